@@ -1,0 +1,22 @@
+//! Candidate pairs and spatial queries over axis-aligned boxes, for the `skerry2d` engine.
+//!
+//! Moving boxes live in horizontal strips, sorted by x and swept with vector compares. Resting boxes, and
+//! moving ones too large for the strips, live in balanced trees. The pairs reported depend on the boxes
+//! alone, never on where they are kept.
+//!
+//! This crate is a part of `skerry2d` and follows its needs. Depend on `skerry2d` for a stable API.
+
+#![forbid(unsafe_code)]
+
+mod aabb;
+mod broadphase;
+mod ray;
+mod reuse;
+mod search;
+mod strips;
+mod tree;
+
+pub use aabb::Aabb;
+pub use broadphase::{Broadphase, Placement};
+pub use ray::BoxCast;
+pub use search::{PairKey, PairSearch, TooManyPairs};

@@ -1,0 +1,230 @@
+//! Moving boxes, in horizontal strips that are each sorted by x.
+//!
+//! Only strips that hold something exist, so clusters far apart cost nothing extra, and only strips in which
+//! something moved are rewritten.
+
+use crate::{Aabb, BoxCast, clone_reusing_buffers};
+use std::ops::RangeInclusive;
+
+/// A box wider or taller than this many strips would slow every sweep that it takes part in.
+const LARGEST_BOX: f32 = 8.0;
+/// Row numbers are exact in an `f32` below this.
+const FURTHEST_ROW: f32 = 8e6;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    pub aabb: Aabb,
+    pub proxy: u32,
+    pub owner: u32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Strip {
+    pub row: i32,
+    pub entries: Vec<Entry>,
+    /// Whether something moved here since the last pair search.
+    pub unsearched: bool,
+    arriving: Vec<Entry>,
+    outdated: bool,
+    widest: f32,
+}
+
+clone_reusing_buffers!(Strip { row, entries, unsearched, arriving, outdated, widest });
+
+#[derive(Debug)]
+pub(crate) struct Strips {
+    /// In ascending rows.
+    pub strips: Vec<Strip>,
+    /// A power of two, so that a strip's edges are exact.
+    pub height: f32,
+    per_height: f32,
+}
+
+clone_reusing_buffers!(Strips { strips, height, per_height });
+
+impl Default for Strips {
+    fn default() -> Self {
+        Self::with_height(4.0)
+    }
+}
+
+impl Strips {
+    pub fn with_height(height: f32) -> Self {
+        Self { strips: Vec::new(), height, per_height: 1.0 / height }
+    }
+
+    #[inline]
+    pub fn can_hold(&self, aabb: &Aabb) -> bool {
+        aabb.size().max_element() <= LARGEST_BOX * self.height && aabb.min.y.abs() < FURTHEST_ROW * self.height
+    }
+
+    /// Queues `entry` for the next [`settle`](Self::settle).
+    #[inline]
+    pub fn add(&mut self, entry: Entry) {
+        for row in self.rows(&entry.aabb) {
+            let strip = self.strip_mut(row);
+            strip.arriving.push(entry);
+            strip.outdated = true;
+        }
+    }
+
+    /// Notes that an entry with this box is to be dropped by the next [`settle`](Self::settle).
+    #[inline]
+    pub fn vacate(&mut self, aabb: &Aabb) {
+        for row in self.rows(aabb) {
+            self.strip_mut(row).outdated = true;
+        }
+    }
+
+    /// Rewrites the strips that were added to or vacated.
+    pub fn settle(&mut self, is_outdated: impl Fn(u32) -> bool) {
+        let mut empty = 0;
+        for strip in &mut self.strips {
+            if std::mem::take(&mut strip.outdated) {
+                strip.drop_entries(&is_outdated);
+                strip.merge_arrivals();
+            }
+            empty += usize::from(strip.entries.is_empty());
+        }
+        // A few empty strips are kept, with their buffers, for whatever passes through next.
+        if empty > 16 + self.strips.len() / 2 {
+            self.strips.retain(|strip| !strip.entries.is_empty());
+        }
+    }
+
+    /// Visits each entry that overlaps `aabb`, once.
+    #[inline]
+    pub fn query(&self, aabb: &Aabb, mut visit: impl FnMut(&Entry)) {
+        for strip in self.crossing(aabb) {
+            let bottom = self.bottom(strip);
+            let starts_here = aabb.min.y >= bottom;
+            for entry in strip.near(aabb) {
+                if entry.aabb.overlaps(aabb) & (starts_here | (entry.aabb.min.y >= bottom)) {
+                    visit(entry);
+                }
+            }
+        }
+    }
+
+    /// Visits the entries along `cast`, nearer ones first, and perhaps twice. `visit` may lower `limit`.
+    pub fn cast(&self, cast: &BoxCast, limit: &mut f64, visit: &mut impl FnMut(u32, &mut f64)) {
+        let strips = self.crossing(&cast.bounds(0.0, *limit));
+        for strip in in_direction(strips, cast.translation.y) {
+            let bottom = f64::from(self.bottom(strip));
+            let [from, to] = cast.time_in_band(bottom, bottom + f64::from(self.height), 1.0);
+            if from > *limit {
+                return;
+            }
+            let mut bounds = cast.bounds(from, to.clamp(from, *limit));
+            for entry in in_direction(strip.near(&bounds), cast.translation.x) {
+                if entry.aabb.overlaps(&bounds) && cast.entry(&entry.aabb, *limit).is_some() {
+                    visit(entry.proxy, limit);
+                    if from > *limit {
+                        return;
+                    }
+                    bounds = cast.bounds(from, to.clamp(from, *limit));
+                } else if !strip.could_reach(entry, &bounds) {
+                    break;
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub fn bottom(&self, strip: &Strip) -> f32 {
+        strip.row as f32 * self.height
+    }
+
+    #[inline]
+    fn rows(&self, aabb: &Aabb) -> RangeInclusive<i32> {
+        let row = |y: f32| {
+            let toward_zero = (y * self.per_height) as i32;
+            toward_zero.saturating_sub(i32::from(toward_zero as f32 * self.height > y))
+        };
+        row(aabb.min.y)..=row(aabb.max.y)
+    }
+
+    #[inline]
+    fn crossing(&self, aabb: &Aabb) -> &[Strip] {
+        let rows = self.rows(aabb);
+        let above = &self.strips[self.first_at_or_above(*rows.start())..];
+        &above[..above.partition_point(|strip| strip.row <= *rows.end())]
+    }
+
+    #[inline]
+    fn first_at_or_above(&self, row: i32) -> usize {
+        // Rows are usually consecutive, which makes the first guess right.
+        let guess = row.wrapping_sub(self.strips.first().map_or(0, |strip| strip.row)) as usize;
+        match self.strips.get(guess) {
+            Some(strip) if strip.row == row => guess,
+            _ => self.strips.partition_point(|strip| strip.row < row),
+        }
+    }
+
+    #[inline]
+    fn strip_mut(&mut self, row: i32) -> &mut Strip {
+        let index = self.first_at_or_above(row);
+        if self.strips.get(index).is_none_or(|strip| strip.row != row) {
+            self.strips.insert(index, Strip { row, ..Strip::default() });
+        }
+        &mut self.strips[index]
+    }
+}
+
+impl Strip {
+    /// The entries that start near enough along x to overlap `aabb`.
+    #[inline]
+    fn near(&self, aabb: &Aabb) -> &[Entry] {
+        let first = self.entries.partition_point(|entry| entry.aabb.min.x + self.widest < aabb.min.x);
+        let rest = &self.entries[first..];
+        &rest[..rest.partition_point(|entry| entry.aabb.min.x <= aabb.max.x)]
+    }
+
+    fn could_reach(&self, entry: &Entry, aabb: &Aabb) -> bool {
+        entry.aabb.min.x <= aabb.max.x && entry.aabb.min.x + self.widest >= aabb.min.x
+    }
+
+    fn drop_entries(&mut self, is_outdated: impl Fn(u32) -> bool) {
+        let entries = &mut self.entries[..];
+        let mut kept = 0;
+        for index in 0..entries.len() {
+            let entry = entries[index];
+            entries[kept] = entry;
+            kept += usize::from(!is_outdated(entry.proxy));
+        }
+        self.entries.truncate(kept);
+        if kept == 0 {
+            self.widest = 0.0;
+        }
+    }
+
+    fn merge_arrivals(&mut self) {
+        self.unsearched |= !self.arriving.is_empty();
+        self.arriving.sort_unstable_by_key(|entry| sortable(entry.aabb.min.x));
+        let mut unplaced = self.entries.len();
+        self.entries.extend_from_slice(&self.arriving);
+        let entries = &mut self.entries[..];
+        for (earlier_arrivals, entry) in self.arriving.iter().enumerate().rev() {
+            while unplaced > 0 && entries[unplaced - 1].aabb.min.x > entry.aabb.min.x {
+                entries[unplaced + earlier_arrivals] = entries[unplaced - 1];
+                unplaced -= 1;
+            }
+            entries[unplaced + earlier_arrivals] = *entry;
+            // Rounded up, so that `min.x + widest` never falls short of `max.x`.
+            let width = entry.aabb.size().x * 1.0001;
+            self.widest = if width > self.widest { width } else { self.widest };
+        }
+        self.arriving.clear();
+    }
+}
+
+/// An integer that sorts as `value` does.
+#[inline]
+fn sortable(value: f32) -> i32 {
+    let bits = value.to_bits() as i32;
+    bits ^ ((bits >> 31) & i32::MAX)
+}
+
+fn in_direction<T>(items: &[T], direction: f64) -> impl Iterator<Item = &T> {
+    (0..items.len()).map(move |index| &items[if direction < 0.0 { items.len() - 1 - index } else { index }])
+}

@@ -1,0 +1,144 @@
+//! The broadphase against brute force, under seeded random edits.
+
+use fastrand::Rng;
+use glam::{DVec2, Vec2};
+use skerry2d_broadphase::{Aabb, BoxCast, Broadphase, PairKey, PairSearch, Placement, TooManyPairs};
+use std::collections::BTreeSet;
+
+#[derive(Clone, Copy)]
+struct Known {
+    aabb: Aabb,
+    owner: u32,
+    placement: Placement,
+}
+
+struct Trial {
+    rng: Rng,
+    scale: f32,
+    known: Vec<Option<Known>>,
+    broadphase: Broadphase,
+}
+
+impl Trial {
+    fn vector(&mut self, range: f32) -> Vec2 {
+        (Vec2::new(self.rng.f32(), self.rng.f32()) - 0.5) * range * self.scale
+    }
+
+    /// Mostly small boxes on a grid, so that many touch exactly, with some huge and some 100 km away.
+    fn random_box(&mut self) -> Aabb {
+        let far = if self.rng.u8(..5) == 0 { 1e5 } else { 0.0 };
+        let min = (self.vector(30.0) / self.scale * 4.0).round() / 4.0 * self.scale + far;
+        let size = match self.rng.u8(..30) {
+            0 => self.vector(400.0).abs(),
+            1..10 => Vec2::splat(self.scale),
+            _ => self.vector(4.0).abs(),
+        };
+        Aabb::new(min, min + size)
+    }
+
+    fn edit(&mut self) {
+        let proxy = self.rng.u32(..self.known.len() as u32);
+        match (self.rng.u8(..10), self.known[proxy as usize]) {
+            (0, _) => {
+                self.broadphase.remove(proxy);
+                self.known[proxy as usize] = None;
+            }
+            (2.., Some(known)) if known.placement != Placement::Resting => {
+                let shift = self.vector(1.0);
+                let aabb = Aabb::new(known.aabb.min + shift, known.aabb.max + shift);
+                self.broadphase.relocate(proxy, aabb);
+                self.known[proxy as usize] = Some(Known { aabb, ..known });
+            }
+            _ => {
+                let placement = match self.rng.u8(..10) {
+                    0 => Placement::MovingInBulk,
+                    1..4 => Placement::Resting,
+                    _ => Placement::Moving,
+                };
+                let known = Known { aabb: self.random_box(), owner: self.rng.u32(..100), placement };
+                self.broadphase.insert(proxy, known.owner, known.aabb, placement);
+                self.known[proxy as usize] = Some(known);
+            }
+        }
+        self.broadphase.reindex_if_behind();
+    }
+
+    fn present(&self) -> impl Iterator<Item = (u32, &Known)> {
+        (0..).zip(&self.known).filter_map(|(proxy, known)| Some((proxy, known.as_ref()?)))
+    }
+
+    fn all_pairs(&self) -> BTreeSet<PairKey> {
+        let mut pairs = BTreeSet::new();
+        for (a, first) in self.present() {
+            for (b, second) in self.present().take_while(|(b, _)| *b < a) {
+                let both_rest = first.placement == Placement::Resting && second.placement == Placement::Resting;
+                if first.owner != second.owner && !both_rest && first.aabb.overlaps(&second.aabb) {
+                    pairs.insert(PairKey::new(a, b));
+                }
+            }
+        }
+        pairs
+    }
+
+    fn check_queries(&mut self) {
+        let aabb = self.random_box();
+        let mut found = Vec::new();
+        self.broadphase.query(&aabb, |proxy| found.push(proxy));
+        found.sort_unstable();
+        let overlapping = self.present().filter(|(_, known)| known.aabb.overlaps(&aabb));
+        assert_eq!(found, overlapping.map(|(proxy, _)| proxy).collect::<Vec<_>>());
+
+        let along = [Vec2::X, Vec2::Y, Vec2::ONE][self.rng.usize(..3)];
+        let (origin, translation) = (aabb.min.as_dvec2(), (self.vector(60.0) * along).as_dvec2());
+        let mut crossed = BTreeSet::new();
+        self.broadphase.cast(&BoxCast::new(origin, translation, DVec2::ZERO), |proxy, _| _ = crossed.insert(proxy));
+        for point in (0..=50).map(|k| origin + translation * f64::from(k) / 50.0) {
+            for (proxy, Known { aabb, .. }) in self.present() {
+                let inside = aabb.min.as_dvec2().cmple(point).all() && point.cmple(aabb.max.as_dvec2()).all();
+                assert!(!inside || crossed.contains(&proxy));
+            }
+        }
+    }
+}
+
+#[test]
+fn pairs_and_queries_match_brute_force() {
+    for seed in 0..12 {
+        let mut trial = Trial { rng: Rng::with_seed(seed), scale: 1.0, known: vec![None; 300], broadphase: Broadphase::default() };
+        let (mut search, mut pairs) = (PairSearch::default(), BTreeSet::<PairKey>::new());
+        for round in 0..60 {
+            // The change of scale makes the strips change height.
+            trial.scale = [1.0, 64.0, 1.0 / 32.0][(seed as usize + round / 30) % 3];
+            for _ in 0..[1, 10, 600][trial.rng.usize(..3)] {
+                trial.edit();
+            }
+            trial.check_queries();
+            pairs.retain(|key| trial.broadphase.still_paired(key.proxies()[0], key.proxies()[1]));
+            let new = search.new_pairs(&mut trial.broadphase, usize::MAX).unwrap();
+            assert!(new.is_sorted());
+            assert!(new.iter().all(|&key| pairs.insert(key)), "a standing pair was reported again");
+            assert_eq!(pairs, trial.all_pairs(), "seed {seed}, round {round}");
+            trial.check_queries();
+        }
+    }
+}
+
+#[test]
+fn a_refused_search_can_be_repeated() {
+    let (mut broadphase, mut search) = (Broadphase::default(), PairSearch::default());
+    for proxy in 0..100 {
+        broadphase.insert(proxy, proxy, Aabb::new([0.0, 0.0], [1.0, 1.0]), Placement::Moving);
+    }
+    assert_eq!(search.new_pairs(&mut broadphase, 4949), Err(TooManyPairs));
+    assert_eq!(search.new_pairs(&mut broadphase, 4950).unwrap().len(), 4950);
+    assert_eq!(search.new_pairs(&mut broadphase, 0).unwrap(), []);
+}
+
+#[test]
+fn rounding_is_outward_and_tight() {
+    for value in [0.0, 0.1, -0.1, 1e5 + 0.001, -1e5 - 0.001, 1e-60, -1e-60, 2.0] {
+        let Aabb { min, max } = Aabb::rounded_outward(DVec2::splat(value), DVec2::splat(value));
+        assert!(f64::from(min.x) <= value && value < f64::from(min.x.next_up()), "{value}");
+        assert!(f64::from(max.x) >= value && value > f64::from(max.x.next_down()), "{value}");
+    }
+}

@@ -1,0 +1,318 @@
+//! The contact kernel: soft normal rows, then friction, rolling resistance and restitution.
+//!
+//! The Jacobians are fixed for the step. Both points of a manifold lie on one line, so a single friction row
+//! serves them. Each pass measures the rows' speeds once, passes each row's effect to the next through the
+//! coupling `J_i M^-1 J_j`, and changes the velocities once at the end.
+
+use super::{ContactImpulses, Manifold};
+use crate::body::{PackBodies, flushed};
+use crate::family::{Block, BodyPair, Context, Lanes, Twist};
+use crate::lanes::{Float, Mask, Vec2Wide};
+use crate::step::{Softness, Substep};
+
+/// Restitution couples the two points, and one sweep would leave a flat bounce spinning.
+const BOUNCE_SWEEPS: usize = 6;
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Row<F> {
+    /// `r x direction` for each body.
+    arm: [F; 2],
+    mass: F,
+    impulse: F,
+}
+
+impl<F: Float> Row<F> {
+    /// The row's rate, given the part of it that comes from the centres.
+    #[inline(always)]
+    fn rate(&self, along: F, [a, b]: &[Twist<F>; 2]) -> F {
+        along + (self.arm[1] * b.angular - self.arm[0] * a.angular)
+    }
+
+    /// Sets the impulse and returns its change.
+    #[inline(always)]
+    fn set(&mut self, impulse: F) -> F {
+        impulse - std::mem::replace(&mut self.impulse, impulse)
+    }
+}
+
+/// The fields are in the order of how many passes touch them.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct ContactBlock<F: Float> {
+    pair: BodyPair<F>,
+    normal: Vec2Wide<F>,
+    points: [Row<F>; 2],
+    /// How the first point's impulse changes the second's speed.
+    coupling: F,
+    /// The speed that each point should not close faster than, and the share of a rigid impulse that it takes.
+    bias: [F; 2],
+    mass_scale: [F; 2],
+
+    tangent: Row<F>,
+    /// How each point's impulse changes the sliding speed.
+    tangent_coupling: [F; 2],
+    friction: F,
+    surface_speed: F,
+    first_separation: [F; 2],
+    softness: Softness<F>,
+    totals: [F; 3],
+    has_rolling: bool,
+    has_bounce: bool,
+
+    rolling: F,
+    rolling_impulse: F,
+    rolling_total: F,
+    restitution: F,
+    /// The points' speeds before the step.
+    first_speed: [F; 2],
+    reach: F,
+    slack: F,
+}
+
+impl<F: Float> ContactBlock<F> {
+    #[inline(always)]
+    fn normal_rates(&self, twists: &[Twist<F>; 2]) -> [F; 2] {
+        let along = self.normal.dot(twists[1].linear - twists[0].linear);
+        [self.points[0].rate(along, twists), self.points[1].rate(along, twists)]
+    }
+
+    /// The rate along the tangent, which is the normal turned a quarter clockwise.
+    #[inline(always)]
+    fn sliding_rate(&self, twists: &[Twist<F>; 2]) -> F {
+        self.tangent.rate((twists[1].linear - twists[0].linear).cross(self.normal), twists)
+    }
+
+    #[inline(always)]
+    fn normal_torques(&self, [first, second]: [F; 2]) -> [F; 2] {
+        let [p, q] = &self.points;
+        [p.arm[0] * first + q.arm[0] * second, p.arm[1] * first + q.arm[1] * second]
+    }
+
+    #[inline(always)]
+    fn pushed_apart(&self, velocities: [Twist<F>; 2], normal: [F; 2]) -> [Twist<F>; 2] {
+        self.pair.pushed(velocities, [self.normal * (normal[0] + normal[1]); 2], self.normal_torques(normal))
+    }
+
+    #[inline(always)]
+    fn pushed(&self, velocities: [Twist<F>; 2], normal: [F; 2], tangent: F) -> [Twist<F>; 2] {
+        let (sum, [a, b]) = (normal[0] + normal[1], self.normal_torques(normal));
+        let linear = Vec2Wide::new(self.normal.x * sum + self.normal.y * tangent, self.normal.y * sum - self.normal.x * tangent);
+        self.pair.pushed(velocities, [linear; 2], [a + self.tangent.arm[0] * tangent, b + self.tangent.arm[1] * tangent])
+    }
+
+    /// Applies a rolling impulse to the lanes that have rolling resistance, and leaves the others' bits alone.
+    #[inline(always)]
+    fn roll(&self, [a, b]: &mut [Twist<F>; 2], impulse: F) {
+        let rolls = self.rolling.positive();
+        a.angular = F::select(rolls, a.angular - self.pair.inverse_inertia[0] * impulse, a.angular);
+        b.angular = F::select(rolls, b.angular + self.pair.inverse_inertia[1] * impulse, b.angular);
+    }
+
+    #[inline(always)]
+    fn resist_rolling(&mut self, velocities: &mut [Twist<F>; 2], load: F) {
+        let mass = (self.pair.inverse_inertia[0] + self.pair.inverse_inertia[1]).reciprocal_or_zero();
+        let wanted = self.rolling_impulse - mass * (velocities[1].angular - velocities[0].angular);
+        let impulse = wanted.within(self.rolling * load).only(self.rolling.positive());
+        self.roll(velocities, impulse - self.rolling_impulse);
+        self.rolling_impulse = impulse;
+        self.rolling_total += impulse;
+    }
+
+    /// Sets what the next biased pass aims at, and returns the bias for an unbiased one.
+    ///
+    /// A gap may close within one substep and no faster. An overlap is pushed out by a spring.
+    #[inline(always)]
+    fn aim(&mut self, point: usize, separation: F, substep: &Substep) -> F {
+        let closing = separation * substep.inverse_h;
+        let pushing = (separation * self.softness.bias_rate).at_least(separation.constant(-substep.max_push_speed));
+        // The spring's rate is below 1 / h, so the larger of the two is the one that applies.
+        self.bias[point] = closing.at_least(pushing);
+        self.mass_scale[point] = F::select(separation.positive(), separation.constant(1.0), self.softness.mass_scale);
+        closing.at_least(separation.constant(0.0))
+    }
+
+    #[inline(always)]
+    fn bounce(&mut self, substep: &Substep, bodies: PackBodies) {
+        let zero = self.slack.constant(0.0);
+        let (elastic, threshold) = (self.restitution.positive(), zero.constant(-substep.min_bounce_speed));
+        let bounces = [
+            elastic & self.first_speed[0].less(threshold) & self.totals[0].positive(),
+            elastic & self.first_speed[1].less(threshold) & self.totals[1].positive(),
+        ];
+        let changed = bounces[0] | bounces[1];
+        if !changed.any() {
+            return;
+        }
+        let before = self.pair.velocities(bodies);
+        let speeds = self.normal_rates(&before);
+        let mut extra = [zero; 2];
+        for _ in 0..BOUNCE_SWEEPS {
+            for k in 0..2 {
+                let miss = speeds[k] + self.coupling * extra[1 - k] + self.restitution * self.first_speed[k];
+                extra[k] = (-self.points[k].mass * miss).at_least(-self.totals[k]).only(bounces[k]);
+            }
+        }
+        let mut after = self.pushed_apart(before, extra);
+        for k in 0..2 {
+            after[k].linear = Vec2Wide::select(changed, after[k].linear, before[k].linear);
+            after[k].angular = F::select(changed, after[k].angular, before[k].angular);
+            self.totals[k] = F::select(changed, self.totals[k] + extra[k], self.totals[k]);
+        }
+        self.pair.set_velocities(bodies, after);
+    }
+
+    /// Fills in the rows from the manifolds' geometry.
+    #[inline(always)]
+    fn set_rows(&mut self, arms: [Vec2Wide<F>; 2], offset: Vec2Wide<F>, [plane, radius]: [F; 2], has_second: F::Mask) {
+        let (normal, [inertia_a, inertia_b]) = (self.normal, self.pair.inverse_inertia);
+        let inverse_mass = self.pair.inverse_mass[0] + self.pair.inverse_mass[1];
+        let (offset_along, offset_across) = (normal.dot(offset), offset.cross(normal));
+        let along = [normal.dot(arms[0]), normal.dot(arms[1])];
+        for k in 0..2 {
+            let arm = arms[k].cross(normal);
+            self.points[k].arm = [arm + offset_across, arm];
+            self.first_separation[k] = along[k] + offset_along - plane;
+        }
+        // Friction acts midway between the surfaces, and `r x tangent` is `-r . normal`.
+        let depth = radius - (along[0] + along[1]) * 0.5 + (self.first_separation[0] + self.first_separation[1]) * 0.25;
+        self.tangent.arm = [depth - offset_along, depth];
+
+        let turns = |a: &Row<F>, b: &Row<F>| [a.arm[0], b.arm[0], a.arm[1], b.arm[1]];
+        let [p, q] = self.points;
+        let t = self.tangent;
+        macro_rules! response {
+            ($a:expr, $b:expr) => {{
+                let [a0, b0, a1, b1] = turns(&$a, &$b);
+                inertia_a * a0 * b0 + inertia_b * a1 * b1
+            }};
+        }
+        self.points[0].mass = (inverse_mass + response!(p, p)).reciprocal_or_zero();
+        self.points[1].mass = (inverse_mass + response!(q, q)).reciprocal_or_zero().only(has_second);
+        self.tangent.mass = (inverse_mass + response!(t, t)).reciprocal_or_zero();
+        self.coupling = inverse_mass + response!(p, q);
+        self.tangent_coupling = [response!(p, t), response!(q, t)];
+    }
+}
+
+impl<F: Float> Block<F> for ContactBlock<F> {
+    type Output = ContactImpulses;
+
+    #[inline(always)]
+    fn prepare(token: F::Token, links: Lanes, context: &Context, bodies: PackBodies) -> Self {
+        let (inputs, substep, zero) = (context.inputs, &context.substep, F::splat(token, 0.0));
+        let item = F::indices(token, |lane| links.get(lane).item);
+        let manifold = |lane: usize| -> &Manifold { &inputs.manifolds[item[lane] as usize] };
+        let side = |side: usize, lane: usize| side ^ usize::from(manifold(lane).flipped);
+        let local = [0, 1].map(|k| F::indices(token, |lane| links.get(lane).local[side(k, lane)]));
+        let global = [0, 1].map(|k| F::indices(token, |lane| links.get(lane).bodies[side(k, lane)]));
+        let state = |k: usize, lane: usize| &inputs.bodies[global[k][lane] as usize];
+        let (pair, pose) = BodyPair::<F>::load(token, local, state);
+
+        let [x, y, plane, radius] = F::gather(token, |lane| manifold(lane).plane_record());
+        let [first, second] = Vec2Wide::pair(F::gather(token, |lane| manifold(lane).points_record()));
+        let [friction, restitution, rolling, surface_speed] = F::gather(token, |lane| manifold(lane).material_record());
+        let forces = F::gather(token, |lane| inputs.impulses[item[lane] as usize].forces);
+        let [reach, slack, count, highest_body] = F::gather(token, |lane| {
+            let (manifold, slack) = (manifold(lane), inputs.impulses[item[lane] as usize].slack);
+            [manifold.reach, slack, f32::from(manifold.count), local[0][lane].max(local[1][lane]) as i32 as f32]
+        });
+        let between_dynamics = highest_body.less(zero.constant(context.own_bodies as f32));
+        let row = Row { arm: [zero; 2], mass: zero, impulse: zero };
+        let mut block = Self {
+            pair,
+            normal: pose.rotation[0].rotate(Vec2Wide::new(x, y)),
+            points: [Row { impulse: forces[0] * substep.h, ..row }, Row { impulse: forces[1] * substep.h, ..row }],
+            coupling: zero,
+            bias: [zero; 2],
+            mass_scale: [zero; 2],
+            tangent: Row { impulse: forces[2] * substep.h, ..row },
+            tangent_coupling: [zero; 2],
+            friction,
+            surface_speed,
+            first_separation: [zero; 2],
+            softness: Softness::select(between_dynamics, Softness::splat(token, substep.contact), Softness::splat(token, substep.ground_contact)),
+            totals: [zero; 3],
+            has_rolling: rolling.positive().any(),
+            has_bounce: restitution.positive().any(),
+            rolling,
+            rolling_impulse: (forces[3] * substep.h).only(rolling.positive()),
+            rolling_total: zero,
+            restitution,
+            first_speed: [zero; 2],
+            reach,
+            slack,
+        };
+        let arms = [pose.rotation[1].rotate(first), pose.rotation[1].rotate(second)];
+        block.set_rows(arms, pose.offset, [plane, radius], count.greater(zero.constant(1.0)));
+        block.aim(0, block.first_separation[0], substep);
+        block.aim(1, block.first_separation[1], substep);
+        let before_step = [Twist::gather(token, |lane| state(0, lane).motion()), Twist::gather(token, |lane| state(1, lane).motion())];
+        block.first_speed = block.normal_rates(&before_step);
+
+        let mut velocities = block.pushed(pair.velocities(bodies), [block.points[0].impulse, block.points[1].impulse], block.tangent.impulse);
+        if block.has_rolling {
+            block.roll(&mut velocities, block.rolling_impulse);
+        }
+        pair.set_velocities(bodies, velocities);
+        block
+    }
+
+    #[inline(always)]
+    fn solve(&mut self, _: &Substep, bodies: PackBodies) {
+        let velocities = self.pair.velocities(bodies);
+        let speeds = self.normal_rates(&velocities);
+        let (zero, [p, q]) = (self.coupling.constant(0.0), &mut self.points);
+        let first = p.set(((p.impulse - p.mass * (speeds[0] + self.bias[0])) * self.mass_scale[0]).at_least(zero));
+        let speed = speeds[1] + self.bias[1] + self.coupling * first;
+        let second = q.set(((q.impulse - q.mass * speed) * self.mass_scale[1]).at_least(zero));
+        self.pair.set_velocities(bodies, self.pushed_apart(velocities, [first, second]));
+    }
+
+    #[inline(always)]
+    fn relax(&mut self, substep: &Substep, bodies: PackBodies) {
+        let moved = self.normal_rates(&self.pair.deltas(bodies));
+        let bias = [self.aim(0, self.first_separation[0] + moved[0], substep), self.aim(1, self.first_separation[1] + moved[1], substep)];
+
+        let velocities = self.pair.velocities(bodies);
+        let (speeds, sliding) = (self.normal_rates(&velocities), self.sliding_rate(&velocities) - self.surface_speed);
+        let (zero, [p, q], tangent) = (self.coupling.constant(0.0), &mut self.points, &mut self.tangent);
+        let first = p.set((p.impulse - p.mass * (speeds[0] + bias[0])).at_least(zero));
+        let second = q.set((q.impulse - q.mass * (speeds[1] + bias[1] + self.coupling * first)).at_least(zero));
+        let sliding = sliding + self.tangent_coupling[0] * first + self.tangent_coupling[1] * second;
+        let load = p.impulse + q.impulse;
+        let rubbed = tangent.set((tangent.impulse - tangent.mass * sliding).within(self.friction * load));
+        self.totals = [self.totals[0] + p.impulse, self.totals[1] + q.impulse, self.totals[2] + tangent.impulse];
+
+        let mut velocities = self.pushed(velocities, [first, second], rubbed);
+        if self.has_rolling {
+            self.resist_rolling(&mut velocities, load);
+        }
+        self.pair.set_velocities(bodies, velocities);
+    }
+
+    #[inline(always)]
+    fn conclude(&mut self, substep: &Substep, bodies: PackBodies) {
+        let deltas = self.pair.deltas(bodies);
+        let turned = (deltas[1].angular - deltas[0].angular).abs() * self.reach;
+        self.slack -= self.normal_rates(&deltas)[0].abs() + self.sliding_rate(&deltas).abs() + turned;
+        if self.has_bounce {
+            self.bounce(substep, bodies);
+        }
+    }
+
+    #[inline(always)]
+    fn store(&self, substep: &Substep, out: &mut [ContactImpulses]) {
+        let mut forces = [self.points[0].impulse, self.points[1].impulse, self.tangent.impulse, self.rolling_impulse];
+        for force in &mut forces {
+            *force = flushed(*force * substep.inverse_h);
+        }
+        F::scatter(forces, |lane, record| out[lane].forces = record);
+        F::scatter([self.totals[0], self.totals[1], self.totals[2], self.rolling_total], |lane, record| out[lane].totals = record);
+        let first = (-self.first_speed[0]).only(self.totals[0].positive());
+        let impact_speed = first.at_least((-self.first_speed[1]).only(self.totals[1].positive()));
+        F::scatter([self.slack, impact_speed, self.slack, self.slack], |lane, [slack, impact_speed, ..]| {
+            (out[lane].slack, out[lane].impact_speed) = (slack, impact_speed);
+        });
+    }
+}

@@ -1,0 +1,87 @@
+//! Contacts: their records in the world, and their kernel.
+
+mod kernel;
+
+pub(crate) use kernel::ContactBlock;
+
+use crate::lanes::Record;
+use crate::BodyState;
+use glam::Vec2;
+
+/// Where two shapes touch, in the frames of their bodies, so that it stays valid while they move together.
+///
+/// One body, the reference, carries a plane. The other carries one or two points on its shape's core.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, align(64))]
+pub struct Manifold {
+    /// The plane's normal in the reference body's frame, pointing at the other body.
+    pub normal: Vec2,
+    /// The distance along the normal, from the reference body's centre, at which a point just touches.
+    pub plane: f32,
+    /// The rounding of the shape that carries the points.
+    pub radius: f32,
+    /// The points, from the centre of the body that carries them. A single point is given twice.
+    pub points: [Vec2; 2],
+    /// The coefficient of friction.
+    pub friction: f32,
+    /// The coefficient of restitution.
+    pub restitution: f32,
+    /// The highest rolling torque for each unit of normal force: a length.
+    pub rolling: f32,
+    /// The slip that friction aims at, along the normal turned a quarter clockwise.
+    pub surface_speed: f32,
+    /// How far a relative turn of one radian can move the region of contact.
+    pub reach: f32,
+    /// The number of points.
+    pub count: u8,
+    /// Whether the edge's second body is the reference.
+    pub flipped: bool,
+    /// Names for the points, by which their impulses follow them from one manifold to the next.
+    pub features: [u8; 2],
+}
+
+impl Manifold {
+    #[inline(always)]
+    fn plane_record(&self) -> Record {
+        [self.normal.x, self.normal.y, self.plane, self.radius]
+    }
+
+    #[inline(always)]
+    fn points_record(&self) -> Record {
+        [self.points[0].x, self.points[0].y, self.points[1].x, self.points[1].y]
+    }
+
+    #[inline(always)]
+    fn material_record(&self) -> Record {
+        [self.friction, self.restitution, self.rolling, self.surface_speed]
+    }
+
+    /// The normal from the first body to the second, and for each point its offset from the first body's centre
+    /// and its separation. The point lies midway between the two surfaces.
+    pub fn in_world(&self, [first, second]: [&BodyState; 2]) -> (Vec2, [(Vec2, f32); 2]) {
+        let (reference, incident) = if self.flipped { (second, first) } else { (first, second) };
+        let normal = reference.rotation.rotate(self.normal);
+        let offset = (incident.center - reference.center).as_vec2();
+        let points = self.points.map(|point| {
+            let arm = incident.rotation.rotate(point);
+            let separation = normal.dot(arm + offset) - self.plane;
+            let midway = arm - normal * (self.radius + 0.5 * separation);
+            (if self.flipped { midway } else { midway + offset }, separation)
+        });
+        (if self.flipped { -normal } else { normal }, points)
+    }
+}
+
+/// What a step leaves in a contact. Its records hold the two normal rows, then friction, then rolling.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct ContactImpulses {
+    /// The forces of the last substep, from which the next step starts.
+    pub forces: Record,
+    /// The impulses summed over the step.
+    pub totals: Record,
+    /// How much further the shapes may drift against each other before the manifold must be made again.
+    pub slack: f32,
+    /// The speed at which the shapes came together, or zero if they did not push.
+    pub impact_speed: f32,
+}

@@ -1,0 +1,178 @@
+//! The kernel for one coordinate with a spring, a motor and two limits.
+//!
+//! The four rows share a Jacobian, so each pass measures the coordinate's rate once and applies one impulse.
+
+use super::coordinate::{Coordinate, Jacobian};
+use super::{Drive, RowImpulses, Source};
+use crate::body::{PackBodies, flushed};
+use crate::family::{Block, BodyPair, Context, Lanes, Twist};
+use crate::lanes::{Float, Vec2Wide};
+use crate::step::{Softness, Substep};
+
+const SPRING: usize = 0;
+const MOTOR: usize = 1;
+const LOWER: usize = 2;
+const UPPER: usize = 3;
+
+#[derive(Clone, Copy)]
+pub(crate) struct AxisBlock<F: Float, C> {
+    pair: BodyPair<F>,
+    coordinate: C,
+    value: F,
+    jacobian: Jacobian<F>,
+    /// What warm starting along the old Jacobian misses: the impulse times the Jacobian's change.
+    correction: Jacobian<F>,
+    response: F,
+    mass: F,
+    impulses: [F; 4],
+    total: F,
+    limits: [F; 2],
+    locked: F::Mask,
+    spring: Softness<F>,
+    rest: F,
+    motor_speed: F,
+    max_motor_impulse: F,
+}
+
+impl<F: Float, C: Coordinate<F>> AxisBlock<F, C> {
+    #[inline(always)]
+    fn impulse(&self) -> F {
+        self.impulses[SPRING] + self.impulses[MOTOR] + self.impulses[LOWER] - self.impulses[UPPER]
+    }
+
+    #[inline(always)]
+    fn update_mass(&mut self) {
+        let (Jacobian { linear, angular }, pair) = (&self.jacobian, &self.pair);
+        self.response = pair.inverse_inertia[0] * angular[0] * angular[0] + pair.inverse_inertia[1] * angular[1] * angular[1];
+        if C::IS_LENGTH {
+            self.response += pair.inverse_mass[0] * linear[0].dot(linear[0]) + pair.inverse_mass[1] * linear[1].dot(linear[1]);
+        }
+        self.mass = self.response.reciprocal_or_zero();
+    }
+
+    #[inline(always)]
+    fn pushed(&self, velocities: [Twist<F>; 2], impulse: F) -> [Twist<F>; 2] {
+        let Jacobian { linear, angular } = self.jacobian;
+        let mut after = self.pair.pushed(velocities, [linear[0] * impulse, linear[1] * impulse], [angular[0] * impulse, angular[1] * impulse]);
+        if !C::IS_LENGTH {
+            (after[0].linear, after[1].linear) = (velocities[0].linear, velocities[1].linear);
+        }
+        after
+    }
+
+    /// Solves the four rows. `softness` is how a broken limit is mended.
+    #[inline(always)]
+    fn solve_rows(&mut self, velocities: [Twist<F>; 2], softness: Softness<F>, substep: &Substep) -> [Twist<F>; 2] {
+        let ([a, b], Jacobian { linear, angular }) = (velocities, self.jacobian);
+        let mut speed = angular[1] * b.angular - angular[0] * a.angular;
+        if C::IS_LENGTH {
+            speed += linear[1].dot(b.linear) - linear[0].dot(a.linear);
+        }
+        let (old, mass, zero) = (self.impulses, self.mass, speed.constant(0.0));
+
+        let spring = self.spring.impulse(old[SPRING], mass, speed, self.value - self.rest);
+        let mut applied = spring - old[SPRING];
+        let motor = (old[MOTOR] - mass * (speed + self.response * applied - self.motor_speed)).within(self.max_motor_impulse);
+        applied += motor - old[MOTOR];
+
+        // Short of a limit, the coordinate may reach it within one substep and no sooner.
+        let approaching = Softness { bias_rate: zero.constant(substep.inverse_h), mass_scale: zero.constant(1.0) };
+        let room = self.value - self.limits[0];
+        let lower = Softness::select(room.positive() & !self.locked, approaching, softness).impulse(old[LOWER], mass, speed + self.response * applied, room);
+        let lower = F::select(self.locked, lower, lower.at_least(zero));
+        applied += lower - old[LOWER];
+        let room = self.limits[1] - self.value;
+        let upper = Softness::select(room.positive(), approaching, softness).impulse(old[UPPER], mass, -(speed + self.response * applied), room);
+        let upper = upper.at_least(zero);
+        applied -= upper - old[UPPER];
+
+        self.impulses = [spring, motor, lower, upper];
+        self.pushed(velocities, applied)
+    }
+}
+
+impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
+    type Output = RowImpulses;
+
+    #[inline(always)]
+    fn prepare(token: F::Token, links: Lanes, context: &Context, bodies: PackBodies) -> Self {
+        let (source, zero, h) = (Source::<F> { token, links, context }, F::splat(token, 0.0), context.substep.h);
+        let (pair, anchors, first_rotation) = source.load();
+        let coordinate = C::load(&source, anchors, first_rotation);
+        let still = Twist { linear: Vec2Wide::new(zero, zero), angular: zero };
+        let (value, jacobian) = coordinate.measure(&[still; 2]);
+        let [low, high, motor_speed, max_motor_force] = F::gather(token, |lane| {
+            let drive = C::drive(source.joint(lane));
+            [drive.limits[0], drive.limits[1], drive.motor_speed, drive.max_motor_force]
+        });
+        let [hertz, damping_ratio, rest, _] = F::gather(token, |lane| {
+            let drive = C::drive(source.joint(lane));
+            [drive.hertz, drive.damping_ratio, drive.rest, 0.0]
+        });
+        let locked = !low.less(high);
+        let mut block = Self {
+            pair,
+            coordinate,
+            value,
+            jacobian,
+            correction: Jacobian { linear: [still.linear; 2], angular: [zero; 2] },
+            response: zero,
+            mass: zero,
+            impulses: source.warm_impulses(C::ROW),
+            total: zero,
+            limits: [low, F::select(locked, zero.constant(Drive::UNLIMITED), high)],
+            locked,
+            spring: Softness::new(hertz, damping_ratio, h),
+            rest,
+            motor_speed,
+            max_motor_impulse: max_motor_force * h,
+        };
+        block.update_mass();
+        pair.set_velocities(bodies, block.pushed(pair.velocities(bodies), block.impulse()));
+        block
+    }
+
+    #[inline(always)]
+    fn solve(&mut self, substep: &Substep, bodies: PackBodies) {
+        let mut velocities = self.pair.velocities(bodies);
+        if C::IS_LENGTH {
+            velocities = self.pair.pushed(velocities, self.correction.linear, self.correction.angular);
+        }
+        let velocities = self.solve_rows(velocities, Softness::splat(self.pair.token(), substep.joint), substep);
+        self.pair.set_velocities(bodies, velocities);
+    }
+
+    #[inline(always)]
+    fn relax(&mut self, substep: &Substep, bodies: PackBodies) {
+        let (old, impulse) = (self.jacobian, self.impulse());
+        let (value, new) = self.coordinate.measure(&self.pair.deltas(bodies));
+        self.value = value;
+        if C::IS_LENGTH {
+            for side in 0..2 {
+                self.correction.linear[side] = (new.linear[side] - old.linear[side]) * impulse;
+                self.correction.angular[side] = (new.angular[side] - old.angular[side]) * impulse;
+            }
+            self.jacobian = new;
+            self.update_mass();
+        }
+        let rigid = Softness { bias_rate: value.constant(0.0), mass_scale: value.constant(1.0) };
+        let velocities = self.solve_rows(self.pair.velocities(bodies), rigid, substep);
+        self.pair.set_velocities(bodies, velocities);
+        self.total += self.impulse();
+    }
+
+    #[inline(always)]
+    fn store(&self, substep: &Substep, out: &mut [RowImpulses]) {
+        let mut forces = self.impulses;
+        for force in &mut forces {
+            *force = flushed(*force * substep.inverse_h);
+        }
+        F::scatter(forces, |lane, record| out[lane].forces = record);
+        let (mean, zero) = (self.total * substep.inverse_dt, self.total.constant(0.0));
+        let highest = F::select(self.locked, self.limits[0], self.limits[1]);
+        let error = (self.limits[0] - self.value).at_least(self.value - highest).at_least(zero);
+        let force = self.jacobian.linear[1] * mean;
+        let report = if C::IS_LENGTH { [force.x, force.y, zero, error] } else { [zero, zero, self.jacobian.angular[1] * mean, error] };
+        F::scatter(report, |lane, record| out[lane].report = record);
+    }
+}

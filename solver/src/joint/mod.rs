@@ -1,0 +1,218 @@
+//! Joints, as combinations of a few kinds of row.
+//!
+//! A joint is a point row, an angle row and a line row, each optional. The angle and the line are both single
+//! coordinates with limits, a spring and a motor, and share one kernel.
+
+mod axis;
+mod coordinate;
+mod point;
+
+pub(crate) use axis::AxisBlock;
+pub(crate) use coordinate::{Angle, Length, Pulley, Slide};
+pub(crate) use point::PointBlock;
+
+use crate::BodyState;
+use crate::family::{BodyPair, Context, Lanes, Twist};
+use crate::lanes::{Float, Record, Vec2Wide, rotation};
+use glam::{DVec2, Vec2};
+
+/// A joint as the solver sees it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct Joint {
+    /// Each body's anchor, from its centre of mass and in its frame.
+    pub anchors: [Vec2; 2],
+    /// Holds the anchors together.
+    pub point: Option<PointRow>,
+    /// What the last step left in the point or the slide's rail, in the angle, and in the line.
+    pub impulses: [RowImpulses; 3],
+    /// Acts on the angle between the bodies.
+    pub angle: Option<AngleRow>,
+    /// Acts on a length.
+    pub line: Option<LineRow>,
+}
+
+/// Two rows that hold the anchors together, or drive their relative velocity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PointRow {
+    /// The spring's frequency and damping ratio. Without a spring, the rows are rigid. At zero hertz they
+    /// ignore position, and drive only the velocity.
+    pub spring: Option<[f32; 2]>,
+    /// The highest force.
+    pub max_force: f32,
+    /// The velocity of the second anchor relative to the first, in the first body's frame.
+    pub velocity: Vec2,
+    /// Added to the first anchor, in the world's frame: the target, where the first body is the world.
+    pub target: DVec2,
+}
+
+/// The coordinate `ratio * second angle - first angle - reference`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct AngleRow {
+    /// The limits, spring and motor.
+    pub drive: Drive,
+    /// The gear ratio.
+    pub ratio: f32,
+    /// Whether whole turns are ignored, which puts the coordinate within half a turn of the limits' middle.
+    pub wraps: bool,
+    /// The angle that counts as zero.
+    pub reference: f64,
+}
+
+impl AngleRow {
+    /// The coordinate's value.
+    #[inline]
+    pub fn value(&self, [first, second]: [&BodyState; 2]) -> f32 {
+        let angle = f64::from(self.ratio) * second.angle - first.angle - self.reference;
+        let middle = f64::from(0.5 * (self.drive.limits[0] + self.drive.limits[1]));
+        (if self.wraps { middle + crate::body::wrapped(angle - middle) } else { angle }) as f32
+    }
+}
+
+/// A coordinate that is a length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LineRow {
+    /// The limits, spring and motor.
+    pub drive: Drive,
+    /// Which length.
+    pub kind: LineKind,
+}
+
+/// The lengths that a joint can act on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LineKind {
+    /// The second anchor's place on a rail through the first. A rigid row keeps it on the rail.
+    Slide {
+        /// The rail's unit direction, in the first body's frame.
+        axis: Vec2,
+    },
+    /// The distance between the anchors.
+    Distance,
+    /// The first anchor's distance from its wheel, plus `ratio` times the second's from its own.
+    Pulley {
+        /// The wheels, in the world.
+        wheels: [DVec2; 2],
+        /// The weight of the second length.
+        ratio: f32,
+    },
+}
+
+/// The limits, spring and motor of one coordinate.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Drive {
+    /// The lowest and highest value. Equal limits lock the coordinate.
+    pub limits: [f32; 2],
+    /// The rate that the motor aims at.
+    pub motor_speed: f32,
+    /// The motor's highest force. Zero turns it off.
+    pub max_motor_force: f32,
+    /// The spring's frequency. Zero turns it off.
+    pub hertz: f32,
+    /// The spring's damping ratio.
+    pub damping_ratio: f32,
+    /// The value at which the spring rests.
+    pub rest: f32,
+}
+
+impl Drive {
+    /// Stands for no limit, and stays finite in the kernels.
+    pub const UNLIMITED: f32 = 1e18;
+    /// Leaves the coordinate alone.
+    pub const FREE: Self = Self {
+        limits: [-Self::UNLIMITED, Self::UNLIMITED],
+        motor_speed: 0.0,
+        max_motor_force: 0.0,
+        hertz: 0.0,
+        damping_ratio: 0.0,
+        rest: 0.0,
+    };
+    /// Holds the coordinate at zero.
+    pub const LOCKED: Self = Self { limits: [0.0; 2], ..Self::FREE };
+
+    fn is_running(&self) -> bool {
+        self.motor_speed != 0.0 && self.max_motor_force > 0.0
+    }
+}
+
+impl Joint {
+    /// Whether a motor is trying to move the joint, which keeps its island awake however slow it is.
+    pub(crate) fn is_running(&self) -> bool {
+        self.point.is_some_and(|row| row.velocity != Vec2::ZERO && row.max_force > 0.0)
+            || self.angle.is_some_and(|row| row.drive.is_running())
+            || self.line.is_some_and(|row| row.drive.is_running())
+    }
+}
+
+/// What a step leaves in a row.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct RowImpulses {
+    /// The forces of the last substep, from which the next step starts.
+    pub forces: Record,
+    /// The mean force and torque on the second body, then how far the row is from being satisfied.
+    pub report: Record,
+}
+
+/// A block's joints and bodies, as `prepare` reads them.
+pub(crate) struct Source<'a, F: Float> {
+    token: F::Token,
+    links: Lanes<'a>,
+    context: &'a Context<'a>,
+}
+
+impl<'a, F: Float> Source<'a, F> {
+    #[inline(always)]
+    fn joint(&self, lane: usize) -> &'a Joint {
+        &self.context.inputs.joints[self.links.get(lane).item as usize]
+    }
+
+    #[inline(always)]
+    fn body(&self, side: usize, lane: usize) -> &'a BodyState {
+        self.context.inputs.bodies.get(self.links.get(lane).bodies[side] as usize).unwrap_or(&BodyState::WORLD)
+    }
+
+    /// The bodies, their anchors, and the first body's rotation.
+    #[inline(always)]
+    fn load(&self) -> (BodyPair<F>, Anchors<F>, Vec2Wide<F>) {
+        let local = [0, 1].map(|side| F::indices(self.token, |lane| self.links.get(lane).local[side]));
+        let (pair, pose) = BodyPair::load(self.token, local, |side, lane| self.body(side, lane));
+        let [a, b] = Vec2Wide::pair(F::gather(self.token, |lane| {
+            let [a, b] = self.joint(lane).anchors;
+            [a.x, a.y, b.x, b.y]
+        }));
+        (pair, Anchors { arms: [pose.rotation[0].rotate(a), pose.rotation[1].rotate(b)], offset: pose.offset }, pose.rotation[0])
+    }
+
+    /// The forces that a row was left with, as the impulses of one substep.
+    #[inline(always)]
+    fn warm_impulses(&self, row: usize) -> [F; 4] {
+        let ([a, b, c, d], h) = (F::gather(self.token, |lane| self.joint(lane).impulses[row].forces), self.context.substep.h);
+        [a * h, b * h, c * h, d * h]
+    }
+}
+
+/// The anchors in the world's frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Anchors<F> {
+    /// From each centre of mass to its anchor.
+    arms: [Vec2Wide<F>; 2],
+    /// From the first centre to the second.
+    offset: Vec2Wide<F>,
+}
+
+impl<F: Float> Anchors<F> {
+    /// The anchors after the bodies have moved, and the first body's turn.
+    #[inline(always)]
+    fn moved(&self, [a, b]: &[Twist<F>; 2]) -> (Self, Vec2Wide<F>) {
+        let turn = rotation(a.angular);
+        let arms = [turn.rotate(self.arms[0]), rotation(b.angular).rotate(self.arms[1])];
+        (Self { arms, offset: self.offset + (b.linear - a.linear) }, turn)
+    }
+
+    /// From the first anchor to the second.
+    #[inline(always)]
+    fn gap(&self) -> Vec2Wide<F> {
+        self.offset + (self.arms[1] - self.arms[0])
+    }
+}

@@ -1,0 +1,154 @@
+//! The kernel that holds two anchors together, solving both directions as one 2 by 2 system.
+
+use super::{Anchors, Drive, PointRow, RowImpulses, Source};
+use crate::body::{PackBodies, flushed};
+use crate::family::{Block, BodyPair, Context, Lanes, Twist};
+use crate::lanes::{Float, Mask, Vec2Wide};
+use crate::step::{Softness, Substep};
+use glam::{DVec2, Vec2};
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct PointBlock<F: Float> {
+    pair: BodyPair<F>,
+    arms: [Vec2Wide<F>; 2],
+    gap: Vec2Wide<F>,
+    /// The symmetric effective mass: xx, xy and yy.
+    mass: [F; 3],
+    impulse: Vec2Wide<F>,
+    /// What warm starting at the old anchors misses: the impulse's moment about their change.
+    correction: [F; 2],
+    /// Whether any lane has a spring, a motor or a cap on its force.
+    has_drive: bool,
+    start: Anchors<F>,
+    total: Vec2Wide<F>,
+    drive: PointDrive<F>,
+}
+
+#[derive(Clone, Copy)]
+struct PointDrive<F: Float> {
+    /// The lanes that have a drive. The others are rigid.
+    lanes: F::Mask,
+    spring: Softness<F>,
+    velocity: Vec2Wide<F>,
+    max_impulse: F,
+}
+
+impl<F: Float> PointBlock<F> {
+    #[inline(always)]
+    fn update_mass(&mut self) {
+        let ([a, b], [inertia_a, inertia_b]) = (self.arms, self.pair.inverse_inertia);
+        let linear = self.pair.inverse_mass[0] + self.pair.inverse_mass[1];
+        let xx = linear + inertia_a * a.y * a.y + inertia_b * b.y * b.y;
+        let yy = linear + inertia_a * a.x * a.x + inertia_b * b.x * b.x;
+        let minus_xy = inertia_a * a.x * a.y + inertia_b * b.x * b.y;
+        // Bodies that can only turn may have a singular response. A trace of give keeps the inverse finite.
+        let give = ((xx + yy) * 1e-4).only(!linear.positive());
+        let (xx, yy) = (xx + give, yy + give);
+        let scale = (xx * yy - minus_xy * minus_xy).reciprocal_or_zero();
+        self.mass = [yy * scale, minus_xy * scale, xx * scale];
+    }
+
+    #[inline(always)]
+    fn pushed(&self, velocities: [Twist<F>; 2], impulse: Vec2Wide<F>) -> [Twist<F>; 2] {
+        self.pair.pushed(velocities, [impulse; 2], [self.arms[0].cross(impulse), self.arms[1].cross(impulse)])
+    }
+
+    /// The impulse that would cancel `speed`, were the rows rigid.
+    #[inline(always)]
+    fn cancelling(&self, speed: Vec2Wide<F>) -> Vec2Wide<F> {
+        let [xx, xy, yy] = self.mass;
+        self.impulse - Vec2Wide::new(xx * speed.x + xy * speed.y, xy * speed.x + yy * speed.y)
+    }
+
+    #[inline(always)]
+    fn solve_rows(&mut self, velocities: [Twist<F>; 2], softness: Option<Softness<f32>>) -> [Twist<F>; 2] {
+        let [a, b] = velocities;
+        let speed = (b.linear + self.arms[1].perp() * b.angular) - (a.linear + self.arms[0].perp() * a.angular);
+        let mut impulse = match softness {
+            Some(softness) => {
+                let softness = Softness::<F>::splat(self.pair.token(), softness);
+                self.cancelling(speed + self.gap * softness.bias_rate) * softness.mass_scale
+            }
+            None => self.cancelling(speed),
+        };
+        if self.has_drive {
+            let PointDrive { lanes, spring, velocity, max_impulse } = self.drive;
+            let driven = self.cancelling(speed - velocity + self.gap * spring.bias_rate) * spring.mass_scale;
+            let size = driven.dot(driven).sqrt();
+            let capped = Vec2Wide::select(size.greater(max_impulse), driven * (max_impulse / size), driven);
+            impulse = Vec2Wide::select(lanes, capped, impulse);
+        }
+        let change = impulse - std::mem::replace(&mut self.impulse, impulse);
+        self.pushed(velocities, change)
+    }
+}
+
+impl<F: Float> Block<F> for PointBlock<F> {
+    type Output = RowImpulses;
+
+    #[inline(always)]
+    fn prepare(token: F::Token, links: Lanes, context: &Context, bodies: PackBodies) -> Self {
+        let (source, zero, h) = (Source::<F> { token, links, context }, F::splat(token, 0.0), context.substep.h);
+        let (pair, mut start, first_rotation) = source.load();
+        let row = |lane: usize| source.joint(lane).point.as_ref().unwrap_or(&PointRow::RIGID);
+        let has_drive = (0..F::LANES).any(|lane| row(lane).spring.is_some());
+        let origin = Vec2Wide::new(zero, zero);
+        let mut drive = PointDrive { lanes: zero.positive(), spring: Softness { bias_rate: zero, mass_scale: zero }, velocity: origin, max_impulse: zero };
+        if has_drive {
+            let [hertz, damping_ratio, max_force, driven] = F::gather(token, |lane| match row(lane).spring {
+                Some([hertz, damping_ratio]) => [hertz, damping_ratio, row(lane).max_force, 1.0],
+                None => [0.0; 4],
+            });
+            let [velocity, offset] = Vec2Wide::pair(F::gather(token, |lane| {
+                let offset = (source.body(1, lane).center - source.body(0, lane).center - row(lane).target).as_vec2();
+                [row(lane).velocity.x, row(lane).velocity.y, offset.x, offset.y]
+            }));
+            let mut spring = Softness::new(hertz, damping_ratio, h);
+            spring.mass_scale = F::select(hertz.positive(), spring.mass_scale, zero.constant(1.0));
+            drive = PointDrive { lanes: driven.positive(), spring, velocity: first_rotation.rotate(velocity), max_impulse: max_force * h };
+            start.offset = Vec2Wide::select(drive.lanes, offset, start.offset);
+        }
+        let [x, y, ..] = source.warm_impulses(0);
+        let (arms, gap, impulse) = (start.arms, start.gap(), Vec2Wide::new(x, y));
+        let mut block = Self { pair, arms, gap, mass: [zero; 3], impulse, correction: [zero; 2], has_drive: drive.lanes.any(), start, total: origin, drive };
+        block.update_mass();
+        pair.set_velocities(bodies, block.pushed(pair.velocities(bodies), impulse));
+        block
+    }
+
+    #[inline(always)]
+    fn solve(&mut self, substep: &Substep, bodies: PackBodies) {
+        let [mut a, mut b] = self.pair.velocities(bodies);
+        a.angular -= self.correction[0] * self.pair.inverse_inertia[0];
+        b.angular += self.correction[1] * self.pair.inverse_inertia[1];
+        let velocities = self.solve_rows([a, b], Some(substep.joint));
+        self.pair.set_velocities(bodies, velocities);
+    }
+
+    #[inline(always)]
+    fn relax(&mut self, _: &Substep, bodies: PackBodies) {
+        let (anchors, _) = self.start.moved(&self.pair.deltas(bodies));
+        self.correction = [(anchors.arms[0] - self.arms[0]).cross(self.impulse), (anchors.arms[1] - self.arms[1]).cross(self.impulse)];
+        (self.arms, self.gap) = (anchors.arms, anchors.gap());
+        self.update_mass();
+        let velocities = self.solve_rows(self.pair.velocities(bodies), None);
+        self.pair.set_velocities(bodies, velocities);
+        self.total = self.total + self.impulse;
+    }
+
+    #[inline(always)]
+    fn store(&self, substep: &Substep, out: &mut [RowImpulses]) {
+        let zero = self.gap.x.constant(0.0);
+        let (force, mean) = (self.impulse * zero.constant(substep.inverse_h), self.total * zero.constant(substep.inverse_dt));
+        F::scatter([flushed(force.x), flushed(force.y), zero, zero], |lane, record| out[lane].forces = record);
+        // A plain velocity motor has no place to be away from.
+        let error = self.gap.dot(self.gap).sqrt().only(!self.drive.lanes | self.drive.spring.bias_rate.positive());
+        F::scatter([mean.x, mean.y, zero, error], |lane, record| out[lane].report = record);
+    }
+}
+
+impl PointRow {
+    /// Pins the anchors together.
+    pub const RIGID: Self = Self { spring: None, max_force: Drive::UNLIMITED, velocity: Vec2::ZERO, target: DVec2::ZERO };
+}

@@ -1,0 +1,91 @@
+//! The choice of vector width, made at run time.
+
+use super::Float;
+#[allow(unused_imports, reason = "targets without vectors use none of these")]
+use {super::wide::Wide, fearless_simd::Level, fearless_simd::Simd};
+
+/// Work that is generic over the lane type.
+pub trait Kernel {
+    /// Does the work. It must enter [`Float::vectorize`] around its vector code.
+    fn run<F: Float>(self, token: F::Token);
+}
+
+/// A vector level that this processor has.
+#[derive(Clone, Copy, Debug)]
+pub struct SimdLevel(Choice);
+
+#[derive(Clone, Copy, Debug)]
+enum Choice {
+    Scalar,
+    #[cfg(target_arch = "x86_64")]
+    Sse2(fearless_simd::Sse2),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::Neon),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128(fearless_simd::WasmSimd128),
+}
+
+impl SimdLevel {
+    /// One lane.
+    pub const SCALAR: Self = Self(Choice::Scalar);
+
+    /// The levels that this processor has, from one lane to the widest.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let choices = [
+            Some(Choice::Scalar),
+            #[cfg(target_arch = "x86_64")]
+            Level::new().as_sse2().map(Choice::Sse2),
+            #[cfg(target_arch = "x86_64")]
+            Level::new().as_avx2().map(Choice::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Level::new().as_avx512().map(Choice::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Level::new().as_neon().map(Choice::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Level::new().as_wasm_simd128().map(Choice::Simd128),
+        ];
+        choices.into_iter().flatten().map(Self)
+    }
+
+    /// The level's name, such as `avx2`.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Choice::Scalar => "scalar",
+            #[cfg(target_arch = "x86_64")]
+            Choice::Sse2(_) => "sse2",
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Choice::Neon(_) => "neon",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Choice::Simd128(_) => "simd128",
+        }
+    }
+
+    /// Runs `kernel` with this level's lane type.
+    pub fn run(self, kernel: impl Kernel) {
+        #[allow(dead_code, reason = "targets without vectors never call it")]
+        fn run_wide<S: Simd>(simd: S, kernel: impl Kernel) {
+            kernel.run::<Wide<S, S::f32s>>(simd);
+        }
+        match self.0 {
+            Choice::Scalar => kernel.run::<f32>(()),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Sse2(simd) => run_wide(simd, kernel),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2(simd) => run_wide(simd, kernel),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512(simd) => run_wide(simd, kernel),
+            #[cfg(target_arch = "aarch64")]
+            Choice::Neon(simd) => run_wide(simd, kernel),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Choice::Simd128(simd) => run_wide(simd, kernel),
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! A run of consecutive islands that one worker solves together.
+//!
+//! Small islands fill each other's lanes, and a pack is small enough for all its substeps to run in cache.
+
+use crate::body::BodyResults;
+use crate::coloring::{Link, Palette, Schedule};
+use crate::{BodyState, ContactImpulses, FluidImpulses, IslandSet, Joint, LineKind, NONE, RowImpulses, Travel};
+use std::ops::Range;
+
+/// What an [`Edge`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EdgeKind {
+    /// A contact, whose item is a manifold.
+    Contact,
+    /// An overlap with a fluid, whose item is an immersion.
+    Fluid,
+    /// A joint.
+    Joint,
+}
+
+/// A constraint between two bodies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Edge {
+    /// The bodies. An edge with [`NONE`] for both is in no island, and is not solved.
+    pub bodies: [u32; 2],
+    /// The constraint's record.
+    pub item: u32,
+    /// The array that holds the record.
+    pub kind: EdgeKind,
+}
+
+/// The islands, and the edges that they were built from.
+#[derive(Clone, Copy, Debug)]
+pub struct Graph<'a> {
+    /// The islands.
+    pub islands: &'a IslandSet,
+    /// The contacts and fluid overlaps.
+    pub constraints: &'a [Edge],
+    /// The joints.
+    pub joints: &'a [Edge],
+}
+
+/// The kinds of joint row, in the order in which they are solved: what must hold most firmly goes last.
+#[derive(Clone, Copy)]
+pub(crate) enum RowKind {
+    Angle,
+    Slide,
+    Distance,
+    Pulley,
+    Rail,
+    Point,
+}
+
+pub(crate) const ROW_KINDS: usize = 6;
+/// For each kind of row, its record in [`Joint::impulses`].
+const RECORD_OF: [usize; ROW_KINDS] = [1, 2, 2, 2, 0, 0];
+
+/// The plan for solving a run of islands, and the results.
+#[derive(Debug, Default)]
+pub struct Pack {
+    islands: Range<usize>,
+    pub(crate) boost: u32,
+    is_planned: bool,
+    pub(crate) bodies: Vec<u32>,
+    /// For each ghost, the body that it stands in for, and the pack's body that it acts on.
+    pub(crate) ghosts: Vec<u32>,
+    pub(crate) haunted: Vec<u32>,
+    /// The pack's bodies that a motor is driving.
+    pub(crate) driven: Vec<u32>,
+    pub(crate) contacts: Schedule,
+    pub(crate) rows: [Schedule; ROW_KINDS],
+    pub(crate) fluids: Vec<Link>,
+
+    pub(crate) body_results: BodyResults,
+    pub(crate) contact_results: Vec<ContactImpulses>,
+    pub(crate) row_results: [Vec<RowImpulses>; ROW_KINDS],
+    pub(crate) fluid_results: Vec<FluidImpulses>,
+}
+
+/// A worker's scratch space for planning.
+#[derive(Debug, Default)]
+pub(crate) struct Planner {
+    contacts: Vec<Link>,
+    rows: [Vec<Link>; ROW_KINDS],
+    palette: Palette,
+}
+
+impl Pack {
+    /// Gives the pack a run of islands. `boost` multiplies their substeps and their stiffness.
+    pub fn assign_islands(&mut self, islands: Range<usize>, boost: u32) {
+        (self.islands, self.boost, self.is_planned) = (islands, boost, false);
+        self.bodies.clear();
+    }
+
+    /// Gives the pack bodies that are in no island, and only coast.
+    pub fn assign_coasting(&mut self, bodies: &[u32]) {
+        self.assign_islands(0..0, 1);
+        self.bodies.extend_from_slice(bodies);
+    }
+
+    /// The pack's islands.
+    pub fn islands(&self) -> Range<usize> {
+        self.islands.clone()
+    }
+
+    /// The solved bodies, with their new states and how far they went.
+    pub fn bodies(&self) -> (&[u32], &[BodyState], &[Travel]) {
+        let (BodyResults { states, travels }, count) = (&self.body_results, self.bodies.len());
+        (&self.bodies, &states[..count], &travels[..count])
+    }
+
+    /// As [`bodies`](Self::bodies), for corrections after the solve.
+    pub fn bodies_mut(&mut self) -> (&[u32], &mut [BodyState], &mut [Travel]) {
+        let (BodyResults { states, travels }, count) = (&mut self.body_results, self.bodies.len());
+        (&self.bodies, &mut states[..count], &mut travels[..count])
+    }
+
+    /// Each solved contact's item and impulses, in an order that depends on the packing.
+    pub fn contacts(&self) -> impl Iterator<Item = (u32, &ContactImpulses)> {
+        self.contacts.links.iter().map(|link| link.item).zip(&self.contact_results)
+    }
+
+    /// Each solved fluid overlap's item and impulses.
+    pub fn fluids(&self) -> impl Iterator<Item = (u32, &FluidImpulses)> {
+        self.fluids.iter().map(|link| link.item).zip(&self.fluid_results)
+    }
+
+    /// Copies the solved rows' impulses into their joints.
+    pub fn merge_joints(&self, joints: &mut [Joint]) {
+        for ((schedule, results), record) in self.rows.iter().zip(&self.row_results).zip(RECORD_OF) {
+            for (link, result) in schedule.links.iter().zip(results) {
+                joints[link.item as usize].impulses[record] = *result;
+            }
+        }
+    }
+
+    /// Numbers the bodies and colours the constraints, unless that was done for these islands already.
+    pub(crate) fn plan(&mut self, graph: &Graph, joints: &[Joint], planner: &mut Planner) {
+        if std::mem::replace(&mut self.is_planned, true) {
+            return;
+        }
+        let [bodies, constraint_order, joint_order] = graph.islands.members_of(self.islands());
+        self.bodies.extend_from_slice(bodies);
+        for list in [&mut self.ghosts, &mut self.haunted, &mut self.driven] {
+            list.clear();
+        }
+        for links in [&mut self.fluids, &mut planner.contacts].into_iter().chain(&mut planner.rows) {
+            links.clear();
+        }
+        let first_place = graph.islands.body_start()[self.islands.start];
+        for edge in constraint_order.iter().map(|&index| &graph.constraints[index as usize]) {
+            let link = self.link(edge, graph.islands, first_place);
+            if edge.kind == EdgeKind::Contact { planner.contacts.push(link) } else { self.fluids.push(link) }
+        }
+        for edge in joint_order.iter().map(|&index| &graph.joints[index as usize]) {
+            let joint = &joints[edge.item as usize];
+            for_each_row(joint, |kind| planner.rows[kind as usize].push(self.link(edge, graph.islands, first_place)));
+            if joint.is_running() {
+                let [a, b] = edge.bodies.map(|body| graph.islands.place_of(body));
+                self.driven.push(a.min(b) - first_place);
+            }
+        }
+        let body_count = self.bodies.len() + self.ghosts.len();
+        self.contacts.build(&planner.contacts, body_count, &mut planner.palette);
+        for (schedule, links) in self.rows.iter_mut().zip(&planner.rows) {
+            schedule.build(links, body_count, &mut planner.palette);
+        }
+    }
+
+    #[inline]
+    fn link(&mut self, edge: &Edge, islands: &IslandSet, first_place: u32) -> Link {
+        let places = edge.bodies.map(|body| islands.place_of(body));
+        let mut local = places.map(|place| place.wrapping_sub(first_place));
+        if places[0].max(places[1]) == NONE {
+            let side = usize::from(places[1] == NONE);
+            local[side] = (self.bodies.len() + self.ghosts.len()) as u32;
+            self.ghosts.push(edge.bodies[side]);
+            self.haunted.push(local[1 - side]);
+        }
+        Link { item: edge.item, bodies: edge.bodies, local }
+    }
+}
+
+fn for_each_row(joint: &Joint, mut visit: impl FnMut(RowKind)) {
+    if joint.point.is_some() {
+        visit(RowKind::Point);
+    }
+    if joint.angle.is_some() {
+        visit(RowKind::Angle);
+    }
+    match joint.line.as_ref().map(|row| &row.kind) {
+        Some(LineKind::Slide { .. }) => [RowKind::Slide, RowKind::Rail].into_iter().for_each(visit),
+        Some(LineKind::Distance) => visit(RowKind::Distance),
+        Some(LineKind::Pulley { .. }) => visit(RowKind::Pulley),
+        None => {}
+    }
+}

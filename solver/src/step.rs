@@ -1,0 +1,125 @@
+//! What a pack reads while it is solved.
+
+use crate::lanes::Float;
+use crate::{BodyProps, BodyState, ContactImpulses, Immersion, Joint, Manifold};
+use glam::Vec2;
+
+/// The world's arrays, which every worker reads and none writes.
+#[derive(Clone, Copy, Debug)]
+pub struct StepInputs<'a> {
+    /// By body.
+    pub bodies: &'a [BodyState],
+    /// By body.
+    pub props: &'a [BodyProps],
+    /// By the `item` of a contact edge.
+    pub manifolds: &'a [Manifold],
+    /// By the `item` of a contact edge.
+    pub impulses: &'a [ContactImpulses],
+    /// By the `item` of a fluid edge.
+    pub immersions: &'a [Immersion],
+    /// By the `item` of a joint edge.
+    pub joints: &'a [Joint],
+    /// The step's constants.
+    pub tuning: Tuning,
+}
+
+/// The constants of a step, in world units and seconds.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// The length of the step.
+    pub dt: f32,
+    /// Substeps in the step, before any boost.
+    pub substeps: u32,
+    /// The acceleration of gravity.
+    pub gravity: Vec2,
+    /// The stiffness of contacts between dynamic bodies, in hertz. It doubles against other bodies.
+    pub contact_hertz: f32,
+    /// The damping ratio of contacts.
+    pub contact_damping: f32,
+    /// The stiffness of joints, in hertz.
+    pub joint_hertz: f32,
+    /// The damping ratio of joints.
+    pub joint_damping: f32,
+    /// The highest speed at which an overlap is pushed out.
+    pub max_push_speed: f32,
+    /// The approach speed below which nothing bounces.
+    pub min_bounce_speed: f32,
+    /// The speed below which a body counts as quiet.
+    pub sleep_speed: f32,
+    /// The highest speed of a dynamic body.
+    pub max_speed: f32,
+    /// The highest angular speed of a dynamic body.
+    pub max_angular_speed: f32,
+}
+
+/// The constants of one pack's substeps.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Substep {
+    pub count: u32,
+    pub h: f32,
+    pub inverse_h: f32,
+    pub inverse_dt: f32,
+    pub contact: Softness<f32>,
+    pub ground_contact: Softness<f32>,
+    pub joint: Softness<f32>,
+    pub max_push_speed: f32,
+    pub min_bounce_speed: f32,
+}
+
+impl Substep {
+    /// `boost` multiplies both the number of substeps and the stiffness.
+    pub fn new(tuning: &Tuning, boost: u32) -> Self {
+        let count = tuning.substeps * boost;
+        let h = tuning.dt / count as f32;
+        // A spring that takes fewer than four substeps to swing would ring.
+        let joint_hertz = (tuning.joint_hertz * boost as f32).at_most(0.25 / h);
+        let contact_hertz = (tuning.contact_hertz * boost as f32).at_most(0.125 / h);
+        Self {
+            count,
+            h,
+            inverse_h: 1.0 / h,
+            inverse_dt: 1.0 / tuning.dt,
+            contact: Softness::new(contact_hertz, tuning.contact_damping, h),
+            ground_contact: Softness::new(2.0 * contact_hertz, tuning.contact_damping, h),
+            joint: Softness::new(joint_hertz, tuning.joint_damping, h),
+            max_push_speed: tuning.max_push_speed,
+            min_bounce_speed: tuning.min_bounce_speed,
+        }
+    }
+}
+
+/// A damped spring as a constraint (Catto, "Soft Constraints", GDC 2011).
+///
+/// With error `C`, its rate `v` and effective mass `m`, an implicit step of the spring changes the impulse
+/// `p` by `-mass_scale m (v + bias_rate C) - (1 - mass_scale) p`. A rigid constraint has a scale of one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Softness<F> {
+    pub bias_rate: F,
+    pub mass_scale: F,
+}
+
+impl<F: Float> Softness<F> {
+    #[inline(always)]
+    pub fn new(hertz: F, damping_ratio: F, h: f32) -> Self {
+        let omega = hertz * std::f32::consts::TAU;
+        let damping = damping_ratio * 2.0 + omega * h;
+        let stiffness = omega * h * damping;
+        Self { bias_rate: omega * damping.reciprocal_or_zero(), mass_scale: stiffness / (stiffness + 1.0) }
+    }
+
+    #[inline(always)]
+    pub fn splat(token: F::Token, scalar: Softness<f32>) -> Self {
+        Self { bias_rate: F::splat(token, scalar.bias_rate), mass_scale: F::splat(token, scalar.mass_scale) }
+    }
+
+    #[inline(always)]
+    pub fn select(mask: F::Mask, yes: Self, no: Self) -> Self {
+        Self { bias_rate: F::select(mask, yes.bias_rate, no.bias_rate), mass_scale: F::select(mask, yes.mass_scale, no.mass_scale) }
+    }
+
+    /// The impulse after one implicit step, before any clamping.
+    #[inline(always)]
+    pub fn impulse(self, impulse: F, mass: F, speed: F, error: F) -> F {
+        (impulse - mass * (speed + self.bias_rate * error)) * self.mass_scale
+    }
+}

@@ -1,0 +1,137 @@
+//! A pack's substep loop: Catto's "soft step" (Solver2D, 2024).
+//!
+//! Each substep integrates velocity, warm starts, solves with bias, integrates position, and relaxes without
+//! bias. Friction is solved while relaxing, and restitution after the last substep.
+
+use crate::body::{Integrator, PackBodies};
+use crate::contact::ContactBlock;
+use crate::family::{Context, Family, Pass};
+use crate::joint::{Angle, AxisBlock, Length, PointBlock, Pulley, Slide};
+use crate::lanes::{Float, Kernel, SimdLevel};
+use crate::pack::{Planner, RowKind};
+use crate::pool::Crew;
+use crate::step::Substep;
+use crate::{BodyState, FluidImpulses, Graph, Pack, StepInputs, Worker, fluid};
+use std::any::Any;
+
+/// A worker's scratch space. Nothing in it outlives the solving of one pack.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    planner: Planner,
+    integrator: Integrator,
+    /// The [`Families`] of the lane type last used.
+    families: Option<Box<dyn Any + Send>>,
+}
+
+type AxisFamily<F, Wide, Narrow> = Family<AxisBlock<F, Wide>, AxisBlock<f32, Narrow>>;
+
+struct Families<F: Float> {
+    angles: AxisFamily<F, Angle<F>, Angle<f32>>,
+    slides: AxisFamily<F, Slide<F, false>, Slide<f32, false>>,
+    distances: AxisFamily<F, Length<F>, Length<f32>>,
+    pulleys: AxisFamily<F, Pulley<F>, Pulley<f32>>,
+    rails: AxisFamily<F, Slide<F, true>, Slide<f32, true>>,
+    points: Family<PointBlock<F>, PointBlock<f32>>,
+    contacts: Family<ContactBlock<F>, ContactBlock<f32>>,
+}
+
+/// Evaluates `$call` for each kind of joint row that `$pack` has, in solving order.
+macro_rules! for_each_row_family {
+    ($families:expr, $pack:expr, |$family:ident, $kind:ident| $call:expr) => {
+        for_each_row_family!(@each $families, $pack, $family, $kind, $call,
+            angles Angle, slides Slide, distances Distance, pulleys Pulley, rails Rail, points Point)
+    };
+    (@each $families:expr, $pack:expr, $family:ident, $kind:ident, $call:expr, $($field:ident $variant:ident),+) => {$(
+        let ($family, $kind) = (&mut $families.$field, RowKind::$variant as usize);
+        if !$pack.rows[$kind].links.is_empty() {
+            $call;
+        }
+    )+};
+}
+
+impl<F: Float> Families<F> {
+    fn in_scratch(slot: &mut Option<Box<dyn Any + Send>>) -> &mut Self {
+        let kept = slot.take().filter(|families| families.is::<Self>());
+        let families = slot.insert(kept.unwrap_or_else(|| {
+            let (angles, slides, distances, pulleys, rails, points, contacts) = Default::default();
+            Box::new(Self { angles, slides, distances, pulleys, rails, points, contacts })
+        }));
+        families.downcast_mut().expect("the type was checked above")
+    }
+
+    fn prepare(&mut self, token: F::Token, pack: &Pack, context: &Context, bodies: PackBodies) {
+        for_each_row_family!(self, pack, |family, kind| family.prepare::<F>(token, &pack.rows[kind], context, bodies));
+        self.contacts.prepare::<F>(token, &pack.contacts, context, bodies);
+    }
+
+    fn run(&mut self, token: F::Token, pass: Pass, pack: &Pack, context: &Context, bodies: PackBodies) {
+        for_each_row_family!(self, pack, |family, kind| family.run::<F>(token, pass, &pack.rows[kind], context, bodies));
+        self.contacts.run::<F>(token, pass, &pack.contacts, context, bodies);
+    }
+
+    fn store(&mut self, token: F::Token, pack: &mut Pack, substep: &Substep) {
+        for_each_row_family!(self, pack, |family, kind| family.store::<F>(token, &pack.rows[kind], substep, &mut pack.row_results[kind]));
+        self.contacts.store::<F>(token, &pack.contacts, substep, &mut pack.contact_results);
+    }
+}
+
+impl Pack {
+    /// Takes the pack's islands through one step.
+    pub fn solve(&mut self, level: SimdLevel, graph: &Graph, inputs: &StepInputs, worker: &mut Worker) {
+        self.plan(graph, inputs.joints, &mut worker.scratch.planner);
+        level.run(Solve { pack: self, inputs, scratch: worker.scratch, crew: worker.crew });
+        self.keep_driven_bodies_awake(inputs.bodies);
+    }
+
+    /// However slowly a motor or a kinematic body pushes, what it pushes must not fall asleep.
+    fn keep_driven_bodies_awake(&mut self, bodies: &[BodyState]) {
+        let moves = |ghost: u32| bodies.get(ghost as usize).is_some_and(BodyState::is_moving);
+        let carried = self.ghosts.iter().zip(&self.haunted).filter(|(ghost, _)| moves(**ghost)).map(|(_, body)| body);
+        for &body in carried.chain(&self.driven) {
+            self.body_results.states[body as usize].quiet_time = 0.0;
+        }
+    }
+}
+
+struct Solve<'a> {
+    pack: &'a mut Pack,
+    inputs: &'a StepInputs<'a>,
+    scratch: &'a mut Scratch,
+    crew: Option<&'a Crew>,
+}
+
+impl Kernel for Solve<'_> {
+    fn run<F: Float>(self, token: F::Token) {
+        macro_rules! vectorized {
+            ($work:expr) => {
+                F::vectorize(
+                    token,
+                    #[inline(always)]
+                    || $work,
+                )
+            };
+        }
+        let Self { pack, inputs, scratch, crew } = self;
+        let (integrator, families) = (&mut scratch.integrator, Families::<F>::in_scratch(&mut scratch.families));
+        let substep = Substep::new(&inputs.tuning, pack.boost);
+        let context = Context { inputs, substep, own_bodies: pack.bodies.len() as u32, crew };
+        pack.fluid_results.clear();
+        pack.fluid_results.resize(pack.fluids.len(), FluidImpulses::default());
+
+        vectorized!(integrator.load::<F>(token, &pack.bodies, &pack.ghosts, inputs, substep.h));
+        for index in 0..substep.count {
+            let has_fluids = !pack.fluids.is_empty();
+            let fluids = |bodies: PackBodies| fluid::apply(&pack.fluids, inputs, substep.h, bodies, &mut pack.fluid_results);
+            vectorized!(integrator.integrate_velocities(has_fluids.then_some(fluids)));
+            if index == 0 {
+                families.prepare(token, pack, &context, integrator.bodies());
+            }
+            families.run(token, Pass::Solve, pack, &context, integrator.bodies());
+            vectorized!(integrator.integrate_positions(substep.h));
+            families.run(token, Pass::Relax, pack, &context, integrator.bodies());
+        }
+        families.contacts.run::<F>(token, Pass::Conclude, &pack.contacts, &context, integrator.bodies());
+        families.store(token, pack, &substep);
+        vectorized!(integrator.finish::<F>(token, &pack.bodies, inputs, &substep, &mut pack.body_results));
+    }
+}

@@ -23,13 +23,19 @@ impl Aabb {
     /// The smallest single-precision box that holds the given double-precision one.
     #[inline]
     pub fn rounded_outward(min: DVec2, max: DVec2) -> Self {
-        Self { min: Vec2::new(round_down(min.x), round_down(min.y)), max: -Vec2::new(round_down(-max.x), round_down(-max.y)) }
+        Self {
+            min: Vec2::new(round_down(min.x), round_down(min.y)),
+            max: -Vec2::new(round_down(-max.x), round_down(-max.y)),
+        }
     }
 
     /// Whether the boxes share a point. Touching counts.
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        (self.min.x <= other.max.x) & (self.min.y <= other.max.y) & (other.min.x <= self.max.x) & (other.min.y <= self.max.y)
+        (self.min.x <= other.max.x)
+            & (self.min.y <= other.max.y)
+            & (other.min.x <= self.max.x)
+            & (other.min.y <= self.max.y)
     }
 
     /// Whether all of `other` lies in this box.

@@ -44,11 +44,16 @@ impl PairSearch {
     /// The pairs that have formed since the last search, in key order.
     ///
     /// A pair is two overlapping proxies of different owners, at least one of them moving. All pairs of a newly
-    /// inserted proxy count as new.
+    /// inserted proxy count as new. Those that are not `wanted` are left out.
     ///
     /// # Errors
     /// If there are more than `limit`. The changes then remain for the next search.
-    pub fn new_pairs(&mut self, broadphase: &mut Broadphase, limit: usize) -> Result<&[PairKey], TooManyPairs> {
+    pub fn new_pairs(
+        &mut self,
+        broadphase: &mut Broadphase,
+        limit: usize,
+        wanted: &dyn Fn(PairKey) -> bool,
+    ) -> Result<&[PairKey], TooManyPairs> {
         self.found.clear();
         if !broadphase.has_changes() {
             return Ok(&self.found);
@@ -56,7 +61,7 @@ impl PairSearch {
         broadphase.reindex();
         broadphase.resting.rebuild_if_worn(&mut self.nearby);
         broadphase.moving.rebuild_if_worn(&mut self.nearby);
-        let mut found = Found { broadphase, keys: &mut self.found, limit };
+        let mut found = Found { broadphase, keys: &mut self.found, limit, wanted };
         for strip in broadphase.strips.strips.iter().filter(|strip| strip.unsearched) {
             self.columns.fill(strip, &broadphase.flags);
             dispatch!(Level::new(), simd => sweep(simd, strip, &self.columns, &mut found))?;
@@ -88,6 +93,7 @@ struct Found<'a> {
     broadphase: &'a Broadphase,
     keys: &'a mut Vec<PairKey>,
     limit: usize,
+    wanted: &'a dyn Fn(PairKey) -> bool,
 }
 
 impl Found<'_> {
@@ -95,7 +101,7 @@ impl Found<'_> {
     #[inline(always)]
     fn overlap(&mut self, a: u32, b: u32) {
         let proxies = &self.broadphase.proxies;
-        if !proxies[a as usize].searched.overlaps(&proxies[b as usize].searched) {
+        if !proxies[a as usize].searched.overlaps(&proxies[b as usize].searched) && (self.wanted)(PairKey::new(a, b)) {
             self.keys.push(PairKey::new(a, b));
         }
     }
@@ -124,10 +130,12 @@ impl Columns {
     fn fill(&mut self, strip: &Strip, flags: &[u8]) {
         let count = strip.entries.len();
         let [min_x, min_y, max_y, unchanged_max_x, reaches] =
-            [&mut self.min_x, &mut self.min_y, &mut self.max_y, &mut self.unchanged_max_x, &mut self.reach].map(|column| {
-                column.resize(column.len().max(count + 2 * PAD), f32::NEG_INFINITY);
-                &mut column[PAD..][..count]
-            });
+            [&mut self.min_x, &mut self.min_y, &mut self.max_y, &mut self.unchanged_max_x, &mut self.reach].map(
+                |column| {
+                    column.resize(column.len().max(count + 2 * PAD), f32::NEG_INFINITY);
+                    &mut column[PAD..][..count]
+                },
+            );
         self.changed.resize(count, 0);
         let (mut reach, mut changed) = (f32::NEG_INFINITY, 0);
         for (index, Entry { aabb, proxy, .. }) in strip.entries.iter().enumerate() {
@@ -196,7 +204,12 @@ fn report(mut hits: u64, start: usize, entry: &Entry, strip: &Strip, found: &mut
 
 /// Finds the pairs between a strip's changed entries and the trees' unchanged proxies.
 /// Neighbours in the strip share one descent.
-fn search_trees_from_strip(strip: &Strip, changed: &[u32], nearby: &mut Vec<u32>, found: &mut Found) -> Result<(), TooManyPairs> {
+fn search_trees_from_strip(
+    strip: &Strip,
+    changed: &[u32],
+    nearby: &mut Vec<u32>,
+    found: &mut Found,
+) -> Result<(), TooManyPairs> {
     let broadphase = found.broadphase;
     if broadphase.resting.is_empty() && broadphase.moving.is_empty() {
         return Ok(());

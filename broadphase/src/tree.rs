@@ -227,7 +227,8 @@ impl Tree {
         let (short, tall) = if height(first) < height(second) { (first, second) } else { (second, first) };
         let [a, b] = self.node(tall).children;
         let size_with_short = |index: u32| self.node(index).aabb.union(&self.node(short).aabb).half_perimeter();
-        let raise_a = if height(a) == height(b) { size_with_short(b) < size_with_short(a) } else { height(a) > height(b) };
+        let raise_a =
+            if height(a) == height(b) { size_with_short(b) < size_with_short(a) } else { height(a) > height(b) };
         let (raised, kept) = if raise_a { (a, b) } else { (b, a) };
         self.adopt(tall, [short, kept]);
         [raised, tall]

@@ -104,7 +104,8 @@ impl Trial {
 #[test]
 fn pairs_and_queries_match_brute_force() {
     for seed in 0..12 {
-        let mut trial = Trial { rng: Rng::with_seed(seed), scale: 1.0, known: vec![None; 300], broadphase: Broadphase::default() };
+        let mut trial =
+            Trial { rng: Rng::with_seed(seed), scale: 1.0, known: vec![None; 300], broadphase: Broadphase::default() };
         let (mut search, mut pairs) = (PairSearch::default(), BTreeSet::<PairKey>::new());
         for round in 0..60 {
             // The change of scale makes the strips change height.
@@ -114,7 +115,7 @@ fn pairs_and_queries_match_brute_force() {
             }
             trial.check_queries();
             pairs.retain(|key| trial.broadphase.still_paired(key.proxies()[0], key.proxies()[1]));
-            let new = search.new_pairs(&mut trial.broadphase, usize::MAX).unwrap();
+            let new = search.new_pairs(&mut trial.broadphase, usize::MAX, &|_| true).unwrap();
             assert!(new.is_sorted());
             assert!(new.iter().all(|&key| pairs.insert(key)), "a standing pair was reported again");
             assert_eq!(pairs, trial.all_pairs(), "seed {seed}, round {round}");
@@ -129,9 +130,9 @@ fn a_refused_search_can_be_repeated() {
     for proxy in 0..100 {
         broadphase.insert(proxy, proxy, Aabb::new([0.0, 0.0], [1.0, 1.0]), Placement::Moving);
     }
-    assert_eq!(search.new_pairs(&mut broadphase, 4949), Err(TooManyPairs));
-    assert_eq!(search.new_pairs(&mut broadphase, 4950).unwrap().len(), 4950);
-    assert_eq!(search.new_pairs(&mut broadphase, 0).unwrap(), []);
+    assert_eq!(search.new_pairs(&mut broadphase, 4949, &|_| true), Err(TooManyPairs));
+    assert_eq!(search.new_pairs(&mut broadphase, 4950, &|_| true).unwrap().len(), 4950);
+    assert_eq!(search.new_pairs(&mut broadphase, 0, &|_| true).unwrap(), []);
 }
 
 #[test]

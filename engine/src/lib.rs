@@ -1,1 +1,63 @@
-//! x
+//! A fast, deterministic 2D rigid-body physics engine for large scenes.
+//!
+//! ```
+//! use skerry2d::prelude::*;
+//!
+//! let mut world = World::new(Settings::default())?;
+//! world.add_body(Body::fixed().at([0.0, -1.0]).shape(Shape::rectangle(200.0, 2.0)))?;
+//! let ball = world.add_body(Body::dynamic().at([0.0, 5.0]).shape(Shape::circle(0.5)))?;
+//! for _ in 0..120 {
+//!     world.step(1.0 / 60.0)?;
+//! }
+//! assert!((world.body(ball)?.position().y - 0.5).abs() < 0.01);
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! Units are kilograms, seconds, radians, and the world's unit of length, which is a metre unless
+//! [`Settings::units_per_meter`] says otherwise. The y axis points up. A call that returns an [`Error`] has
+//! changed nothing.
+
+#![forbid(unsafe_code)]
+
+mod builders;
+mod collide;
+mod error;
+mod events;
+pub mod geometry;
+mod ids;
+#[cfg(feature = "serde")]
+pub mod scene;
+mod settings;
+mod state;
+mod stats;
+mod step;
+mod tolerances;
+mod world;
+
+pub use builders::{
+    Body, BodyType, Combine, Compound, Fluid, InteractionFilter, InteractionGroup, Joint, JointKind, MassProperties, Material, Shape,
+};
+pub use error::{Error, Result};
+pub use events::{Event, Hit, Interaction, InteractionKind};
+pub use glam::{self, DVec2, Vec2};
+pub use ids::{BodyId, CompoundId, GroupId, JointId, ShapeId};
+pub use settings::{Settings, Simd};
+pub use skerry2d_broadphase::Aabb;
+pub use skerry2d_solver::IslandSet;
+pub use stats::{PhaseTimes, StepStats};
+pub use step::PreSolve;
+#[cfg(feature = "testing")]
+#[doc(hidden)]
+pub use world::testing;
+pub use world::{Arbiter, BodyMut, BodyRef, Contact, FluidOverlap, Impulse, JointMut, JointRef, ShapeMut, ShapeRef, Snapshot, World};
+
+/// Equal calls give equal bits in all releases that have the same number here.
+pub const SIMULATION_VERSION: u32 = 1;
+
+/// What most programs need.
+pub mod prelude {
+    pub use crate::{
+        Aabb, Body, BodyId, BodyType, Compound, DVec2, Error, Event, Fluid, InteractionFilter, InteractionGroup, InteractionKind, Joint,
+        JointId, Material, Settings, Shape, ShapeId, Vec2, World,
+    };
+}

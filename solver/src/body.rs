@@ -146,10 +146,15 @@ impl Integrator {
             records.resize(padded, [0.0; 4]);
         }
         let (zero, one) = (F::splat(token, 0.0), F::splat(token, 1.0));
-        let outputs = self.velocity.chunks_exact_mut(F::LANES).zip(self.kick.chunks_exact_mut(F::LANES)).zip(self.keep.chunks_exact_mut(F::LANES));
+        let outputs = self
+            .velocity
+            .chunks_exact_mut(F::LANES)
+            .zip(self.kick.chunks_exact_mut(F::LANES))
+            .zip(self.keep.chunks_exact_mut(F::LANES));
         for (block, ((velocity, kick), keep)) in own.chunks(F::LANES).zip(outputs) {
             let body = F::indices(token, |lane| block[lane.min(block.len() - 1)]);
-            let (state, props) = (|lane| &inputs.bodies[body[lane] as usize], |lane| &inputs.props[body[lane] as usize]);
+            let (state, props) =
+                (|lane| &inputs.bodies[body[lane] as usize], |lane| &inputs.props[body[lane] as usize]);
             let [_, _, inverse_mass, inverse_inertia] = F::gather(token, |lane| state(lane).frame());
             let [force_x, force_y, torque, gravity_scale] = F::gather(token, |lane| props(lane).loads());
             let [linear_damping, angular_damping, ..] = F::gather(token, |lane| props(lane).traits());
@@ -192,7 +197,8 @@ impl Integrator {
         if let Some(external) = external {
             external(self.bodies());
         }
-        let (velocity, carried) = (&mut self.velocity.as_flattened_mut()[..count], &mut self.unconstrained.as_flattened_mut()[..count]);
+        let (velocity, carried) =
+            (&mut self.velocity.as_flattened_mut()[..count], &mut self.unconstrained.as_flattened_mut()[..count]);
         let (kick, keep) = (&self.kick.as_flattened()[..count], &self.keep.as_flattened()[..count]);
         for k in 0..count {
             let unconstrained = velocity[k] * keep[k] + kick[k];
@@ -210,7 +216,14 @@ impl Integrator {
 
     /// Writes the bodies' new states and travels.
     #[inline(always)]
-    pub fn finish<F: Float>(&self, token: F::Token, own: &[u32], inputs: &StepInputs, substep: &Substep, out: &mut BodyResults) {
+    pub fn finish<F: Float>(
+        &self,
+        token: F::Token,
+        own: &[u32],
+        inputs: &StepInputs,
+        substep: &Substep,
+        out: &mut BodyResults,
+    ) {
         let padded = own.len().next_multiple_of(F::LANES);
         out.states.resize(padded, BodyState::WORLD);
         out.travels.resize(padded, Travel::default());
@@ -227,13 +240,16 @@ impl Integrator {
             let [_, _, sleepiness, _] = F::gather(token, |lane| inputs.props[body[lane] as usize].traits());
             let [x, y, turn, _] = F::gather(token, |lane| delta[lane]);
             let [_, _, inverse_mass, inverse_inertia] = F::gather(token, |lane| states[lane].frame());
-            let (radius, core_radius) = (F::from_fn(token, |lane| states[lane].radius), F::from_fn(token, |lane| states[lane].core_radius));
-            let (speed, [vx, vy, w]) = limited(F::gather(token, |lane| velocity[lane]), [inverse_mass, inverse_inertia], &inputs.tuning);
+            let (radius, core_radius) =
+                (F::from_fn(token, |lane| states[lane].radius), F::from_fn(token, |lane| states[lane].core_radius));
+            let (speed, [vx, vy, w]) =
+                limited(F::gather(token, |lane| velocity[lane]), [inverse_mass, inverse_inertia], &inputs.tuning);
 
             // Being pushed out of an overlap leaves no velocity behind, but is not rest either.
             let pushed = ((x * x + y * y).sqrt() + turn.abs() * radius) * (0.5 * substep.inverse_dt);
             let is_quiet = (speed + w.abs() * radius).at_least(pushed).less(x.constant(inputs.tuning.sleep_speed));
-            let quiet_time = ((F::from_fn(token, |lane| states[lane].quiet_time) + inputs.tuning.dt) * sleepiness).only(is_quiet);
+            let quiet_time =
+                ((F::from_fn(token, |lane| states[lane].quiet_time) + inputs.tuning.dt) * sleepiness).only(is_quiet);
 
             let facing = rotation(F::from_fn(token, |lane| wrapped(states[lane].angle) as f32));
             F::scatter([facing.x, facing.y, inverse_mass, inverse_inertia], |lane, [x, y, mass, inertia]| {

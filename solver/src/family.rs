@@ -86,11 +86,23 @@ impl<W, N: Block<f32>> Family<W, N> {
             }
         }
         self.overflow.clear();
-        prepare_blocks::<f32, N>((), schedule.links[schedule.overflow()].chunks(1), context, bodies, Sink::Append(&mut self.overflow));
+        prepare_blocks::<f32, N>(
+            (),
+            schedule.links[schedule.overflow()].chunks(1),
+            context,
+            bodies,
+            Sink::Append(&mut self.overflow),
+        );
     }
 
-    pub fn run<F: Float>(&mut self, token: F::Token, pass: Pass, schedule: &Schedule, context: &Context, bodies: PackBodies)
-    where
+    pub fn run<F: Float>(
+        &mut self,
+        token: F::Token,
+        pass: Pass,
+        schedule: &Schedule,
+        context: &Context,
+        bodies: PackBodies,
+    ) where
         W: Block<F>,
     {
         let mut rest = &mut self.wide[..];
@@ -158,7 +170,13 @@ fn prepare_blocks<'a, F: Float, B: Block<F>>(
 }
 
 #[inline(never)]
-fn run_blocks<F: Float, B: Block<F>>(token: F::Token, pass: Pass, blocks: &mut [B], substep: &Substep, bodies: PackBodies) {
+fn run_blocks<F: Float, B: Block<F>>(
+    token: F::Token,
+    pass: Pass,
+    blocks: &mut [B],
+    substep: &Substep,
+    bodies: PackBodies,
+) {
     macro_rules! each_block {
         ($method:ident) => {
             F::vectorize(
@@ -213,7 +231,11 @@ pub(crate) struct PairPose<F> {
 
 impl<F: Float> BodyPair<F> {
     #[inline(always)]
-    pub fn load<'a>(token: F::Token, local: [F::Indices; 2], state: impl Fn(usize, usize) -> &'a BodyState) -> (Self, PairPose<F>) {
+    pub fn load<'a>(
+        token: F::Token,
+        local: [F::Indices; 2],
+        state: impl Fn(usize, usize) -> &'a BodyState,
+    ) -> (Self, PairPose<F>) {
         let [ax, ay, mass_a, inertia_a] = F::gather(token, |lane| state(0, lane).frame());
         let [bx, by, mass_b, inertia_b] = F::gather(token, |lane| state(1, lane).frame());
         let [x, y, ..] = F::gather(token, |lane| {
@@ -250,16 +272,26 @@ impl<F: Float> BodyPair<F> {
     #[inline(always)]
     pub fn set_velocities(&self, bodies: PackBodies, [a, b]: [Twist<F>; 2]) {
         let zero = a.angular.constant(0.0);
-        F::scatter([a.linear.x, a.linear.y, a.angular, zero], |lane, record| bodies.velocity[self.local[0][lane] as usize].set(record));
-        F::scatter([b.linear.x, b.linear.y, b.angular, zero], |lane, record| bodies.velocity[self.local[1][lane] as usize].set(record));
+        F::scatter([a.linear.x, a.linear.y, a.angular, zero], |lane, record| {
+            bodies.velocity[self.local[0][lane] as usize].set(record)
+        });
+        F::scatter([b.linear.x, b.linear.y, b.angular, zero], |lane, record| {
+            bodies.velocity[self.local[1][lane] as usize].set(record)
+        });
     }
 
     /// The velocities after the second body takes its impulse, and the first the opposite of its own.
     #[inline(always)]
     pub fn pushed(&self, [a, b]: [Twist<F>; 2], linear: [Vec2Wide<F>; 2], angular: [F; 2]) -> [Twist<F>; 2] {
         [
-            Twist { linear: a.linear - linear[0] * self.inverse_mass[0], angular: a.angular - angular[0] * self.inverse_inertia[0] },
-            Twist { linear: b.linear + linear[1] * self.inverse_mass[1], angular: b.angular + angular[1] * self.inverse_inertia[1] },
+            Twist {
+                linear: a.linear - linear[0] * self.inverse_mass[0],
+                angular: a.angular - angular[0] * self.inverse_inertia[0],
+            },
+            Twist {
+                linear: b.linear + linear[1] * self.inverse_mass[1],
+                angular: b.angular + angular[1] * self.inverse_inertia[1],
+            },
         ]
     }
 }

@@ -71,7 +71,8 @@ pub(crate) fn apply(links: &[Link], inputs: &StepInputs, h: f32, bodies: PackBod
     for (link, total) in links.iter().zip(totals) {
         let immersion = &inputs.immersions[link.item as usize];
         let order = if immersion.flipped { [1, 0] } else { [0, 1] };
-        let (local, states) = (order.map(|k| link.local[k] as usize), order.map(|k| &inputs.bodies[link.bodies[k] as usize]));
+        let (local, states) =
+            (order.map(|k| link.local[k] as usize), order.map(|k| &inputs.bodies[link.bodies[k] as usize]));
         let [mut fluid, mut body] = [0, 1].map(|k| Side {
             state: states[k],
             velocity: Vec3::from_slice(&bodies.velocity[local[k]].get()),
@@ -106,7 +107,8 @@ impl Immersion {
     fn drag(&self, fluid: &Side, body: &Side, h: f32) -> Vec3 {
         let implicit = |coefficient: f32, response: f32| -coefficient * h / (1.0 + coefficient * h * response);
         let relative = body.motion_at(body.velocity, self.centroid) - fluid.motion_at(fluid.velocity, self.centroid);
-        let linear = relative.truncate() * implicit(self.linear_drag, fluid.response_at(self.centroid) + body.response_at(self.centroid));
+        let linear = relative.truncate()
+            * implicit(self.linear_drag, fluid.response_at(self.centroid) + body.response_at(self.centroid));
         let turned = |side: &Side| side.state.inverse_inertia * (side.offset + self.centroid).perp_dot(linear);
         let spin = relative.z + turned(body) + turned(fluid);
         let angular = spin * implicit(self.angular_drag, fluid.state.inverse_inertia + body.state.inverse_inertia);

@@ -34,7 +34,14 @@ pub struct IslandSet {
 impl Default for IslandSet {
     fn default() -> Self {
         let empty = || Grouping { start: vec![0], order: Vec::new(), island: Vec::new() };
-        Self { bodies: empty(), constraints: empty(), joints: empty(), place_of: Vec::new(), members: Vec::new(), parent: Vec::new() }
+        Self {
+            bodies: empty(),
+            constraints: empty(),
+            joints: empty(),
+            place_of: Vec::new(),
+            members: Vec::new(),
+            parent: Vec::new(),
+        }
     }
 }
 
@@ -238,7 +245,14 @@ mod tests {
     use fastrand::Rng;
 
     fn arrays(set: &IslandSet) -> [&[u32]; 6] {
-        [set.body_order(), set.body_start(), set.constraint_order(), set.constraint_start(), set.joint_order(), set.joint_start()]
+        [
+            set.body_order(),
+            set.body_start(),
+            set.constraint_order(),
+            set.constraint_start(),
+            set.joint_order(),
+            set.joint_start(),
+        ]
     }
 
     #[test]
@@ -246,7 +260,10 @@ mod tests {
         let mut set = IslandSet::default();
         assert_eq!(set.build([7, 1, 2, 5, 2], [[0, 2], [0, 3], [1, 0], [7, 1]], [[3, 0], [5, 3]]), 3);
         assert_eq!(arrays(&set), [&[1, 7, 2, 5][..], &[0, 2, 3, 4], &[2, 3, 0], &[0, 2, 3, 3], &[1], &[0, 0, 0, 1]]);
-        assert_eq!([0, 1, 2, 3, 5, 7, 99].map(|body| set.island_of(body)), [None, Some(0), Some(1), None, Some(2), Some(0), None]);
+        assert_eq!(
+            [0, 1, 2, 3, 5, 7, 99].map(|body| set.island_of(body)),
+            [None, Some(0), Some(1), None, Some(2), Some(0), None]
+        );
         assert_eq!(set.build([], [[1, 7]], []), 0);
         assert_eq!((arrays(&set), set.island_of(7)), ([&[][..], &[0], &[], &[0], &[], &[0]], None));
     }
@@ -267,7 +284,8 @@ mod tests {
         let (mut set, mut other) = (IslandSet::default(), IslandSet::default());
         for mut rng in (0..200).map(Rng::with_seed) {
             let bodies: Vec<u32> = (0..60).filter(|_| rng.u8(..5) > 0).collect();
-            let [contacts, joints] = [50, 15].map(|most| (0..rng.u8(..most)).map(|_| [rng.u32(..60), rng.u32(..60)]).collect::<Vec<_>>());
+            let [contacts, joints] =
+                [50, 15].map(|most| (0..rng.u8(..most)).map(|_| [rng.u32(..60), rng.u32(..60)]).collect::<Vec<_>>());
             let count = set.build(bodies.clone(), contacts.clone(), joints.clone());
 
             let lowest = lowest_linked(&bodies, &[&contacts[..], &joints].concat());
@@ -275,7 +293,9 @@ mod tests {
             assert_eq!(count, leaders.len());
             for (island, &leader) in leaders.iter().enumerate() {
                 let inside = |body: &u32| lowest[*body as usize] == leader;
-                let owned = |edges: &[[u32; 2]]| (0..).zip(edges).filter(|(_, edge)| edge.iter().any(inside)).map(|(k, _)| k).collect();
+                let owned = |edges: &[[u32; 2]]| {
+                    (0..).zip(edges).filter(|(_, edge)| edge.iter().any(inside)).map(|(k, _)| k).collect()
+                };
                 let want: [Vec<u32>; 3] = [(0..60).filter(inside).collect(), owned(&contacts), owned(&joints)];
                 assert_eq!(set.members_of(island..island + 1), want.each_ref().map(Vec::as_slice));
                 assert!(want[0].iter().all(|&body| set.island_of(body) == Some(island)));

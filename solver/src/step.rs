@@ -114,7 +114,10 @@ impl<F: Float> Softness<F> {
 
     #[inline(always)]
     pub fn select(mask: F::Mask, yes: Self, no: Self) -> Self {
-        Self { bias_rate: F::select(mask, yes.bias_rate, no.bias_rate), mass_scale: F::select(mask, yes.mass_scale, no.mass_scale) }
+        Self {
+            bias_rate: F::select(mask, yes.bias_rate, no.bias_rate),
+            mass_scale: F::select(mask, yes.mass_scale, no.mass_scale),
+        }
     }
 
     /// The impulse after one implicit step, before any clamping.

@@ -65,12 +65,23 @@ impl<F: Float> Families<F> {
     }
 
     fn run(&mut self, token: F::Token, pass: Pass, pack: &Pack, context: &Context, bodies: PackBodies) {
-        for_each_row_family!(self, pack, |family, kind| family.run::<F>(token, pass, &pack.rows[kind], context, bodies));
+        for_each_row_family!(self, pack, |family, kind| family.run::<F>(
+            token,
+            pass,
+            &pack.rows[kind],
+            context,
+            bodies
+        ));
         self.contacts.run::<F>(token, pass, &pack.contacts, context, bodies);
     }
 
     fn store(&mut self, token: F::Token, pack: &mut Pack, substep: &Substep) {
-        for_each_row_family!(self, pack, |family, kind| family.store::<F>(token, &pack.rows[kind], substep, &mut pack.row_results[kind]));
+        for_each_row_family!(self, pack, |family, kind| family.store::<F>(
+            token,
+            &pack.rows[kind],
+            substep,
+            &mut pack.row_results[kind]
+        ));
         self.contacts.store::<F>(token, &pack.contacts, substep, &mut pack.contact_results);
     }
 }
@@ -121,7 +132,8 @@ impl Kernel for Solve<'_> {
         vectorized!(integrator.load::<F>(token, &pack.bodies, &pack.ghosts, inputs, substep.h));
         for index in 0..substep.count {
             let has_fluids = !pack.fluids.is_empty();
-            let fluids = |bodies: PackBodies| fluid::apply(&pack.fluids, inputs, substep.h, bodies, &mut pack.fluid_results);
+            let fluids =
+                |bodies: PackBodies| fluid::apply(&pack.fluids, inputs, substep.h, bodies, &mut pack.fluid_results);
             vectorized!(integrator.integrate_velocities(has_fluids.then_some(fluids)));
             if index == 0 {
                 families.prepare(token, pack, &context, integrator.bodies());

@@ -97,8 +97,13 @@ impl<F: Float> ContactBlock<F> {
     #[inline(always)]
     fn pushed(&self, velocities: [Twist<F>; 2], normal: [F; 2], tangent: F) -> [Twist<F>; 2] {
         let (sum, [a, b]) = (normal[0] + normal[1], self.normal_torques(normal));
-        let linear = Vec2Wide::new(self.normal.x * sum + self.normal.y * tangent, self.normal.y * sum - self.normal.x * tangent);
-        self.pair.pushed(velocities, [linear; 2], [a + self.tangent.arm[0] * tangent, b + self.tangent.arm[1] * tangent])
+        let linear =
+            Vec2Wide::new(self.normal.x * sum + self.normal.y * tangent, self.normal.y * sum - self.normal.x * tangent);
+        self.pair.pushed(
+            velocities,
+            [linear; 2],
+            [a + self.tangent.arm[0] * tangent, b + self.tangent.arm[1] * tangent],
+        )
     }
 
     /// Applies a rolling impulse to the lanes that have rolling resistance, and leaves the others' bits alone.
@@ -231,7 +236,11 @@ impl<F: Float> Block<F> for ContactBlock<F> {
             friction,
             surface_speed,
             first_separation: [zero; 2],
-            softness: Softness::select(between_dynamics, Softness::splat(token, substep.contact), Softness::splat(token, substep.ground_contact)),
+            softness: Softness::select(
+                between_dynamics,
+                Softness::splat(token, substep.contact),
+                Softness::splat(token, substep.ground_contact),
+            ),
             totals: [zero; 3],
             has_rolling: rolling.positive().any(),
             has_bounce: restitution.positive().any(),
@@ -247,10 +256,17 @@ impl<F: Float> Block<F> for ContactBlock<F> {
         block.set_rows(arms, pose.offset, [plane, radius], count.greater(zero.constant(1.0)));
         block.aim(0, block.first_separation[0], substep);
         block.aim(1, block.first_separation[1], substep);
-        let before_step = [Twist::gather(token, |lane| state(0, lane).motion()), Twist::gather(token, |lane| state(1, lane).motion())];
+        let before_step = [
+            Twist::gather(token, |lane| state(0, lane).motion()),
+            Twist::gather(token, |lane| state(1, lane).motion()),
+        ];
         block.first_speed = block.normal_rates(&before_step);
 
-        let mut velocities = block.pushed(pair.velocities(bodies), [block.points[0].impulse, block.points[1].impulse], block.tangent.impulse);
+        let mut velocities = block.pushed(
+            pair.velocities(bodies),
+            [block.points[0].impulse, block.points[1].impulse],
+            block.tangent.impulse,
+        );
         if block.has_rolling {
             block.roll(&mut velocities, block.rolling_impulse);
         }
@@ -272,7 +288,10 @@ impl<F: Float> Block<F> for ContactBlock<F> {
     #[inline(always)]
     fn relax(&mut self, substep: &Substep, bodies: PackBodies) {
         let moved = self.normal_rates(&self.pair.deltas(bodies));
-        let bias = [self.aim(0, self.first_separation[0] + moved[0], substep), self.aim(1, self.first_separation[1] + moved[1], substep)];
+        let bias = [
+            self.aim(0, self.first_separation[0] + moved[0], substep),
+            self.aim(1, self.first_separation[1] + moved[1], substep),
+        ];
 
         let velocities = self.pair.velocities(bodies);
         let (speeds, sliding) = (self.normal_rates(&velocities), self.sliding_rate(&velocities) - self.surface_speed);
@@ -308,7 +327,9 @@ impl<F: Float> Block<F> for ContactBlock<F> {
             *force = flushed(*force * substep.inverse_h);
         }
         F::scatter(forces, |lane, record| out[lane].forces = record);
-        F::scatter([self.totals[0], self.totals[1], self.totals[2], self.rolling_total], |lane, record| out[lane].totals = record);
+        F::scatter([self.totals[0], self.totals[1], self.totals[2], self.rolling_total], |lane, record| {
+            out[lane].totals = record
+        });
         let first = (-self.first_speed[0]).only(self.totals[0].positive());
         let impact_speed = first.at_least((-self.first_speed[1]).only(self.totals[1].positive()));
         F::scatter([self.slack, impact_speed, self.slack, self.slack], |lane, [slack, impact_speed, ..]| {

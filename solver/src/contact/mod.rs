@@ -4,8 +4,8 @@ mod kernel;
 
 pub(crate) use kernel::ContactBlock;
 
-use crate::lanes::Record;
 use crate::BodyState;
+use crate::lanes::Record;
 use glam::Vec2;
 
 /// Where two shapes touch, in the frames of their bodies, so that it stays valid while they move together.

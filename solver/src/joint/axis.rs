@@ -43,9 +43,11 @@ impl<F: Float, C: Coordinate<F>> AxisBlock<F, C> {
     #[inline(always)]
     fn update_mass(&mut self) {
         let (Jacobian { linear, angular }, pair) = (&self.jacobian, &self.pair);
-        self.response = pair.inverse_inertia[0] * angular[0] * angular[0] + pair.inverse_inertia[1] * angular[1] * angular[1];
+        self.response =
+            pair.inverse_inertia[0] * angular[0] * angular[0] + pair.inverse_inertia[1] * angular[1] * angular[1];
         if C::IS_LENGTH {
-            self.response += pair.inverse_mass[0] * linear[0].dot(linear[0]) + pair.inverse_mass[1] * linear[1].dot(linear[1]);
+            self.response +=
+                pair.inverse_mass[0] * linear[0].dot(linear[0]) + pair.inverse_mass[1] * linear[1].dot(linear[1]);
         }
         self.mass = self.response.reciprocal_or_zero();
     }
@@ -53,7 +55,11 @@ impl<F: Float, C: Coordinate<F>> AxisBlock<F, C> {
     #[inline(always)]
     fn pushed(&self, velocities: [Twist<F>; 2], impulse: F) -> [Twist<F>; 2] {
         let Jacobian { linear, angular } = self.jacobian;
-        let mut after = self.pair.pushed(velocities, [linear[0] * impulse, linear[1] * impulse], [angular[0] * impulse, angular[1] * impulse]);
+        let mut after = self.pair.pushed(
+            velocities,
+            [linear[0] * impulse, linear[1] * impulse],
+            [angular[0] * impulse, angular[1] * impulse],
+        );
         if !C::IS_LENGTH {
             (after[0].linear, after[1].linear) = (velocities[0].linear, velocities[1].linear);
         }
@@ -72,17 +78,28 @@ impl<F: Float, C: Coordinate<F>> AxisBlock<F, C> {
 
         let spring = self.spring.impulse(old[SPRING], mass, speed, self.value - self.rest);
         let mut applied = spring - old[SPRING];
-        let motor = (old[MOTOR] - mass * (speed + self.response * applied - self.motor_speed)).within(self.max_motor_impulse);
+        let motor =
+            (old[MOTOR] - mass * (speed + self.response * applied - self.motor_speed)).within(self.max_motor_impulse);
         applied += motor - old[MOTOR];
 
         // Short of a limit, the coordinate may reach it within one substep and no sooner.
         let approaching = Softness { bias_rate: zero.constant(substep.inverse_h), mass_scale: zero.constant(1.0) };
         let room = self.value - self.limits[0];
-        let lower = Softness::select(room.positive() & !self.locked, approaching, softness).impulse(old[LOWER], mass, speed + self.response * applied, room);
+        let lower = Softness::select(room.positive() & !self.locked, approaching, softness).impulse(
+            old[LOWER],
+            mass,
+            speed + self.response * applied,
+            room,
+        );
         let lower = F::select(self.locked, lower, lower.at_least(zero));
         applied += lower - old[LOWER];
         let room = self.limits[1] - self.value;
-        let upper = Softness::select(room.positive(), approaching, softness).impulse(old[UPPER], mass, -(speed + self.response * applied), room);
+        let upper = Softness::select(room.positive(), approaching, softness).impulse(
+            old[UPPER],
+            mass,
+            -(speed + self.response * applied),
+            room,
+        );
         let upper = upper.at_least(zero);
         applied -= upper - old[UPPER];
 
@@ -172,7 +189,11 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
         let highest = F::select(self.locked, self.limits[0], self.limits[1]);
         let error = (self.limits[0] - self.value).at_least(self.value - highest).at_least(zero);
         let force = self.jacobian.linear[1] * mean;
-        let report = if C::IS_LENGTH { [force.x, force.y, zero, error] } else { [zero, zero, self.jacobian.angular[1] * mean, error] };
+        let report = if C::IS_LENGTH {
+            [force.x, force.y, zero, error]
+        } else {
+            [zero, zero, self.jacobian.angular[1] * mean, error]
+        };
         F::scatter(report, |lane, record| out[lane].report = record);
     }
 }

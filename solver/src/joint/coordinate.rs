@@ -77,10 +77,11 @@ impl<F: Float, const ACROSS: bool> Coordinate<F> for Slide<F, ACROSS> {
 
     #[inline(always)]
     fn load(source: &Source<F>, anchors: Anchors<F>, first_rotation: Vec2Wide<F>) -> Self {
-        let [axis, _] = Vec2Wide::pair(F::gather(source.token, |lane| match source.joint(lane).line.map(|row| row.kind) {
-            Some(LineKind::Slide { axis }) => [axis.x, axis.y, 0.0, 0.0],
-            _ => [0.0; 4],
-        }));
+        let [axis, _] =
+            Vec2Wide::pair(F::gather(source.token, |lane| match source.joint(lane).line.map(|row| row.kind) {
+                Some(LineKind::Slide { axis }) => [axis.x, axis.y, 0.0, 0.0],
+                _ => [0.0; 4],
+            }));
         Self { anchors, axis: first_rotation.rotate(if ACROSS { axis.perp() } else { axis }) }
     }
 

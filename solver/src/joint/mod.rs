@@ -181,13 +181,18 @@ impl<'a, F: Float> Source<'a, F> {
             let [a, b] = self.joint(lane).anchors;
             [a.x, a.y, b.x, b.y]
         }));
-        (pair, Anchors { arms: [pose.rotation[0].rotate(a), pose.rotation[1].rotate(b)], offset: pose.offset }, pose.rotation[0])
+        (
+            pair,
+            Anchors { arms: [pose.rotation[0].rotate(a), pose.rotation[1].rotate(b)], offset: pose.offset },
+            pose.rotation[0],
+        )
     }
 
     /// The forces that a row was left with, as the impulses of one substep.
     #[inline(always)]
     fn warm_impulses(&self, row: usize) -> [F; 4] {
-        let ([a, b, c, d], h) = (F::gather(self.token, |lane| self.joint(lane).impulses[row].forces), self.context.substep.h);
+        let ([a, b, c, d], h) =
+            (F::gather(self.token, |lane| self.joint(lane).impulses[row].forces), self.context.substep.h);
         [a * h, b * h, c * h, d * h]
     }
 }

@@ -94,7 +94,12 @@ impl<F: Float> Block<F> for PointBlock<F> {
         let row = |lane: usize| source.joint(lane).point.as_ref().unwrap_or(&PointRow::RIGID);
         let has_drive = (0..F::LANES).any(|lane| row(lane).spring.is_some());
         let origin = Vec2Wide::new(zero, zero);
-        let mut drive = PointDrive { lanes: zero.positive(), spring: Softness { bias_rate: zero, mass_scale: zero }, velocity: origin, max_impulse: zero };
+        let mut drive = PointDrive {
+            lanes: zero.positive(),
+            spring: Softness { bias_rate: zero, mass_scale: zero },
+            velocity: origin,
+            max_impulse: zero,
+        };
         if has_drive {
             let [hertz, damping_ratio, max_force, driven] = F::gather(token, |lane| match row(lane).spring {
                 Some([hertz, damping_ratio]) => [hertz, damping_ratio, row(lane).max_force, 1.0],
@@ -106,12 +111,28 @@ impl<F: Float> Block<F> for PointBlock<F> {
             }));
             let mut spring = Softness::new(hertz, damping_ratio, h);
             spring.mass_scale = F::select(hertz.positive(), spring.mass_scale, zero.constant(1.0));
-            drive = PointDrive { lanes: driven.positive(), spring, velocity: first_rotation.rotate(velocity), max_impulse: max_force * h };
+            drive = PointDrive {
+                lanes: driven.positive(),
+                spring,
+                velocity: first_rotation.rotate(velocity),
+                max_impulse: max_force * h,
+            };
             start.offset = Vec2Wide::select(drive.lanes, offset, start.offset);
         }
         let [x, y, ..] = source.warm_impulses(0);
         let (arms, gap, impulse) = (start.arms, start.gap(), Vec2Wide::new(x, y));
-        let mut block = Self { pair, arms, gap, mass: [zero; 3], impulse, correction: [zero; 2], has_drive: drive.lanes.any(), start, total: origin, drive };
+        let mut block = Self {
+            pair,
+            arms,
+            gap,
+            mass: [zero; 3],
+            impulse,
+            correction: [zero; 2],
+            has_drive: drive.lanes.any(),
+            start,
+            total: origin,
+            drive,
+        };
         block.update_mass();
         pair.set_velocities(bodies, block.pushed(pair.velocities(bodies), impulse));
         block
@@ -129,7 +150,10 @@ impl<F: Float> Block<F> for PointBlock<F> {
     #[inline(always)]
     fn relax(&mut self, _: &Substep, bodies: PackBodies) {
         let (anchors, _) = self.start.moved(&self.pair.deltas(bodies));
-        self.correction = [(anchors.arms[0] - self.arms[0]).cross(self.impulse), (anchors.arms[1] - self.arms[1]).cross(self.impulse)];
+        self.correction = [
+            (anchors.arms[0] - self.arms[0]).cross(self.impulse),
+            (anchors.arms[1] - self.arms[1]).cross(self.impulse),
+        ];
         (self.arms, self.gap) = (anchors.arms, anchors.gap());
         self.update_mass();
         let velocities = self.solve_rows(self.pair.velocities(bodies), None);
@@ -140,7 +164,8 @@ impl<F: Float> Block<F> for PointBlock<F> {
     #[inline(always)]
     fn store(&self, substep: &Substep, out: &mut [RowImpulses]) {
         let zero = self.gap.x.constant(0.0);
-        let (force, mean) = (self.impulse * zero.constant(substep.inverse_h), self.total * zero.constant(substep.inverse_dt));
+        let (force, mean) =
+            (self.impulse * zero.constant(substep.inverse_h), self.total * zero.constant(substep.inverse_dt));
         F::scatter([flushed(force.x), flushed(force.y), zero, zero], |lane, record| out[lane].forces = record);
         // A plain velocity motor has no place to be away from.
         let error = self.gap.dot(self.gap).sqrt().only(!self.drive.lanes | self.drive.spring.bias_rate.positive());
@@ -150,5 +175,6 @@ impl<F: Float> Block<F> for PointBlock<F> {
 
 impl PointRow {
     /// Pins the anchors together.
-    pub const RIGID: Self = Self { spring: None, max_force: Drive::UNLIMITED, velocity: Vec2::ZERO, target: DVec2::ZERO };
+    pub const RIGID: Self =
+        Self { spring: None, max_force: Drive::UNLIMITED, velocity: Vec2::ZERO, target: DVec2::ZERO };
 }

@@ -113,8 +113,10 @@ pub fn rotation<F: Float>(angle: F) -> Vec2Wide<F> {
     let x = angle - half_turns * PI_HIGH - half_turns * PI_LOW;
     let sign = (half_turns - round(half_turns * 0.5) * 2.0).abs() * -2.0 + 1.0;
     let x2 = x * x;
-    let sine = (((x2 * (-1.0 / 39_916_800.0) + 1.0 / 362_880.0) * x2 - 1.0 / 5040.0) * x2 + 1.0 / 120.0) * x2 - 1.0 / 6.0;
-    let cosine = (((x2 * (1.0 / 479_001_600.0) - 1.0 / 3_628_800.0) * x2 + 1.0 / 40320.0) * x2 - 1.0 / 720.0) * x2 + 1.0 / 24.0;
+    let sine =
+        (((x2 * (-1.0 / 39_916_800.0) + 1.0 / 362_880.0) * x2 - 1.0 / 5040.0) * x2 + 1.0 / 120.0) * x2 - 1.0 / 6.0;
+    let cosine =
+        (((x2 * (1.0 / 479_001_600.0) - 1.0 / 3_628_800.0) * x2 + 1.0 / 40320.0) * x2 - 1.0 / 720.0) * x2 + 1.0 / 24.0;
     Vec2Wide::new((cosine * x2 - 0.5) * x2 + 1.0, sine * x2 * x + x) * sign
 }
 

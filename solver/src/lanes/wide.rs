@@ -205,7 +205,11 @@ impl<S: Simd, V: Vector<S>> Float for Wide<S, V> {
 #[inline(always)]
 fn place<S: Simd, V: Vector<S>>(simd: S, lane: usize) -> (usize, usize) {
     let per_row = V::LEN / 4;
-    if avx2::token::<S, V>(simd).is_some() { (lane % 4, 4 * (lane / 4)) } else { (lane / per_row, 4 * (lane % per_row)) }
+    if avx2::token::<S, V>(simd).is_some() {
+        (lane % 4, 4 * (lane / 4))
+    } else {
+        (lane / per_row, 4 * (lane % per_row))
+    }
 }
 
 /// AVX2 shuffles cheaply only within each half of a register, so there each half is transposed by itself.
@@ -231,7 +235,8 @@ mod avx2 {
     #[inline(always)]
     pub fn transpose<S: Simd, V: Vector<S>>(avx2: Avx2, rows: [V; 4]) -> [V; 4] {
         let simd = rows[0].token();
-        let [a, b, c, d] = shuffle(avx2, [raw(avx2, rows[0]), raw(avx2, rows[1]), raw(avx2, rows[2]), raw(avx2, rows[3])]);
+        let [a, b, c, d] =
+            shuffle(avx2, [raw(avx2, rows[0]), raw(avx2, rows[1]), raw(avx2, rows[2]), raw(avx2, rows[3])]);
         [typed(simd, avx2, a), typed(simd, avx2, b), typed(simd, avx2, c), typed(simd, avx2, d)]
     }
 

@@ -75,7 +75,14 @@ impl<T> Default for Handoff<T> {
 impl<T: Default + Send> Handoff<T> {
     /// Calls `solve` once on each job that `order` lists, starting them in that order. With `first_is_giant`,
     /// workers that run out of jobs help with the first.
-    pub fn run(&mut self, workers: &Workers, jobs: &mut [T], order: &[u32], first_is_giant: bool, solve: impl Fn(&mut T, &mut Worker) + Sync) {
+    pub fn run(
+        &mut self,
+        workers: &Workers,
+        jobs: &mut [T],
+        order: &[u32],
+        first_is_giant: bool,
+        solve: impl Fn(&mut T, &mut Worker) + Sync,
+    ) {
         #[cfg(feature = "parallel")]
         if (order.len() > 1 || first_is_giant) && workers.threads() > 1 {
             return self.run_in_parallel(workers, jobs, order, first_is_giant, solve);
@@ -86,7 +93,14 @@ impl<T: Default + Send> Handoff<T> {
     }
 
     #[cfg(feature = "parallel")]
-    fn run_in_parallel(&mut self, workers: &Workers, jobs: &mut [T], order: &[u32], first_is_giant: bool, solve: impl Fn(&mut T, &mut Worker) + Sync) {
+    fn run_in_parallel(
+        &mut self,
+        workers: &Workers,
+        jobs: &mut [T],
+        order: &[u32],
+        first_is_giant: bool,
+        solve: impl Fn(&mut T, &mut Worker) + Sync,
+    ) {
         // Helpers spin, so more of them than cores would only take time from the owner.
         let crew_size = if first_is_giant { workers.threads().min(sync::cores()) } else { 0 };
         let threads = workers.threads().min(order.len()).max(crew_size);

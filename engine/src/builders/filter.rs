@@ -1,0 +1,107 @@
+//! Filters, groups and compounds, which decide who interacts. The model is Nape's.
+
+use crate::{CompoundId, GroupId, InteractionKind};
+
+/// A group and a mask for each kind of interaction. Two shapes agree on a kind when each one's group shares a bit
+/// with the other's mask. By default every group is 1 and every mask is full.
+///
+/// **A sensor or fluid whose filter rejects a shape falls through to the later kinds, so it may turn out solid.**
+/// Give it `collision(1, 0)` as well if it never should.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct InteractionFilter {
+    /// By kind, then group and mask.
+    pub(crate) bits: [[u32; 2]; 3],
+}
+
+impl Default for InteractionFilter {
+    fn default() -> Self {
+        Self { bits: [[1, u32::MAX]; 3] }
+    }
+}
+
+impl InteractionFilter {
+    /// Sets the group and mask for collisions.
+    pub fn collision(self, group: u32, mask: u32) -> Self {
+        self.with(InteractionKind::Collision, [group, mask])
+    }
+
+    /// Sets the group and mask for sensing and being sensed.
+    pub fn sensor(self, group: u32, mask: u32) -> Self {
+        self.with(InteractionKind::Sensor, [group, mask])
+    }
+
+    /// Sets the group and mask for floating and being floated in.
+    pub fn fluid(self, group: u32, mask: u32) -> Self {
+        self.with(InteractionKind::Fluid, [group, mask])
+    }
+
+    /// The group and mask for one kind.
+    pub fn group_and_mask(&self, kind: InteractionKind) -> [u32; 2] {
+        self.bits[kind as usize]
+    }
+
+    /// Whether the two filters agree on `kind`.
+    #[inline]
+    pub fn agrees(&self, other: &Self, kind: InteractionKind) -> bool {
+        let ([group, mask], [other_group, other_mask]) = (self.bits[kind as usize], other.bits[kind as usize]);
+        group & other_mask != 0 && other_group & mask != 0
+    }
+
+    fn with(mut self, kind: InteractionKind, bits: [u32; 2]) -> Self {
+        self.bits[kind as usize] = bits;
+        self
+    }
+}
+
+/// A node in a tree of groups. Two shapes ignore each other when the deepest common ancestor of their groups says
+/// so. A group is its own ancestor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct InteractionGroup {
+    /// The group above this one.
+    pub parent: Option<GroupId>,
+    /// Whether shapes whose groups meet here ignore each other.
+    pub ignore: bool,
+}
+
+impl InteractionGroup {
+    /// A group at the top of its tree.
+    pub fn new(ignore: bool) -> Self {
+        Self { parent: None, ignore }
+    }
+
+    /// Puts the group under another.
+    #[must_use]
+    pub fn parent(mut self, parent: GroupId) -> Self {
+        self.parent = Some(parent);
+        self
+    }
+}
+
+/// A node in a tree that owns bodies, joints and other compounds, to move, remove or group them as one. Its members
+/// still interact.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Compound {
+    /// The compound that owns this one.
+    pub parent: Option<CompoundId>,
+    /// The interaction group of the members that have none of their own.
+    pub group: Option<GroupId>,
+}
+
+impl Compound {
+    /// Puts the compound inside another.
+    #[must_use]
+    pub fn parent(mut self, parent: CompoundId) -> Self {
+        self.parent = Some(parent);
+        self
+    }
+
+    /// Gives the compound an interaction group.
+    #[must_use]
+    pub fn group(mut self, group: GroupId) -> Self {
+        self.group = Some(group);
+        self
+    }
+}

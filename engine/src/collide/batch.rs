@@ -1,0 +1,236 @@
+//! Sorts pairs into buckets by their vertex counts, and takes each bucket through SAT a vector at a time.
+//! Each pair writes only its own result, so neither the buckets nor the width can change it.
+
+use super::Collision;
+use super::sat::{self, Core, Face, Touch};
+use crate::geometry::{Hull, MAX_VERTICES};
+use crate::state::{Part, State};
+use crate::tolerances::Tolerances;
+use glam::Vec2;
+use skerry2d_broadphase::PairKey;
+use skerry2d_solver::lanes::{Float, Kernel, SimdLevel, Vec2Wide};
+
+/// A pair with the part of more vertices first.
+#[derive(Clone, Copy, Debug)]
+struct Job {
+    parts: [u32; 2],
+    /// Where its result goes.
+    index: u32,
+}
+
+/// Scratch space for SAT.
+#[derive(Debug, Default)]
+pub(crate) struct Collider {
+    buckets: [[Vec<Job>; MAX_VERTICES]; MAX_VERTICES],
+    results: Vec<Collision>,
+}
+
+impl Collider {
+    /// Pairs to test at a time, so that their bodies and results are still in cache when they are used.
+    pub const BATCH: usize = 1024;
+
+    /// Returns one result for each pair, in their order.
+    pub fn collide(
+        &mut self,
+        level: SimdLevel,
+        state: &State,
+        pairs: impl ExactSizeIterator<Item = PairKey>,
+    ) -> &mut [Collision] {
+        self.results.resize(self.results.len().max(pairs.len()), Collision::default());
+        let count = pairs.len();
+        for (index, key) in (0..).zip(pairs) {
+            let parts = key.proxies();
+            let sizes = parts.map(|part| usize::from(state.shapes.parts[part as usize].vertices) - 1);
+            let first = usize::from(sizes[1] > sizes[0]);
+            self.buckets[sizes[first]][sizes[1 - first]].push(Job { parts: [parts[first], parts[1 - first]], index });
+        }
+        level.run(Batch { collider: self, state });
+        &mut self.results[..count]
+    }
+}
+
+struct Batch<'a> {
+    collider: &'a mut Collider,
+    state: &'a State,
+}
+
+impl Kernel for Batch<'_> {
+    fn run<F: Float>(self, token: F::Token) {
+        let (Collider { buckets, results }, state, tolerances) =
+            (self.collider, self.state, self.state.rules.tolerances());
+        F::vectorize(
+            token,
+            #[inline(always)]
+            || {
+                let mut cores = [Core::<F>::empty(token), Core::<F>::empty(token)];
+                for (first, second) in
+                    (0..MAX_VERTICES).flat_map(|first| (0..=first).map(move |second| (first, second)))
+                {
+                    (cores[0].count, cores[1].count) = (first + 1, second + 1);
+                    for jobs in buckets[first][second].chunks(F::LANES) {
+                        let block = Block::load(token, state, jobs, &mut cores);
+                        let touch = match second {
+                            0 => sat::core_against_circle(&cores[0], block.position, cores[1].radius, &tolerances),
+                            _ => sat::core_against_core(&cores[0], &cores[1], &tolerances),
+                        };
+                        block.store(&touch, &cores, results);
+                    }
+                    buckets[first][second].clear();
+                }
+            },
+        );
+    }
+}
+
+/// The frames of one pair a lane. Lanes past the last job repeat it.
+struct Block<F: Float> {
+    index: F::Indices,
+    /// Where the job's parts are not in key order.
+    swapped: F::Mask,
+    first_rotation: Vec2Wide<F>,
+    /// The second hull's pose in the first's frame.
+    position: Vec2Wide<F>,
+    rotation: Vec2Wide<F>,
+    /// From each body's centre to its hull's origin.
+    offsets: [Vec2Wide<F>; 2],
+    size: F,
+}
+
+impl<F: Float> Block<F> {
+    #[inline(always)]
+    fn load(token: F::Token, state: &State, jobs: &[Job], cores: &mut [Core<F>; 2]) -> Self {
+        const MOST_LANES: usize = 16;
+        let job = |lane: usize| &jobs[lane.min(jobs.len() - 1)];
+        let first: &Part = &state.shapes.parts[jobs[0].parts[0] as usize];
+        let mut parts = [[first; MOST_LANES]; 2];
+        let mut hulls: [[&Hull; MOST_LANES]; 2] = [[&state.shapes.hulls[first.hull]; MOST_LANES]; 2];
+        let mut bodies = [[&state.bodies.states[first.body as usize]; MOST_LANES]; 2];
+        for lane in 0..F::LANES {
+            for side in 0..2 {
+                let part = &state.shapes.parts[job(lane).parts[side] as usize];
+                (parts[side][lane], hulls[side][lane], bodies[side][lane]) =
+                    (part, &state.shapes.hulls[part.hull], &state.bodies.states[part.body as usize]);
+            }
+        }
+        let both = |a: Vec2, b: Vec2| [a.x, a.y, b.x, b.y];
+        let [first_rotation, second_rotation] =
+            Vec2Wide::pair(F::gather(token, |lane| both(bodies[0][lane].rotation, bodies[1][lane].rotation)));
+        let offsets = Vec2Wide::pair(F::gather(token, |lane| both(parts[0][lane].offset, parts[1][lane].offset)));
+        let [x, y, order, _] = F::gather(token, |lane| {
+            let (between, [a, b]) = ((bodies[1][lane].center - bodies[0][lane].center).as_vec2(), job(lane).parts);
+            [between.x, between.y, f32::from(a > b), 0.0]
+        });
+        let [radius_a, size_a, radius_b, size_b] = F::gather(token, |lane| {
+            let (a, b) = (hulls[0][lane], hulls[1][lane]);
+            [a.radius, a.outer_radius, b.radius, b.outer_radius]
+        });
+        let rotation = first_rotation.unrotate(second_rotation);
+        let position = first_rotation.unrotate(Vec2Wide::new(x, y)) + rotation.rotate(offsets[1]) - offsets[0];
+
+        let [a, b] = cores;
+        (a.radius, b.radius) = (radius_a, radius_b);
+        let corner = |side: usize, lane: usize, k: usize| {
+            both(hulls[side][lane].corners[k].vertex, hulls[side][lane].corners[k].normal)
+        };
+        for k in 0..a.count.min(MAX_VERTICES) {
+            [a.vertices[k], a.normals[k]] = Vec2Wide::pair(F::gather(token, |lane| corner(0, lane, k)));
+        }
+        for k in 0..if b.count > 1 { b.count.min(MAX_VERTICES) } else { 0 } {
+            let [vertex, normal] = Vec2Wide::pair(F::gather(token, |lane| corner(1, lane, k)));
+            (b.vertices[k], b.normals[k]) = (position + rotation.rotate(vertex), rotation.rotate(normal));
+        }
+        let index = F::indices(token, |lane| job(lane).index);
+        Self {
+            index,
+            swapped: order.positive(),
+            first_rotation,
+            position,
+            rotation,
+            offsets,
+            size: size_a.at_most(size_b),
+        }
+    }
+
+    /// Moves the manifolds into their bodies' frames.
+    #[inline(always)]
+    fn store(&self, touch: &Touch<F>, [a, b]: &[Core<F>; 2], results: &mut [Collision]) {
+        let Touch { flipped, normal, anchor, .. } = *touch;
+        let local_normal = Vec2Wide::select(flipped, self.rotation.unrotate(normal), normal);
+        let plane = F::select(
+            flipped,
+            normal.dot(anchor - self.position) + local_normal.dot(self.offsets[1]),
+            normal.dot(anchor + self.offsets[0]),
+        );
+        let mut points = touch.points;
+        for point in &mut points {
+            *point = Vec2Wide::select(
+                flipped,
+                *point + self.offsets[0],
+                self.rotation.unrotate(*point - self.position) + self.offsets[1],
+            );
+        }
+        let second_leads = (flipped & !self.swapped) | (!flipped & self.swapped);
+        let axis = self.first_rotation.rotate(Vec2Wide::select(second_leads, -normal, normal));
+
+        let at = |lane: usize| self.index[lane] as usize;
+        let radius = F::select(flipped, a.radius, b.radius);
+        F::scatter([local_normal.x, local_normal.y, plane + (a.radius + b.radius), radius], |lane, record| {
+            results[at(lane)].plane = record
+        });
+        F::scatter([points[0].x, points[0].y, points[1].x, points[1].y], |lane, record| {
+            results[at(lane)].points = record
+        });
+        F::scatter([axis.x, axis.y, touch.gap, self.size], |lane, record| results[at(lane)].bound = record);
+        // Adding 2^23 leaves a small whole number in the low bits of the mantissa.
+        const SHIFT: f32 = 8_388_608.0;
+        let tags = [
+            touch.features[0] + SHIFT,
+            touch.features[1] + SHIFT,
+            touch.count + SHIFT,
+            plane.constant(1.0).only(second_leads) + SHIFT,
+        ];
+        F::scatter(tags, |lane, record| results[at(lane)].tags = record.map(|tag| tag.to_bits() & 0xff));
+    }
+}
+
+/// The manifold that one given face of `owner` makes with `other`, and none beyond that face's ends.
+pub(super) fn against_face(state: &State, [owner, other]: [u32; 2], face: usize, tolerances: &Tolerances) -> Collision {
+    let vertices = |part: u32| usize::from(state.shapes.parts[part as usize].vertices);
+    let mut cores = [owner, other].map(|part| Core { count: vertices(part), ..Core::<f32>::empty(()) });
+    let block = Block::<f32>::load((), state, &[Job { parts: [owner, other], index: 0 }], &mut cores);
+    if cores[1].count == 1 {
+        cores[1].vertices[0] = block.position;
+    }
+    let [a, b] = &cores;
+    let Face { separation, index, normal } = a.face(face, b);
+    let (reference, incident) = (a.edge(index), b.edge(b.opposed_face(normal)));
+    // The faces of a seam overlap a little, so that nothing can slip between them.
+    let mut touch = sat::clip(
+        &reference,
+        &incident,
+        [normal.x, normal.y, separation.at_least(0.0), a.radius + b.radius],
+        false,
+        -0.1 * tolerances.slop,
+        tolerances,
+    );
+    touch.gap = separation - a.radius - b.radius;
+    if b.count == 1 {
+        (touch.count, touch.features) = (touch.count.at_most(1.0), [0.0; 2]);
+    } else if vertices(other) > vertices(owner) || (vertices(other) == vertices(owner) && other < owner) {
+        // Name the features as SAT would, which takes the other hull first.
+        touch.features = touch.features.map(|feature| f32::from(feature as u8 % 8 * 8 + feature as u8 / 8));
+    }
+    let mut result = [Collision::default()];
+    block.store(&touch, &cores, &mut result);
+    result[0]
+}
+
+impl Core<f32> {
+    fn face(&self, index: usize, other: &Self) -> Face<f32> {
+        let (normal, vertex) = (self.normals[index], self.vertices[index]);
+        let separation = other.vertices[..other.count]
+            .iter()
+            .fold(f32::MAX, |least, &point| least.at_most(normal.dot(point - vertex)));
+        Face { separation, index: index as f32, normal }
+    }
+}

@@ -1,0 +1,68 @@
+//! Geometry between two parts: SAT with clipping, seams, and sweeps.
+
+mod batch;
+mod sat;
+mod seams;
+mod sweep;
+
+pub(crate) use batch::Collider;
+pub(crate) use seams::Seams;
+pub(crate) use sweep::Path;
+
+use glam::Vec2;
+use skerry2d_solver::lanes::Record;
+
+/// What SAT found for a pair of parts, in the order of their key.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
+pub(crate) struct Collision {
+    /// The normal, plane and radius of a `Manifold`.
+    pub plane: Record,
+    /// Its two points.
+    pub points: Record,
+    /// The axis in the world from the first part to the second, the gap along it, and the smaller part's radius.
+    pub bound: Record,
+    /// The two points' features, the number of points, and 1 if the second part is the reference.
+    pub tags: [u32; 4],
+}
+
+impl Collision {
+    #[inline]
+    pub fn axis(&self) -> Vec2 {
+        Vec2::new(self.bound[0], self.bound[1])
+    }
+
+    /// A lower bound on the distance, negative if the parts overlap.
+    #[inline]
+    pub fn gap(&self) -> f32 {
+        self.bound[2]
+    }
+
+    #[inline]
+    pub fn size(&self) -> f32 {
+        self.bound[3]
+    }
+
+    #[inline]
+    pub fn count(&self) -> u32 {
+        self.tags[2]
+    }
+
+    /// The manifold's geometry, with no material.
+    #[inline]
+    pub fn manifold(&self) -> skerry2d_solver::Manifold {
+        let ([x, y, plane, radius], [x0, y0, x1, y1]) = (self.plane, self.points);
+        skerry2d_solver::Manifold {
+            normal: Vec2::new(x, y),
+            plane,
+            radius,
+            points: [Vec2::new(x0, y0), Vec2::new(x1, y1)],
+            // Two convex shapes meet in a region no wider than the smaller of them.
+            reach: 2.0 * self.size(),
+            count: self.tags[2] as u8,
+            flipped: self.tags[3] != 0,
+            features: [self.tags[0] as u8, self.tags[1] as u8],
+            ..Default::default()
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! The separating axis test with clipping, one pair of hulls a lane, in the first hull's frame.
+//!
+//! Every shape is a convex core with a radius, so two kernels cover all pairs: a core against a point, and a core
+//! against a core. The face of greatest separation becomes the reference, and the other core's most opposed edge
+//! is clipped to it (Gregorius, "Robust Contact Creation for Physics Simulations", GDC 2015).
+
+use crate::geometry::MAX_VERTICES;
+use crate::tolerances::Tolerances;
+use skerry2d_solver::lanes::{Float, Mask, Vec2Wide};
+
+/// Cores that all have `count` vertices.
+pub(super) struct Core<F> {
+    pub count: usize,
+    pub vertices: [Vec2Wide<F>; MAX_VERTICES],
+    pub normals: [Vec2Wide<F>; MAX_VERTICES],
+    pub radius: F,
+}
+
+/// A manifold in the first hull's frame.
+pub(super) struct Touch<F: Float> {
+    /// Whether the second hull is the reference.
+    pub flipped: F::Mask,
+    /// Out of the reference hull.
+    pub normal: Vec2Wide<F>,
+    /// A point of the reference core on its plane.
+    pub anchor: Vec2Wide<F>,
+    /// On the other core.
+    pub points: [Vec2Wide<F>; 2],
+    /// For each point, eight times the reference core's vertex plus the other's, or the reverse if flipped.
+    pub features: [F; 2],
+    pub count: F,
+    pub gap: F,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Edge<F> {
+    pub ends: [Vec2Wide<F>; 2],
+    /// The ends' vertex numbers.
+    pub indices: [F; 2],
+}
+
+impl<F: Float> Edge<F> {
+    #[inline(always)]
+    fn select(mask: F::Mask, yes: &Self, no: &Self) -> Self {
+        Self {
+            ends: [Vec2Wide::select(mask, yes.ends[0], no.ends[0]), Vec2Wide::select(mask, yes.ends[1], no.ends[1])],
+            indices: [F::select(mask, yes.indices[0], no.indices[0]), F::select(mask, yes.indices[1], no.indices[1])],
+        }
+    }
+}
+
+pub(super) struct Face<F> {
+    pub separation: F,
+    pub index: F,
+    pub normal: Vec2Wide<F>,
+}
+
+impl<F: Float> Core<F> {
+    #[inline(always)]
+    pub fn empty(token: F::Token) -> Self {
+        let zero = F::splat(token, 0.0);
+        let origin = Vec2Wide::new(zero, zero);
+        Self { count: 0, vertices: [origin; MAX_VERTICES], normals: [origin; MAX_VERTICES], radius: zero }
+    }
+
+    #[inline(always)]
+    fn vertices(&self) -> &[Vec2Wide<F>] {
+        &self.vertices[..self.count]
+    }
+
+    /// The first face that `points` lie furthest outside of.
+    #[inline(always)]
+    fn best_face(&self, points: &[Vec2Wide<F>]) -> Face<F> {
+        let (mut index, lowest) = (self.radius.constant(0.0), self.radius.constant(f32::MIN));
+        let mut best = Face { separation: lowest, index, normal: self.normals[0] };
+        for (&vertex, &normal) in self.vertices().iter().zip(&self.normals) {
+            let mut nearest = normal.dot(points[0]);
+            for &point in &points[1..] {
+                nearest = nearest.at_most(normal.dot(point));
+            }
+            let separation = nearest - normal.dot(vertex);
+            let better = separation.greater(best.separation);
+            best = Face {
+                separation: separation.at_least(best.separation),
+                index: F::select(better, index, best.index),
+                normal: Vec2Wide::select(better, normal, best.normal),
+            };
+            index = index + 1.0;
+        }
+        best
+    }
+
+    /// The first face that points most against `normal`.
+    #[inline(always)]
+    pub fn opposed_face(&self, normal: Vec2Wide<F>) -> F {
+        let mut index = self.radius.constant(0.0);
+        let (mut best, mut lowest) = (index, self.normals[0].dot(normal));
+        for &own in &self.normals[1..self.count] {
+            index = index + 1.0;
+            let alignment = own.dot(normal);
+            best = F::select(alignment.less(lowest), index, best);
+            lowest = alignment.at_most(lowest);
+        }
+        best
+    }
+
+    #[inline(always)]
+    pub fn edge(&self, index: F) -> Edge<F> {
+        let vertices = self.vertices();
+        let mut ends = [vertices[self.count - 1], vertices[0]];
+        let mut threshold = index.constant(self.count as f32 - 1.5);
+        for pair in vertices.windows(2).rev() {
+            let is_earlier = index.less(threshold);
+            ends = [Vec2Wide::select(is_earlier, pair[0], ends[0]), Vec2Wide::select(is_earlier, pair[1], ends[1])];
+            threshold = threshold - 1.0;
+        }
+        Edge { ends, indices: [index, (index + 1.0).only(index.less(index.constant(self.count as f32 - 1.5)))] }
+    }
+}
+
+/// Any core against the centre of a circle.
+#[inline(always)]
+pub(super) fn core_against_circle<F: Float>(
+    core: &Core<F>,
+    center: Vec2Wide<F>,
+    radius: F,
+    tolerances: &Tolerances,
+) -> Touch<F> {
+    let (zero, face) = (radius.constant(0.0), core.best_face(&[center]));
+    let Edge { ends: [start, end], .. } = core.edge(face.index);
+    let tangent = face.normal.perp();
+    let (before, after) = (tangent.dot(center - start).less(zero), tangent.dot(center - end).positive());
+    let anchor = Vec2Wide::select(after, end, start);
+    let at_vertex = match core.count {
+        1 => !zero.positive(),
+        // A segment has no inside, and a centre in line with it is off its end.
+        2 => before | after,
+        _ => (before | after) & face.separation.positive(),
+    };
+    let (distance, direction) = (center - anchor).length_and_direction(face.normal);
+    let gap = F::select(at_vertex, distance, face.separation) - core.radius - radius;
+    Touch {
+        flipped: zero.positive(),
+        normal: Vec2Wide::select(at_vertex, direction, face.normal),
+        anchor,
+        points: [center; 2],
+        features: [zero; 2],
+        count: zero.constant(1.0).only(gap.less(zero.constant(tolerances.margin))),
+        gap,
+    }
+}
+
+/// Two cores of at least two vertices each.
+#[inline(always)]
+pub(super) fn core_against_core<F: Float>(a: &Core<F>, b: &Core<F>, tolerances: &Tolerances) -> Touch<F> {
+    let (face_a, face_b) = (a.best_face(b.vertices()), b.best_face(a.vertices()));
+    // Favouring the first keeps flush faces from trading roles at every step.
+    let flipped = face_b.separation.greater(face_a.separation + 0.1 * tolerances.slop);
+    let normal = Vec2Wide::select(flipped, face_b.normal, face_a.normal);
+    let separation = F::select(flipped, face_b.separation, face_a.separation);
+    let edge_a = a.edge(F::select(flipped, a.opposed_face(normal), face_a.index));
+    let edge_b = b.edge(F::select(flipped, face_b.index, b.opposed_face(normal)));
+    let (reference, incident) = (Edge::select(flipped, &edge_b, &edge_a), Edge::select(flipped, &edge_a, &edge_b));
+    let radius = a.radius + b.radius;
+    // Sharp corners that only just pass each other do not touch.
+    let least_overlap = radius.constant(0.1 * tolerances.slop).only(!radius.positive());
+    let mut touch =
+        clip(&reference, &incident, [normal.x, normal.y, separation, radius], flipped, least_overlap, tolerances);
+    let is_rounded = radius.positive() & separation.greater(radius.constant(-0.1 * tolerances.slop));
+    if is_rounded.any() {
+        round_corners(&mut touch, &reference, &incident, radius, is_rounded, tolerances);
+    }
+    touch
+}
+
+/// Clips the incident edge to the sides of the reference face, and keeps the ends that are within the margin.
+#[inline(always)]
+pub(super) fn clip<F: Float>(
+    reference: &Edge<F>,
+    incident: &Edge<F>,
+    [x, y, separation, radius]: [F; 4],
+    flipped: F::Mask,
+    least_overlap: F,
+    tolerances: &Tolerances,
+) -> Touch<F> {
+    let (normal, anchor, zero, one) = (Vec2Wide::new(x, y), reference.ends[0], x.constant(0.0), x.constant(1.0));
+    let tangent = normal.perp();
+    // The incident edge runs against the reference edge.
+    let ([high, low], length) = (incident.ends, tangent.dot(reference.ends[1] - anchor));
+    let (from, to) = (tangent.dot(low - anchor), tangent.dot(high - anchor));
+    let per_length = (to - from).reciprocal_or_zero();
+    let first = low + (high - low) * (-from * per_length).at_least(zero).at_most(one);
+    let second = high + (low - high) * ((to - length) * per_length).at_least(zero).at_most(one);
+
+    let passes_by = (to.less(least_overlap) | from.greater(length - least_overlap))
+        & separation.greater(zero.constant(-tolerances.slop));
+    let reach = radius + tolerances.margin;
+    let keeps_first = normal.dot(first - anchor).less(reach) & !passes_by;
+    let keeps_second = normal.dot(second - anchor).less(reach) & !passes_by;
+    let features = [
+        feature(reference.indices[0], incident.indices[1], flipped),
+        feature(reference.indices[1], incident.indices[0], flipped),
+    ];
+    Touch {
+        flipped,
+        normal,
+        anchor,
+        points: [Vec2Wide::select(keeps_first, first, second), Vec2Wide::select(keeps_second, second, first)],
+        features: [F::select(keeps_first, features[0], features[1]), F::select(keeps_second, features[1], features[0])],
+        count: one.only(keeps_first) + one.only(keeps_second),
+        gap: separation - radius,
+    }
+}
+
+#[inline(always)]
+fn feature<F: Float>(reference: F, incident: F, flipped: F::Mask) -> F {
+    F::select(flipped, incident * 8.0 + reference, reference * 8.0 + incident)
+}
+
+/// Where two vertices are the closest features of rounded cores, the normal runs between them.
+#[inline(always)]
+fn round_corners<F: Float>(
+    touch: &mut Touch<F>,
+    reference: &Edge<F>,
+    incident: &Edge<F>,
+    radius: F,
+    is_rounded: F::Mask,
+    tolerances: &Tolerances,
+) {
+    let ([r0, r1], [i0, i1]) = (reference.ends, incident.ends);
+    let squared = [(i0 - r0).dot(i0 - r0), (i1 - r0).dot(i1 - r0), (i0 - r1).dot(i0 - r1), (i1 - r1).dot(i1 - r1)];
+    let at_r1 = squared[2].at_most(squared[3]).less(squared[0].at_most(squared[1]));
+    let at_i1 = F::select(at_r1, squared[3], squared[1]).less(F::select(at_r1, squared[2], squared[0]));
+    let (anchor, point) = (Vec2Wide::select(at_r1, r1, r0), Vec2Wide::select(at_i1, i1, i0));
+    let (distance, direction) = (point - anchor).length_and_direction(touch.normal);
+
+    let along = touch.normal.perp().dot(direction);
+    let beyond_face = F::select(at_r1, along, -along);
+    let (_, onward) = (Vec2Wide::select(at_i1, i0, i1) - point).length_and_direction(direction);
+    // Nearly parallel edges that overlap keep their two points.
+    let is_clear = beyond_face.greater(radius.constant(0.05))
+        | (!touch.count.positive() & beyond_face.greater(radius.constant(-1e-4)));
+    let at_vertices = is_rounded & is_clear & onward.dot(direction).greater(radius.constant(-0.05));
+
+    let gap = distance - radius;
+    let (own, other) = (
+        F::select(at_r1, reference.indices[1], reference.indices[0]),
+        F::select(at_i1, incident.indices[1], incident.indices[0]),
+    );
+    touch.normal = Vec2Wide::select(at_vertices, direction, touch.normal);
+    touch.anchor = Vec2Wide::select(at_vertices, anchor, touch.anchor);
+    touch.count =
+        F::select(at_vertices, radius.constant(1.0).only(gap.less(radius.constant(tolerances.margin))), touch.count);
+    touch.gap = F::select(at_vertices, gap, touch.gap);
+    for k in 0..2 {
+        touch.points[k] = Vec2Wide::select(at_vertices, point, touch.points[k]);
+        touch.features[k] = F::select(at_vertices, feature(own, other, touch.flipped), touch.features[k]);
+    }
+}

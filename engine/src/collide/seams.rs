@@ -1,0 +1,222 @@
+//! Seams: where parts lie flush, their covered faces and corners make no contacts.
+//!
+//! Static parts have seams with each other, whatever bodies they are on, and so do the parts of one shape. A part's
+//! seams are found when it is first touched. A manifold whose normal cannot leave the joined surface is replaced
+//! by one against the nearest open face, rather than dropped, so that nothing can sink into the seam.
+
+use super::Collision;
+use super::batch::against_face;
+use crate::BodyType;
+use crate::geometry::{Hull, MAX_VERTICES, unrotate};
+use crate::state::{Part, State};
+use glam::Vec2;
+use skerry2d_broadphase::PairKey;
+use skerry2d_solver::NONE;
+use skerry2d_solver::lanes::Float;
+
+/// Directions closer than this, in radians, count as one.
+const ANGLE: f32 = 1e-3;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct SeamCorner {
+    /// Directions in which the solid goes on from the vertex, or zero. No normal there may lean along one.
+    onward: [Vec2; 2],
+    /// How much of the edge that starts here is covered, from its start and from its end.
+    covered: [f32; 2],
+}
+
+/// One part's seams, in its hull's frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Seams([SeamCorner; MAX_VERTICES]);
+
+impl State {
+    /// Finds the seams of a pair's parts, if they are not known yet.
+    #[inline]
+    pub fn find_seams(&mut self, key: PairKey) {
+        for part in key.proxies() {
+            if self.shapes.parts[part as usize].seams == Part::SEAMS_UNKNOWN {
+                let seams =
+                    Seams::of(self.shapes.hull(part), &self.flush_neighbors(part), self.rules.tolerances().slop);
+                let traits = seams.0.map(|corner| corner.covered[0] + 2.0 * corner.covered[1] + corner.onward[0].x);
+                self.shapes.parts[part as usize].seams =
+                    if seams == Seams::default() { Part::SEAMLESS } else { self.shapes.seams.add(seams, traits) };
+                self.shapes.seams_were_sought = true;
+            }
+        }
+    }
+
+    /// Replaces a manifold that lies on a seam. Its bound stays as SAT found it.
+    #[inline]
+    pub fn mend_seams(&self, key: PairKey, collision: &mut Collision) {
+        for side in 0..2 {
+            let seams = self.shapes.parts[key.proxies()[side] as usize].seams;
+            if seams != Part::SEAMLESS && collision.count() > 0 {
+                self.mend(key, side, &self.shapes.seams[seams], collision);
+            }
+        }
+    }
+
+    fn mend(&self, key: PairKey, side: usize, seams: &Seams, collision: &mut Collision) {
+        let [part, other] = [key.proxies()[side], key.proxies()[1 - side]];
+        let (placed, states) = (self.placed(part), self.bodies_of(key).map(|body| &self.bodies.states[body as usize]));
+        let (normal, points) = collision.manifold().in_world(states);
+        let normal = unrotate(placed.rotation, if side == 0 { normal } else { -normal });
+        let shift = (states[0].center - placed.position).as_vec2();
+        let points = points.map(|(point, _)| unrotate(placed.rotation, shift + point));
+        let Some(vertex) = seams.blocking_vertex(placed.hull, normal, points) else { return };
+
+        let before = (vertex + placed.hull.count as usize - 1) % placed.hull.count as usize;
+        let open = [(before, 1), (vertex, 0)].into_iter().filter(|&(face, end)| seams.0[face].covered[end] == 0.0);
+        let candidates = open.map(|(face, _)| against_face(self, [part, other], face, &self.rules.tolerances()));
+        let best = candidates.reduce(|best, next| if next.gap() > best.gap() { next } else { best });
+        *collision = Collision { bound: collision.bound, ..best.unwrap_or_default() };
+    }
+
+    /// The cores that may lie flush with a part, in its hull's frame.
+    fn flush_neighbors(&self, part: u32) -> Vec<Hull> {
+        let Part { body, leader, .. } = self.shapes.parts[part as usize];
+        let (own, placed) = (self.shapes.props(part), self.placed(part));
+        let mut parts = Vec::new();
+        if self.bodies.kind(body) == BodyType::Static {
+            // A neighbour covers a face only for those who would collide with it too.
+            let is_alike = |other: u32| {
+                let (props, filter) = (self.shapes.props(other), self.filter());
+                self.bodies.kind(self.shapes.parts[other as usize].body) == BodyType::Static
+                    && props.filter.bits[0] == own.filter.bits[0]
+                    && (props.sensor, props.fluid.is_some(), props.one_way, props.pre_solve)
+                        == (own.sensor, own.fluid.is_some(), own.one_way, own.pre_solve)
+                    && filter.group_of(other) == filter.group_of(part)
+            };
+            self.broadphase.query_resting(&placed.aabb(), NONE, |other| parts.extend(is_alike(other).then_some(other)));
+            parts.sort_unstable();
+        } else {
+            parts.extend(self.shapes.parts_of(leader));
+        }
+        let slop = self.rules.tolerances().slop;
+        parts
+            .retain(|&other| other != part && (self.shapes.hull(other).radius - placed.hull.radius).abs() < 0.2 * slop);
+        let in_own_frame = |other: u32| {
+            let (position, rotation) = if self.shapes.parts[other as usize].body == body {
+                (self.shapes.origins[other as usize] - self.shapes.origins[part as usize], Vec2::X)
+            } else {
+                let theirs = self.placed(other);
+                (
+                    unrotate(placed.rotation, (theirs.position - placed.position).as_vec2()),
+                    unrotate(placed.rotation, theirs.rotation),
+                )
+            };
+            let mut hull = *self.shapes.hull(other);
+            for corner in &mut hull.corners {
+                (corner.vertex, corner.normal) =
+                    (position + rotation.rotate(corner.vertex), rotation.rotate(corner.normal));
+            }
+            hull
+        };
+        parts.into_iter().map(in_own_frame).filter(|hull| hull.count > 1).collect()
+    }
+}
+
+impl Seams {
+    fn of(hull: &Hull, neighbors: &[Hull], slop: f32) -> Self {
+        let (mut seams, count, tolerance) = (Self::default(), hull.count as usize, 0.2 * slop);
+        if count == 1 {
+            return seams;
+        }
+        for index in 0..count {
+            let [start, end] = hull.edge(index);
+            let lift = hull.corners[index].normal * tolerance;
+            seams.0[index].covered = [[start, end], [end, start]]
+                .map(|[from, to]| covered_length([from + lift, to + lift], neighbors, tolerance));
+        }
+        for index in 0..count {
+            let before = (index + count - 1) % count;
+            let normals = [hull.corners[before].normal, hull.corners[index].normal];
+            let directions = onward_directions(hull.corners[index].vertex, normals, neighbors, tolerance);
+            let leaning_most = |normal: Vec2| {
+                directions
+                    .iter()
+                    .copied()
+                    .reduce(|best, next| if next.dot(normal) > best.dot(normal) { next } else { best })
+            };
+            seams.0[index].onward = normals.map(|normal| leaning_most(normal).unwrap_or_default() + 0.0);
+            // Something as thin as a segment that carries one face on still hides the top of the other.
+            for (face, end, [own, other]) in [(before, 1, normals), (index, 0, [normals[1], normals[0]])] {
+                if directions.iter().any(|onward| onward.dot(other).abs() < ANGLE && onward.dot(own) > 10.0 * ANGLE) {
+                    seams.0[face].covered[end] = seams.0[face].covered[end].at_least(4.0 * slop);
+                }
+            }
+        }
+        seams
+    }
+
+    /// If a contact with this outward normal at these points is on a seam, the vertex nearest to it.
+    fn blocking_vertex(&self, hull: &Hull, normal: Vec2, points: [Vec2; 2]) -> Option<usize> {
+        let is_face = |corner: &crate::geometry::Corner| {
+            corner.normal.perp_dot(normal).abs() < ANGLE && corner.normal.dot(normal) > 0.0
+        };
+        let Some(face) = hull.corners().iter().position(is_face) else {
+            let vertex = hull.support(normal);
+            return self.0[vertex].onward.iter().any(|onward| onward.dot(normal) > ANGLE).then_some(vertex);
+        };
+        let ([start, end], tangent) = (hull.edge(face), hull.corners[face].normal.perp());
+        let from_start = tangent.dot(points[0] - start).at_least(tangent.dot(points[1] - start));
+        let from_end = tangent.dot(end - points[0]).at_least(tangent.dot(end - points[1]));
+        let covered = self.0[face].covered;
+        let hidden = (covered[0] > 0.0 && from_start <= covered[0]) || (covered[1] > 0.0 && from_end <= covered[1]);
+        hidden.then_some(if from_start <= from_end { face } else { (face + 1) % hull.count as usize })
+    }
+}
+
+/// How far along a line, from its start, the neighbours cover it without a gap. Infinite if they cover all of it.
+fn covered_length([from, to]: [Vec2; 2], neighbors: &[Hull], tolerance: f32) -> f32 {
+    let (direction, length) = (to - from).normalize_and_length();
+    let inside = |hull: &Hull| {
+        hull.corners().iter().fold([f32::MIN, f32::MAX], |[enter, leave], corner| {
+            let (height, rate) = (corner.normal.dot(from - corner.vertex), corner.normal.dot(direction));
+            match rate {
+                _ if rate.abs() < 1e-6 => [if height > 0.0 { f32::MAX } else { enter }, leave],
+                _ if rate < 0.0 => [enter.at_least(-height / rate), leave],
+                _ => [enter, leave.at_most(-height / rate)],
+            }
+        })
+    };
+    let mut spans: Vec<[f32; 2]> =
+        neighbors.iter().filter(|hull| hull.count > 2).map(inside).filter(|[enter, leave]| enter < leave).collect();
+    spans.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    // Lifting the line off a slanted face shifts its ends by a few tolerances.
+    let give = 3.0 * tolerance;
+    let reached = spans.iter().fold(
+        0.0,
+        |reached: f32, &[enter, leave]| if enter <= reached + give { reached.at_least(leave) } else { reached },
+    );
+    match reached {
+        // A wall that stands on the end of a floor covers none of it.
+        _ if reached < 2.0 * give => 0.0,
+        _ if reached >= length - give => f32::INFINITY,
+        _ => reached,
+    }
+}
+
+/// The directions of the neighbours' edges that leave `vertex`, or the vertex's own `normals` if it is buried.
+fn onward_directions(vertex: Vec2, normals: [Vec2; 2], neighbors: &[Hull], tolerance: f32) -> Vec<Vec2> {
+    let mut directions = Vec::new();
+    for hull in neighbors {
+        if hull.count > 2 && hull.corners().iter().all(|corner| corner.normal.dot(vertex - corner.vertex) < -tolerance)
+        {
+            directions.extend(normals);
+        }
+        for (index, corner) in hull.corners().iter().enumerate() {
+            let (tangent, [start, end]) = (corner.normal.perp(), hull.edge(index));
+            let (behind, ahead) = (tangent.dot(vertex - start), tangent.dot(end - vertex));
+            if corner.normal.dot(vertex - start).abs() <= tolerance && behind.at_most(ahead) >= -tolerance {
+                directions.extend(
+                    [(ahead, tangent), (behind, -tangent)]
+                        .into_iter()
+                        .filter(|(length, _)| *length > tolerance)
+                        .map(|(_, way)| way),
+                );
+            }
+        }
+    }
+    directions
+}

@@ -1,0 +1,77 @@
+//! What happened in a step.
+
+use crate::{BodyId, JointId, ShapeId};
+use glam::{DVec2, Vec2};
+
+/// The ways in which two shapes can interact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum InteractionKind {
+    /// They are solid to each other, and within the contact margin of 20 mm.
+    Collision,
+    /// They overlap, and one is a sensor.
+    Sensor,
+    /// They overlap, and one is a fluid.
+    Fluid,
+}
+
+/// Two shapes that interact. In an [`Event::End`] the ids may be stale.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Interaction {
+    /// How they interact.
+    pub kind: InteractionKind,
+    /// The shapes.
+    pub shapes: [ShapeId; 2],
+    /// Their bodies, in the same order.
+    pub bodies: [BodyId; 2],
+}
+
+impl Interaction {
+    /// If `body` is one of the two, the other.
+    pub fn other(&self, body: BodyId) -> Option<BodyId> {
+        self.bodies.iter().position(|&own| own == body).map(|side| self.bodies[1 - side])
+    }
+}
+
+/// A collision above the world's [`hit_speed`](crate::Settings::hit_speed).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The shapes.
+    pub shapes: [ShapeId; 2],
+    /// Their bodies, in the same order.
+    pub bodies: [BodyId; 2],
+    /// Where they met, in the world.
+    pub point: DVec2,
+    /// The unit normal from the first shape to the second.
+    pub normal: Vec2,
+    /// How fast they approached along the normal, in units a second.
+    pub speed: f32,
+}
+
+/// Something that happened in the last step, or through an edit before it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// Two shapes began to interact. Exactly one `End` follows in time.
+    Begin(Interaction),
+    /// They parted, or one was removed, disabled or filtered out, or the kind changed. Sleep ends nothing.
+    End(Interaction),
+    /// Two shapes collided hard.
+    Hit(Hit),
+    /// A dynamic body fell asleep.
+    Sleep(BodyId),
+    /// A dynamic body woke.
+    Wake(BodyId),
+    /// A joint passed a breaking limit and was removed.
+    #[non_exhaustive]
+    JointBroke {
+        /// The joint, which is now stale.
+        joint: JointId,
+        /// Its user data.
+        user_data: u64,
+    },
+    /// A body's state stopped being finite. It was put back at its last finite pose, at rest, and disabled.
+    Diverged(BodyId),
+}

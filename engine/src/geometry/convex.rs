@@ -1,0 +1,119 @@
+//! A placed hull in double precision, which is how exact geometry sees it.
+
+use super::hull::{Hull, MAX_VERTICES, Placed};
+use glam::DVec2;
+
+/// A hull in world axes, measured from some point nearby so that a distant world costs no digits.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Convex {
+    pub radius: f64,
+    pub count: usize,
+    pub vertices: [DVec2; MAX_VERTICES],
+    /// The outward normal of the edge that starts at each vertex.
+    pub normals: [DVec2; MAX_VERTICES],
+}
+
+impl Convex {
+    /// The hull as seen from `origin`, with normals that are good to single precision.
+    #[inline]
+    pub fn new(placed: &Placed, origin: DVec2) -> Self {
+        Self::posed(placed.hull, placed.position - origin, placed.rotation.as_dvec2())
+    }
+
+    #[inline]
+    pub fn posed(hull: &Hull, position: DVec2, rotation: DVec2) -> Self {
+        let (mut vertices, mut normals) = ([DVec2::ZERO; MAX_VERTICES], [DVec2::ZERO; MAX_VERTICES]);
+        for (index, corner) in hull.corners().iter().enumerate() {
+            vertices[index] = position + rotation.rotate(corner.vertex.as_dvec2());
+            normals[index] = rotation.rotate(corner.normal.as_dvec2());
+        }
+        Self { radius: hull.radius.into(), count: hull.count as usize, vertices, normals }
+    }
+
+    /// An axis-aligned box, which may have shrunk to a line or a point.
+    pub fn of_box(min: DVec2, max: DVec2) -> Self {
+        let (mut vertices, mut normals) = ([min; MAX_VERTICES], [DVec2::Y; MAX_VERTICES]);
+        let count = if min.cmplt(max).all() {
+            vertices[1..4].copy_from_slice(&[DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)]);
+            normals[..4].copy_from_slice(&[DVec2::NEG_Y, DVec2::X, DVec2::Y, DVec2::NEG_X]);
+            4
+        } else if min != max {
+            let normal = if min.x < max.x { DVec2::NEG_Y } else { DVec2::X };
+            (vertices[1], normals[0], normals[1]) = (max, normal, -normal);
+            2
+        } else {
+            1
+        };
+        Self { radius: 0.0, count, vertices, normals }
+    }
+
+    /// Makes the normals good to double precision, so that neighbouring faces meet.
+    #[inline]
+    pub fn refined(mut self) -> Self {
+        for index in 0..self.count {
+            let edge = self.vertices[self.next(index)] - self.vertices[index];
+            self.normals[index] = (-edge.perp()).normalize_or(self.normals[index]);
+        }
+        self
+    }
+
+    /// The hull with every face moved out by a tiny `margin`. Sharp corners stay sharp.
+    pub fn grown(mut self, margin: f64) -> Self {
+        if self.radius > 0.0 || self.count < 3 {
+            self.radius += margin;
+            return self;
+        }
+        for index in 0..self.count {
+            let bisector = self.normals[self.previous(index)] + self.normals[index];
+            self.vertices[index] += bisector * (2.0 * margin / (bisector.length_squared() + 1e-30));
+        }
+        self
+    }
+
+    #[inline]
+    pub fn vertices(&self) -> &[DVec2] {
+        &self.vertices[..self.count]
+    }
+
+    #[inline]
+    pub fn next(&self, index: usize) -> usize {
+        if index + 1 == self.count { 0 } else { index + 1 }
+    }
+
+    #[inline]
+    pub fn previous(&self, index: usize) -> usize {
+        if index == 0 { self.count - 1 } else { index - 1 }
+    }
+
+    /// The greatest `axis · point` over the hull, for a unit `axis`.
+    #[inline]
+    pub fn reach(&self, axis: DVec2) -> f64 {
+        let heights = self.vertices().iter().map(|vertex| axis.dot(*vertex));
+        self.radius + heights.fold(f64::NEG_INFINITY, |most, height| if height > most { height } else { most })
+    }
+
+    /// Whether `point` is inside or on the surface.
+    #[inline]
+    pub fn contains(&self, point: DVec2) -> bool {
+        let behind = |index: usize| self.normals[index].dot(point - self.vertices[index]) <= 0.0;
+        let near = |index: usize| {
+            let nearest = nearest_on_segment(point, self.vertices[index], self.vertices[self.next(index)]);
+            nearest.distance_squared(point) <= self.radius * self.radius
+        };
+        (self.count >= 3 && (0..self.count).all(behind)) || (self.radius > 0.0 && (0..self.count).any(near))
+    }
+}
+
+/// The point from `start` to `end` that is nearest to `point`.
+#[inline]
+pub(crate) fn nearest_on_segment(point: DVec2, start: DVec2, end: DVec2) -> DVec2 {
+    let edge = end - start;
+    let along = edge.dot(point - start);
+    if along <= 0.0 {
+        start
+    } else if along >= edge.length_squared() {
+        end
+    } else {
+        start + edge * (along / edge.length_squared())
+    }
+}

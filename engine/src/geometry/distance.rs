@@ -1,0 +1,121 @@
+//! The signed distance between two hulls.
+//!
+//! It is the widest gap between the cores along any axis, less the radii. That axis either joins the nearest two
+//! vertices or is the normal of a face, so there is nothing to iterate and no case that fails to converge.
+
+use super::convex::Convex;
+use super::hull::Placed;
+use glam::{DVec2, Vec2};
+
+/// How two hulls stand to each other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Separation {
+    /// Minus the depth of penetration if they overlap.
+    pub distance: f32,
+    /// A unit vector in world axes, from the first hull to the second.
+    pub normal: Vec2,
+    /// The witness point on each surface, in world axes, from the first hull's position.
+    pub points: [Vec2; 2],
+}
+
+/// A [`Separation`] in double precision, in the frame of the two [`Convex`]es.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gap {
+    pub distance: f64,
+    pub normal: DVec2,
+    pub points: [DVec2; 2],
+}
+
+/// A face of one core, and the vertex of the other that is lowest over it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FaceGap {
+    pub distance: f64,
+    pub face: usize,
+    pub vertex: usize,
+}
+
+/// The distance between two hulls, or how far the second must move along the normal to leave the first.
+pub(crate) fn separation(a: &Placed, b: &Placed) -> Separation {
+    let Gap { distance, normal, points } = gap(&Convex::new(a, a.position), &Convex::new(b, a.position));
+    Separation { distance: distance as f32, normal: normal.as_vec2(), points: points.map(|point| point.as_vec2()) }
+}
+
+#[inline]
+pub(crate) fn gap(a: &Convex, b: &Convex) -> Gap {
+    let Gap { distance, normal, points } = between_vertices(a, b).unwrap_or_else(|| {
+        let (over_a, over_b) = (widest_face(a, b), widest_face(b, a));
+        // A circle has no face of its own.
+        if b.count == 1 || (a.count > 1 && over_a.distance >= over_b.distance) {
+            return over_face(a, b, over_a);
+        }
+        let Gap { distance, normal, points: [on_b, on_a] } = over_face(b, a, over_b);
+        Gap { distance, normal: -normal, points: [on_a, on_b] }
+    });
+    let points = [points[0] + normal * a.radius, points[1] - normal * b.radius];
+    Gap { distance: distance - (a.radius + b.radius), normal, points }
+}
+
+/// The gap between the cores' nearest vertices, if no other points are nearer.
+#[inline]
+fn between_vertices(a: &Convex, b: &Convex) -> Option<Gap> {
+    let (mut least, mut pair) = (f64::INFINITY, (0, 0));
+    for (i, on_a) in a.vertices().iter().enumerate() {
+        for (j, on_b) in b.vertices().iter().enumerate() {
+            let square = on_a.distance_squared(*on_b);
+            if square < least {
+                (least, pair) = (square, (i, j));
+            }
+        }
+    }
+    let points = [a.vertices[pair.0], b.vertices[pair.1]];
+    let axis = points[1] - points[0];
+    let leads = |core: &Convex, index: usize, axis: DVec2| {
+        let trails = |other: usize| axis.dot(core.vertices[other] - core.vertices[index]) <= 0.0;
+        trails(core.previous(index)) && trails(core.next(index))
+    };
+    (least > 1e-200 && leads(a, pair.0, axis) && leads(b, pair.1, -axis)).then(|| {
+        let distance = least.sqrt();
+        Gap { distance, normal: axis / distance, points }
+    })
+}
+
+/// How high the core of `other` is over one face of the core of `owner`.
+#[inline]
+pub(crate) fn face_gap(owner: &Convex, other: &Convex, face: usize) -> FaceGap {
+    let mut lowest = FaceGap { distance: f64::INFINITY, face, vertex: 0 };
+    for (vertex, &point) in other.vertices().iter().enumerate() {
+        let distance = owner.normals[face].dot(point - owner.vertices[face]);
+        if distance < lowest.distance {
+            lowest = FaceGap { distance, face, vertex };
+        }
+    }
+    lowest
+}
+
+#[inline]
+fn widest_face(owner: &Convex, other: &Convex) -> FaceGap {
+    let wider = |widest: FaceGap, next: FaceGap| if next.distance > widest.distance { next } else { widest };
+    (1..owner.count).map(|face| face_gap(owner, other, face)).fold(face_gap(owner, other, 0), wider)
+}
+
+/// Finds the witness points of the gap over a face.
+#[inline]
+fn over_face(owner: &Convex, other: &Convex, FaceGap { distance, face, vertex }: FaceGap) -> Gap {
+    let (normal, start) = (owner.normals[face], owner.vertices[face]);
+    let edge = owner.vertices[owner.next(face)] - start;
+    let lowest = other.vertices[vertex];
+    let (along, end) = (edge.dot(lowest - start), edge.length_squared());
+    if along > 0.0 && along < end {
+        return Gap { distance, normal, points: [start + edge * (along / end), lowest] };
+    }
+    // The lowest vertex is past the face's end, so its edge is level with the face: follow that back.
+    let (corner, excess, neighbour) = if along <= 0.0 {
+        (start, along, other.previous(vertex))
+    } else {
+        (start + edge, along - end, other.next(vertex))
+    };
+    let back = other.vertices[neighbour] - lowest;
+    let share = -excess / edge.dot(back);
+    let on_other = if share > 0.0 { lowest + back * share.clamp(0.0, 1.0) } else { lowest };
+    Gap { distance, normal, points: [corner, on_other] }
+}

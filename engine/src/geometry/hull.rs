@@ -1,0 +1,123 @@
+//! The one convex shape that all others are made of.
+
+use glam::{DVec2, Vec2};
+use skerry2d_broadphase::Aabb;
+use skerry2d_solver::lanes::Float;
+
+pub(crate) const MAX_VERTICES: usize = 8;
+
+/// A vertex, and the outward normal of the edge that starts at it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub(crate) struct Corner {
+    pub vertex: Vec2,
+    pub normal: Vec2,
+}
+
+/// The points within `radius` of a convex core. A core of one vertex makes a circle, of two a capsule or a
+/// segment, and of more a polygon, counter-clockwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, align(16))]
+pub(crate) struct Hull {
+    pub radius: f32,
+    /// The distance from the origin to the furthest point.
+    pub outer_radius: f32,
+    /// Half the least width.
+    pub inner_radius: f32,
+    pub count: u32,
+    /// The corners past `count` repeat the first, so that vector code may read them and get the same answer.
+    pub corners: [Corner; MAX_VERTICES],
+}
+
+impl Hull {
+    /// The hull of 1 to 8 distinct vertices, which are convex and counter-clockwise.
+    pub fn new(vertices: &[Vec2], radius: f32) -> Self {
+        let count = vertices.len();
+        let corner = |index: usize| {
+            let edge = vertices[(index + 1) % count].as_dvec2() - vertices[index].as_dvec2();
+            Corner { vertex: vertices[index], normal: (-edge.perp()).normalize_or(DVec2::Y).as_vec2() }
+        };
+        let corners: [Corner; MAX_VERTICES] =
+            std::array::from_fn(|index| corner(if index < count { index } else { 0 }));
+        let greatest = |measure: &dyn Fn(Vec2) -> f32| {
+            vertices.iter().fold(0.0, |most: f32, &vertex| most.at_least(measure(vertex)))
+        };
+        let widths =
+            corners[..count].iter().map(|corner| greatest(&|vertex| corner.normal.dot(corner.vertex - vertex)));
+        let inner_radius = radius + 0.5 * widths.fold(f32::INFINITY, Float::at_most);
+        Self { radius, outer_radius: radius + greatest(&Vec2::length), inner_radius, count: count as u32, corners }
+    }
+
+    #[inline]
+    pub fn corners(&self) -> &[Corner] {
+        &self.corners[..self.count as usize]
+    }
+
+    #[inline]
+    pub fn vertices(&self) -> impl ExactSizeIterator<Item = Vec2> + Clone {
+        self.corners().iter().map(|corner| corner.vertex)
+    }
+
+    /// The ends of the edge that starts at vertex `index`.
+    #[inline]
+    pub fn edge(&self, index: usize) -> [Vec2; 2] {
+        [self.corners[index].vertex, self.corners[(index + 1) % MAX_VERTICES].vertex]
+    }
+
+    /// The first vertex that lies furthest along `direction`.
+    #[inline]
+    pub fn support(&self, direction: Vec2) -> usize {
+        let further = |best: (usize, f32), next: (usize, f32)| if next.1 > best.1 { next } else { best };
+        self.vertices().map(|vertex| vertex.dot(direction)).enumerate().fold((0, f32::NEG_INFINITY), further).0
+    }
+
+    /// The tightest box around the hull after `rotation`, about its origin.
+    #[inline]
+    pub fn bounds(&self, rotation: Vec2) -> Aabb {
+        let (mut min, mut max) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+        // Whole groups of four keep the loop's length predictable.
+        for corner in &self.corners[..if self.count <= 4 { 4 } else { MAX_VERTICES }] {
+            let vertex = rotation.rotate(corner.vertex);
+            (min, max) = (min.min(vertex), max.max(vertex));
+        }
+        Aabb { min: min - self.radius, max: max + self.radius }
+    }
+}
+
+/// A hull and where its origin is in its body's frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Piece {
+    pub hull: Hull,
+    pub origin: Vec2,
+}
+
+/// A hull in the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placed<'a> {
+    pub hull: &'a Hull,
+    /// Where the hull's origin is.
+    pub position: DVec2,
+    /// The cosine and sine of its angle.
+    pub rotation: Vec2,
+}
+
+impl Placed<'_> {
+    #[inline]
+    pub fn aabb(&self) -> Aabb {
+        let Aabb { min, max } = self.hull.bounds(self.rotation);
+        Aabb::rounded_outward(self.position + min.as_dvec2(), self.position + max.as_dvec2())
+    }
+}
+
+/// `vector` turned back by `rotation`.
+#[inline]
+pub(crate) fn unrotate(rotation: Vec2, vector: Vec2) -> Vec2 {
+    Vec2::new(rotation.dot(vector), rotation.perp_dot(vector))
+}
+
+/// The cosine and sine of an angle, exactly as a body at that angle has them.
+pub(crate) fn rotation_of(angle: f64) -> Vec2 {
+    let mut state = skerry2d_solver::BodyState::WORLD;
+    state.set_angle(angle);
+    state.rotation
+}

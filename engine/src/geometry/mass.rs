@@ -1,0 +1,47 @@
+//! The area, centroid and inertia of a hull.
+
+use super::boundary::Moments;
+use super::convex::Convex;
+use super::hull::Hull;
+use glam::DVec2;
+use std::f64::consts::PI;
+
+/// How a hull of unit density weighs, in its own frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct HullMass {
+    pub area: f64,
+    pub centroid: DVec2,
+    /// About the centroid.
+    pub inertia: f64,
+}
+
+impl Hull {
+    /// Exact for every hull. A segment has no area, and its centroid is its middle.
+    pub fn mass(&self) -> HullMass {
+        let first = self.corners[0].vertex.as_dvec2();
+        if self.count == 1 {
+            let square = f64::from(self.radius) * f64::from(self.radius);
+            return HullMass { area: PI * square, centroid: first, inertia: 0.5 * PI * square * square };
+        }
+        let mut sum = Moments::default();
+        if self.radius > 0.0 {
+            Convex::posed(self, DVec2::ZERO, DVec2::X).refined().trace(|stretch| {
+                sum += Moments::triangle(stretch.start, stretch.end);
+                sum += stretch.bulge();
+            });
+        } else {
+            for index in 0..self.count as usize {
+                let [start, end] = self.edge(index);
+                sum += Moments::triangle(start.as_dvec2(), end.as_dvec2());
+            }
+        }
+        if sum.area <= 0.0 {
+            return HullMass { area: 0.0, centroid: 0.5 * (first + self.corners[1].vertex.as_dvec2()), inertia: 0.0 };
+        }
+        // Rounding must not move the centre of a symmetric shape off its origin.
+        let centroid = sum.first / sum.area;
+        let noise = DVec2::splat(1e-13 * f64::from(self.outer_radius));
+        let centroid = DVec2::select(centroid.abs().cmple(noise), DVec2::ZERO, centroid);
+        HullMass { area: sum.area, centroid, inertia: sum.second - sum.area * centroid.length_squared() }
+    }
+}

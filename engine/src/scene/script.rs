@@ -1,0 +1,141 @@
+//! What a scene knows about its world that the world does not: names, and the edits to come.
+
+use super::Scene;
+use super::error::{Result, SceneError, require, required};
+use super::records::ActionRecord;
+use crate::error::check;
+use crate::{BodyId, World};
+use glam::{DVec2, Vec2};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Action {
+    step: u64,
+    /// In the file's `actions`.
+    index: usize,
+    edit: Edit,
+}
+
+/// Bodies are indices in the file's `bodies`.
+#[derive(Clone, Copy, Debug)]
+enum Edit {
+    Gravity(Vec2),
+    Move { body: usize, position: Option<DVec2>, velocity: Option<Vec2> },
+    Remove { body: usize },
+}
+
+/// The names and actions of a [`Scene`], for a world built from it and for that world's clones and snapshots.
+#[derive(Clone, Debug)]
+pub struct Script {
+    /// In file order, in which a new world's ids ascend.
+    bodies: Vec<BodyId>,
+    indices: BTreeMap<String, usize>,
+    names: BTreeMap<BodyId, String>,
+    actions: Vec<Action>,
+    file: Option<PathBuf>,
+}
+
+impl Script {
+    pub(super) fn new(scene: &Scene, bodies: Vec<BodyId>) -> Self {
+        let names = scene.names.iter().map(|(name, &index)| (bodies[index], name.clone())).collect();
+        Self { bodies, indices: scene.names.clone(), names, actions: scene.actions.clone(), file: scene.file.clone() }
+    }
+
+    /// Makes the edits that are due just before `step`, which counts from 1, in file order.
+    ///
+    /// # Errors
+    /// If the world refuses one, such as for a body that you have removed. The edits before it stay.
+    pub fn apply(&self, step: u64, world: &mut World) -> Result<()> {
+        let first = self.actions.partition_point(|action| action.step < step);
+        self.actions[first..].iter().take_while(|action| action.step == step).try_for_each(|action| {
+            self.edit(action.edit, world).map_err(|error| {
+                SceneError::refused(error).within_item("actions", action.index).in_file(self.file.clone())
+            })
+        })
+    }
+
+    /// The body of this name. Its id is stale once it has been removed.
+    pub fn body(&self, name: &str) -> Option<BodyId> {
+        self.indices.get(name).map(|&index| self.bodies[index])
+    }
+
+    /// The name that the scene gave to a body, even one that has been removed.
+    pub fn name(&self, body: BodyId) -> Option<&str> {
+        self.names.get(&body).map(String::as_str)
+    }
+
+    /// The bodies that have names, in file order.
+    pub fn named_bodies(&self) -> impl Iterator<Item = (&str, BodyId)> {
+        self.names.iter().map(|(&body, name)| (name.as_str(), body))
+    }
+
+    /// All the scene's bodies, in file order.
+    pub fn bodies(&self) -> &[BodyId] {
+        &self.bodies
+    }
+
+    /// A body's place in the scene's `bodies`, counting from 0.
+    pub fn index(&self, body: BodyId) -> Option<usize> {
+        self.bodies.binary_search(&body).ok()
+    }
+
+    fn edit(&self, edit: Edit, world: &mut World) -> crate::Result<()> {
+        match edit {
+            Edit::Gravity(gravity) => world.set_gravity(gravity),
+            Edit::Remove { body } => world.remove_body(self.bodies[body]),
+            Edit::Move { body, position, velocity } => {
+                let mut body = world.body_mut(self.bodies[body])?;
+                position.map_or(Ok(()), |position| body.set_position(position))?;
+                velocity.map_or(Ok(()), |velocity| body.set_velocity(velocity))
+            }
+        }
+    }
+}
+
+/// Checks the actions, so that a long run does not end at a slip in one, and sorts them by step.
+pub(super) fn read(records: Vec<ActionRecord>, scene: &Scene) -> Result<Vec<Action>> {
+    let mut actions = Vec::with_capacity(records.len());
+    for (index, record) in records.iter().enumerate() {
+        actions.push(record.to_action(index, scene).map_err(|error| error.within_item("actions", index))?);
+    }
+    actions.sort_by_key(|action| action.step);
+    let mut removals = BTreeMap::new();
+    for action in &actions {
+        let (Edit::Move { body, .. } | Edit::Remove { body }) = action.edit else { continue };
+        if let Some(removal) = removals.get(&body) {
+            let cause = format!("actions[{removal}] has already removed this body");
+            return Err(SceneError::invalid(cause).within_item("actions", action.index));
+        }
+        if let Edit::Remove { .. } = action.edit {
+            removals.insert(body, action.index);
+        }
+    }
+    Ok(actions)
+}
+
+impl ActionRecord {
+    fn to_action(&self, index: usize, scene: &Scene) -> Result<Action> {
+        let step = required(self.step, "step")?.0;
+        require(step > 0, "steps count from 1").map_err(|error| error.within("step"))?;
+        let body = self.body.as_ref().map(|key| scene.body_index(key).map_err(|error| error.within("body")));
+        let gravity = self.gravity.map(Vec2::from);
+        let (position, velocity) = (self.position.map(DVec2::from), self.velocity.map(Vec2::from));
+        check::vector("gravity", gravity.unwrap_or_default())
+            .and(check::point("position", position.unwrap_or_default()))
+            .and(check::vector("velocity", velocity.unwrap_or_default()))
+            .map_err(SceneError::refused)?;
+        let moves = position.is_some() || velocity.is_some();
+        let edit = match (gravity, body.transpose()?, moves, self.remove.unwrap_or_default()) {
+            (Some(gravity), None, false, false) => Edit::Gravity(gravity),
+            (None, Some(body), true, false) => Edit::Move { body, position, velocity },
+            (None, Some(body), false, true) => Edit::Remove { body },
+            _ => {
+                return Err(SceneError::invalid(
+                    "an action needs either `gravity`, or `body` with `position` or `velocity`, or `body` with `remove` true",
+                ));
+            }
+        };
+        Ok(Action { step, index, edit })
+    }
+}

@@ -1,0 +1,89 @@
+//! Writes a world as a scene, one item to a line, leaving out what is at its default.
+
+use super::VERSION;
+use super::error::{Result, SceneError};
+use super::records::{BodyRecord, CompoundRecord, GroupRecord, JointRecord, SceneRecord};
+use super::values::{BodyKey, Index, Pair, Whole, changed};
+use crate::settings::Rules;
+use crate::{BodyId, CompoundId, GroupId, World};
+use serde::Serialize;
+
+/// The ids in the order in which they are written. A world's own indices have gaps where things were removed.
+pub struct Numbering {
+    groups: Vec<GroupId>,
+    compounds: Vec<CompoundId>,
+    bodies: Vec<BodyId>,
+}
+
+impl Numbering {
+    pub fn group(&self, id: Option<GroupId>) -> Option<Index> {
+        self.groups.binary_search(&id?).ok().map(|index| Whole(index as u32))
+    }
+
+    pub fn compound(&self, id: Option<CompoundId>) -> Option<Index> {
+        self.compounds.binary_search(&id?).ok().map(|index| Whole(index as u32))
+    }
+
+    pub fn body(&self, id: BodyId) -> Option<BodyKey> {
+        self.bodies.binary_search(&id).ok().map(|index| BodyKey::Index(index as u64))
+    }
+}
+
+pub fn write(world: &World, dt: f32, steps: u64) -> Result<Vec<u8>> {
+    write_json(world, dt, steps).map_err(|error| SceneError::invalid(error.to_string()))
+}
+
+fn write_json(world: &World, dt: f32, steps: u64) -> serde_json::Result<Vec<u8>> {
+    let numbering = Numbering {
+        groups: world.groups().map(|(id, _)| id).collect(),
+        compounds: world.compounds().map(|(id, _)| id).collect(),
+        bodies: world.bodies().map(|body| body.id()).collect(),
+    };
+    let groups = world
+        .groups()
+        .map(|(_, group)| GroupRecord { parent: numbering.group(group.parent), ignore: changed(group.ignore, false) });
+    let compounds = world.compounds().map(|(_, compound)| CompoundRecord {
+        parent: numbering.compound(compound.parent),
+        group: numbering.group(compound.group),
+    });
+    let mut text = serde_json::to_vec(&settings(&world.state.rules, dt, steps))?;
+    // The lists go inside the closing brace.
+    text.pop();
+    list(&mut text, "groups", groups)?;
+    list(&mut text, "compounds", compounds)?;
+    list(&mut text, "bodies", world.bodies().map(|body| BodyRecord::of(&body.description(), &numbering)))?;
+    list(&mut text, "joints", world.joints().map(|joint| JointRecord::of(&joint.description(), &numbering)))?;
+    text.extend(b"}\n");
+    Ok(text)
+}
+
+fn settings(rules: &Rules, dt: f32, steps: u64) -> SceneRecord {
+    let plain = Rules::default();
+    let budget = |rules: &Rules| Pair([rules.base_pairs, rules.pairs_per_shape].map(Whole));
+    SceneRecord {
+        version: Some(Whole(VERSION)),
+        gravity: Some(rules.gravity.into()),
+        dt: Some(dt),
+        steps: Some(Whole(steps)),
+        substeps: changed(rules.substeps, plain.substeps).map(Whole),
+        sleep: changed(rules.sleep, plain.sleep),
+        units_per_meter: changed(rules.units_per_meter, plain.units_per_meter),
+        hit_speed: changed(rules.hit_speed, plain.hit_speed),
+        max_speed: changed(rules.max_speed, plain.max_speed),
+        max_boost: changed(rules.max_boost, plain.max_boost).map(Whole),
+        pair_budget: changed(budget(rules), budget(&plain)),
+        ..SceneRecord::default()
+    }
+}
+
+fn list(text: &mut Vec<u8>, key: &str, items: impl Iterator<Item = impl Serialize>) -> serde_json::Result<()> {
+    let mut items = items.peekable();
+    if items.peek().is_some() {
+        text.extend(format!(",\n\"{key}\":[\n").bytes());
+    }
+    while let Some(item) = items.next() {
+        serde_json::to_writer(&mut *text, &item)?;
+        text.extend(if items.peek().is_some() { b",\n" } else { b"\n]" });
+    }
+    Ok(())
+}

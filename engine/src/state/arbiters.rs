@@ -1,0 +1,233 @@
+//! The pool of arbiters, one for each interacting pair of parts, and the list of the awake ones in key order.
+
+use super::storage::{Lists, gallop, put};
+use crate::InteractionKind;
+use skerry2d_broadphase::{PairKey, clone_reusing_buffers};
+use skerry2d_solver::{ContactImpulses, Edge, EdgeKind, FluidImpulses, Immersion, Manifold, NONE};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Life {
+    Free,
+    /// Neither body is active, and no step looks at the arbiter.
+    Dormant,
+    Awake,
+}
+
+/// Why a collision is not solved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ignore {
+    No,
+    ThisStep,
+    UntilParted,
+    /// The shape came at a one-way platform from an open side.
+    PassingThrough,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(32))]
+pub(crate) struct ArbiterRecord {
+    pub key: PairKey,
+    pub bodies: [u32; 2],
+    /// A fluid arbiter's record in `immersions`.
+    pub immersion: u32,
+    /// The low bits of the step in which the arbiter began.
+    pub born: u32,
+    pub kind: InteractionKind,
+    pub life: Life,
+    pub ignore: Ignore,
+    /// Whether it is a collision with a one-way platform or a shape that wants the hook.
+    pub is_screened: bool,
+    /// The low bits of the last step that looked at a watched arbiter.
+    pub watched: u32,
+}
+
+impl ArbiterRecord {
+    /// Whether the solver acts on it, so that it links its bodies' islands.
+    #[inline]
+    pub fn is_constraint(&self) -> bool {
+        self.kind != InteractionKind::Sensor && self.ignore == Ignore::No
+    }
+
+    /// Whether it is looked at in every step in which it is awake, and not only when its shapes have drifted.
+    #[inline]
+    pub fn is_watched(&self) -> bool {
+        self.kind != InteractionKind::Collision || self.is_screened
+    }
+
+    pub fn other(&self, body: u32) -> u32 {
+        self.bodies[usize::from(self.bodies[0] == body)]
+    }
+}
+
+/// Slot numbers follow the world's history, so no result may depend on them.
+#[derive(Debug, Default)]
+pub(crate) struct Arbiters {
+    pub records: Vec<ArbiterRecord>,
+    pub manifolds: Vec<Manifold>,
+    pub impulses: Vec<ContactImpulses>,
+    free: Vec<u32>,
+    pub of_body: Lists,
+    pub immersions: Vec<Immersion>,
+    pub fluid_impulses: Vec<FluidImpulses>,
+    free_immersions: Vec<u32>,
+    /// For pairs of shapes with several parts, how many pairs of parts interact, by leaders and kind.
+    pub shared: BTreeMap<(PairKey, InteractionKind), u32>,
+
+    /// The awake arbiters' keys, ascending, as of the last `flush`.
+    pub keys: Vec<PairKey>,
+    /// Their edges.
+    pub edges: Vec<Edge>,
+    /// The watched ones' keys and slots.
+    watched: Vec<(PairKey, u32)>,
+    /// The keys and slots that changed since.
+    log: Vec<(PairKey, u32)>,
+    /// Slots whose manifolds may have run out of slack.
+    pub stale: Vec<u32>,
+}
+
+clone_reusing_buffers!(Arbiters {
+    records,
+    manifolds,
+    impulses,
+    free,
+    of_body,
+    immersions,
+    fluid_impulses,
+    free_immersions,
+    shared,
+    keys,
+    edges,
+    watched,
+    log,
+    stale
+});
+
+/// The buffers that `flush` writes into, and swaps with the arbiters' own.
+#[derive(Debug, Default)]
+pub(crate) struct FlushBuffers {
+    keys: Vec<PairKey>,
+    edges: Vec<Edge>,
+    watched: Vec<(PairKey, u32)>,
+}
+
+impl Arbiters {
+    #[inline]
+    pub fn insert(&mut self, mut record: ArbiterRecord, manifold: Manifold, impulses: ContactImpulses) -> u32 {
+        let slot = self.free.pop().unwrap_or(self.records.len() as u32);
+        if record.kind == InteractionKind::Fluid {
+            record.immersion = self.free_immersions.pop().unwrap_or(self.immersions.len() as u32);
+            put(&mut self.immersions, record.immersion, Immersion::default());
+            put(&mut self.fluid_impulses, record.immersion, FluidImpulses::default());
+        }
+        put(&mut self.records, slot, record);
+        put(&mut self.manifolds, slot, manifold);
+        put(&mut self.impulses, slot, impulses);
+        self.of_body.link_edge(record.bodies, slot);
+        self.log.push((record.key, slot));
+        slot
+    }
+
+    #[inline]
+    pub fn remove(&mut self, slot: u32) {
+        let record = self.records[slot as usize];
+        self.set_life(slot, Life::Free);
+        self.of_body.unlink_edge(record.bodies, slot);
+        self.free.push(slot);
+        if record.kind == InteractionKind::Fluid {
+            self.free_immersions.push(record.immersion);
+        }
+    }
+
+    #[inline]
+    pub fn set_life(&mut self, slot: u32, life: Life) {
+        let old = std::mem::replace(&mut self.records[slot as usize].life, life);
+        if old != life {
+            self.note_change(slot);
+        }
+        if life == Life::Awake && self.impulses[slot as usize].slack < 0.0 {
+            self.stale.push(slot);
+        }
+    }
+
+    /// Has the arbiter's manifold made again in the next step.
+    pub fn outdate(&mut self, slot: u32) {
+        self.impulses[slot as usize].slack = -1.0;
+        self.set_life(slot, Life::Awake);
+    }
+
+    /// Has the next `flush` list the arbiter afresh.
+    #[inline]
+    pub fn note_change(&mut self, slot: u32) {
+        self.log.push((self.records[slot as usize].key, slot));
+    }
+
+    pub fn find(&self, key: PairKey, bodies: [u32; 2]) -> Option<u32> {
+        self.of_body.edges_of_either(bodies).find(|&slot| self.records[slot as usize].key == key)
+    }
+
+    pub fn living(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.records).filter(|(_, record)| record.life != Life::Free).map(|(slot, _)| slot)
+    }
+
+    /// Puts slots in key order.
+    pub fn sorted(&self, slots: impl Iterator<Item = u32>) -> Vec<u32> {
+        let mut slots: Vec<u32> = slots.collect();
+        slots.sort_unstable_by_key(|&slot| self.records[slot as usize].key);
+        slots
+    }
+
+    /// The awake arbiters that are watched, in no order and perhaps repeated. This needs no `flush`.
+    pub fn watched(&self) -> impl Iterator<Item = u32> {
+        let is_watched =
+            |slot: &u32| self.records[*slot as usize].life == Life::Awake && self.records[*slot as usize].is_watched();
+        self.watched.iter().chain(&self.log).map(|&(_, slot)| slot).filter(is_watched)
+    }
+
+    /// Brings `keys`, `edges` and `watched` up to date, and returns whether there was anything to do.
+    pub fn flush(&mut self, buffers: &mut FlushBuffers) -> bool {
+        if self.log.is_empty() {
+            return false;
+        }
+        self.log.sort_unstable_by_key(|&(key, _)| key);
+        let FlushBuffers { keys, edges, watched } = buffers;
+        keys.clear();
+        edges.clear();
+        watched.clear();
+        let (mut copied, mut old_watched) = (0, &self.watched[..]);
+        for changes in self.log.chunk_by(|a, b| a.0 == b.0) {
+            let key = changes[0].0;
+            let run = copied..copied + gallop(&self.keys[copied..], |&other| other < key);
+            keys.extend_from_slice(&self.keys[run.clone()]);
+            edges.extend_from_slice(&self.edges[run.clone()]);
+            copied = run.end + usize::from(self.keys.get(run.end) == Some(&key));
+            while let Some(&entry) = old_watched.first().filter(|entry| entry.0 <= key) {
+                watched.extend((entry.0 < key).then_some(entry));
+                old_watched = &old_watched[1..];
+            }
+            let mut records = changes.iter().map(|&(_, slot)| (slot, &self.records[slot as usize]));
+            if let Some((slot, record)) = records.find(|(_, record)| record.life == Life::Awake && record.key == key) {
+                keys.push(key);
+                edges.push(edge(slot, record));
+                watched.extend(record.is_watched().then_some((key, slot)));
+            }
+        }
+        keys.extend_from_slice(&self.keys[copied..]);
+        edges.extend_from_slice(&self.edges[copied..]);
+        watched.extend_from_slice(old_watched);
+        std::mem::swap(keys, &mut self.keys);
+        std::mem::swap(edges, &mut self.edges);
+        std::mem::swap(watched, &mut self.watched);
+        self.log.clear();
+        true
+    }
+}
+
+#[inline]
+fn edge(slot: u32, record: &ArbiterRecord) -> Edge {
+    let bodies = if record.is_constraint() { record.bodies } else { [NONE; 2] };
+    match record.kind {
+        InteractionKind::Fluid => Edge { bodies, item: record.immersion, kind: EdgeKind::Fluid },
+        _ => Edge { bodies, item: slot, kind: EdgeKind::Contact },
+    }
+}

@@ -1,0 +1,169 @@
+//! The bodies' arrays.
+
+use super::Room;
+use super::storage::{BitSet, Slots, put};
+use crate::builders::BodyOptions;
+use crate::error::{Error, Result};
+use crate::{Body, BodyId, BodyType, MassProperties};
+use glam::DVec2;
+use skerry2d_broadphase::clone_reusing_buffers;
+use skerry2d_solver::{BodyProps, BodyState, NONE, Travel};
+
+/// What a step does with a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    /// Disabled, or removed.
+    Absent,
+    /// Static, or kinematic and at rest.
+    Still,
+    /// Dynamic, in a sleeping island.
+    Asleep,
+    /// Kinematic and moving.
+    Coasting,
+    /// Dynamic, in an awake island.
+    Awake,
+}
+
+impl Status {
+    #[inline]
+    pub fn is_active(self) -> bool {
+        matches!(self, Self::Coasting | Self::Awake)
+    }
+}
+
+/// What a step asks about many bodies, kept small. All but `status` follows from the options.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Summary {
+    pub status: Status,
+    pub kind: BodyType,
+    pub yields: bool,
+    /// The body's own boost, or zero.
+    pub boost: u8,
+    /// The mass if a force can move the body, and otherwise infinity.
+    pub mass: f32,
+}
+
+/// What a step seldom asks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Details {
+    pub options: BodyOptions,
+    /// All zero unless the body is dynamic.
+    pub mass: MassProperties,
+    /// The area of the shapes, if the body is dynamic.
+    pub area: f32,
+    /// A sleeping island is a ring of its bodies.
+    pub next_asleep: u32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Bodies {
+    pub slots: Slots,
+    pub states: Vec<BodyState>,
+    pub props: Vec<BodyProps>,
+    pub summaries: Vec<Summary>,
+    pub details: Vec<Details>,
+    /// How far each active body went in the last step. Zero for the others.
+    pub travels: Vec<Travel>,
+    pub rooms: Vec<Room>,
+    pub awake: BitSet,
+    pub coasting: BitSet,
+    /// The number of bodies that are `Still`.
+    pub still: usize,
+    /// The bodies whose forces are to be cleared after the step.
+    pub forced: Vec<u32>,
+}
+
+clone_reusing_buffers!(Bodies {
+    slots,
+    states,
+    props,
+    summaries,
+    details,
+    travels,
+    rooms,
+    awake,
+    coasting,
+    still,
+    forced
+});
+
+impl Bodies {
+    /// Writes a body into a slot: absent, and with no shapes or mass yet.
+    pub fn write(&mut self, index: u32, body: &Body) {
+        let mut state = BodyState {
+            center: body.position,
+            velocity: body.velocity,
+            angular_velocity: body.angular_velocity,
+            ..BodyState::WORLD
+        };
+        state.set_angle(body.angle);
+        put(&mut self.states, index, state);
+        put(&mut self.props, index, body.props);
+        put(
+            &mut self.summaries,
+            index,
+            Summary { status: Status::Absent, kind: body.options.kind, yields: false, boost: 0, mass: 0.0 },
+        );
+        put(
+            &mut self.details,
+            index,
+            Details { options: body.options, mass: MassProperties::default(), area: 0.0, next_asleep: NONE },
+        );
+        put(&mut self.travels, index, Travel::default());
+        put(&mut self.rooms, index, Room::NONE);
+    }
+
+    #[inline]
+    pub fn id(&self, index: u32) -> BodyId {
+        BodyId { index, generation: self.slots.generation(index) }
+    }
+
+    #[inline]
+    pub fn index_of(&self, id: BodyId) -> Result<u32> {
+        if self.slots.holds(id.index, id.generation) { Ok(id.index) } else { Err(Error::StaleBody(id)) }
+    }
+
+    #[inline]
+    pub fn status(&self, index: u32) -> Status {
+        self.summaries[index as usize].status
+    }
+
+    #[inline]
+    pub fn kind(&self, index: u32) -> BodyType {
+        self.summaries[index as usize].kind
+    }
+
+    pub fn set_status(&mut self, index: u32, status: Status) {
+        let old = std::mem::replace(&mut self.summaries[index as usize].status, status);
+        self.still = self.still + usize::from(status == Status::Still) - usize::from(old == Status::Still);
+        self.awake.set(index, status == Status::Awake);
+        self.coasting.set(index, status == Status::Coasting);
+        self.travels[index as usize] = Travel::default();
+    }
+
+    /// The position of the body's origin.
+    #[inline]
+    pub fn origin(&self, index: u32) -> DVec2 {
+        let state = &self.states[index as usize];
+        state.center - state.rotation.rotate(self.details[index as usize].mass.center).as_dvec2()
+    }
+
+    /// Puts the body's origin at `position`, at this angle.
+    pub fn place(&mut self, index: u32, position: DVec2, angle: f64) {
+        let state = &mut self.states[index as usize];
+        state.set_angle(angle);
+        state.center = position + state.rotation.rotate(self.details[index as usize].mass.center).as_dvec2();
+    }
+
+    /// Takes away the velocity that the body's type and locks rule out.
+    pub fn enforce_locks(&mut self, index: u32) {
+        let (options, state) = (&self.details[index as usize].options, &mut self.states[index as usize]);
+        let locked = |fixed: bool| options.kind == BodyType::Static || (options.kind == BodyType::Dynamic && fixed);
+        if locked(options.fixed_position) {
+            state.velocity = glam::Vec2::ZERO;
+        }
+        if locked(options.fixed_rotation) {
+            state.angular_velocity = 0.0;
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! The padded boxes that parts have in the broadphase.
+//!
+//! A part's box always holds the part grown by the contact margin. It is padded, most in the direction of
+//! travel, so that it lasts several steps.
+
+use super::{Part, State, Status};
+use crate::BodyType;
+use crate::tolerances::Tolerances;
+use glam::{Vec2, Vec4};
+use skerry2d_broadphase::{Aabb, Placement};
+use skerry2d_solver::lanes::Float;
+use skerry2d_solver::{BodyState, Travel};
+
+/// The steps of steady motion that a new box should outlast.
+const LOOKAHEAD: f32 = 6.0;
+/// A body with more parts than this keeps them where they are never compared with each other.
+const BULK: usize = 32;
+
+/// How far a body may yet move left, down, right and up before one of its parts might leave its box.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Room(Vec4);
+
+impl Room {
+    /// Makes the next step look at the parts.
+    pub const NONE: Self = Self(Vec4::splat(f32::MIN));
+
+    /// The room that is left after `travel`, if any.
+    #[inline]
+    pub fn after(self, travel: &Travel) -> Option<Self> {
+        let Vec2 { x, y } = travel.shift;
+        let left = self.0 + Vec4::new(x, y, -x, -y) - travel.swing;
+        left.cmpge(Vec4::ZERO).all().then_some(Self(left))
+    }
+}
+
+impl State {
+    /// Measures the body's room in `state`, and gives `relocate` a new box for each part that has left its own.
+    #[inline]
+    pub fn refit(&self, body: u32, state: &BodyState, travel: &Travel, mut relocate: impl FnMut(u32, Aabb)) -> Room {
+        let tolerances = self.rules.tolerances();
+        let mut room = Vec4::MAX;
+        for part in self.shapes.of_body.iter(body) {
+            let needed = self.needed_box(part, state, &tolerances);
+            let room_in = |aabb: &Aabb| {
+                let [min, max] = [aabb.min, aabb.max].map(|corner| (corner.as_dvec2() - state.center).as_vec2());
+                Vec4::from((needed.min - min, max - needed.max))
+            };
+            let mut own = room_in(self.broadphase.aabb(part));
+            if own.cmplt(Vec4::ZERO).any() {
+                let aabb = self.padded_box(part, needed, state, travel, &tolerances);
+                own = room_in(&aabb);
+                relocate(part, aabb);
+            }
+            room = room.min(own);
+        }
+        Room(room)
+    }
+
+    /// The box that the part's own must hold, from its body's centre.
+    #[inline]
+    pub fn needed_box(&self, part: u32, state: &BodyState, tolerances: &Tolerances) -> Aabb {
+        let Aabb { min, max } = self.shapes.hull(part).bounds(state.rotation);
+        let offset = state.rotation.rotate(self.shapes.parts[part as usize].offset);
+        Aabb { min: min + offset - tolerances.margin, max: max + offset + tolerances.margin }
+    }
+
+    #[inline]
+    fn padded_box(&self, part: u32, needed: Aabb, state: &BodyState, travel: &Travel, tolerances: &Tolerances) -> Aabb {
+        let size = self.shapes.hull(part).outer_radius;
+        let padding = (0.15 * size).at_most(tolerances.padding) + (2.0 * travel.swing).at_most(0.1 * size);
+        let furthest = Vec2::splat(2.0 * size);
+        let lead = (travel.shift * LOOKAHEAD).max(-furthest).min(furthest);
+        let (min, max) = (needed.min - padding + lead.min(Vec2::ZERO), needed.max + padding + lead.max(Vec2::ZERO));
+        Aabb::rounded_outward(state.center + min.as_dvec2(), state.center + max.as_dvec2())
+    }
+
+    /// Puts the part into the broadphase as its body's status says, or takes it out. Its pairs are found afresh.
+    pub fn register_part(&mut self, part: u32) {
+        let Part { body, .. } = self.shapes.parts[part as usize];
+        let (status, state, tolerances) =
+            (self.bodies.status(body), &self.bodies.states[body as usize], self.rules.tolerances());
+        self.apart_is_outdated = true;
+        self.bodies.rooms[body as usize] = Room::NONE;
+        if status == Status::Absent {
+            return self.broadphase.remove(part);
+        }
+        let needed = self.needed_box(part, state, &tolerances);
+        if status.is_active() {
+            let placement =
+                if self.shapes.of_body.len(body) > BULK { Placement::MovingInBulk } else { Placement::Moving };
+            self.broadphase.insert(
+                part,
+                body,
+                self.padded_box(part, needed, state, &Travel::default(), &tolerances),
+                placement,
+            );
+        } else {
+            let aabb =
+                Aabb::rounded_outward(state.center + needed.min.as_dvec2(), state.center + needed.max.as_dvec2());
+            self.broadphase.insert(part, body, aabb, Placement::Resting);
+        }
+    }
+
+    pub fn register_parts(&mut self, body: u32) {
+        let mut next = self.shapes.of_body.first(body);
+        while let Some(part) = next {
+            self.register_part(part);
+            next = self.shapes.of_body.next(part);
+        }
+    }
+
+    /// Has the seams of these parts, and of the static parts near them, found again when they are next needed.
+    pub fn forget_seams(&mut self, parts: &[u32]) {
+        let Some(body) = parts.first().map(|&part| self.shapes.parts[part as usize].body) else { return };
+        let is_static = self.bodies.kind(body) == BodyType::Static;
+        for &part in parts {
+            let may_have_seams = is_static || self.shapes.parts[part as usize].has_siblings;
+            self.shapes.set_seams(part, if may_have_seams { Part::SEAMS_UNKNOWN } else { Part::SEAMLESS });
+        }
+        if is_static && self.shapes.seams_were_sought {
+            let around = parts.iter().fold(Aabb::EMPTY, |all, &part| all.union(&self.placed(part).aabb()));
+            self.broadphase.query_resting(&around, skerry2d_solver::NONE, |near| {
+                if self.bodies.kind(self.shapes.parts[near as usize].body) == BodyType::Static {
+                    self.shapes.set_seams(near, Part::SEAMS_UNKNOWN);
+                }
+            });
+        }
+    }
+}

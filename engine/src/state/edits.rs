@@ -1,0 +1,205 @@
+//! Edits between steps. Each wakes whom it concerns, and ends the interactions that it rules out.
+
+use super::{Ignore, State, Status};
+use crate::geometry::Piece;
+use crate::{Body, BodyType, Joint, Shape};
+
+impl State {
+    /// Adds a checked body, whose shapes come with their pieces.
+    pub fn add_body<'a>(&mut self, body: &'a Body, pieces: impl Iterator<Item = &'a [Piece]>) -> u32 {
+        let index = self.bodies.slots.take();
+        self.bodies.write(index, body);
+        for (shape, pieces) in body.shapes.iter().zip(pieces) {
+            self.shapes.add(index, shape, pieces);
+        }
+        self.update_mass(index);
+        // The velocity that was given is that of the centre of mass, wherever that turned out to be.
+        self.bodies.states[index as usize].velocity = body.velocity;
+        self.bodies.enforce_locks(index);
+        let sleeps = body.asleep
+            && self.rules.sleep
+            && body.props.sleepiness > 0.0
+            && !self.bodies.states[index as usize].is_moving();
+        let status = match self.natural_status(index) {
+            Status::Awake if sleeps => Status::Asleep,
+            status => status,
+        };
+        self.bodies.details[index as usize].next_asleep = index;
+        self.set_status(index, status);
+        self.introduce(&self.parts_of_body(index));
+        index
+    }
+
+    pub fn remove_body(&mut self, body: u32) {
+        let mut joints: Vec<u32> = self.joints.of_body.edges(body).collect();
+        joints.sort_unstable();
+        joints.into_iter().for_each(|joint| self.remove_joint(joint));
+        self.edit_body(body, |state| state.bodies.details[body as usize].options.enabled = false);
+        self.parts_of_body(body).into_iter().for_each(|part| self.shapes.remove_part(part));
+        self.bodies.slots.release(body);
+    }
+
+    /// Makes any change to a body's pose, options or mass.
+    pub fn edit_body(&mut self, body: u32, change: impl FnOnce(&mut Self)) {
+        let parts = self.parts_of_body(body);
+        self.disturb(body, &parts);
+        self.wake_jointed(body);
+        change(self);
+        self.update_mass(body);
+        self.set_status(body, self.natural_status(body));
+        for joint in self.joints.of_body.edges(body).collect::<Vec<_>>() {
+            self.joints.refresh(joint, &self.bodies);
+        }
+        self.review_arbiters(body, |_| true);
+        self.introduce(&parts);
+    }
+
+    pub fn add_shape(&mut self, body: u32, shape: &Shape, pieces: &[Piece]) -> u32 {
+        let leader = self.shapes.add(body, shape, pieces);
+        self.reshape(body, &self.shapes.parts_of(leader).collect::<Vec<_>>());
+        leader
+    }
+
+    pub fn remove_shape(&mut self, leader: u32) {
+        let (body, parts) = (self.shapes.parts[leader as usize].body, self.shapes.parts_of(leader).collect::<Vec<_>>());
+        self.disturb(body, &parts);
+        let own = |slot: &u32| {
+            self.arbiters.records[*slot as usize]
+                .key
+                .proxies()
+                .iter()
+                .any(|&part| self.shapes.parts[part as usize].leader == leader)
+        };
+        for slot in self.arbiters.sorted(self.arbiters.of_body.edges(body).filter(own)) {
+            self.wake_partner(slot, body);
+            self.end_interaction(slot);
+        }
+        for part in parts {
+            self.broadphase.remove(part);
+            self.shapes.remove_part(part);
+        }
+        self.apart_is_outdated = true;
+        self.reshape(body, &[]);
+    }
+
+    /// Makes any change to a shape's properties.
+    pub fn edit_shape(&mut self, leader: u32, props: &crate::builders::ShapeProps) {
+        let (body, parts) = (self.shapes.parts[leader as usize].body, self.shapes.parts_of(leader).collect::<Vec<_>>());
+        self.disturb(body, &parts);
+        parts.iter().for_each(|&part| self.shapes.set_props(part, props));
+        self.reshape(body, &parts);
+    }
+
+    /// Adds a checked joint.
+    pub fn add_joint(&mut self, joint: Joint) -> u32 {
+        let index = self.joints.slots.take();
+        self.joints.write(index, joint.resolved(&self.bodies), &self.bodies);
+        self.rejoin(self.joints.bodies(index), !joint.interact);
+        index
+    }
+
+    pub fn edit_joint(&mut self, index: u32, joint: Joint) {
+        let old = std::mem::replace(&mut self.joints.specs[index as usize], joint);
+        let (had, has) = (self.joints.rows[index as usize], {
+            self.joints.refresh(index, &self.bodies);
+            &mut self.joints.rows[index as usize]
+        });
+        // A row that has gone must not go on reporting its last force.
+        if had.angle.is_some() != has.angle.is_some() {
+            has.impulses[1] = Default::default();
+        }
+        self.rejoin(self.joints.bodies(index), old.interact != joint.interact);
+    }
+
+    pub fn remove_joint(&mut self, index: u32) {
+        self.joints.remove(index);
+        self.rejoin(self.joints.bodies(index), !self.joints.specs[index as usize].interact);
+    }
+
+    /// Follows a change to a joint between two bodies.
+    fn rejoin(&mut self, bodies: [u32; 2], changes_interaction: bool) {
+        bodies.into_iter().for_each(|body| self.wake(body));
+        if changes_interaction && bodies[0] != bodies[1] {
+            // Either body finds the pairs between the two again, so take the one with less to look at.
+            let size = |body: u32| (self.bodies.kind(body) == BodyType::Static, self.shapes.of_body.len(body));
+            let (body, other) =
+                if size(bodies[0]) <= size(bodies[1]) { (bodies[0], bodies[1]) } else { (bodies[1], bodies[0]) };
+            self.register_parts(body);
+            self.review_arbiters(body, |record| record.bodies.contains(&other));
+            self.await_examination(&self.parts_of_body(body));
+        }
+    }
+
+    /// Follows a change to a body's shapes, of which `parts` are new or edited.
+    fn reshape(&mut self, body: u32, parts: &[u32]) {
+        if self.bodies.kind(body) == BodyType::Dynamic {
+            // The centre of mass may move, and everything is measured from it.
+            return self.edit_body(body, |_| {});
+        }
+        if self.bodies.kind(body) == BodyType::Kinematic {
+            self.apply_mass(body);
+        }
+        parts.iter().for_each(|&part| self.register_part(part));
+        self.review_arbiters(body, |record| record.key.proxies().iter().any(|part| parts.binary_search(part).is_ok()));
+        self.introduce(parts);
+    }
+
+    /// Before parts move, change or go: wakes their body and what rests on them.
+    fn disturb(&mut self, body: u32, parts: &[u32]) {
+        if self.bodies.status(body) != Status::Absent {
+            self.wake(body);
+            self.wake_touching(parts);
+            self.forget_seams(parts);
+        }
+    }
+
+    /// After parts have come or changed.
+    fn introduce(&mut self, parts: &[u32]) {
+        self.forget_seams(parts);
+        self.await_examination(parts);
+    }
+
+    fn await_examination(&mut self, parts: &[u32]) {
+        let rests = |part: &&u32| {
+            matches!(self.bodies.status(self.shapes.parts[**part as usize].body), Status::Still | Status::Asleep)
+        };
+        self.unexamined.extend(parts.iter().filter(rests));
+        self.broadphase.reindex_if_behind();
+    }
+
+    /// Ends those of a body's chosen arbiters that the rules no longer allow, and has the others made again.
+    fn review_arbiters(&mut self, body: u32, chosen: impl Fn(&super::ArbiterRecord) -> bool) {
+        for slot in self
+            .arbiters
+            .sorted(self.arbiters.of_body.edges(body).filter(|&slot| chosen(&self.arbiters.records[slot as usize])))
+        {
+            self.wake_partner(slot, body);
+            let super::ArbiterRecord { key, kind, .. } = self.arbiters.records[slot as usize];
+            if self.bodies.status(body) == Status::Absent || self.filter().kind(key) != Some(kind) {
+                self.end_interaction(slot);
+                continue;
+            }
+            let is_screened = self.is_screened(key, kind);
+            let record = &mut self.arbiters.records[slot as usize];
+            if std::mem::replace(&mut record.is_screened, is_screened) != is_screened {
+                record.ignore = Ignore::No;
+                self.arbiters.note_change(slot);
+            }
+            self.arbiters.outdate(slot);
+        }
+    }
+
+    fn natural_status(&self, body: u32) -> Status {
+        let options = &self.bodies.details[body as usize].options;
+        match options.kind {
+            _ if !options.enabled => Status::Absent,
+            BodyType::Dynamic => Status::Awake,
+            _ if self.bodies.states[body as usize].is_moving() => Status::Coasting,
+            _ => Status::Still,
+        }
+    }
+
+    fn parts_of_body(&self, body: u32) -> Vec<u32> {
+        self.shapes.of_body.iter(body).collect()
+    }
+}

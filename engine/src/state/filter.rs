@@ -1,0 +1,51 @@
+//! Which interaction a pair of shapes has. The rules and their order are Nape's.
+
+use super::{Bodies, Groups, Joints, Shapes};
+use crate::{BodyType, GroupId, InteractionKind};
+use skerry2d_broadphase::PairKey;
+
+/// The parts of the state that the rules read.
+#[derive(Clone, Copy)]
+pub(crate) struct Filter<'a> {
+    pub bodies: &'a Bodies,
+    pub shapes: &'a Shapes,
+    pub joints: &'a Joints,
+    pub groups: &'a Groups,
+}
+
+impl Filter<'_> {
+    /// How two parts would interact if they met.
+    #[inline]
+    pub fn kind(&self, key: PairKey) -> Option<InteractionKind> {
+        let parts = key.proxies();
+        let bodies = parts.map(|part| self.shapes.parts[part as usize].body);
+        let [first, second] = bodies.map(|body| &self.bodies.summaries[body as usize]);
+        let both_static = first.kind == BodyType::Static && second.kind == BodyType::Static;
+        if bodies[0] == bodies[1] || both_static || self.joints.forbid(bodies) || self.groups_ignore(parts) {
+            return None;
+        }
+        let [a, b] = parts.map(|part| self.shapes.props(part));
+        let agree = |kind| a.filter.agrees(&b.filter, kind);
+        if (a.sensor || b.sensor) && agree(InteractionKind::Sensor) {
+            Some(InteractionKind::Sensor)
+        } else if !first.yields && !second.yields {
+            None
+        } else if (a.fluid.is_some() || b.fluid.is_some()) && agree(InteractionKind::Fluid) {
+            Some(InteractionKind::Fluid)
+        } else {
+            agree(InteractionKind::Collision).then_some(InteractionKind::Collision)
+        }
+    }
+
+    /// The first group found on the part, its body, its compound or the compounds around that.
+    pub fn group_of(&self, part: u32) -> Option<GroupId> {
+        let options = &self.bodies.details[self.shapes.parts[part as usize].body as usize].options;
+        self.shapes.props(part).group.or(options.group).or_else(|| self.groups.group_of(options.compound))
+    }
+
+    #[inline]
+    fn groups_ignore(&self, [a, b]: [u32; 2]) -> bool {
+        !self.groups.groups.is_empty()
+            && self.group_of(a).zip(self.group_of(b)).is_some_and(|(a, b)| self.groups.ignores(a, b))
+    }
+}

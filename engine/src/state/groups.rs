@@ -1,0 +1,55 @@
+//! The trees of interaction groups and of compounds.
+
+use super::storage::Slots;
+use crate::error::{Error, Result};
+use crate::{Compound, CompoundId, GroupId, InteractionGroup};
+use skerry2d_broadphase::clone_reusing_buffers;
+use std::iter::successors;
+
+/// Every id that a group, compound, body, shape or joint holds names something that exists.
+#[derive(Debug, Default)]
+pub(crate) struct Groups {
+    pub group_slots: Slots,
+    pub groups: Vec<InteractionGroup>,
+    pub compound_slots: Slots,
+    pub compounds: Vec<Compound>,
+}
+
+clone_reusing_buffers!(Groups { group_slots, groups, compound_slots, compounds });
+
+impl Groups {
+    pub fn check_group(&self, group: Option<GroupId>) -> Result<()> {
+        group
+            .filter(|id| !self.group_slots.holds(id.index, id.generation))
+            .map_or(Ok(()), |id| Err(Error::StaleGroup(id)))
+    }
+
+    pub fn check_compound(&self, compound: Option<CompoundId>) -> Result<()> {
+        compound
+            .filter(|id| !self.compound_slots.holds(id.index, id.generation))
+            .map_or(Ok(()), |id| Err(Error::StaleCompound(id)))
+    }
+
+    /// The group and its ancestors, upward.
+    pub fn group_line(&self, group: Option<GroupId>) -> impl Iterator<Item = GroupId> {
+        successors(group, |id| self.groups[id.index()].parent)
+    }
+
+    /// The compound and its ancestors, upward.
+    pub fn compound_line(&self, compound: Option<CompoundId>) -> impl Iterator<Item = CompoundId> {
+        successors(compound, |id| self.compounds[id.index()].parent)
+    }
+
+    /// The first group found on a compound or above it.
+    pub fn group_of(&self, compound: Option<CompoundId>) -> Option<GroupId> {
+        self.compound_line(compound).find_map(|id| self.compounds[id.index()].group)
+    }
+
+    /// Whether the deepest common ancestor of two groups says to ignore.
+    pub fn ignores(&self, a: GroupId, b: GroupId) -> bool {
+        let [depth_a, depth_b] = [a, b].map(|group| self.group_line(Some(group)).count());
+        let level_a = self.group_line(Some(a)).skip(depth_a.saturating_sub(depth_b));
+        let level_b = self.group_line(Some(b)).skip(depth_b.saturating_sub(depth_a));
+        level_a.zip(level_b).find(|(a, b)| a == b).is_some_and(|(common, _)| self.groups[common.index()].ignore)
+    }
+}

@@ -1,0 +1,114 @@
+//! A body's mass and extent, which follow from its shapes and options.
+
+use super::State;
+use super::bodies::Summary;
+use crate::builders::MassSource;
+use crate::{BodyType, MassProperties};
+use glam::{DVec2, Vec2};
+use skerry2d_solver::lanes::Float;
+
+impl State {
+    /// Works the mass out again, keeping the body's origin where it is and each of its points at its velocity.
+    pub fn update_mass(&mut self, body: u32) {
+        let (origin, mass) = (self.bodies.origin(body), self.mass_of(body));
+        let old = std::mem::replace(&mut self.bodies.details[body as usize].mass, mass);
+        if old.center != mass.center {
+            let state = &mut self.bodies.states[body as usize];
+            state.center = origin + state.rotation.rotate(mass.center).as_dvec2();
+            state.velocity += state.rotation.rotate(mass.center - old.center).perp() * state.angular_velocity;
+        }
+        self.bodies.enforce_locks(body);
+        self.apply_mass(body);
+    }
+
+    /// Sets everything that follows from the body's mass properties, options and shapes.
+    pub fn apply_mass(&mut self, body: u32) {
+        let super::Details { options, mass, .. } = self.bodies.details[body as usize];
+        let (mut radius, mut core_radius, mut thinnest) = (0.0_f32, 0.0_f32, f32::MAX);
+        for index in self.shapes.of_body.iter(body) {
+            let part = &mut self.shapes.parts[index as usize];
+            part.offset = self.shapes.origins[index as usize] - mass.center;
+            let hull = &self.shapes.hulls[part.hull];
+            let reach = hull.vertices().fold(0.0, |most: f32, vertex| most.at_least((part.offset + vertex).length()));
+            (radius, core_radius) = (radius.at_least(reach + hull.radius), core_radius.at_least(reach));
+            thinnest = thinnest.at_most(hull.inner_radius);
+        }
+        let areas = self
+            .shapes
+            .of_body
+            .iter(body)
+            .take_while(|_| options.kind == BodyType::Dynamic)
+            .map(|part| self.shapes.hull(part).mass().area);
+        self.bodies.details[body as usize].area = areas.sum::<f64>() as f32;
+        let inverse = |value: f32, fixed: bool| if fixed { 0.0 } else { value.reciprocal_or_zero() };
+        let state = &mut self.bodies.states[body as usize];
+        state.inverse_mass = inverse(mass.mass, options.fixed_position);
+        state.inverse_inertia = inverse(mass.inertia, options.fixed_rotation);
+        (state.radius, state.core_radius) = (radius, core_radius);
+        let is_pushable = state.inverse_mass > 0.0;
+        let safe_travel = (0.5 * thinnest).at_least(self.rules.tolerances().slop);
+        self.bodies.props[body as usize].safe_travel =
+            if options.kind == BodyType::Dynamic { safe_travel } else { f32::MAX };
+        self.bodies.summaries[body as usize] = Summary {
+            status: self.bodies.status(body),
+            kind: options.kind,
+            yields: options.yields(),
+            boost: options.boost.unwrap_or(0),
+            mass: if is_pushable { mass.mass } else { f32::INFINITY },
+        };
+    }
+
+    fn mass_of(&self, body: u32) -> MassProperties {
+        let options = &self.bodies.details[body as usize].options;
+        let total = match options.mass {
+            _ if options.kind != BodyType::Dynamic => return MassProperties::default(),
+            MassSource::Given(properties) => return properties,
+            MassSource::Total(mass) => Some(f64::from(mass)),
+            MassSource::Shapes => None,
+        };
+        // Shapes that weigh nothing still say how the default mass is spread.
+        let by_density = self.distribution(body, |part| self.shapes.props(part).density.into());
+        let mass = total.or(by_density.map(|(mass, ..)| mass)).unwrap_or(1.0);
+        let (_, center, gyration) =
+            by_density.or_else(|| self.distribution(body, |_| 1.0)).unwrap_or_else(|| self.wire_frame(body));
+        let narrow = |value: f64| (value as f32).at_most(1e30);
+        MassProperties {
+            mass: narrow(mass).at_least(1e-30),
+            center: center.as_vec2(),
+            inertia: narrow(mass * gyration),
+        }
+    }
+
+    /// The mass, its centre, and the inertia for each unit of mass. `None` if there is no mass.
+    fn distribution(&self, body: u32, density: impl Fn(u32) -> f64) -> Option<(f64, DVec2, f64)> {
+        let (mut mass, mut moment, mut inertia) = (0.0, DVec2::ZERO, 0.0);
+        // Moments are taken about the first part, so that shapes far from the origin lose no precision.
+        let base = self.shapes.origins[self.shapes.of_body.first(body)? as usize].as_dvec2();
+        for part in self.shapes.of_body.iter(body) {
+            let (own, density) = (self.shapes.hull(part).mass(), density(part));
+            let arm = self.shapes.origins[part as usize].as_dvec2() - base + own.centroid;
+            mass += density * own.area;
+            moment += density * own.area * arm;
+            inertia += density * (own.inertia + own.area * arm.length_squared());
+        }
+        (mass > 0.0).then(|| (mass, base + moment / mass, (inertia / mass - (moment / mass).length_squared()).abs()))
+    }
+
+    /// Spreads a unit mass along the body's segments, which have no area.
+    fn wire_frame(&self, body: u32) -> (f64, DVec2, f64) {
+        let (mut length, mut moment, mut inertia) = (0.0, DVec2::ZERO, 0.0);
+        for part in self.shapes.of_body.iter(body) {
+            let [start, end] =
+                self.shapes.hull(part).edge(0).map(|end: Vec2| (end + self.shapes.origins[part as usize]).as_dvec2());
+            let (own, middle) = (start.distance(end), start.midpoint(end));
+            length += own;
+            moment += own * middle;
+            inertia += own * (middle.length_squared() + own * own / 12.0);
+        }
+        if length > 0.0 {
+            (1.0, moment / length, (inertia / length - (moment / length).length_squared()).abs())
+        } else {
+            (1.0, DVec2::ZERO, 0.0)
+        }
+    }
+}

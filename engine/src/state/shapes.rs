@@ -1,0 +1,221 @@
+//! The shapes' arrays. A shape is one or more convex parts, and is known by its first part, the leader.
+
+use super::storage::{Lists, Shared, Slots, put};
+use crate::ShapeId;
+use crate::builders::{Outline, ShapeProps};
+use crate::collide::Seams;
+use crate::error::{Error, Result};
+use crate::geometry::{Hull, Piece, Placed};
+use glam::Vec2;
+use skerry2d_broadphase::clone_reusing_buffers;
+use skerry2d_solver::{BodyState, NONE};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// One convex part. Its index is also its proxy in the broadphase.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(32))]
+pub(crate) struct Part {
+    /// The hull's origin, from the body's centre of mass and in its frame.
+    pub offset: Vec2,
+    pub body: u32,
+    pub hull: u32,
+    pub props: u32,
+    pub leader: u32,
+    /// The part's record in `seams`, or [`Part::SEAMLESS`], or [`Part::SEAMS_UNKNOWN`].
+    pub seams: u32,
+    /// The hull's vertex count.
+    pub vertices: u8,
+    /// Whether the shape has other parts.
+    pub has_siblings: bool,
+}
+
+impl Part {
+    pub const SEAMLESS: u32 = NONE;
+    pub const SEAMS_UNKNOWN: u32 = NONE - 1;
+}
+
+/// The geometry that a shape of several parts was made from.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Source {
+    pub outline: Outline,
+    pub offset: Vec2,
+    pub angle: f32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Shapes {
+    pub slots: Slots,
+    pub parts: Vec<Part>,
+    /// Each hull's origin, from its body's origin.
+    pub origins: Vec<Vec2>,
+    pub user_data: Vec<u64>,
+    /// Each body's parts, with those of one shape together and the leader first.
+    pub of_body: Lists,
+    pub hulls: Shared<Hull>,
+    pub props: Shared<ShapeProps>,
+    pub seams: Shared<Seams>,
+    /// By leader.
+    pub sources: BTreeMap<u32, Arc<Source>>,
+    /// The number of parts that are sensors.
+    pub sensors: usize,
+    /// Whether any part's seams have been looked for.
+    pub seams_were_sought: bool,
+}
+
+clone_reusing_buffers!(Shapes {
+    slots,
+    parts,
+    origins,
+    user_data,
+    of_body,
+    hulls,
+    props,
+    seams,
+    sources,
+    sensors,
+    seams_were_sought
+});
+
+impl Shapes {
+    /// Adds a shape to a body, and returns its leader. The parts' offsets are left for the caller to set.
+    pub fn add(&mut self, body: u32, shape: &crate::Shape, pieces: &[Piece]) -> u32 {
+        let mut leader = NONE;
+        for piece in pieces {
+            let index = self.slots.take();
+            leader = leader.min(index);
+            self.write(index, [body, leader], piece, &shape.props, pieces.len() > 1);
+            put(&mut self.user_data, index, shape.user_data);
+        }
+        if pieces.len() > 1 {
+            self.sources.insert(
+                leader,
+                Arc::new(Source { outline: shape.outline.clone(), offset: shape.offset, angle: shape.angle }),
+            );
+        }
+        leader
+    }
+
+    /// Writes a part into a slot, and appends it to its body's list.
+    pub fn write(
+        &mut self,
+        index: u32,
+        [body, leader]: [u32; 2],
+        piece: &Piece,
+        props: &ShapeProps,
+        has_siblings: bool,
+    ) {
+        let hull = piece.hull.without_negative_zeros();
+        let vertices = hull.count as u8;
+        let hull =
+            self.hulls.add(hull, [hull.radius, hull.outer_radius, hull.corners[1].vertex.x, hull.corners[2].vertex.y]);
+        let props = self.share_props(props);
+        put(
+            &mut self.parts,
+            index,
+            Part { offset: piece.origin, body, hull, props, leader, seams: Part::SEAMLESS, vertices, has_siblings },
+        );
+        put(&mut self.origins, index, piece.origin);
+        self.of_body.push(body, index);
+    }
+
+    pub fn remove_part(&mut self, index: u32) {
+        self.set_seams(index, Part::SEAMLESS);
+        let Part { body, hull, props, .. } = self.parts[index as usize];
+        self.hulls.release(hull);
+        self.release_props(props);
+        self.of_body.remove(body, index);
+        self.sources.remove(&index);
+        self.slots.release(index);
+    }
+
+    pub fn set_props(&mut self, index: u32, props: &ShapeProps) {
+        self.release_props(self.parts[index as usize].props);
+        self.parts[index as usize].props = self.share_props(props);
+    }
+
+    pub fn set_seams(&mut self, index: u32, seams: u32) {
+        let old = std::mem::replace(&mut self.parts[index as usize].seams, seams);
+        if old < Part::SEAMS_UNKNOWN {
+            self.seams.release(old);
+        }
+    }
+
+    fn share_props(&mut self, props: &ShapeProps) -> u32 {
+        self.sensors += usize::from(props.sensor);
+        let traits =
+            [props.density, props.material.friction, props.material.restitution, props.filter.bits[0][0] as f32];
+        self.props.add(props.without_negative_zeros(), traits)
+    }
+
+    fn release_props(&mut self, props: u32) {
+        self.sensors -= usize::from(self.props[props].sensor);
+        self.props.release(props);
+    }
+
+    /// The id of the shape that a part belongs to.
+    #[inline]
+    pub fn id(&self, part: u32) -> ShapeId {
+        let index = self.parts[part as usize].leader;
+        ShapeId { index, generation: self.slots.generation(index) }
+    }
+
+    pub fn index_of(&self, id: ShapeId) -> Result<u32> {
+        let is_shape = self.slots.holds(id.index, id.generation) && self.parts[id.index()].leader == id.index;
+        if is_shape { Ok(id.index) } else { Err(Error::StaleShape(id)) }
+    }
+
+    pub fn parts_of(&self, leader: u32) -> impl Iterator<Item = u32> + Clone {
+        self.of_body.iter_from(Some(leader)).take_while(move |&part| self.parts[part as usize].leader == leader)
+    }
+
+    #[inline]
+    pub fn hull(&self, part: u32) -> &Hull {
+        &self.hulls[self.parts[part as usize].hull]
+    }
+
+    #[inline]
+    pub fn props(&self, part: u32) -> &ShapeProps {
+        &self.props[self.parts[part as usize].props]
+    }
+
+    /// The part where it would be if its body were in `state`.
+    #[inline]
+    pub fn placed(&self, part: u32, state: &BodyState) -> Placed<'_> {
+        let offset = state.rotation.rotate(self.parts[part as usize].offset);
+        Placed { hull: self.hull(part), position: state.center + offset.as_dvec2(), rotation: state.rotation }
+    }
+}
+
+// Values are shared when they compare equal, so those that do must have the same bits.
+
+impl Hull {
+    fn without_negative_zeros(mut self) -> Self {
+        self.radius += 0.0;
+        for corner in &mut self.corners {
+            (corner.vertex, corner.normal) = (corner.vertex + 0.0, corner.normal + 0.0);
+        }
+        self
+    }
+}
+
+impl ShapeProps {
+    fn without_negative_zeros(mut self) -> Self {
+        let material = &mut self.material;
+        for number in [
+            &mut self.density,
+            &mut material.friction,
+            &mut material.restitution,
+            &mut material.rolling_resistance,
+            &mut material.surface_speed,
+        ] {
+            *number += 0.0;
+        }
+        if let Some(fluid) = &mut self.fluid {
+            (fluid.density, fluid.viscosity, fluid.gravity) =
+                (fluid.density + 0.0, fluid.viscosity + 0.0, fluid.gravity.map(|gravity| gravity + 0.0));
+        }
+        self.one_way = self.one_way.map(|direction| direction + 0.0);
+        self
+    }
+}

@@ -1,0 +1,124 @@
+//! Falling asleep and waking. A sleeping island keeps its contacts and joints, and wakes whole.
+
+use super::{Life, State, Status};
+use crate::geometry::separation;
+use crate::{Event, InteractionKind};
+use glam::Vec2;
+use skerry2d_broadphase::{Aabb, PairKey};
+use skerry2d_solver::NONE;
+
+impl State {
+    /// Wakes the body's island if it sleeps, and in any case starts its quiet time again.
+    #[inline]
+    pub fn wake(&mut self, body: u32) {
+        self.bodies.states[body as usize].quiet_time = 0.0;
+        let mut member = body;
+        while self.bodies.status(member) == Status::Asleep {
+            self.events.push(Event::Wake(self.bodies.id(member)));
+            self.bodies.states[member as usize].quiet_time = 0.0;
+            self.set_status(member, Status::Awake);
+            member = std::mem::replace(&mut self.bodies.details[member as usize].next_asleep, NONE);
+        }
+    }
+
+    /// Puts the bodies of one island to sleep.
+    pub fn retire(&mut self, island: &[u32]) {
+        for (&body, &next) in island.iter().zip(island.iter().cycle().skip(1)) {
+            let state = &mut self.bodies.states[body as usize];
+            (state.velocity, state.angular_velocity) = (Vec2::ZERO, 0.0);
+            self.bodies.details[body as usize].next_asleep = next;
+            self.set_status(body, Status::Asleep);
+            self.events.push(Event::Sleep(self.bodies.id(body)));
+        }
+    }
+
+    /// Changes a body's status, and with it that of its parts, joints and arbiters.
+    ///
+    /// Arbiters that are not constraints stay awake for one more step, which sees where the body came to rest.
+    pub fn set_status(&mut self, body: u32, status: Status) {
+        self.graph_changed |= status.is_active() || self.bodies.status(body).is_active();
+        self.bodies.set_status(body, status);
+        self.register_parts(body);
+        let mut next = self.joints.of_body.first(body);
+        while let Some(node) = next {
+            self.joints.update_awake(node / 2, &self.bodies);
+            next = self.joints.of_body.next(node);
+        }
+        let mut next = self.arbiters.of_body.first(body);
+        while let Some(node) = next {
+            if status.is_active() {
+                self.arbiters.set_life(node / 2, Life::Awake);
+            } else if status == Status::Asleep && self.arbiters.records[node as usize / 2].is_constraint() {
+                self.arbiters.set_life(node / 2, Life::Dormant);
+            }
+            next = self.arbiters.of_body.next(node);
+        }
+    }
+
+    /// Wakes the bodies that are jointed to `body`.
+    pub fn wake_jointed(&mut self, body: u32) {
+        let mut joints: Vec<u32> =
+            self.joints.of_body.edges(body).filter(|&joint| self.joints.specs[joint as usize].enabled).collect();
+        joints.sort_unstable();
+        joints
+            .into_iter()
+            .flat_map(|joint| self.joints.bodies(joint))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|end| self.wake(end));
+    }
+
+    /// Wakes the sleepers that touch these parts of one body. A body that was added asleep has no arbiters to say
+    /// what it rests on, so this goes by the geometry.
+    pub fn wake_touching(&mut self, parts: &[u32]) {
+        let margin = self.rules.tolerances().margin;
+        self.wake_near(parts, |_, _, distance| distance <= margin);
+    }
+
+    /// Wakes each sleeper near these parts for which `disturbs(its part, kind, distance)` holds.
+    pub fn wake_near(&mut self, parts: &[u32], disturbs: impl Fn(u32, InteractionKind, f32) -> bool) {
+        let mut sleepers = Vec::new();
+        for &part in parts {
+            let (placed, body) = (self.placed(part), self.shapes.parts[part as usize].body);
+            let around: Aabb = placed.aabb();
+            self.broadphase.query_resting(&around, body, |other| {
+                let sleeper = self.shapes.parts[other as usize].body;
+                if self.bodies.status(sleeper) == Status::Asleep
+                    && let Some(kind) =
+                        self.filter().kind(PairKey::new(part, other)).filter(|&kind| kind != InteractionKind::Sensor)
+                    && disturbs(other, kind, separation(&placed, &self.placed(other)).distance)
+                {
+                    sleepers.push(sleeper);
+                }
+            });
+        }
+        sleepers.sort_unstable();
+        sleepers.into_iter().for_each(|sleeper| self.wake(sleeper));
+    }
+
+    pub fn wake_all(&mut self) {
+        for body in 0..self.bodies.states.len() as u32 {
+            self.wake(body);
+        }
+    }
+
+    /// Follows a change of velocity: wakes a dynamic body, and starts a kinematic one and what it carries.
+    pub fn set_in_motion(&mut self, body: u32) {
+        self.wake(body);
+        if self.bodies.status(body) == Status::Still && self.bodies.states[body as usize].is_moving() {
+            self.set_status(body, Status::Coasting);
+            self.wake_jointed(body);
+            for slot in self.arbiters.sorted(self.arbiters.of_body.edges(body)) {
+                self.wake_partner(slot, body);
+            }
+        }
+    }
+
+    /// Wakes the other body of an arbiter, if the arbiter acts on it.
+    pub fn wake_partner(&mut self, slot: u32, body: u32) {
+        let record = self.arbiters.records[slot as usize];
+        if record.kind != InteractionKind::Sensor {
+            self.wake(record.other(body));
+        }
+    }
+}

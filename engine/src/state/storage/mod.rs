@@ -1,0 +1,31 @@
+//! The containers that the state is made of: plain arrays, linked by index.
+
+mod bit_set;
+mod lists;
+mod shared;
+mod slots;
+
+pub(crate) use bit_set::BitSet;
+pub(crate) use lists::Lists;
+pub(crate) use shared::Shared;
+pub(crate) use slots::Slots;
+
+/// Stores `value` at `index`, which is in the array or just past it.
+#[inline]
+pub(crate) fn put<T: Clone>(array: &mut Vec<T>, index: u32, value: T) {
+    match array.get_mut(index as usize) {
+        Some(slot) => *slot = value,
+        None => array.resize(index as usize + 1, value),
+    }
+}
+
+/// The position of the first item for which `before` is false. It is quick when that is near the start.
+#[inline]
+pub(crate) fn gallop<T>(items: &[T], before: impl Fn(&T) -> bool) -> usize {
+    let (mut start, mut stride) = (0, 8);
+    while start + stride < items.len() && before(&items[start + stride]) {
+        start += stride;
+        stride *= 2;
+    }
+    start + items[start..items.len().min(start + stride)].partition_point(before)
+}

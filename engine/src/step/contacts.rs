@@ -1,0 +1,200 @@
+//! Phase 2: keeps the arbiters true to where the shapes are.
+//!
+//! A manifold is kept in its bodies' frames and made again only when they have drifted against each other. This is
+//! Erin Catto's contact recycling.
+
+use super::Step;
+use crate::InteractionKind;
+use crate::collide::{Collider, Collision, Path};
+use crate::geometry::Separation;
+use crate::state::{ArbiterRecord, Life, State};
+use crate::tolerances::Tolerances;
+use glam::Vec2;
+use skerry2d_broadphase::PairKey;
+use skerry2d_solver::Manifold;
+use skerry2d_solver::lanes::Float;
+
+impl Step<'_> {
+    pub(super) fn update_contacts(&mut self) {
+        self.state.step_count += 1;
+        self.state.dt = self.dt;
+        self.scratch.ended.clear();
+        self.scratch.nudged.clear();
+        if !self.state.unexamined.is_empty() {
+            self.examine_edits();
+        }
+        self.meet_pairs(true);
+        self.watch_arbiters();
+        // What was just woken needs its pairs. If they are a crowd, the next step is refused.
+        while self.state.broadphase.has_changes() && self.find_pairs_of_woken() {
+            self.meet_pairs(false);
+            self.watch_arbiters();
+        }
+        self.watch_arbiters();
+        self.renew_stale_manifolds();
+
+        // Ends come last, so that a contact that passes from one part of a shape to the next never lapses.
+        self.scratch.ended.sort_unstable();
+        for &(key, slot) in &self.scratch.ended {
+            self.state.end_interaction(slot);
+            self.state.parted.push(key);
+        }
+        self.state.graph_changed |= self.state.arbiters.flush(&mut self.scratch.flush);
+    }
+
+    fn find_pairs_of_woken(&mut self) -> bool {
+        self.clock.lap(&mut self.stats.times.contacts);
+        let found = self.find_pairs().is_ok();
+        self.clock.lap(&mut self.stats.times.broadphase);
+        found
+    }
+
+    fn renew_stale_manifolds(&mut self) {
+        let (state, scratch) = (&mut *self.state, &mut *self.scratch);
+        let mut stale = std::mem::take(&mut state.arbiters.stale);
+        for batch in stale.chunks(Collider::BATCH) {
+            scratch.slots.clear();
+            for &slot in batch {
+                let (record, impulses) =
+                    (&state.arbiters.records[slot as usize], &mut state.arbiters.impulses[slot as usize]);
+                if record.life == Life::Awake && !record.is_watched() && impulses.slack < 0.0 {
+                    impulses.slack = 0.0;
+                    scratch.slots.push((record.key, slot));
+                }
+            }
+            let collisions =
+                scratch.collider.collide(self.machine.level, state, scratch.slots.iter().map(|&(key, _)| key));
+            for (&(key, slot), collision) in scratch.slots.iter().zip(collisions) {
+                if !state.renew(slot, InteractionKind::Collision, key, collision, &self.tolerances) {
+                    scratch.ended.push((key, slot));
+                }
+            }
+            self.stats.tested_pairs += scratch.slots.len();
+        }
+        stale.clear();
+        state.arbiters.stale = stale;
+    }
+
+    /// Looks at each awake sensor, fluid and screened arbiter that this step has not seen yet, in key order.
+    fn watch_arbiters(&mut self) {
+        let (now, state, scratch) = (self.state.step_count as u32, &mut *self.state, &mut *self.scratch);
+        let records = state.arbiters.watched().map(|slot| (&state.arbiters.records[slot as usize], slot));
+        scratch.slots.clear();
+        scratch
+            .slots
+            .extend(records.filter(|(record, _)| record.watched != now).map(|(record, slot)| (record.key, slot)));
+        scratch.slots.sort_unstable();
+        scratch.slots.dedup();
+        for batch in scratch.slots.chunks(Collider::BATCH) {
+            let collisions = scratch.collider.collide(self.machine.level, state, batch.iter().map(|&(key, _)| key));
+            for (&(key, slot), collision) in batch.iter().zip(collisions) {
+                state.arbiters.records[slot as usize].watched = now;
+                let ArbiterRecord { kind, bodies, .. } = state.arbiters.records[slot as usize];
+                if !state.renew(slot, kind, key, collision, &self.tolerances) {
+                    scratch.ended.push((key, slot));
+                    continue;
+                }
+                match kind {
+                    InteractionKind::Collision => state.screen(slot, self.hook),
+                    InteractionKind::Fluid => state.immerse(slot),
+                    InteractionKind::Sensor => {}
+                }
+                if !bodies.iter().any(|&body| state.bodies.status(body).is_active()) {
+                    state.arbiters.set_life(slot, Life::Dormant);
+                }
+            }
+        }
+        self.stats.tested_pairs += scratch.slots.len();
+    }
+}
+
+impl Tolerances {
+    /// The drift that a new manifold allows. Small shapes allow less, as their normals turn sooner.
+    #[inline]
+    pub(super) fn slack(&self, collision: &Collision) -> f32 {
+        self.drift.at_most(0.04 * collision.size())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Meeting {
+    pub key: PairKey,
+    pub kind: InteractionKind,
+    /// Whether the shapes pushed on each other at the end of the last step.
+    pub is_loaded: bool,
+    pub dt: f32,
+}
+
+impl State {
+    /// Whether what SAT found amounts to an interaction. A manifold on a seam is mended on the way.
+    #[inline]
+    pub(super) fn meets(&mut self, meeting: Meeting, collision: &mut Collision) -> bool {
+        if meeting.kind != InteractionKind::Collision {
+            return collision.gap() < 0.0;
+        }
+        if collision.count() == 0 {
+            return false;
+        }
+        self.find_seams(meeting.key);
+        self.mend_seams(meeting.key, collision);
+        collision.count() > 0 && (meeting.is_loaded || !self.is_near_miss(meeting, collision))
+    }
+
+    /// A contact acts as an endless plane. This tells when that plane would stop a body whose path clears the shape.
+    #[inline]
+    fn is_near_miss(&self, Meeting { key, dt, .. }: Meeting, collision: &Collision) -> bool {
+        let [a, b] = self.bodies_of(key).map(|body| self.bodies.states[body as usize].velocity);
+        let (shift, normal, distance, slop) =
+            ((a - b) * dt, collision.axis(), collision.gap(), self.rules.tolerances().slop);
+        if !((distance > 0.0) & (normal.dot(shift) > distance) & (normal.perp_dot(shift).abs() > 2.0 * slop)) {
+            return false;
+        }
+        let [first, second] = key.proxies().map(|part| Path::ahead(self, part, dt));
+        first
+            .advance(&second, (0.0, Separation { distance, normal, points: [Vec2::ZERO; 2] }), 0.0, 0.1 * slop)
+            .is_none()
+    }
+
+    /// Gives an arbiter its new manifold, and returns whether it goes on.
+    #[inline]
+    fn renew(
+        &mut self,
+        slot: u32,
+        kind: InteractionKind,
+        key: PairKey,
+        collision: &mut Collision,
+        tolerances: &Tolerances,
+    ) -> bool {
+        let [first, second, friction, rolling] = self.arbiters.impulses[slot as usize].forces;
+        if !self.meets(Meeting { key, kind, is_loaded: first + second > 0.0, dt: self.dt }, collision) {
+            return false;
+        }
+        let new = self.manifold(key, collision);
+        let old = std::mem::replace(&mut self.arbiters.manifolds[slot as usize], new);
+        // A point keeps its force while it keeps its features, and a lone point keeps all the force that there was.
+        let inherited = |feature: u8| first.only(feature == old.features[0]) + second.only(feature == old.features[1]);
+        let normal = if new.count == 1 { [first + second, 0.0] } else { new.features.map(inherited) };
+        let impulses = &mut self.arbiters.impulses[slot as usize];
+        impulses.forces = [normal[0], normal[1], friction, if old.flipped == new.flipped { rolling } else { -rolling }];
+        impulses.slack = tolerances.slack(collision);
+        true
+    }
+
+    #[inline]
+    pub(super) fn manifold(&self, key: PairKey, collision: &Collision) -> Manifold {
+        let [a, b] = key.proxies().map(|part| &self.shapes.props(part).material);
+        let [friction, restitution] = a.combined(b);
+        let mut manifold = Manifold {
+            friction,
+            restitution,
+            surface_speed: a.surface_speed + b.surface_speed,
+            ..collision.manifold()
+        };
+        let resistance = a.rolling_resistance.at_least(b.rolling_resistance);
+        if resistance > 0.0 {
+            let [first, second] = key.proxies().map(|part| self.shapes.hull(part).radius);
+            manifold.rolling = resistance * first.at_least(second);
+        }
+        manifold
+    }
+}

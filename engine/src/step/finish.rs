@@ -1,0 +1,73 @@
+//! Phase 6: bullets, sensors that were swept through, breaking joints, and sleep.
+
+use super::Step;
+use super::solve::is_quiet;
+use crate::state::{State, Status};
+use crate::{Event, InteractionKind};
+use glam::Vec2;
+use skerry2d_solver::Manifold;
+
+impl Step<'_> {
+    pub(super) fn finish(&mut self) {
+        self.sweep_bullets();
+        let (state, scratch) = (&mut *self.state, &*self.scratch);
+        let jobs = scratch.plan.jobs();
+        // The next step ends the interaction, if the body came out on the other side.
+        for &key in jobs.iter().flat_map(|job| &job.crossings).chain(&scratch.bullets.crossings) {
+            if state.arbiters.find(key, state.bodies_of(key)).is_none() {
+                state.begin_interaction(key, InteractionKind::Sensor, Manifold::default(), 0.0);
+            }
+        }
+        // A sleeper whose neighbour has stayed put is woken by that touch in the next step.
+        for &[neighbor, sleeper] in &scratch.nudged {
+            let travel = state.bodies.travels[neighbor as usize];
+            if travel.shift.length() + travel.swing > self.tolerances.slop {
+                state.wake(sleeper);
+            }
+        }
+        for &body in jobs.iter().flat_map(|job| &job.diverged) {
+            state.edit_body(body, |state| state.bodies.details[body as usize].options.enabled = false);
+            state.events.push(Event::Diverged(state.bodies.id(body)));
+        }
+        state.break_joints();
+        for &island in jobs.iter().flat_map(|job| &job.quiet_islands) {
+            let [bodies, ..] = scratch.plan.islands.members_of(island..island + 1);
+            // What happened above may have disturbed it.
+            if bodies.iter().all(|&body| {
+                state.bodies.status(body) == Status::Awake && is_quiet(&state.bodies.states[body as usize])
+            }) {
+                state.retire(bodies);
+            }
+        }
+        for &body in scratch.plan.coasting() {
+            if state.bodies.status(body) == Status::Coasting && !state.bodies.states[body as usize].is_moving() {
+                state.set_status(body, Status::Still);
+            }
+        }
+        for body in state.bodies.forced.drain(..) {
+            let props = &mut state.bodies.props[body as usize];
+            (props.force, props.torque) = (Vec2::ZERO, 0.0);
+        }
+        state.broadphase.reindex_if_behind();
+    }
+}
+
+impl State {
+    fn break_joints(&mut self) {
+        let is_broken = |&joint: &u32| {
+            let (force, torque, error) = self.joints.report(joint);
+            let limits = self.joints.specs[joint as usize].breaks;
+            [force.length(), torque.abs(), error]
+                .into_iter()
+                .zip(limits)
+                .any(|(value, limit)| limit.is_some_and(|limit| value > limit))
+        };
+        for joint in self.joints.breakable.iter().filter(is_broken).collect::<Vec<_>>() {
+            self.events.push(Event::JointBroke {
+                joint: self.joints.id(joint),
+                user_data: self.joints.specs[joint as usize].user_data,
+            });
+            self.remove_joint(joint);
+        }
+    }
+}

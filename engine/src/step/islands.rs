@@ -1,0 +1,148 @@
+//! Phase 3: builds the islands, and cuts them into packs. If no edge changed, both stay as they were.
+
+use super::boost::Boosts;
+use super::solve::Job;
+use super::{Machine, PackOrder, Step};
+use crate::state::State;
+use skerry2d_solver::{Edge, Graph, IslandSet};
+use std::cmp::Reverse;
+
+/// An island with this much work, in contacts, is worth several threads.
+const GIANT: u32 = 2000;
+
+#[derive(Debug, Default)]
+pub(crate) struct Plan {
+    pub islands: IslandSet,
+    joint_edges: Vec<Edge>,
+    boosts: Boosts,
+    coasting: Vec<u32>,
+    /// The first `job_count` are in use. The others keep their buffers.
+    jobs: Vec<Job>,
+    job_count: usize,
+    /// The order in which to start the jobs.
+    pub(super) order: Vec<u32>,
+    pub(super) first_is_giant: bool,
+    /// The work in all jobs together.
+    pub(super) work: u64,
+    largest_island: usize,
+    /// False until the plan is made for the present state and machine.
+    pub is_valid: bool,
+}
+
+impl Step<'_> {
+    pub(super) fn build_islands(&mut self) {
+        let (state, plan) = (&mut *self.state, &mut self.scratch.plan);
+        if std::mem::take(&mut state.joints.changed) || !plan.is_valid {
+            plan.joint_edges.clear();
+            state.joints.awake.iter().for_each(|joint| plan.joint_edges.push(state.joints.edge(joint)));
+            state.graph_changed = true;
+        }
+        let rebuilds = std::mem::take(&mut state.graph_changed);
+        if rebuilds {
+            let bodies = |edge: &Edge| edge.bodies;
+            plan.islands.build(
+                state.bodies.awake.iter(),
+                state.arbiters.edges.iter().map(bodies),
+                plan.joint_edges.iter().map(bodies),
+            );
+            plan.boosts.find_candidates(state, &plan.islands);
+        }
+        if plan.boosts.update(state, &plan.islands) || rebuilds {
+            plan.pack(state, self.machine);
+        }
+        let stats = &mut self.stats;
+        (stats.awake_bodies, stats.islands, stats.largest_island) =
+            (plan.islands.body_order().len(), plan.islands.count(), plan.largest_island);
+        (stats.constraints, stats.joints) = (plan.islands.constraint_order().len(), plan.islands.joint_order().len());
+        (stats.boosted_islands, stats.packs) = (plan.boosts.chosen().len(), plan.job_count);
+    }
+}
+
+impl Plan {
+    /// The jobs, in island order and then those of the kinematic bodies.
+    pub(super) fn jobs(&self) -> &[Job] {
+        &self.jobs[..self.job_count]
+    }
+
+    pub(super) fn split<'a>(&'a mut self, state: &'a State) -> (Graph<'a>, &'a mut [Job], &'a [u32]) {
+        (
+            Graph { islands: &self.islands, constraints: &state.arbiters.edges, joints: &self.joint_edges },
+            &mut self.jobs,
+            &self.order,
+        )
+    }
+
+    pub(super) fn coasting(&self) -> &[u32] {
+        &self.coasting
+    }
+
+    /// The bodies that the last step moved.
+    pub fn moved_bodies(&self) -> impl Iterator<Item = u32> {
+        let lists = if self.is_valid { [self.islands.body_order(), &self.coasting] } else { [&[][..]; 2] };
+        lists.into_iter().flatten().copied()
+    }
+
+    fn pack(&mut self, state: &State, machine: &Machine) {
+        let Self { islands, boosts, jobs, coasting, .. } = self;
+        let mut count = 0;
+        let mut add_job = |work: u32, assign: &dyn Fn(&mut Job)| {
+            jobs.resize_with(jobs.len().max(count + 1), Job::default);
+            jobs[count].work = work;
+            assign(&mut jobs[count]);
+            count += 1;
+        };
+        let (bodies, constraints, joints) = (islands.body_start(), islands.constraint_start(), islands.joint_start());
+        let work_before = |island: usize| bodies[island] / 2 + constraints[island] + 2 * joints[island];
+        let (mut start, mut boosted) = (0, boosts.chosen());
+        while start < islands.count() {
+            // Islands share a pack only if they take the same substeps.
+            let boost = boosted.first().filter(|&&(island, _)| island == start).map_or(1, |&(_, boost)| boost);
+            let limit = match boost {
+                1 => boosted.first().map_or(islands.count(), |&(island, _)| island),
+                _ => start + boosted.iter().zip(start..).take_while(|&(&own, island)| own == (island, boost)).count(),
+            };
+            let end =
+                first_reaching(start + 1..limit, |end| work_before(end) - work_before(start) >= machine.pack_size);
+            add_job((work_before(end) - work_before(start)).saturating_mul(boost), &|job| {
+                job.pack.assign_islands(start..end, boost)
+            });
+            boosted = &boosted[if boost == 1 { 0 } else { end - start }..];
+            start = end;
+        }
+        coasting.clear();
+        coasting.extend(state.bodies.coasting.iter());
+        for bodies in coasting.chunks(machine.pack_size as usize) {
+            add_job(bodies.len() as u32, &|job| job.pack.assign_coasting(bodies));
+        }
+        self.largest_island = bodies.windows(2).map(|ends| ends[1] - ends[0]).max().unwrap_or(0) as usize;
+        (self.job_count, self.is_valid) = (count, true);
+        self.choose_order(machine);
+    }
+
+    fn choose_order(&mut self, machine: &Machine) {
+        self.work = self.jobs().iter().map(|job| u64::from(job.work)).sum();
+        self.order.clear();
+        self.order.extend(0..self.job_count as u32);
+        // Packs of ordinary size stay in order, which is kind to the caches.
+        let size = |index: u32| self.jobs[index as usize].work / (2 * machine.pack_size);
+        match machine.pack_order {
+            PackOrder::LargestFirst => self.order.sort_unstable_by_key(|&index| (Reverse(size(index)), index)),
+            PackOrder::Reversed => self.order.reverse(),
+            PackOrder::Shuffled(seed) => {
+                self.order.sort_unstable_by_key(|&index| (u64::from(index) ^ seed).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+            }
+        }
+        let first = self.order.first().map_or(0, |&index| self.jobs[index as usize].work);
+        self.first_is_giant = first >= GIANT.min(4 * machine.pack_size)
+            && u64::from(first) * machine.workers.threads() as u64 > self.work;
+    }
+}
+
+/// The first value in `range` for which `reached`, which never turns false again, holds. Else the range's end.
+fn first_reaching(mut range: std::ops::Range<usize>, reached: impl Fn(usize) -> bool) -> usize {
+    while !range.is_empty() {
+        let middle = range.start.midpoint(range.end);
+        range = if reached(middle) { range.start..middle } else { middle + 1..range.end };
+    }
+    range.end
+}

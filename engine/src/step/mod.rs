@@ -1,0 +1,119 @@
+//! One step, phase by phase.
+
+mod boost;
+mod broadphase;
+mod bullets;
+mod contacts;
+mod continuous;
+mod finish;
+mod fluids;
+mod islands;
+mod merge;
+mod pairs;
+mod screen;
+mod solve;
+
+pub use screen::PreSolve;
+
+use crate::collide::Collider;
+use crate::error::{Result, check};
+use crate::state::{ApartPair, FlushBuffers, State};
+use crate::stats::{StepStats, Stopwatch};
+use crate::tolerances::Tolerances;
+use skerry2d_broadphase::{PairKey, PairSearch};
+use skerry2d_solver::lanes::SimdLevel;
+use skerry2d_solver::{Handoff, Workers};
+
+/// How a world is stepped. No result depends on any of it.
+#[derive(Clone, Debug)]
+pub(crate) struct Machine {
+    pub workers: Workers,
+    pub level: SimdLevel,
+    /// The work, in contacts, at which a pack is closed.
+    pub pack_size: u32,
+    pub pack_order: PackOrder,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "testing"), allow(dead_code))]
+pub(crate) enum PackOrder {
+    LargestFirst,
+    Reversed,
+    Shuffled(u64),
+}
+
+/// Buffers that are kept so that a steady step allocates nothing. A step gives the same result without them.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    search: PairSearch,
+    /// The pairs that join `apart` in this round, in key order.
+    arriving: Vec<PairKey>,
+    merged: Vec<ApartPair>,
+    /// The places in `apart` of the pairs to test.
+    due: Vec<u32>,
+    collider: Collider,
+    /// Arbiters to look at.
+    slots: Vec<(PairKey, u32)>,
+    /// Arbiters whose shapes have parted.
+    ended: Vec<(PairKey, u32)>,
+    /// Awake bodies that touched a sleeper too late in the step to wake it, each with that sleeper.
+    nudged: Vec<[u32; 2]>,
+    flush: FlushBuffers,
+    pub plan: islands::Plan,
+    handoff: Handoff<solve::Job>,
+    bullets: bullets::Bullets,
+    hits: Vec<(PairKey, crate::Hit)>,
+}
+
+pub(crate) struct Step<'a> {
+    state: &'a mut State,
+    scratch: &'a mut Scratch,
+    machine: &'a Machine,
+    hook: &'a mut dyn FnMut(&mut PreSolve),
+    dt: f32,
+    tolerances: Tolerances,
+    stats: StepStats,
+    clock: Stopwatch,
+}
+
+impl<'a> Step<'a> {
+    pub fn new(
+        state: &'a mut State,
+        scratch: &'a mut Scratch,
+        machine: &'a Machine,
+        hook: &'a mut dyn FnMut(&mut PreSolve),
+        dt: f32,
+    ) -> Result<Self> {
+        check::that((1e-6..=10.0).contains(&dt), "the time step", dt, "from 1e-6 to 10 seconds")?;
+        let tolerances = state.rules.tolerances();
+        Ok(Self {
+            state,
+            scratch,
+            machine,
+            hook,
+            dt,
+            tolerances,
+            stats: StepStats::default(),
+            clock: Stopwatch::start(),
+        })
+    }
+
+    pub fn run(mut self) -> Result<StepStats> {
+        // Until this has passed, nothing but caches has changed.
+        self.find_pairs()?;
+        self.clock.lap(&mut self.stats.times.broadphase);
+        self.update_contacts();
+        self.clock.lap(&mut self.stats.times.contacts);
+        self.build_islands();
+        self.clock.lap(&mut self.stats.times.islands);
+        self.solve();
+        self.clock.lap(&mut self.stats.times.solve);
+        self.merge();
+        self.clock.lap(&mut self.stats.times.merge);
+        self.move_boxes();
+        self.clock.lap(&mut self.stats.times.broadphase);
+        self.finish();
+        self.clock.lap(&mut self.stats.times.other);
+        Ok(self.stats)
+    }
+}

@@ -1,0 +1,153 @@
+//! Phase 2, for pairs that are apart: which might have met, and which have.
+//!
+//! Each pair keeps a separating axis and a bound on the gap along it. The bodies' travels wear the bound down, and
+//! SAT runs only once it is inside the margin.
+
+use super::Step;
+use super::contacts::Meeting;
+use crate::InteractionKind;
+use crate::collide::Collider;
+use crate::state::storage::gallop;
+use crate::state::{ApartPair, State, Status};
+use glam::Vec2;
+use skerry2d_broadphase::PairKey;
+
+/// The gap of a pair that has become an arbiter, and is to be dropped.
+const GONE: f32 = f32::INFINITY;
+
+impl Step<'_> {
+    /// Brings in `arriving`, and begins the interactions of the pairs that have met.
+    ///
+    /// Only the first round of a step follows the bodies' travel and wakes sleepers. Later ones give the bodies that
+    /// it woke their own contacts, and leave it to the next step to pass the waking on.
+    pub(super) fn meet_pairs(&mut self, is_first_round: bool) {
+        self.drop_known_arrivals();
+        self.list_due_pairs(is_first_round);
+        let Self { state, scratch, .. } = self;
+        for due in scratch.due.chunks(Collider::BATCH) {
+            let collisions = scratch.collider.collide(
+                self.machine.level,
+                state,
+                due.iter().map(|&index| state.apart[index as usize].key),
+            );
+            for (&index, collision) in due.iter().zip(collisions) {
+                let pair = &mut state.apart[index as usize];
+                (pair.axis, pair.gap) = (collision.axis(), collision.gap());
+                let ApartPair { key, bodies, gap, .. } = *pair;
+                if collision.count() == 0 && gap >= 0.0 {
+                    continue;
+                }
+                let Some(kind) = state.filter().kind(key) else { continue };
+                if !state.meets(Meeting { key, kind, is_loaded: false, dt: self.dt }, collision) {
+                    continue;
+                }
+                let sleeper = bodies
+                    .iter()
+                    .position(|&body| state.bodies.status(body) == Status::Asleep)
+                    .filter(|_| kind != InteractionKind::Sensor);
+                if let Some(side) = sleeper.filter(|_| !is_first_round) {
+                    scratch.nudged.push([bodies[1 - side], bodies[side]]);
+                    continue;
+                }
+                state.apart[index as usize].gap = GONE;
+                // A sweep may have begun it already.
+                if kind == InteractionKind::Sensor && state.arbiters.find(key, bodies).is_some() {
+                    continue;
+                }
+                let slot = state.begin_interaction(
+                    key,
+                    kind,
+                    state.manifold(key, collision),
+                    self.tolerances.slack(collision),
+                );
+                if let Some(side) = sleeper.filter(|_| !state.arbiters.records[slot as usize].is_screened) {
+                    state.wake(bodies[side]);
+                }
+            }
+        }
+        self.stats.tested_pairs += scratch.due.len();
+        self.stats.apart_pairs = state.apart.len();
+    }
+
+    /// Sorts `arriving`, and drops the pairs that have an arbiter.
+    fn drop_known_arrivals(&mut self) {
+        let (arriving, mut known) = (&mut self.scratch.arriving, &self.state.arbiters.keys[..]);
+        if !arriving.is_sorted() {
+            arriving.sort_unstable();
+        }
+        arriving.dedup();
+        arriving.retain(|key| {
+            known = &known[gallop(known, |other| other < key)..];
+            known.first() != Some(key)
+        });
+    }
+
+    /// Merges `arriving` into `apart`, and lists the pairs whose gap may have closed.
+    fn list_due_pairs(&mut self, follows_travel: bool) {
+        let (state, scratch) = (&mut *self.state, &mut *self.scratch);
+        let most = state.apart.len() + scratch.arriving.len();
+        scratch.merged.resize(most, ApartPair { key: PairKey::new(0, 0), bodies: [0; 2], axis: Vec2::ZERO, gap: GONE });
+        scratch.due.resize(most, 0);
+        let (merged, due, travels) = (&mut scratch.merged[..], &mut scratch.due[..], &state.bodies.travels[..]);
+        // The allowance covers rounding, in the bound and in SAT.
+        let threshold =
+            if follows_travel { self.tolerances.margin + 0.5 * self.tolerances.slop } else { f32::NEG_INFINITY };
+        let (mut old, mut kept, mut due_count) = (&state.apart[..], 0, 0);
+        for arrival in scratch.arriving.iter().copied().map(Some).chain([None]) {
+            while let Some((&pair, rest)) =
+                old.split_first().filter(|(pair, _)| arrival.is_none_or(|key| pair.key < key))
+            {
+                let [a, b] = pair.bodies.map(|body| &travels[body as usize]);
+                let change = pair.axis.dot(b.shift - a.shift) - (a.swing + b.swing);
+                let gap = if follows_travel { pair.gap + change } else { pair.gap };
+                (merged[kept], due[due_count]) = (ApartPair { gap, ..pair }, kept as u32);
+                due_count += usize::from(gap < threshold);
+                kept += usize::from(pair.gap != GONE);
+                old = rest;
+            }
+            let Some(key) = arrival else { break };
+            old = &old[usize::from(old.first().is_some_and(|pair| pair.key == key))..];
+            (merged[kept], due[due_count]) =
+                (ApartPair { key, bodies: state.bodies_of(key), axis: Vec2::ZERO, gap: 0.0 }, kept as u32);
+            (kept, due_count) = (kept + 1, due_count + 1);
+        }
+        scratch.merged.truncate(kept);
+        scratch.due.truncate(due_count);
+        std::mem::swap(&mut scratch.merged, &mut state.apart);
+    }
+
+    /// Lets the resting parts that were added or edited meet the other resting ones, which no search pairs them with.
+    pub(super) fn examine_edits(&mut self) {
+        let state = &mut *self.state;
+        let mut parts = std::mem::take(&mut state.unexamined);
+        parts.sort_unstable();
+        parts.dedup();
+        let status = |state: &State, part: u32| state.bodies.status(state.shapes.parts[part as usize].body);
+        parts.retain(|&part| {
+            state.shapes.slots.is_used(part) && matches!(status(state, part), Status::Still | Status::Asleep)
+        });
+        for &part in parts.iter().filter(|_| state.shapes.sensors > 0) {
+            state.broadphase.query_resting(
+                state.broadphase.aabb(part),
+                state.shapes.parts[part as usize].body,
+                |other| {
+                    let key = PairKey::new(part, other);
+                    if state.filter().kind(key) == Some(InteractionKind::Sensor) {
+                        self.scratch.arriving.push(key);
+                    }
+                },
+            );
+        }
+        // These pairs are tested once, and must be gone by the next step.
+        state.apart_is_outdated |= state.shapes.sensors > 0;
+        // A neighbour that only touches a sleeper, or was added with it, leaves it asleep.
+        let deep = -2.0 * self.tolerances.slop;
+        let intrudes = |other: u32, kind, distance: f32| {
+            parts.binary_search(&other).is_err() && distance < if kind == InteractionKind::Fluid { 0.0 } else { deep }
+        };
+        let still: Vec<u32> = parts.iter().copied().filter(|&part| status(state, part) == Status::Still).collect();
+        state.wake_near(&still, intrudes);
+        parts.clear();
+        state.unexamined = parts;
+    }
+}

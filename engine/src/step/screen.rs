@@ -1,0 +1,141 @@
+//! One-way platforms and the pre-solve hook, which decide whether a collision is solved.
+
+use crate::error::{Result, check};
+use crate::state::{ArbiterRecord, Ignore, State, Status};
+use crate::{BodyRef, ShapeRef};
+use glam::{DVec2, Vec2};
+use skerry2d_broadphase::PairKey;
+use skerry2d_solver::Manifold;
+use skerry2d_solver::lanes::Float;
+
+/// The cosine of the widest angle between a contact's normal and a one-way platform's solid side.
+const ONE_WAY_CONE: f32 = 0.5;
+
+/// A collision that is about to be solved, as the hook of [`World::step_with`](crate::World::step_with) sees it.
+///
+/// The hook is called once a step for each awake contact of a shape that [asks for it](crate::Shape::pre_solve), in
+/// a fixed order. It is also asked before a sweep stops a fast body at such a shape. Its changes last one step.
+#[derive(Debug)]
+pub struct PreSolve<'a> {
+    state: &'a State,
+    key: PairKey,
+    point: DVec2,
+    normal: Vec2,
+    penetration: f32,
+    manifold: Manifold,
+    ignore: Ignore,
+}
+
+impl<'a> PreSolve<'a> {
+    pub(super) fn new(
+        state: &'a State,
+        key: PairKey,
+        (point, normal, penetration): (DVec2, Vec2, f32),
+        manifold: Manifold,
+    ) -> Self {
+        Self { state, key, point, normal, penetration, manifold, ignore: Ignore::No }
+    }
+
+    pub(super) fn is_ignored(&self) -> bool {
+        self.ignore != Ignore::No
+    }
+
+    /// The two shapes.
+    pub fn shapes(&self) -> [ShapeRef<'a>; 2] {
+        self.key.proxies().map(|part| ShapeRef::of_part(self.state, part))
+    }
+
+    /// Their bodies, in the same order.
+    pub fn bodies(&self) -> [BodyRef<'a>; 2] {
+        self.state.bodies_of(self.key).map(|body| BodyRef::new(self.state, body))
+    }
+
+    /// The deepest point of contact, in the world.
+    pub fn point(&self) -> DVec2 {
+        self.point
+    }
+
+    /// The unit normal from the first shape to the second.
+    pub fn normal(&self) -> Vec2 {
+        self.normal
+    }
+
+    /// How far the shapes overlap at that point, in units. It is negative while they are still apart.
+    pub fn penetration(&self) -> f32 {
+        self.penetration
+    }
+
+    /// Lets the shapes pass through each other in this step.
+    pub fn ignore(&mut self) {
+        self.ignore = Ignore::ThisStep;
+    }
+
+    /// Lets the shapes pass through each other until they have parted, without asking again.
+    pub fn ignore_until_parted(&mut self) {
+        self.ignore = Ignore::UntilParted;
+    }
+
+    /// Sets the coefficient of friction. Refuses one that is negative or not finite.
+    pub fn set_friction(&mut self, friction: f32) -> Result<()> {
+        check::non_negative("friction", friction).map(|()| self.manifold.friction = friction)
+    }
+
+    /// Sets the coefficient of restitution. Refuses one that is negative or not finite.
+    pub fn set_restitution(&mut self, restitution: f32) -> Result<()> {
+        check::non_negative("restitution", restitution).map(|()| self.manifold.restitution = restitution)
+    }
+
+    /// Sets the sum of the two [surface speeds](crate::Material::surface_speed). Refuses one that is not finite.
+    pub fn set_surface_speed(&mut self, speed: f32) -> Result<()> {
+        check::finite("surface_speed", speed).map(|()| self.manifold.surface_speed = speed)
+    }
+}
+
+impl State {
+    /// Decides whether a screened collision is solved in this step.
+    pub(super) fn screen(&mut self, slot: u32, hook: &mut dyn FnMut(&mut PreSolve)) {
+        let ArbiterRecord { key, bodies, ignore: before, .. } = self.arbiters.records[slot as usize];
+        let (manifold, states) =
+            (self.arbiters.manifolds[slot as usize], bodies.map(|body| &self.bodies.states[body as usize]));
+        let (normal, [first, second]) = manifold.in_world(states);
+        let (arm, separation) = (if second.1 < first.1 { second.0 } else { first.0 }, first.1.at_most(second.1));
+        // What is passing through must come out on top before the platform holds it.
+        let is_inside = before == Ignore::PassingThrough && separation < -self.rules.tolerances().slop;
+        let mut ignore = match before {
+            Ignore::UntilParted => before,
+            _ if is_inside || !self.faces_solid_side(key, normal) => Ignore::PassingThrough,
+            _ => Ignore::No,
+        };
+        if ignore == Ignore::No && self.wants_hook(key) {
+            let mut contact =
+                PreSolve::new(self, key, (states[0].center + arm.as_dvec2(), normal, -separation), manifold);
+            hook(&mut contact);
+            (ignore, self.arbiters.manifolds[slot as usize]) = (contact.ignore, contact.manifold);
+        }
+        if ignore != before {
+            self.arbiters.records[slot as usize].ignore = ignore;
+            self.arbiters.note_change(slot);
+        }
+        if ignore != Ignore::No {
+            let impulses = &mut self.arbiters.impulses[slot as usize];
+            (impulses.forces, impulses.totals) = Default::default();
+        } else if bodies.iter().any(|&body| self.bodies.status(body) == Status::Asleep) {
+            bodies.into_iter().for_each(|body| self.wake(body));
+        }
+    }
+
+    pub(super) fn wants_hook(&self, key: PairKey) -> bool {
+        key.proxies().iter().any(|&part| self.shapes.props(part).pre_solve)
+    }
+
+    /// Whether a normal from the first part to the second leaves each one-way platform by its solid side.
+    pub(super) fn faces_solid_side(&self, key: PairKey, normal: Vec2) -> bool {
+        key.proxies().into_iter().zip([normal, -normal]).all(|(part, outward)| {
+            let rotation = self.bodies.states[self.shapes.parts[part as usize].body as usize].rotation;
+            self.shapes
+                .props(part)
+                .one_way
+                .is_none_or(|side| rotation.rotate(side.normalize()).dot(outward) > ONE_WAY_CONE)
+        })
+    }
+}

@@ -1,0 +1,218 @@
+//! Views of the pairs of shapes that interact.
+
+use super::World;
+use crate::error::Result;
+use crate::state::{ArbiterRecord, Ignore, State};
+use crate::{BodyId, InteractionKind, ShapeId};
+use glam::{DVec2, Vec2, Vec3};
+use skerry2d_solver::{BodyState, Manifold};
+
+impl World {
+    /// All arbiters, sleeping ones too, in key order: by first shape, then by second.
+    pub fn arbiters(&self) -> impl Iterator<Item = Arbiter<'_>> {
+        self.state.arbiter_views(self.state.arbiters.living())
+    }
+
+    /// The arbiters between two bodies, in key order.
+    ///
+    /// # Errors
+    /// If an id is stale.
+    pub fn arbiters_between(&self, a: BodyId, b: BodyId) -> Result<impl Iterator<Item = Arbiter<'_>>> {
+        let (a, b, arbiters) = (self.state.bodies.index_of(a)?, self.state.bodies.index_of(b)?, &self.state.arbiters);
+        let links_them = move |slot: &u32| [[a, b], [b, a]].contains(&arbiters.records[*slot as usize].bodies);
+        Ok(self.state.arbiter_views(arbiters.of_body.edges_of_either([a, b]).filter(links_them)))
+    }
+}
+
+impl State {
+    pub(super) fn arbiter_views(&self, slots: impl Iterator<Item = u32>) -> std::vec::IntoIter<Arbiter<'_>> {
+        self.arbiters
+            .sorted(slots)
+            .into_iter()
+            .map(|slot| Arbiter { state: self, slot })
+            .collect::<Vec<_>>()
+            .into_iter()
+    }
+}
+
+/// An impulse on a body, summed over a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Impulse {
+    /// In kilograms times units a second.
+    pub linear: Vec2,
+    /// About the body's centre of mass, counter-clockwise.
+    pub angular: f32,
+}
+
+impl From<Vec3> for Impulse {
+    /// From x, y and the moment.
+    fn from(impulse: Vec3) -> Self {
+        Self { linear: impulse.truncate(), angular: impulse.z }
+    }
+}
+
+/// A point of a collision. The impulses are those on the second shape, summed over the last step that solved it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// Midway between the two surfaces, in the world.
+    pub position: DVec2,
+    /// How far the shapes overlap here, in units. Negative for a gap.
+    pub penetration: f32,
+    /// Whether the collision began in the last step.
+    pub fresh: bool,
+    /// Along the arbiter's normal. Never negative.
+    pub normal_impulse: f32,
+    /// Along the normal turned a quarter clockwise. The points share the friction as they share the normal impulse.
+    pub tangent_impulse: f32,
+    /// The angular impulse of rolling resistance, shared in the same way.
+    pub rolling_impulse: f32,
+}
+
+/// A shape's overlap with a fluid, as the last step that solved it measured it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FluidOverlap {
+    /// The immersed body. The fluid's body takes the opposite impulses.
+    pub body: BodyId,
+    /// In square units.
+    pub area: f32,
+    /// In the world.
+    pub centroid: DVec2,
+    /// The impulse of buoyancy.
+    pub buoyancy: Impulse,
+    /// The impulse of drag.
+    pub drag: Impulse,
+}
+
+/// One interacting pair of shapes. Shapes of several convex parts have an arbiter for each pair of parts that
+/// interacts, but only one `Begin` and `End`.
+#[derive(Clone, Copy)]
+pub struct Arbiter<'a> {
+    state: &'a State,
+    slot: u32,
+}
+
+impl<'a> Arbiter<'a> {
+    fn record(&self) -> &'a ArbiterRecord {
+        &self.state.arbiters.records[self.slot as usize]
+    }
+
+    fn states(&self) -> [&'a BodyState; 2] {
+        self.record().bodies.map(|body| &self.state.bodies.states[body as usize])
+    }
+
+    fn manifold(&self) -> Option<&'a Manifold> {
+        (self.kind() == InteractionKind::Collision).then(|| &self.state.arbiters.manifolds[self.slot as usize])
+    }
+
+    /// How the shapes interact.
+    pub fn kind(&self) -> InteractionKind {
+        self.record().kind
+    }
+
+    /// The two shapes.
+    pub fn shapes(&self) -> [ShapeId; 2] {
+        self.record().key.proxies().map(|part| self.state.shapes.id(part))
+    }
+
+    /// Their bodies, in the same order.
+    pub fn bodies(&self) -> [BodyId; 2] {
+        self.record().bodies.map(|body| self.state.bodies.id(body))
+    }
+
+    /// Whether neither body is awake or moving.
+    pub fn is_asleep(&self) -> bool {
+        !self.record().bodies.iter().any(|&body| self.state.bodies.status(body).is_active())
+    }
+
+    /// Whether the hook or a one-way platform lets the shapes pass through each other.
+    pub fn is_ignored(&self) -> bool {
+        self.record().ignore != Ignore::No
+    }
+
+    /// For a collision, the unit normal from the first shape to the second.
+    pub fn normal(&self) -> Option<Vec2> {
+        Some(self.manifold()?.in_world(self.states()).0)
+    }
+
+    /// For a collision, the combined coefficient of friction.
+    pub fn friction(&self) -> Option<f32> {
+        Some(self.manifold()?.friction)
+    }
+
+    /// For a collision, the combined coefficient of restitution.
+    pub fn restitution(&self) -> Option<f32> {
+        Some(self.manifold()?.restitution)
+    }
+
+    /// The one or two points of a collision. The other kinds have none.
+    pub fn contacts(&self) -> impl Iterator<Item = Contact> + use<'a> {
+        let (states, fresh) = (self.states(), self.record().born == self.state.step_count as u32);
+        let [first, second, tangent, rolling] = self.state.arbiters.impulses[self.slot as usize].totals;
+        self.manifold().into_iter().flat_map(move |manifold| {
+            let points = manifold.in_world(states).1.into_iter().zip([first, second]).take(manifold.count.into());
+            points.map(move |((arm, separation), normal_impulse)| {
+                let share = if first + second > 0.0 { normal_impulse / (first + second) } else { 0.0 };
+                Contact {
+                    position: states[0].center + arm.as_dvec2(),
+                    penetration: -separation,
+                    fresh,
+                    normal_impulse,
+                    tangent_impulse: tangent * share,
+                    rolling_impulse: if manifold.flipped { -rolling } else { rolling } * share,
+                }
+            })
+        })
+    }
+
+    /// For a fluid interaction, the overlap.
+    pub fn fluid(&self) -> Option<FluidOverlap> {
+        let record = Some(self.record()).filter(|record| record.kind == InteractionKind::Fluid)?.immersion as usize;
+        let (immersion, impulses) =
+            (&self.state.arbiters.immersions[record], &self.state.arbiters.fluid_impulses[record]);
+        let side = usize::from(!immersion.flipped);
+        let centroid = self.states()[side].center + immersion.centroid.as_dvec2();
+        Some(FluidOverlap {
+            body: self.bodies()[side],
+            area: immersion.area,
+            centroid,
+            buoyancy: impulses.buoyancy.into(),
+            drag: impulses.drag.into(),
+        })
+    }
+
+    /// The whole impulse on `body` in the last step that solved the pair. Zero for a sensor, and for any other body.
+    pub fn total_impulse(&self, body: BodyId) -> Impulse {
+        let Some(side) = self.bodies().iter().position(|&own| own == body) else { return Impulse::default() };
+        let center = self.states()[side].center;
+        let about_center = |point: DVec2, linear: Vec2, angular: f32| {
+            linear.extend((point - center).as_vec2().perp_dot(linear) + angular)
+        };
+        if let Some(FluidOverlap { body: immersed, buoyancy, drag, .. }) = self.fluid() {
+            let impulse = about_center(
+                self.state.bodies.states[immersed.index()].center,
+                buoyancy.linear + drag.linear,
+                buoyancy.angular + drag.angular,
+            );
+            return if immersed == body { impulse } else { -impulse }.into();
+        }
+        let normal = self.normal().unwrap_or_default();
+        let on_second = |contact: Contact| {
+            about_center(
+                contact.position,
+                normal * contact.normal_impulse - normal.perp() * contact.tangent_impulse,
+                contact.rolling_impulse,
+            )
+        };
+        let total: Vec3 = self.contacts().map(on_second).sum();
+        if side == 1 { total } else { -total }.into()
+    }
+}
+
+impl std::fmt::Debug for Arbiter<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Arbiter").field("kind", &self.kind()).field("shapes", &self.shapes()).finish_non_exhaustive()
+    }
+}

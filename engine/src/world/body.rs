@@ -1,0 +1,260 @@
+//! Adding, removing and reading bodies.
+
+use super::World;
+use crate::builders::BodyOptions;
+use crate::error::Result;
+use crate::geometry::unrotate;
+use crate::state::{State, Status};
+use crate::{Aabb, Arbiter, Body, BodyId, BodyMut, BodyType, CompoundId, GroupId, JointRef, MassProperties, ShapeRef};
+use glam::{DVec2, Vec2};
+use skerry2d_solver::{BodyProps, BodyState};
+
+impl World {
+    /// Adds a body with its shapes.
+    ///
+    /// # Errors
+    /// If a number is not finite or out of its range, a shape is degenerate, or a group or compound is stale.
+    pub fn add_body(&mut self, body: Body) -> Result<BodyId> {
+        body.check()?;
+        self.state.groups.check_group(body.options.group)?;
+        self.state.groups.check_compound(body.options.compound)?;
+        let (mut pieces, mut ends) = (Vec::new(), vec![0]);
+        for shape in &body.shapes {
+            self.state.check_props(&shape.props)?;
+            shape.pieces(&mut pieces)?;
+            ends.push(pieces.len());
+        }
+        let index = self.state.add_body(&body, ends.windows(2).map(|ends| &pieces[ends[0]..ends[1]]));
+        Ok(self.state.bodies.id(index))
+    }
+
+    /// Removes a body with its shapes and joints, and wakes what touched it.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
+        self.state.bodies.index_of(id).map(|index| self.state.remove_body(index))
+    }
+
+    /// A body, to read.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>> {
+        Ok(BodyRef::new(&self.state, self.state.bodies.index_of(id)?))
+    }
+
+    /// A body, to change.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
+        Ok(BodyMut { index: self.state.bodies.index_of(id)?, state: &mut self.state })
+    }
+
+    /// All bodies, in the order of their ids.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
+        self.state.bodies.slots.used().map(|index| BodyRef::new(&self.state, index))
+    }
+
+    /// The number of bodies.
+    pub fn body_count(&self) -> usize {
+        self.state.bodies.slots.count()
+    }
+
+    /// The bodies that the last step moved: those that were awake, island by island, then the kinematic ones.
+    pub fn moved_bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
+        self.scratch
+            .plan
+            .moved_bodies()
+            .filter(|&index| self.state.bodies.slots.is_used(index))
+            .map(|index| BodyRef::new(&self.state, index))
+    }
+}
+
+/// A body in a world.
+#[derive(Clone, Copy)]
+pub struct BodyRef<'a> {
+    state: &'a State,
+    index: u32,
+}
+
+impl<'a> BodyRef<'a> {
+    pub(crate) fn new(state: &'a State, index: u32) -> Self {
+        Self { state, index }
+    }
+
+    fn motion(&self) -> &'a BodyState {
+        &self.state.bodies.states[self.index as usize]
+    }
+
+    fn options(&self) -> &'a BodyOptions {
+        &self.state.bodies.details[self.index as usize].options
+    }
+
+    fn props(&self) -> &'a BodyProps {
+        &self.state.bodies.props[self.index as usize]
+    }
+
+    /// The body's id.
+    pub fn id(&self) -> BodyId {
+        self.state.bodies.id(self.index)
+    }
+
+    /// What moves the body.
+    pub fn body_type(&self) -> BodyType {
+        self.options().kind
+    }
+
+    /// The position of the body's origin, rounded to single precision.
+    pub fn position(&self) -> Vec2 {
+        self.precise_position().as_vec2()
+    }
+
+    /// The position of the body's origin.
+    pub fn precise_position(&self) -> DVec2 {
+        self.state.bodies.origin(self.index)
+    }
+
+    /// The position of the centre of mass. For a body that is not dynamic, that is its origin.
+    pub fn center_of_mass(&self) -> DVec2 {
+        self.motion().center
+    }
+
+    /// The angle in radians, counter-clockwise, with whole turns kept, rounded to single precision.
+    pub fn angle(&self) -> f32 {
+        self.motion().angle as f32
+    }
+
+    /// The angle in radians, counter-clockwise, with whole turns kept.
+    pub fn precise_angle(&self) -> f64 {
+        self.motion().angle
+    }
+
+    /// The cosine and sine of the angle, for [`Vec2::rotate`].
+    pub fn rotation(&self) -> Vec2 {
+        self.motion().rotation
+    }
+
+    /// The velocity of the centre of mass, in units a second.
+    pub fn velocity(&self) -> Vec2 {
+        self.motion().velocity
+    }
+
+    /// The angular velocity in radians a second.
+    pub fn angular_velocity(&self) -> f32 {
+        self.motion().angular_velocity
+    }
+
+    /// The velocity of the body's point that is now at `point` in the world, in units a second.
+    pub fn velocity_at(&self, point: impl Into<DVec2>) -> Vec2 {
+        self.velocity() + (point.into() - self.center_of_mass()).as_vec2().perp() * self.angular_velocity()
+    }
+
+    /// Where a point of the body's frame is in the world.
+    pub fn world_point(&self, local: impl Into<Vec2>) -> DVec2 {
+        self.precise_position() + self.rotation().rotate(local.into()).as_dvec2()
+    }
+
+    /// Where a point of the world is in the body's frame.
+    pub fn local_point(&self, world: impl Into<DVec2>) -> Vec2 {
+        unrotate(self.rotation(), (world.into() - self.precise_position()).as_vec2())
+    }
+
+    /// The mass in kilograms. Zero unless the body is dynamic.
+    pub fn mass(&self) -> f32 {
+        self.mass_properties().mass
+    }
+
+    /// The mass, its centre and the inertia. All zero unless the body is dynamic.
+    pub fn mass_properties(&self) -> MassProperties {
+        self.state.bodies.details[self.index as usize].mass
+    }
+
+    /// The rate at which velocity decays, per second.
+    pub fn linear_damping(&self) -> f32 {
+        self.props().linear_damping
+    }
+
+    /// The rate at which angular velocity decays, per second.
+    pub fn angular_damping(&self) -> f32 {
+        self.props().angular_damping
+    }
+
+    /// The multiple of gravity that the body feels.
+    pub fn gravity_scale(&self) -> f32 {
+        self.props().gravity_scale
+    }
+
+    /// Whether the body is dynamic and its island sleeps.
+    pub fn is_asleep(&self) -> bool {
+        self.state.bodies.status(self.index) == Status::Asleep
+    }
+
+    /// Whether the body takes part in the simulation and in queries.
+    pub fn is_enabled(&self) -> bool {
+        self.options().enabled
+    }
+
+    /// Whether the body is swept against dynamic bodies too.
+    pub fn is_bullet(&self) -> bool {
+        self.options().bullet
+    }
+
+    /// The body's own interaction group.
+    pub fn group(&self) -> Option<GroupId> {
+        self.options().group
+    }
+
+    /// The compound that owns the body.
+    pub fn compound(&self) -> Option<CompoundId> {
+        self.options().compound
+    }
+
+    /// Your own number.
+    pub fn user_data(&self) -> u64 {
+        self.options().user_data
+    }
+
+    /// The tightest box around the body's shapes, or `None` if it has none.
+    pub fn aabb(&self) -> Option<Aabb> {
+        self.shapes().map(|shape| shape.aabb()).reduce(|all, next| all.union(&next))
+    }
+
+    /// The body's shapes, in the order in which they were added.
+    pub fn shapes(&self) -> impl Iterator<Item = ShapeRef<'a>> + use<'a> {
+        let state = self.state;
+        state
+            .shapes
+            .of_body
+            .iter(self.index)
+            .filter(|&part| state.shapes.parts[part as usize].leader == part)
+            .map(|part| ShapeRef::of_part(state, part))
+    }
+
+    /// The body's joints, in the order of their ids.
+    pub fn joints(&self) -> impl Iterator<Item = JointRef<'a>> + use<'a> {
+        let (state, mut joints) = (self.state, self.state.joints.of_body.edges(self.index).collect::<Vec<_>>());
+        joints.sort_unstable();
+        joints.into_iter().map(|index| JointRef { state, index })
+    }
+
+    /// The body's arbiters, in key order.
+    pub fn arbiters(&self) -> impl Iterator<Item = Arbiter<'a>> + use<'a> {
+        self.state.arbiter_views(self.state.arbiters.of_body.edges(self.index))
+    }
+
+    /// A description from which [`World::add_body`] would make a body like this one, as it is now.
+    pub fn description(&self) -> Body {
+        Body {
+            options: *self.options(),
+            props: BodyProps { force: Vec2::ZERO, torque: 0.0, safe_travel: 0.0, ..*self.props() },
+            position: self.precise_position(),
+            angle: self.precise_angle(),
+            velocity: self.velocity(),
+            angular_velocity: self.angular_velocity(),
+            asleep: self.is_asleep(),
+            shapes: self.shapes().map(|shape| shape.description()).collect(),
+        }
+    }
+}

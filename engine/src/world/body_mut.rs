@@ -1,0 +1,245 @@
+//! Changing a body.
+
+use crate::builders::{BodyOptions, MassSource};
+use crate::error::{Result, check};
+use crate::state::{State, Status};
+use crate::{BodyId, BodyRef, BodyType, CompoundId, GroupId, MassProperties};
+use glam::{DVec2, Vec2};
+use skerry2d_solver::{BodyProps, BodyState};
+
+/// A body in a world, to change. Every change wakes the body, and whatever else it concerns.
+///
+/// A method that returns a `Result` refuses a number that is not finite or out of its range, and a stale id.
+/// Forces and impulses act on enabled dynamic bodies only, and the others ignore them.
+pub struct BodyMut<'a> {
+    pub(super) state: &'a mut State,
+    pub(super) index: u32,
+}
+
+impl BodyMut<'_> {
+    /// The body's id.
+    pub fn id(&self) -> BodyId {
+        self.state.bodies.id(self.index)
+    }
+
+    /// The body, to read.
+    pub fn get(&self) -> BodyRef<'_> {
+        BodyRef::new(self.state, self.index)
+    }
+
+    /// Teleports the body's origin. Nothing on the way is hit.
+    pub fn set_position(&mut self, position: impl Into<DVec2>) -> Result<()> {
+        self.set_pose(position, self.get().precise_angle())
+    }
+
+    /// Turns the body about its origin at once, to an angle in radians.
+    pub fn set_angle(&mut self, radians: impl Into<f64>) -> Result<()> {
+        self.set_pose(self.get().precise_position(), radians)
+    }
+
+    /// Teleports the body's origin, and sets its angle in radians.
+    pub fn set_pose(&mut self, position: impl Into<DVec2>, radians: impl Into<f64>) -> Result<()> {
+        let (body, position, angle) = (self.index, position.into(), radians.into());
+        check::point("position", position)?;
+        check::finite("angle", angle)?;
+        self.state.edit_body(body, |state| state.bodies.place(body, position, angle));
+        Ok(())
+    }
+
+    /// Sets the velocity of the centre of mass, in units a second. A static body ignores it.
+    pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<()> {
+        self.set_motion(velocity.into(), self.motion().angular_velocity)
+    }
+
+    /// Sets the angular velocity, in radians a second. A static body ignores it.
+    pub fn set_angular_velocity(&mut self, radians_per_second: f32) -> Result<()> {
+        self.set_motion(self.motion().velocity, radians_per_second)
+    }
+
+    /// Pushes on the centre of mass throughout the next step, in kilograms times units a second squared.
+    pub fn apply_force(&mut self, force: impl Into<Vec2>) -> Result<()> {
+        self.add_load(force.into(), 0.0)
+    }
+
+    /// As [`apply_force`](Self::apply_force), at a point in the world.
+    pub fn apply_force_at(&mut self, force: impl Into<Vec2>, point: impl Into<DVec2>) -> Result<()> {
+        let force = force.into();
+        self.add_load(force, self.arm(point.into())?.perp_dot(force))
+    }
+
+    /// Twists the body counter-clockwise throughout the next step, in units times the unit of force.
+    pub fn apply_torque(&mut self, torque: f32) -> Result<()> {
+        self.add_load(Vec2::ZERO, torque)
+    }
+
+    /// Changes the body's momentum at once, in kilograms times units a second.
+    pub fn apply_impulse(&mut self, impulse: impl Into<Vec2>) -> Result<()> {
+        self.add_impulse(impulse.into(), 0.0)
+    }
+
+    /// As [`apply_impulse`](Self::apply_impulse), at a point in the world.
+    pub fn apply_impulse_at(&mut self, impulse: impl Into<Vec2>, point: impl Into<DVec2>) -> Result<()> {
+        let impulse = impulse.into();
+        self.add_impulse(impulse, self.arm(point.into())?.perp_dot(impulse))
+    }
+
+    /// Changes the body's angular momentum at once, in kilograms times units squared a second.
+    pub fn apply_angular_impulse(&mut self, impulse: f32) -> Result<()> {
+        self.add_impulse(Vec2::ZERO, impulse)
+    }
+
+    /// Wakes the body's island.
+    pub fn wake(&mut self) {
+        self.state.wake(self.index);
+    }
+
+    /// Changes what moves the body. One that becomes static loses its velocity.
+    pub fn set_body_type(&mut self, body_type: BodyType) {
+        self.replace_options(BodyOptions { kind: body_type, ..self.options() });
+    }
+
+    /// Takes the body out of the simulation and of queries, or puts it back. Its joints rest meanwhile.
+    pub fn set_enabled(&mut self, enabled: bool) {
+        self.replace_options(BodyOptions { enabled, ..self.options() });
+    }
+
+    /// See [`Body::fixed_rotation`](crate::Body::fixed_rotation).
+    pub fn set_fixed_rotation(&mut self, fixed: bool) {
+        self.replace_options(BodyOptions { fixed_rotation: fixed, ..self.options() });
+    }
+
+    /// See [`Body::fixed_position`](crate::Body::fixed_position).
+    pub fn set_fixed_position(&mut self, fixed: bool) {
+        self.replace_options(BodyOptions { fixed_position: fixed, ..self.options() });
+    }
+
+    /// See [`Body::bullet`](crate::Body::bullet).
+    pub fn set_bullet(&mut self, bullet: bool) {
+        self.state.bodies.details[self.index as usize].options.bullet = bullet;
+    }
+
+    /// See [`Body::boost`](crate::Body::boost). `None` leaves it to the body's weight.
+    pub fn set_boost(&mut self, factor: Option<u8>) -> Result<()> {
+        self.set_options(BodyOptions { boost: factor, ..self.options() })
+    }
+
+    /// See [`Body::mass`](crate::Body::mass). `None` goes back to the shapes' densities.
+    pub fn set_mass(&mut self, kilograms: Option<f32>) -> Result<()> {
+        self.set_options(BodyOptions {
+            mass: kilograms.map_or(MassSource::Shapes, MassSource::Total),
+            ..self.options()
+        })
+    }
+
+    /// See [`Body::mass_properties`](crate::Body::mass_properties).
+    pub fn set_mass_properties(&mut self, properties: MassProperties) -> Result<()> {
+        self.set_options(BodyOptions { mass: MassSource::Given(properties), ..self.options() })
+    }
+
+    /// See [`Body::group`](crate::Body::group).
+    pub fn set_group(&mut self, group: Option<GroupId>) -> Result<()> {
+        self.set_options(BodyOptions { group, ..self.options() })
+    }
+
+    /// See [`Body::compound`](crate::Body::compound).
+    pub fn set_compound(&mut self, compound: Option<CompoundId>) -> Result<()> {
+        self.set_options(BodyOptions { compound, ..self.options() })
+    }
+
+    /// See [`Body::linear_damping`](crate::Body::linear_damping).
+    pub fn set_linear_damping(&mut self, rate: f32) -> Result<()> {
+        check::non_negative("linear_damping", rate).map(|()| self.woken_props().linear_damping = rate)
+    }
+
+    /// See [`Body::angular_damping`](crate::Body::angular_damping).
+    pub fn set_angular_damping(&mut self, rate: f32) -> Result<()> {
+        check::non_negative("angular_damping", rate).map(|()| self.woken_props().angular_damping = rate)
+    }
+
+    /// See [`Body::gravity_scale`](crate::Body::gravity_scale).
+    pub fn set_gravity_scale(&mut self, scale: f32) -> Result<()> {
+        check::finite("gravity_scale", scale).map(|()| self.woken_props().gravity_scale = scale)
+    }
+
+    /// See [`Body::can_sleep`](crate::Body::can_sleep).
+    pub fn set_can_sleep(&mut self, can_sleep: bool) {
+        self.woken_props().sleepiness = f32::from(can_sleep);
+    }
+
+    /// Sets your own number. This alone wakes nothing.
+    pub fn set_user_data(&mut self, data: u64) {
+        self.state.bodies.details[self.index as usize].options.user_data = data;
+    }
+
+    fn motion(&self) -> &BodyState {
+        &self.state.bodies.states[self.index as usize]
+    }
+
+    fn options(&self) -> BodyOptions {
+        self.state.bodies.details[self.index as usize].options
+    }
+
+    fn woken_props(&mut self) -> &mut BodyProps {
+        self.wake();
+        &mut self.state.bodies.props[self.index as usize]
+    }
+
+    fn feels_forces(&self) -> bool {
+        matches!(self.state.bodies.status(self.index), Status::Awake | Status::Asleep)
+    }
+
+    fn arm(&self, point: DVec2) -> Result<Vec2> {
+        check::point("point", point).map(|()| (point - self.motion().center).as_vec2())
+    }
+
+    fn set_options(&mut self, options: BodyOptions) -> Result<()> {
+        options.check()?;
+        self.state.groups.check_group(options.group)?;
+        self.state.groups.check_compound(options.compound)?;
+        self.replace_options(options);
+        Ok(())
+    }
+
+    fn replace_options(&mut self, options: BodyOptions) {
+        let body = self.index;
+        if options != self.options() {
+            self.state.edit_body(body, |state| state.bodies.details[body as usize].options = options);
+        }
+    }
+
+    fn set_motion(&mut self, velocity: Vec2, angular_velocity: f32) -> Result<()> {
+        check::vector("velocity", velocity)?;
+        check::finite("angular_velocity", angular_velocity)?;
+        let state = &mut self.state.bodies.states[self.index as usize];
+        (state.velocity, state.angular_velocity) = (velocity, angular_velocity);
+        self.state.bodies.enforce_locks(self.index);
+        self.state.set_in_motion(self.index);
+        Ok(())
+    }
+
+    fn add_impulse(&mut self, linear: Vec2, angular: f32) -> Result<()> {
+        check::vector("impulse", linear)?;
+        check::finite("angular impulse", angular)?;
+        if !self.feels_forces() || (linear == Vec2::ZERO && angular == 0.0) {
+            return Ok(());
+        }
+        let state = self.motion();
+        self.set_motion(
+            state.velocity + linear * state.inverse_mass,
+            state.angular_velocity + angular * state.inverse_inertia,
+        )
+    }
+
+    fn add_load(&mut self, force: Vec2, torque: f32) -> Result<()> {
+        let old = self.state.bodies.props[self.index as usize];
+        check::vector("force", old.force + force)?;
+        check::finite("torque", old.torque + torque)?;
+        if self.feels_forces() && (force != Vec2::ZERO || torque != 0.0) {
+            *self.woken_props() = BodyProps { force: old.force + force, torque: old.torque + torque, ..old };
+            if old.force == Vec2::ZERO && old.torque == 0.0 {
+                self.state.bodies.forced.push(self.index);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,214 @@
+//! Interaction groups and compounds. Changing or removing one takes time in proportion to the whole world.
+
+use super::World;
+use crate::builders::ShapeProps;
+use crate::error::{Error, Result, check};
+use crate::geometry::rotation_of;
+use crate::state::State;
+use crate::state::storage::put;
+use crate::{BodyId, Compound, CompoundId, GroupId, InteractionGroup, JointKind};
+use glam::DVec2;
+
+impl World {
+    /// Adds an interaction group.
+    ///
+    /// # Errors
+    /// If its parent is stale.
+    pub fn add_group(&mut self, group: InteractionGroup) -> Result<GroupId> {
+        let groups = &mut self.state.groups;
+        groups.check_group(group.parent)?;
+        let index = groups.group_slots.take();
+        put(&mut groups.groups, index, group);
+        Ok(GroupId { index, generation: groups.group_slots.generation(index) })
+    }
+
+    /// A group's parent and flag.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn group(&self, id: GroupId) -> Result<InteractionGroup> {
+        self.state.groups.check_group(Some(id)).map(|()| self.state.groups.groups[id.index()])
+    }
+
+    /// All groups, in the order of their ids.
+    pub fn groups(&self) -> impl Iterator<Item = (GroupId, InteractionGroup)> {
+        let groups = &self.state.groups;
+        groups.group_slots.used().map(|index| {
+            (GroupId { index, generation: groups.group_slots.generation(index) }, groups.groups[index as usize])
+        })
+    }
+
+    /// Changes a group's parent or flag, and wakes the bodies under it.
+    ///
+    /// # Errors
+    /// If an id is stale, or the group would become its own ancestor.
+    pub fn set_group(&mut self, id: GroupId, group: InteractionGroup) -> Result<()> {
+        let old = self.group(id)?;
+        self.state.groups.check_group(group.parent)?;
+        if self.state.groups.group_line(group.parent).any(|ancestor| ancestor == id) {
+            return Err(Error::Cycle);
+        }
+        if group != old {
+            self.state.groups.groups[id.index()] = group;
+            self.state.review(self.state.bodies_under(id));
+        }
+        Ok(())
+    }
+
+    /// Removes a group. Whatever was in it, or directly under it, passes to its parent.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn remove_group(&mut self, id: GroupId) -> Result<()> {
+        let (parent, state) = (self.group(id)?.parent, &mut self.state);
+        let concerned = state.bodies_under(id);
+        let groups = &mut state.groups;
+        let holders = groups
+            .groups
+            .iter_mut()
+            .map(|group| &mut group.parent)
+            .chain(groups.compounds.iter_mut().map(|compound| &mut compound.group));
+        for holder in holders.chain(state.bodies.details.iter_mut().map(|details| &mut details.options.group)) {
+            *holder = if *holder == Some(id) { parent } else { *holder };
+        }
+        for part in
+            state.shapes.slots.used().filter(|&part| state.shapes.props(part).group == Some(id)).collect::<Vec<_>>()
+        {
+            state.shapes.set_props(part, &ShapeProps { group: parent, ..*state.shapes.props(part) });
+        }
+        groups.group_slots.release(id.index);
+        state.review(concerned);
+        Ok(())
+    }
+
+    /// Adds an empty compound. Bodies and joints join it through their own `compound` option.
+    ///
+    /// # Errors
+    /// If its parent or group is stale.
+    pub fn add_compound(&mut self, compound: Compound) -> Result<CompoundId> {
+        let groups = &mut self.state.groups;
+        groups.check_compound(compound.parent).and(groups.check_group(compound.group))?;
+        let index = groups.compound_slots.take();
+        put(&mut groups.compounds, index, compound);
+        Ok(CompoundId { index, generation: groups.compound_slots.generation(index) })
+    }
+
+    /// A compound's parent and group.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn compound(&self, id: CompoundId) -> Result<Compound> {
+        self.state.groups.check_compound(Some(id)).map(|()| self.state.groups.compounds[id.index()])
+    }
+
+    /// All compounds, in the order of their ids.
+    pub fn compounds(&self) -> impl Iterator<Item = (CompoundId, Compound)> {
+        let (slots, compounds) = (&self.state.groups.compound_slots, &self.state.groups.compounds);
+        slots.used().map(|index| (CompoundId { index, generation: slots.generation(index) }, compounds[index as usize]))
+    }
+
+    /// The bodies of a compound and of the compounds inside it, in the order of their ids.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn compound_bodies(&self, id: CompoundId) -> Result<Vec<BodyId>> {
+        self.compound(id)?;
+        Ok(self.bodies().filter(|body| self.state.is_inside(body.compound(), id)).map(|body| body.id()).collect())
+    }
+
+    /// Changes a compound's parent or group, and wakes its bodies.
+    ///
+    /// # Errors
+    /// If an id is stale, or the compound would become its own ancestor.
+    pub fn set_compound(&mut self, id: CompoundId, compound: Compound) -> Result<()> {
+        let members = self.compound_bodies(id)?;
+        self.state.groups.check_compound(compound.parent).and(self.state.groups.check_group(compound.group))?;
+        if self.state.is_inside(compound.parent, id) {
+            return Err(Error::Cycle);
+        }
+        if std::mem::replace(&mut self.state.groups.compounds[id.index()], compound) != compound {
+            self.state.review(members.into_iter().map(|body| body.index).collect());
+        }
+        Ok(())
+    }
+
+    /// Teleports a compound as one: turns it by `radians` about `pivot` in the world, then moves it by `translation`.
+    /// Its bodies' velocities turn with it, and its pulleys' wheels and its targets go along.
+    ///
+    /// # Errors
+    /// If the id is stale, or a number or a new position is not finite.
+    pub fn move_compound(
+        &mut self,
+        id: CompoundId,
+        translation: impl Into<DVec2>,
+        radians: f64,
+        pivot: impl Into<DVec2>,
+    ) -> Result<()> {
+        let (translation, pivot, members) = (translation.into(), pivot.into(), self.compound_bodies(id)?);
+        check::point("translation", translation)
+            .and(check::finite("angle", radians))
+            .and(check::point("pivot", pivot))?;
+        let (sine, cosine) = libm::sincos(radians);
+        let moved = |point: DVec2| point + translation + DVec2::new(cosine - 1.0, sine).rotate(point - pivot);
+        let has_points = |kind| matches!(kind, JointKind::Pulley | JointKind::Target);
+        let joints: Vec<_> = self
+            .joints()
+            .filter(|joint| has_points(joint.kind()) && self.state.is_inside(joint.compound(), id))
+            .map(|joint| joint.index)
+            .collect();
+        let state = &mut self.state;
+        let points = joints.iter().flat_map(|&joint| state.joints.specs[joint as usize].points);
+        points
+            .chain(members.iter().map(|body| state.bodies.origin(body.index)))
+            .try_for_each(|point| check::point("position", moved(point)))?;
+        for body in members.into_iter().map(|body| body.index) {
+            state.edit_body(body, |state| {
+                state.bodies.place(
+                    body,
+                    moved(state.bodies.origin(body)),
+                    state.bodies.states[body as usize].angle + radians,
+                );
+                let velocity = &mut state.bodies.states[body as usize].velocity;
+                *velocity = rotation_of(radians).rotate(*velocity);
+            });
+        }
+        for joint in joints {
+            let spec = state.joints.specs[joint as usize];
+            state.edit_joint(joint, crate::Joint { points: spec.points.map(moved), ..spec });
+        }
+        Ok(())
+    }
+
+    /// Removes a compound with all its bodies, joints and compounds.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn remove_compound(&mut self, id: CompoundId) -> Result<()> {
+        let bodies = self.compound_bodies(id)?;
+        let joints: Vec<u32> =
+            self.joints().filter(|joint| self.state.is_inside(joint.compound(), id)).map(|joint| joint.index).collect();
+        let inner: Vec<_> = self.compounds().filter(|&(other, _)| self.state.is_inside(Some(other), id)).collect();
+        joints.into_iter().for_each(|joint| self.state.remove_joint(joint));
+        bodies.into_iter().for_each(|body| self.state.remove_body(body.index));
+        inner.into_iter().for_each(|(other, _)| self.state.groups.compound_slots.release(other.index));
+        Ok(())
+    }
+}
+
+impl State {
+    fn is_inside(&self, compound: Option<CompoundId>, outer: CompoundId) -> bool {
+        self.groups.compound_line(compound).any(|ancestor| ancestor == outer)
+    }
+
+    /// The bodies that have a shape in this group or under it.
+    fn bodies_under(&self, group: GroupId) -> Vec<u32> {
+        let is_under =
+            |part: u32| self.groups.group_line(self.filter().group_of(part)).any(|ancestor| ancestor == group);
+        self.bodies.slots.used().filter(|&body| self.shapes.of_body.iter(body).any(is_under)).collect()
+    }
+
+    /// Applies the interaction rules to these bodies afresh.
+    fn review(&mut self, bodies: Vec<u32>) {
+        bodies.into_iter().for_each(|body| self.edit_body(body, |_| {}));
+    }
+}

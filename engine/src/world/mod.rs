@@ -1,0 +1,171 @@
+//! The world, and the views that it lends out.
+
+mod arbiter;
+mod body;
+mod body_mut;
+mod groups;
+mod joint;
+mod shape;
+mod snapshot;
+#[cfg(feature = "testing")]
+pub mod testing;
+
+pub use arbiter::{Arbiter, Contact, FluidOverlap, Impulse};
+pub use body::BodyRef;
+pub use body_mut::BodyMut;
+pub use joint::{JointMut, JointRef};
+pub use shape::{ShapeMut, ShapeRef};
+pub use snapshot::Snapshot;
+
+use crate::error::{Result, check};
+use crate::state::State;
+use crate::step::{Machine, PackOrder, Scratch, Step};
+use crate::{Event, IslandSet, PreSolve, Settings, StepStats};
+use glam::Vec2;
+
+/// The work, in contacts, that keeps the lanes full and still fits a core's cache.
+const PACK_SIZE: u32 = 1000;
+
+/// A set of bodies and joints, and everything needed to take them through time.
+///
+/// A clone goes on exactly as the original would, and shares its threads.
+pub struct World {
+    pub(crate) state: State,
+    events: Vec<Event>,
+    stats: StepStats,
+    machine: Machine,
+    scratch: Scratch,
+}
+
+impl World {
+    /// An empty world.
+    ///
+    /// # Errors
+    /// If a setting is out of its range, or the threads cannot be started.
+    pub fn new(settings: Settings) -> Result<Self> {
+        settings.rules.check()?;
+        let machine = Machine {
+            workers: settings.threads.start()?,
+            level: settings.simd.level(),
+            pack_size: PACK_SIZE,
+            pack_order: PackOrder::LargestFirst,
+        };
+        let state = State { rules: settings.rules, ..State::default() };
+        Ok(Self { state, events: Vec::new(), stats: StepStats::default(), machine, scratch: Scratch::default() })
+    }
+
+    /// Advances the world by `dt` seconds. A fixed step, such as 1/60, gives the best results.
+    ///
+    /// # Errors
+    /// If `dt` is not from 1e-6 to 10, or more shapes overlap than the [pair budget](Settings::pair_budget) allows.
+    pub fn step(&mut self, dt: f32) -> Result<()> {
+        self.step_with(dt, |_| {})
+    }
+
+    /// As [`step`](Self::step), and calls `hook` on this thread for the contacts of shapes that
+    /// [ask for it](crate::Shape::pre_solve).
+    ///
+    /// # Errors
+    /// As [`step`](Self::step).
+    pub fn step_with(&mut self, dt: f32, mut hook: impl FnMut(&mut PreSolve)) -> Result<()> {
+        self.stats = Step::new(&mut self.state, &mut self.scratch, &self.machine, &mut hook, dt)?.run()?;
+        self.events.clear();
+        std::mem::swap(&mut self.events, &mut self.state.events);
+        Ok(())
+    }
+
+    /// What happened in the last step, after what the edits before it caused. No schedule changes their order.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The times and counts of the last step.
+    pub fn stats(&self) -> &StepStats {
+        &self.stats
+    }
+
+    /// The islands that the last step solved. Bodies are named by [`BodyId::index`](crate::BodyId::index).
+    pub fn islands(&self) -> &IslandSet {
+        &self.scratch.plan.islands
+    }
+
+    /// The number of steps taken.
+    pub fn step_count(&self) -> u64 {
+        self.state.step_count
+    }
+
+    /// A hash of every body's pose, velocity and sleep, and of every contact's and joint's force. It takes time in
+    /// proportion to the whole world. Worlds that differ in it have diverged.
+    pub fn state_hash(&self) -> u64 {
+        self.state.hash()
+    }
+
+    /// The acceleration of gravity, in units a second squared.
+    pub fn gravity(&self) -> Vec2 {
+        self.state.rules.gravity
+    }
+
+    /// Changes gravity, and wakes every body if it is different.
+    ///
+    /// # Errors
+    /// If it is not finite.
+    pub fn set_gravity(&mut self, gravity: impl Into<Vec2>) -> Result<()> {
+        let gravity = gravity.into();
+        check::vector("gravity", gravity)?;
+        if gravity != self.state.rules.gravity {
+            self.state.rules.gravity = gravity;
+            self.state.wake_all();
+        }
+        Ok(())
+    }
+
+    /// The most threads that work on a step, the calling one included.
+    pub fn threads(&self) -> usize {
+        self.machine.workers.threads()
+    }
+
+    /// The vector level in use: `scalar`, `sse2`, `avx2`, `avx512`, `neon` or `simd128`.
+    pub fn simd_name(&self) -> &'static str {
+        self.machine.level.name()
+    }
+}
+
+impl Clone for World {
+    fn clone(&self) -> Self {
+        Self {
+            state: self.state.clone(),
+            events: self.events.clone(),
+            stats: self.stats,
+            machine: self.machine.clone(),
+            scratch: Scratch::default(),
+        }
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let (bodies, joints) = (self.state.bodies.slots.count(), self.state.joints.slots.count());
+        f.debug_struct("World")
+            .field("bodies", &bodies)
+            .field("joints", &joints)
+            .field("steps", &self.step_count())
+            .finish_non_exhaustive()
+    }
+}
+
+const _: () = {
+    const fn is_shareable<T: Send + Sync + Clone>() {}
+    is_shareable::<World>();
+};
+
+/// Gives a view a `Debug` that shows its id, and not the whole world behind it.
+macro_rules! debug_as_id {
+    ($($view:ident),+) => {$(
+        impl std::fmt::Debug for $view<'_> {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.debug_tuple(stringify!($view)).field(&self.id()).finish()
+            }
+        }
+    )+};
+}
+debug_as_id!(BodyRef, BodyMut, ShapeRef, ShapeMut, JointRef, JointMut);

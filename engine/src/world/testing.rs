@@ -1,0 +1,30 @@
+//! Switches for the determinism suite. They are outside the compatibility promise.
+
+use super::World;
+use crate::step::PackOrder;
+use skerry2d_solver::lanes::SimdLevel;
+
+/// The names of the vector levels that this processor has.
+pub fn simd_levels() -> Vec<&'static str> {
+    SimdLevel::available().map(SimdLevel::name).collect()
+}
+
+/// Uses the vector level of this name, which must be among [`simd_levels`].
+pub fn set_simd_level(world: &mut World, name: &str) {
+    world.machine.level = SimdLevel::available().find(|level| level.name() == name).expect("an available level");
+}
+
+/// Closes packs at this much work, in contacts. Small packs also make small islands count as giant.
+pub fn set_pack_size(world: &mut World, size: u32) {
+    (world.machine.pack_size, world.scratch.plan.is_valid) = (size.clamp(1, 1 << 28), false);
+}
+
+/// Solves the packs from last to first.
+pub fn reverse_packs(world: &mut World) {
+    (world.machine.pack_order, world.scratch.plan.is_valid) = (PackOrder::Reversed, false);
+}
+
+/// Solves the packs in an order that `seed` decides.
+pub fn shuffle_packs(world: &mut World, seed: u64) {
+    (world.machine.pack_order, world.scratch.plan.is_valid) = (PackOrder::Shuffled(seed), false);
+}

@@ -1,1 +1,5 @@
-fn main(){}
+//! The `skerry` command.
+
+fn main() -> std::process::ExitCode {
+    skerry2d_harness::main()
+}

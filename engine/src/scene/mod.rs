@@ -99,7 +99,7 @@ impl Scene {
     /// on nearly the same from its scene, and exactly the same only from a snapshot.
     ///
     /// # Errors
-    /// If `dt` is not a time step, or the world is past the limits of [`from_bytes`](Self::from_bytes).
+    /// If `dt` is not from 1e-6 to 10, or the world is past the limits of [`from_bytes`](Self::from_bytes).
     pub fn from_world(world: &World, dt: f32, steps: u64) -> Result<Self, SceneError> {
         read::check_dt(dt)?;
         read::read(write::write(world, dt, steps)?)

@@ -41,7 +41,8 @@ pub fn read(bytes: Vec<u8>) -> Result<Scene> {
 }
 
 pub fn check_dt(dt: f32) -> Result<()> {
-    check::positive("dt", dt).map_err(|error| SceneError::refused(error).within("dt"))
+    let checked = check::that((1e-6..=10.0).contains(&dt), "dt", dt, "from 1e-6 to 10");
+    checked.map_err(|error| SceneError::refused(error).within("dt"))
 }
 
 fn parse_scene(text: &str) -> Result<SceneRecord> {

@@ -1,0 +1,39 @@
+//! The `skerry` command, which runs, measures and verifies scenes, and the built-in [`scenes`].
+
+mod bench;
+mod cli;
+mod failure;
+mod input;
+mod output;
+mod run;
+pub mod scenes;
+mod simulation;
+mod timing;
+mod trace;
+
+use clap::Parser;
+use cli::{Cli, Command};
+use failure::Outcome;
+use std::process::ExitCode;
+
+/// Runs the command with this process's arguments, and gives its exit status.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command.unwrap_or_else(|| Command::Run(run::Arguments::parse_from(["run"])));
+    dispatch(command).map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn dispatch(command: Command) -> Outcome {
+    match command {
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Bench(arguments) => bench::bench(&arguments),
+        Command::Measure(arguments) => bench::measure::serve(&arguments),
+        Command::Scenes => {
+            let line = |scene: &scenes::BuiltIn| format!("{:15}{}\n", scene.name(), scene.summary());
+            output::print(&scenes::ALL.iter().map(line).collect::<String>())
+        }
+        Command::Export { scene, scale, output } => {
+            let scene = simulation::load(&scene, scale)?;
+            output.map_or_else(|| output::print(scene.as_json()), |file| Ok(scene.save(file)?))
+        }
+    }
+}

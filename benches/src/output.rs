@@ -1,0 +1,89 @@
+//! Writing to the terminal, to pipes and to files. Unlike `println!`, nothing here panics when a pipe closes.
+
+use crate::failure::{Failure, Outcome};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// A closed pipe is no error, so that the command still writes its files and gives its verdict.
+pub fn print(text: &str) -> Outcome {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::Failed(format!("standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn json_line(value: &impl Serialize) -> Outcome<String> {
+    serde_json::to_string(value).map(|text| text + "\n").map_err(|error| Failure::Failed(error.to_string()))
+}
+
+/// Writes a line to standard error, if there is one.
+pub fn remark(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+pub fn hex(hash: u64) -> String {
+    format!("{hash:016x}")
+}
+
+/// A bar on standard error, shown only on a terminal, that clears itself when dropped.
+pub fn progress(label: &str, length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left");
+    ProgressBar::new(length)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_message(label.to_owned())
+        .with_finish(ProgressFinish::AndClear)
+}
+
+/// A file that is written whole or not at all.
+pub struct Destination {
+    path: PathBuf,
+}
+
+impl Destination {
+    /// Tries the place at once, so that a slip in its name does not cost a long run.
+    pub fn new(path: &Path) -> Outcome<Self> {
+        // Following links keeps the rename from replacing one.
+        let destination = Self { path: fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()) };
+        if path.is_dir() {
+            return Err(Failure::bad_file(path, "this is a folder"));
+        }
+        if let Some(temporary) = destination.temporary() {
+            let tried = File::create_new(&temporary).map(drop).and_then(|()| fs::remove_file(&temporary));
+            tried.map_err(|error| Failure::bad_file(path, error))?;
+        }
+        Ok(destination)
+    }
+
+    pub fn write(&self, bytes: &[u8]) -> Outcome {
+        let written = match self.temporary() {
+            None => fs::write(&self.path, bytes),
+            Some(temporary) => File::create_new(&temporary)
+                .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
+                .and_then(|()| fs::rename(&temporary, &self.path))
+                .inspect_err(|_| drop(fs::remove_file(&temporary))),
+        };
+        written.map_err(|error| Failure::Failed(format!("{}: {error}", self.path.display())))
+    }
+
+    /// `None` for a pipe or a device, which is written in place.
+    fn temporary(&self) -> Option<PathBuf> {
+        let special = self.path.exists() && !self.path.is_file();
+        (!special).then(|| self.path.with_added_extension(format!("{}.tmp", std::process::id())))
+    }
+}
+
+/// Refuses to write over a file that the command reads.
+pub fn keep_apart(written: Option<&Path>, read: &Path) -> Outcome {
+    match (written.map(fs::canonicalize), fs::canonicalize(read)) {
+        (Some(Ok(written)), Ok(same)) if written == same && same.is_file() => {
+            Err(Failure::bad_file(read, "this is an input, and would be overwritten"))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,136 @@
+//! The state of the named bodies and the events of a step, as JSON.
+
+use crate::failure::{Failure, Outcome};
+use crate::output::{hex, json_line};
+use crate::simulation::Simulation;
+use serde::{Serialize, Serializer};
+use skerry2d::scene::Script;
+use skerry2d::{BodyId, BodyRef, Event, Interaction, InteractionKind};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(Serialize)]
+pub struct BodyState {
+    position: [f64; 2],
+    angle: f64,
+    velocity: [f32; 2],
+    angular_velocity: f32,
+    asleep: bool,
+}
+
+impl BodyState {
+    pub fn of(body: &BodyRef) -> Self {
+        Self {
+            position: body.precise_position().into(),
+            angle: body.precise_angle(),
+            velocity: body.velocity().into(),
+            angular_velocity: body.angular_velocity(),
+            asleep: body.is_asleep(),
+        }
+    }
+}
+
+/// The state of each named body that still exists, by name and in file order.
+pub struct NamedBodies<'a>(pub &'a Simulation);
+
+impl Serialize for NamedBodies<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Simulation { world, script, .. } = self.0;
+        let state = |(name, id)| Some((name, BodyState::of(&world.body(id).ok()?)));
+        serializer.collect_map(script.named_bodies().filter_map(state))
+    }
+}
+
+/// A body by its name if it has one, and else by its index in the scene.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Label<'a> {
+    Name(&'a str),
+    Index(Option<usize>),
+}
+
+#[derive(Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+enum EventRecord<'a> {
+    Begin { kind: &'static str, a: Label<'a>, b: Label<'a> },
+    End { kind: &'static str, a: Label<'a>, b: Label<'a> },
+    Hit { a: Label<'a>, b: Label<'a>, point: [f64; 2], normal: [f32; 2], speed: f32 },
+    Sleep { body: Label<'a> },
+    Wake { body: Label<'a> },
+    JointBroke { joint: usize, user_data: u64 },
+    Diverged { body: Label<'a> },
+    // From an engine that is newer than this command.
+    Other { description: String },
+}
+
+impl<'a> EventRecord<'a> {
+    fn of(event: &Event, script: &'a Script) -> Self {
+        let label = |body: BodyId| script.name(body).map_or_else(|| Label::Index(script.index(body)), Label::Name);
+        match *event {
+            Event::Begin(Interaction { kind, bodies: [a, b], .. }) => {
+                Self::Begin { kind: kind_name(kind), a: label(a), b: label(b) }
+            }
+            Event::End(Interaction { kind, bodies: [a, b], .. }) => {
+                Self::End { kind: kind_name(kind), a: label(a), b: label(b) }
+            }
+            Event::Hit(hit) => {
+                let [a, b] = hit.bodies.map(label);
+                Self::Hit { a, b, point: hit.point.into(), normal: hit.normal.into(), speed: hit.speed }
+            }
+            Event::Sleep(body) => Self::Sleep { body: label(body) },
+            Event::Wake(body) => Self::Wake { body: label(body) },
+            Event::JointBroke { joint, user_data, .. } => Self::JointBroke { joint: joint.index(), user_data },
+            Event::Diverged(body) => Self::Diverged { body: label(body) },
+            _ => Self::Other { description: format!("{event:?}") },
+        }
+    }
+}
+
+fn kind_name(kind: InteractionKind) -> &'static str {
+    match kind {
+        InteractionKind::Collision => "collision",
+        InteractionKind::Sensor => "sensor",
+        InteractionKind::Fluid => "fluid",
+        _ => "other",
+    }
+}
+
+/// A file that gains a line after each step. It is written in place, so that a run that fails leaves its story.
+pub struct Trace {
+    path: PathBuf,
+    file: BufWriter<File>,
+}
+
+impl Trace {
+    pub fn create(path: &Path) -> Outcome<Self> {
+        let file = File::create(path).map_err(|error| Failure::bad_file(path, error))?;
+        Ok(Self { path: path.to_owned(), file: BufWriter::new(file) })
+    }
+
+    pub fn add(&mut self, simulation: &Simulation) -> Outcome {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            step: u64,
+            hash: String,
+            bodies: NamedBodies<'a>,
+            events: Vec<EventRecord<'a>>,
+        }
+
+        let Simulation { world, script, step, .. } = simulation;
+        let events = world.events().iter().map(|event| EventRecord::of(event, script)).collect();
+        let line = Line { step: *step, hash: hex(world.state_hash()), bodies: NamedBodies(simulation), events };
+        self.file.write_all(json_line(&line)?.as_bytes()).map_err(|error| self.failure(error))
+    }
+
+    pub fn finish(mut self) -> Outcome {
+        self.file.flush().map_err(|error| self.failure(error))
+    }
+
+    fn failure(&self, error: io::Error) -> Failure {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Failure::ReaderLeft,
+            _ => Failure::Failed(format!("{}: {error}", self.path.display())),
+        }
+    }
+}

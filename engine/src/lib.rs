@@ -27,7 +27,9 @@ pub mod geometry;
 mod ids;
 #[cfg(feature = "serde")]
 pub mod scene;
+mod query;
 mod settings;
+mod snapshot;
 mod state;
 mod stats;
 mod step;
@@ -41,15 +43,17 @@ pub use error::{Error, Result};
 pub use events::{Event, Hit, Interaction, InteractionKind};
 pub use glam::{self, DVec2, Vec2};
 pub use ids::{BodyId, CompoundId, GroupId, JointId, ShapeId};
+pub use query::{CastHit, QueryFilter};
 pub use settings::{Settings, Simd};
 pub use skerry2d_broadphase::Aabb;
 pub use skerry2d_solver::IslandSet;
+pub use snapshot::Snapshot;
 pub use stats::{PhaseTimes, StepStats};
 pub use step::PreSolve;
 #[cfg(feature = "testing")]
 #[doc(hidden)]
 pub use world::testing;
-pub use world::{Arbiter, BodyMut, BodyRef, Contact, FluidOverlap, Impulse, JointMut, JointRef, ShapeMut, ShapeRef, Snapshot, World};
+pub use world::{Arbiter, BodyMut, BodyRef, Contact, FluidOverlap, Impulse, JointMut, JointRef, ShapeMut, ShapeRef, World};
 
 /// Equal calls give equal bits in all releases that have the same number here.
 pub const SIMULATION_VERSION: u32 = 1;
@@ -58,6 +62,6 @@ pub const SIMULATION_VERSION: u32 = 1;
 pub mod prelude {
     pub use crate::{
         Aabb, Body, BodyId, BodyType, Compound, DVec2, Error, Event, Fluid, InteractionFilter, InteractionGroup, InteractionKind, Joint,
-        JointId, Material, Settings, Shape, ShapeId, Vec2, World,
+        JointId, Material, QueryFilter, Settings, Shape, ShapeId, Vec2, World,
     };
 }

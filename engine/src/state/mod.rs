@@ -16,6 +16,7 @@ mod shapes;
 mod sleep;
 pub(crate) mod storage;
 mod touch;
+mod validate;
 
 pub(crate) use arbiters::{ArbiterRecord, Arbiters, FlushBuffers, Ignore, Life};
 pub(crate) use bodies::{Bodies, Details, Status};
@@ -23,7 +24,8 @@ pub(crate) use boxes::Room;
 pub(crate) use filter::Filter;
 pub(crate) use groups::Groups;
 pub(crate) use joints::Joints;
-pub(crate) use shapes::{Part, Shapes};
+pub(crate) use shapes::{Part, Shapes, Source};
+pub(crate) use validate::require;
 
 use crate::Event;
 use crate::geometry::Placed;

@@ -15,7 +15,6 @@ pub use body::BodyRef;
 pub use body_mut::BodyMut;
 pub use joint::{JointMut, JointRef};
 pub use shape::{ShapeMut, ShapeRef};
-pub use snapshot::Snapshot;
 
 use crate::error::{Result, check};
 use crate::state::State;

@@ -28,3 +28,11 @@ pub fn reverse_packs(world: &mut World) {
 pub fn shuffle_packs(world: &mut World, seed: u64) {
     (world.machine.pack_order, world.scratch.plan.is_valid) = (PackOrder::Shuffled(seed), false);
 }
+
+/// Checks the world's internal invariants, which hold between calls. The error names the first that is broken.
+pub fn check_invariants(world: &World) -> Result<(), String> {
+    world.state.audit().map_err(|error| match error {
+        crate::Error::BadSnapshot(cause) => cause,
+        _ => error.to_string(),
+    })
+}

@@ -15,6 +15,15 @@ pub(crate) struct Slots {
 clone_reusing_buffers!(Slots { generations, free });
 
 impl Slots {
+    pub fn from_generations(generations: Vec<u32>) -> Self {
+        let free = (0..).zip(&generations).filter(|(_, generation)| *generation % 2 == 0);
+        Self { free: free.map(|(index, _)| Reverse(index)).collect(), generations }
+    }
+
+    pub fn generations(&self) -> &[u32] {
+        &self.generations
+    }
+
     pub fn take(&mut self) -> u32 {
         let index = self.free.pop().map_or(self.generations.len() as u32, |Reverse(index)| index);
         let generation = self.generations.get(index as usize).map_or(1, |old| old + 1);

@@ -1,0 +1,57 @@
+//! What surrounds the contents: a magic number and two versions before them, and a checksum after.
+
+use crate::SIMULATION_VERSION;
+use crate::error::{Error, Result};
+use crate::state::require;
+
+const MAGIC: [u8; 8] = *b"SKERRYSN";
+/// Raised by any change to the contents' layout. Every earlier format must stay readable.
+const FORMAT: u32 = 1;
+
+pub(super) fn seal(simulation_version: u32, contents: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+    let mut bytes = [&MAGIC[..], &FORMAT.to_le_bytes(), &simulation_version.to_le_bytes()].concat();
+    contents(&mut bytes);
+    bytes.extend(crc32(&bytes).to_le_bytes());
+    bytes
+}
+
+/// Returns the simulation version and the contents.
+pub(super) fn open(bytes: &[u8]) -> Result<(u32, &[u8])> {
+    require(bytes.iter().zip(MAGIC).all(|(&byte, magic)| byte == magic), "it does not begin as a snapshot does")?;
+    let parts = bytes.split_first_chunk::<16>().and_then(|(header, rest)| Some((header, rest.split_last_chunk()?)));
+    let Some((header, (contents, checksum))) = parts else {
+        return Err(Error::BadSnapshot("it is cut short".into()));
+    };
+    let [format, simulation_version] = [2, 3].map(|word| u32::from_le_bytes(header.as_chunks().0[word]));
+    // A later format may have another checksum.
+    check_version("format", format, FORMAT)?;
+    let is_whole = crc32(&bytes[..bytes.len() - 4]) == u32::from_le_bytes(*checksum);
+    require(is_whole, "the checksum is wrong, so it is damaged or cut short")?;
+    check_version("simulation version", simulation_version, SIMULATION_VERSION)?;
+    Ok((simulation_version, contents))
+}
+
+fn check_version(name: &str, version: u32, newest: u32) -> Result<()> {
+    if (1..=newest).contains(&version) {
+        return Ok(());
+    }
+    Err(Error::BadSnapshot(format!("its {name} is {version}, and the newest that this release knows is {newest}")))
+}
+
+/// The CRC-32 of zip and PNG.
+fn crc32(bytes: &[u8]) -> u32 {
+    const TABLE: [u32; 256] = {
+        let (mut table, mut byte) = ([0; 256], 0);
+        while byte < 256 {
+            let (mut remainder, mut bit) = (byte as u32, 0);
+            while bit < 8 {
+                remainder = (remainder >> 1) ^ ((remainder & 1) * 0xedb8_8320);
+                bit += 1;
+            }
+            table[byte] = remainder;
+            byte += 1;
+        }
+        table
+    };
+    !bytes.iter().fold(!0, |crc: u32, &byte| TABLE[usize::from(crc as u8 ^ byte)] ^ (crc >> 8))
+}

@@ -1,0 +1,137 @@
+//! What must be true of the state, caches aside, for no later call to panic or loop. A loaded snapshot is held to it.
+//!
+//! Steps and edits can take a number beyond the range of valid input, so those that they change need only be finite.
+//! Forces and manifolds may be anything: at worst their bodies diverge.
+
+use super::storage::Slots;
+use super::{Details, Ignore, Life, State, Status};
+use crate::builders::Anchoring;
+use crate::error::{Error, Result, check};
+use crate::geometry::Hull;
+use crate::{Body, BodyType, InteractionKind, Joint};
+use glam::Vec2;
+
+/// A position within this still has a finite box in single precision.
+const FURTHEST: f64 = 1e36;
+
+/// Refuses a snapshot, for the given cause, unless `holds`.
+pub(crate) fn require(holds: bool, cause: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::BadSnapshot(cause.into())) }
+}
+
+impl State {
+    pub fn validate(&self) -> Result<()> {
+        self.rules.check()?;
+        require(self.step_count < 1 << 62 && (0.0..=10.0).contains(&self.dt), "the time is out of range")?;
+        self.validate_groups()?;
+        self.bodies.slots.used().try_for_each(|body| self.validate_body(body))?;
+        self.validate_sleep()?;
+        self.shapes.slots.used().try_for_each(|part| self.validate_part(part))?;
+        self.joints.slots.used().try_for_each(|joint| self.validate_joint(self.joints.specs[joint as usize]))?;
+        self.arbiters.living().try_for_each(|slot| self.validate_arbiter(slot))
+    }
+
+    fn validate_groups(&self) -> Result<()> {
+        let all = &self.groups;
+        all.group_slots.used().try_for_each(|index| all.check_group(all.groups[index as usize].parent))?;
+        for compound in all.compound_slots.used().map(|index| &all.compounds[index as usize]) {
+            all.check_compound(compound.parent).and(all.check_group(compound.group))?;
+        }
+        check_forest(&all.group_slots, |index| all.groups[index].parent.map(|id| id.index()))?;
+        check_forest(&all.compound_slots, |index| all.compounds[index].parent.map(|id| id.index()))
+    }
+
+    fn validate_body(&self, body: u32) -> Result<()> {
+        let Details { options, mass, .. } = self.bodies.details[body as usize];
+        let (motion, props) = (&self.bodies.states[body as usize], self.bodies.props[body as usize]);
+        Body { options, props, ..Body::fixed() }.check()?;
+        self.groups.check_group(options.group).and(self.groups.check_compound(options.compound))?;
+        check::vector("force", props.force).and(check::finite("torque", props.torque))?;
+        let is_placed = motion.center.abs().max_element() <= FURTHEST && motion.angle.abs() <= FURTHEST;
+        let is_finite = motion.velocity.is_finite() && motion.angular_velocity.is_finite();
+        let has_time = (0.0..=f32::MAX).contains(&motion.quiet_time);
+        require(is_placed && is_finite && has_time, "a body's pose or velocity is out of range")?;
+        let has_mass = match options.kind {
+            BodyType::Dynamic => mass.mass > 0.0 && mass.inertia >= 0.0 && mass.mass + mass.inertia < 1e31,
+            _ => mass == Default::default(),
+        };
+        require(has_mass && is_local(mass.center), "a body's mass is out of range")?;
+        let has_status = match self.bodies.status(body) {
+            Status::Absent => true,
+            Status::Still => options.kind != BodyType::Dynamic && !motion.is_moving(),
+            Status::Asleep => options.kind == BodyType::Dynamic && !motion.is_moving(),
+            Status::Coasting => options.kind == BodyType::Kinematic,
+            Status::Awake => options.kind == BodyType::Dynamic,
+        };
+        let is_present = self.bodies.status(body) != Status::Absent;
+        require(has_status && is_present == options.enabled, "a body's status does not suit its type or velocity")
+    }
+
+    /// The sleepers form rings if each follows exactly one other.
+    fn validate_sleep(&self) -> Result<()> {
+        let sleepers = || self.bodies.slots.used().filter(|&body| self.bodies.status(body) == Status::Asleep);
+        let mut followers: Vec<u32> = sleepers().map(|body| self.bodies.details[body as usize].next_asleep).collect();
+        followers.sort_unstable();
+        require(sleepers().eq(followers), "a sleeping island is not whole")
+    }
+
+    fn validate_part(&self, part: u32) -> Result<()> {
+        self.check_props(self.shapes.props(part))?;
+        require(is_local(self.shapes.origins[part as usize]), "a shape's offset is out of range")?;
+        require(is_sound(self.shapes.hull(part)), "a shape's part is too large, too small or not convex")
+    }
+
+    fn validate_joint(&self, joint: Joint) -> Result<()> {
+        let is_resolved = matches!(joint.anchors, Anchoring::Local(anchors) if anchors.iter().all(|a| a.is_finite()))
+            && joint.rest.is_some_and(f32::is_finite)
+            && joint.reference_angle.is_some_and(f64::is_finite);
+        require(is_resolved && joint.vector.is_finite() && joint.ratio.is_finite(), "a joint is out of range")?;
+        let anchors = Anchoring::Local([Vec2::ZERO; 2]);
+        self.check_joint(&Joint { anchors, rest: None, reference_angle: None, ..joint })
+    }
+
+    fn validate_arbiter(&self, slot: u32) -> Result<()> {
+        let record = &self.arbiters.records[slot as usize];
+        let statuses = record.bodies.map(|body| self.bodies.status(body));
+        let has_bodies = record.bodies[0] != record.bodies[1] && !statuses.contains(&Status::Absent);
+        require(has_bodies, "an arbiter is not between two enabled bodies")?;
+        let is_active = statuses.into_iter().any(Status::is_active);
+        require(record.life == Life::Awake || !is_active, "a moving body has a sleeping arbiter")?;
+        require(record.is_screened || record.ignore == Ignore::No, "an arbiter is ignored without cause")?;
+        let count = self.arbiters.manifolds[slot as usize].count;
+        require(record.kind != InteractionKind::Collision || matches!(count, 1 | 2), "a collision has no points")
+    }
+}
+
+/// Whether a point in a body's frame is within what offsets and outlines can add up to.
+fn is_local(point: Vec2) -> bool {
+    f64::from(point.abs().max_element()) <= 4.0 * check::LARGEST
+}
+
+/// Whether a hull is of a legal size, and its core a point, a line or convex.
+fn is_sound(hull: &Hull) -> bool {
+    let edges = || (0..hull.count as usize).map(|index| hull.edge(index).map(|end| end.as_dvec2()));
+    let size = f64::from(hull.vertices().map(|vertex| vertex.abs()).fold(Vec2::ZERO, Vec2::max).max_element());
+    let has_radius = (1e-9..=1e9).contains(&hull.radius) || (hull.radius == 0.0 && hull.count > 1);
+    let is_convex = edges().all(|[start, end]| {
+        let rounding = 1e-12 * size * size;
+        start != end && hull.vertices().all(|vertex| (end - start).perp_dot(vertex.as_dvec2() - start) >= -rounding)
+    });
+    has_radius && size <= 4e9 && (hull.count == 1 || is_convex)
+}
+
+/// Checks that following parents never leads back, in time proportional to the number of nodes.
+fn check_forest(slots: &Slots, parent: impl Fn(usize) -> Option<usize>) -> Result<()> {
+    let mut reached_from = vec![None; slots.generations().len()];
+    for start in slots.used() {
+        let mut node = Some(start as usize);
+        while let Some(index) = node.filter(|&index| reached_from[index].is_none()) {
+            reached_from[index] = Some(start);
+            node = parent(index);
+        }
+        if node.is_some_and(|index| reached_from[index] == Some(start)) {
+            return Err(Error::Cycle);
+        }
+    }
+    Ok(())
+}

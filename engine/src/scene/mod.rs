@@ -95,8 +95,8 @@ impl Scene {
 
     /// Describes a world as it is now, to be run for `steps` steps of `dt` seconds.
     ///
-    /// A scene has no contact impulses, sleep timers or pending forces, so a world that has already been stepped goes
-    /// on nearly the same from its scene, and exactly the same only from a snapshot.
+    /// A scene has no contact impulses, sleep timers or pending forces, and a polygon's points may be rounded in their
+    /// last bit. So a world goes on nearly the same from its scene, and exactly the same only from a snapshot.
     ///
     /// # Errors
     /// If `dt` is not from 1e-6 to 10, or the world is past the limits of [`from_bytes`](Self::from_bytes).

@@ -18,6 +18,10 @@ struct Level {
 fn scan(text: &[u8], wanted: impl Fn(usize, &str) -> bool) -> (Option<usize>, String) {
     let (mut path, mut levels, mut at) = (String::new(), Vec::<Level>::new(), 0);
     while let Some(&byte) = text.get(at) {
+        // A closing bracket belongs to what it closes, and not to the last item.
+        if let Some(level) = levels.pop_if(|_| matches!(byte, b'}' | b']')) {
+            path.truncate(level.path_length);
+        }
         if !byte.is_ascii_whitespace() && wanted(at, &path) {
             return (Some(at), path);
         }
@@ -27,10 +31,6 @@ fn scan(text: &[u8], wanted: impl Fn(usize, &str) -> bool) -> (Option<usize>, St
             (b'[', _) => {
                 levels.push(Level { path_length: path.len(), index: Some(0) });
                 path.push_str("[0]");
-            }
-            (b'}' | b']', Some(level)) => {
-                path.truncate(level.path_length);
-                levels.pop();
             }
             (b',', Some(level)) => {
                 path.truncate(level.path_length);
@@ -68,8 +68,11 @@ pub fn line_and_column(text: &[u8], offset: usize) -> [usize; 2] {
     [1 + before.iter().filter(|&&byte| byte == b'\n').count(), 1 + line.iter().filter(starts_character).count()]
 }
 
-/// The offset of the last byte that the parser had taken when it failed.
+/// The offset of the byte at which the parser failed.
 pub fn offset_of_error(text: &str, error: &serde_json::Error) -> usize {
     let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    (line_start + error.column()).saturating_sub(1)
+    let taken = line_start + error.column();
+    // The parser refuses a list or an object on sight, before it takes the bracket.
+    let on_sight = error.is_data() && matches!(text.as_bytes().get(taken), Some(b'[' | b'{'));
+    if on_sight { taken } else { taken.saturating_sub(1) }
 }

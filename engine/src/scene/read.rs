@@ -73,7 +73,7 @@ fn parse<T: DeserializeOwned>(text: &str, range: Range<usize>) -> Result<T> {
 
 /// The parser's message in the words of the format, and without its place.
 fn reword(error: &serde_json::Error) -> String {
-    const WORDS: [(&str, &str); 12] = [
+    const WORDS: [(&str, &str); 13] = [
         ("unknown field", "unknown key"),
         ("duplicate field", "duplicate key"),
         ("invalid type: map", "found an object"),
@@ -84,6 +84,10 @@ fn reword(error: &serde_json::Error) -> String {
         ("expected f32", "expected a number"),
         ("expected f64", "expected a number"),
         ("expected a sequence", "expected a list"),
+        (
+            "expected value",
+            "expected a JSON value: a finite number, a \"string\", true, false, null, a list or an object",
+        ),
         ("key must be a string", "expected a key in double quotes"),
         ("EOF while parsing", "the file ends in the middle of"),
     ];

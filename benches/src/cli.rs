@@ -1,6 +1,6 @@
 //! The commands, and the kinds of argument that they share.
 
-use crate::{bench, run};
+use crate::{bench, run, verify};
 use clap::{Parser, Subcommand, ValueEnum};
 use skerry2d::{Settings, Simd};
 use std::path::PathBuf;
@@ -21,6 +21,8 @@ pub enum Command {
     Run(run::Arguments),
     /// Time scenes at several thread counts
     Bench(bench::Arguments),
+    /// Check that a scene gives the same bits on any threads, on any vector width and after a restore
+    Verify(verify::Arguments),
     /// List the built-in scenes
     Scenes,
     /// Write a built-in scene as a scene file

@@ -1,6 +1,7 @@
 //! The `skerry` command, which runs, measures and verifies scenes, and the built-in [`scenes`].
 
 mod bench;
+mod checkpoint;
 mod cli;
 mod failure;
 mod input;
@@ -10,6 +11,7 @@ pub mod scenes;
 mod simulation;
 mod timing;
 mod trace;
+mod verify;
 
 use clap::Parser;
 use cli::{Cli, Command};
@@ -27,6 +29,7 @@ fn dispatch(command: Command) -> Outcome {
         Command::Run(arguments) => run::run(&arguments),
         Command::Bench(arguments) => bench::bench(&arguments),
         Command::Measure(arguments) => bench::measure::serve(&arguments),
+        Command::Verify(arguments) => verify::verify(&arguments),
         Command::Scenes => {
             let line = |scene: &scenes::BuiltIn| format!("{:15}{}\n", scene.name(), scene.summary());
             output::print(&scenes::ALL.iter().map(line).collect::<String>())

@@ -1,8 +1,9 @@
 //! `skerry run`: simulates one scene.
 
+use crate::checkpoint;
 use crate::cli::{self, Level};
 use crate::failure::Outcome;
-use crate::output::{self, hex};
+use crate::output::{self, Destination, hex};
 use crate::simulation::{self, Simulation};
 use crate::timing::{Phases, Timing};
 use crate::trace::{NamedBodies, Trace};
@@ -15,7 +16,7 @@ pub struct Arguments {
     /// A scene file, or the name of a built-in scene
     #[arg(default_value = "many_pyramids")]
     scene: PathBuf,
-    /// The number of steps [default: the scene's]
+    /// The number of steps [default: up to the scene's end]
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
     /// The threads in all [default: one for each core]
@@ -33,6 +34,12 @@ pub struct Arguments {
     /// Write a JSON line after each step, with its hash, named bodies and events
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Save the state after the last step
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Start from a saved state of this scene. --steps then counts the further steps
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -49,13 +56,19 @@ struct Report<'a> {
 pub fn run(arguments: &Arguments) -> Outcome {
     let name = arguments.scene.display().to_string();
     output::keep_apart(arguments.trace.as_deref(), &arguments.scene)?;
+    output::keep_apart(arguments.save.as_deref(), &arguments.scene)?;
+    arguments.resume.as_deref().map_or(Ok(()), |saved| output::keep_apart(arguments.trace.as_deref(), saved))?;
+    let save = arguments.save.as_deref().map(Destination::new).transpose()?;
     let scene = simulation::load(&arguments.scene, arguments.scale)?;
     let mut simulation = Simulation::new(&scene, cli::settings(arguments.threads, arguments.simd))?;
-    let steps = arguments.steps.unwrap_or(scene.steps());
+    let origin = simulation.world.state_hash();
+    arguments.resume.as_deref().map_or(Ok(()), |saved| checkpoint::resume(&mut simulation, saved))?;
+    let steps = arguments.steps.unwrap_or(scene.steps().saturating_sub(simulation.step));
     drop(scene);
 
     let trace = arguments.trace.as_deref().map(Trace::create).transpose()?;
     let timing = play(&mut simulation, steps, trace, &name).map_err(|failure| failure.within(&name))?;
+    save.map_or(Ok(()), |save| save.write(&checkpoint::to_bytes(&simulation, origin)))?;
     let report = Report {
         steps,
         threads: simulation.world.threads(),

@@ -1,0 +1,257 @@
+//! The `skerry` command, as a user meets it.
+
+use serde_json::{Value, json};
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
+
+const DROP: &str = r#"{
+    "steps": 150,
+    "bodies": [
+        {"type": "static", "position": [0, -1], "shapes": [{"box": [20, 2]}]},
+        {"name": "ball", "position": [0, 2], "shapes": [{"circle": 0.5}]},
+        {"name": "load", "position": [5, 3], "shapes": [{"box": [1, 1]}]}
+    ],
+    "joints": [{"type": "weld", "a": 0, "b": "load", "at": [5, 3], "break_force": 1, "user_data": 7}],
+    "actions": [{"step": 120, "body": "ball", "velocity": [0, 8]}, {"step": 130, "body": "load", "remove": true}]
+}"#;
+
+/// An empty folder but for `drop.json`, in which commands are run.
+struct Folder(PathBuf);
+
+impl Folder {
+    fn new(name: &str) -> Self {
+        let folder = Self(PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("command_line").join(name));
+        let _ = fs::remove_dir_all(&folder.0);
+        fs::create_dir_all(&folder.0).unwrap();
+        folder.write("drop.json", DROP);
+        folder
+    }
+
+    fn write(&self, file: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.0.join(file), contents).unwrap();
+    }
+
+    fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.0.join(file)).unwrap()
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_skerry"));
+        command.current_dir(&self.0).args(line.split_whitespace());
+        command
+    }
+
+    /// Gives standard output and standard error.
+    fn exits(&self, status: i32, line: &str) -> [String; 2] {
+        let Output { status: found, stdout, stderr } = self.command(line).output().unwrap();
+        let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(found.code(), Some(status), "skerry {line}\n{stderr}");
+        [stdout, stderr]
+    }
+
+    fn text(&self, line: &str) -> String {
+        let [stdout, _] = self.exits(0, line);
+        stdout
+    }
+
+    fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.text(&format!("{line} --json"))).unwrap()
+    }
+
+    fn fails(&self, status: i32, line: &str, cause: &str) {
+        let [_, stderr] = self.exits(status, line);
+        assert!(stderr.contains(cause), "skerry {line}\n{stderr}");
+    }
+}
+
+#[test]
+fn run_reports_what_ran() {
+    let folder = Folder::new("run");
+    let report = folder.json("run drop.json --threads 3 --simd scalar");
+    assert_eq!([&report["steps"], &report["threads"], &report["simd"]], [&json!(150), &json!(3), &json!("scalar")]);
+    let phases = ["broadphase", "contacts", "islands", "solve", "merge", "other"].map(|key| &report["phases"][key]);
+    let sum: f64 = phases.iter().map(|ms| ms.as_f64().unwrap()).sum();
+    assert!(sum > 0.0 && sum <= report["ms_per_step"].as_f64().unwrap());
+    assert_eq!(report["bodies"].as_object().unwrap().keys().collect::<Vec<_>>(), ["ball"]);
+    assert!((report["bodies"]["ball"]["velocity"][1].as_f64().unwrap() - (8.0 - 31.0 / 6.0)).abs() < 1e-3);
+
+    let summary = folder.text("run drop.json");
+    assert!(summary.contains("time per step") && summary.contains(report["hash"].as_str().unwrap()), "{summary}");
+    assert_eq!(folder.json("run drop.json --steps 1")["ms_per_step"], 0.0);
+    assert_eq!(folder.json("run drop.json --steps 0")["bodies"]["ball"]["position"], json!([0.0, 2.0]));
+}
+
+#[test]
+fn a_trace_has_every_step_and_event() {
+    let folder = Folder::new("trace");
+    let report = folder.json("run drop.json --trace trace.jsonl");
+    let lines: Vec<Value> = folder.read("trace.jsonl").lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!((lines.len(), &lines[0]["step"]), (150, &json!(1)));
+    assert_eq!([&lines[149]["hash"], &lines[149]["bodies"]], [&report["hash"], &report["bodies"]]);
+    let events: Vec<&Value> = lines.iter().flat_map(|line| line["events"].as_array().unwrap()).collect();
+    for expected in [
+        json!({"event": "joint_broke", "joint": 0, "user_data": 7}),
+        json!({"event": "begin", "kind": "collision", "a": 0, "b": "ball"}),
+        json!({"event": "sleep", "body": "ball"}),
+        json!({"event": "wake", "body": "ball"}),
+        json!({"event": "end", "kind": "collision", "a": 0, "b": "load"}),
+    ] {
+        assert!(events.contains(&&expected), "{expected} is not in {events:?}");
+    }
+    assert!(events.iter().any(|event| event["event"] == "hit" && event["speed"].as_f64().unwrap() > 5.0));
+}
+
+#[test]
+fn bad_arguments_and_files_exit_with_2() {
+    let folder = Folder::new("bad");
+    folder.write("typo.json", DROP.replace("circle", "circel"));
+    folder.write("flat.json", DROP.replace("[1, 1]", "[1, 0]"));
+    for (line, cause) in [
+        ("walk", "unrecognized subcommand"),
+        ("run drop.json --threads 0", "from 1 to 1024"),
+        ("run drop.json --simd wide", "scalar, baseline, best"),
+        ("run pyramids", "pyramids: no such file, and no such built-in scene"),
+        ("run typo.json --json", "typo.json:5:65: bodies[1].shapes[0].circel: unknown key"),
+        ("run flat.json --json", "flat.json:6:57: bodies[2].shapes[0]: "),
+        ("run drop.json --trace missing/trace.jsonl", "missing/trace.jsonl: "),
+        ("run drop.json --trace ./drop.json", "would be overwritten"),
+        ("run drop.json --scale 2", "only to built-in scenes"),
+        ("export debris --scale 1e9", "at most 80"),
+        ("export debris --scale NaN", "above zero"),
+        ("bench flat.json", "flat.json: line 6"),
+        ("bench drop.json --json --csv", "cannot be used with"),
+        ("bench drop.json --plot plot.png", "must end in .svg"),
+        ("bench drop.json --baseline drop.json", "not the output of `skerry bench --json`"),
+    ] {
+        let [stdout, stderr] = folder.exits(2, line);
+        assert!(stdout.is_empty() && stderr.contains(cause), "skerry {line}\n{stderr}");
+    }
+    assert_eq!(folder.read("drop.json"), DROP);
+}
+
+#[test]
+fn a_refused_step_exits_with_1() {
+    let folder = Folder::new("crowd");
+    let bodies = vec![json!({"shapes": [{"circle": 1}]}); 30];
+    folder.write("crowd.json", json!({"pair_budget": [10, 0], "bodies": bodies}).to_string());
+    folder.fails(1, "run crowd.json", "crowd.json: step 1: more than 10 pairs");
+    folder.fails(1, "bench crowd.json", "crowd.json: step 1: more than 10 pairs");
+}
+
+#[test]
+fn a_closed_pipe_is_not_an_error() {
+    let folder = Folder::new("pipe");
+    for line in ["scenes", "export tumbler", "run drop.json --json"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = folder.command(line).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]), "skerry {line}");
+    }
+}
+
+#[test]
+fn every_built_in_scene_runs_as_its_export_does() {
+    let folder = Folder::new("export");
+    let list = folder.text("scenes");
+    assert_eq!(list.lines().count(), skerry2d_harness::scenes::ALL.len());
+    for name in list.lines().map(|line| line.split(' ').next().unwrap()) {
+        folder.text(&format!("export {name} --scale 0.01 --output scene.json"));
+        assert_eq!(folder.text(&format!("export {name} --scale 0.01")), folder.read("scene.json"));
+        let built_in = folder.json(&format!("run {name} --scale 0.01 --steps 5"));
+        assert_eq!(built_in["hash"], folder.json("run scene.json --steps 5")["hash"], "{name}");
+    }
+}
+
+#[test]
+fn scale_multiplies_the_bodies() {
+    let bodies = |name, scale| {
+        let scene = skerry2d_harness::scenes::find(name).unwrap().scene(scale).unwrap();
+        scene.as_json().matches("\"shapes\"").count()
+    };
+    assert_eq!([1.0, 0.5].map(|scale| bodies("many_pyramids", scale)), [22_001, 11_001]);
+    assert_eq!([1.0, 4.0].map(|scale| bodies("tumbler", scale)), [2_027, 8_102]);
+}
+
+#[test]
+fn bench_reports_each_scene_at_each_thread_count() {
+    let folder = Folder::new("bench");
+    let line = "bench many_pyramids large_pyramid --scale 0.05 --steps 6 --threads 2,1 --rounds 2";
+    let results = folder.json(&format!("{line} --plot plot.svg"));
+    let [single, double, giant, _] = &results["rows"].as_array().unwrap()[..] else { panic!("{results}") };
+    let number = |row: &Value, key| row[key].as_f64().unwrap();
+    assert_eq!(["bodies", "threads", "speedup"].map(|key| number(single, key)), [1101.0, 1.0, 1.0]);
+    assert_eq!(single["hash"], folder.json("run many_pyramids --scale 0.05 --steps 6")["hash"]);
+    assert_eq!([single, giant].map(|row| number(row, "largest_island_share")), [0.05, 1.0]);
+    assert_eq!(number(double, "efficiency"), number(single, "mean_ms") / number(double, "mean_ms") / 2.0);
+    assert!(number(single, "median_ms") <= number(single, "p99_ms") && number(double, "speedup_cap") > 1.0);
+    assert_eq!(single["peak_bytes"].is_u64(), cfg!(target_os = "linux"));
+    let plot = folder.read("plot.svg");
+    assert!(plot.starts_with("<svg") && plot.contains("many_pyramids, 1101 bodies"), "{plot}");
+
+    let csv = folder.text(&format!("{line} --csv"));
+    assert_eq!(csv.lines().map(|line| line.split(',').count()).collect::<Vec<_>>(), [24; 5]);
+    assert!(csv.starts_with("scene,scale,bodies,steps,threads,"), "{csv}");
+    assert_eq!(folder.text(line).matches(single["hash"].as_str().unwrap()).count(), 2);
+}
+
+#[test]
+fn bench_exits_with_1_on_a_slowdown() {
+    let folder = Folder::new("baseline");
+    let line = "bench drop.json --threads 1 --rounds 1";
+    let mut results = folder.json(line);
+    for (file, ms) in [("fast.json", 1e-9), ("slow.json", 1e9)] {
+        results["rows"][0]["mean_ms"] = json!(ms);
+        results["rows"][0]["rounds_ms"] = json!([ms]);
+        folder.write(file, results.to_string());
+    }
+    assert!(folder.text(&format!("{line} --baseline slow.json")).contains("-100.0%"));
+    folder.fails(1, &format!("{line} --baseline fast.json"), "% slower");
+    folder.fails(2, &format!("{line} --baseline slow.json --steps 9"), "nothing to compare");
+}
+
+#[test]
+fn a_resumed_run_ends_as_an_unbroken_one() {
+    let folder = Folder::new("resume");
+    let whole = folder.json("run drop.json --threads 1");
+    folder.text("run drop.json --steps 100 --save run.bin");
+    let rest = folder.json("run drop.json --resume run.bin --threads 3 --simd scalar");
+    assert_eq!([&rest["steps"], &rest["hash"], &rest["bodies"]], [&json!(50), &whole["hash"], &whole["bodies"]]);
+
+    folder.text("run drop.json --resume run.bin --steps 25 --save run.bin");
+    assert_eq!(folder.json("run drop.json --resume run.bin --steps 25 --trace trace.jsonl")["hash"], whole["hash"]);
+    assert!(folder.read("trace.jsonl").starts_with(r#"{"step":126,"#));
+}
+
+#[test]
+fn a_wrong_or_damaged_save_exits_with_2() {
+    let folder = Folder::new("damaged");
+    folder.text("run drop.json --steps 50 --save run.bin");
+    folder.write("other.json", DROP.replace("[0, 2]", "[0, 3]"));
+    folder.fails(2, "run other.json --resume run.bin", "saved from another scene");
+    folder.fails(2, "run drop.json --resume drop.json", "not a file that `skerry run --save`");
+    folder.fails(2, "run drop.json --save missing/run.bin", "missing/run.bin: ");
+    let saved = fs::read(folder.0.join("run.bin")).unwrap();
+    for at in [0, 8, 16, 24, 32, saved.len() / 2, saved.len() - 1] {
+        let mut flipped = saved.clone();
+        flipped[at] ^= 1;
+        for damaged in [&flipped[..], &saved[..at]] {
+            folder.write("damaged.bin", damaged);
+            folder.fails(2, "run drop.json --resume damaged.bin", "damaged.bin: ");
+        }
+    }
+}
+
+#[test]
+fn verify_names_the_first_step_that_differs_from_a_record() {
+    let folder = Folder::new("verify");
+    let summary = folder.text("verify drop.json --record record.json");
+    for part in ["8 threads", "scalar", "rollbacks", "bytes", folder.json("run drop.json")["hash"].as_str().unwrap()] {
+        assert!(summary.contains(part), "{summary}");
+    }
+    assert!(folder.text("verify drop.json --against record.json --threads 2").contains("the record by skerry"));
+    folder.write("other.json", DROP.replace("[0, 8]", "[0, 8.000001]"));
+    folder.fails(1, "verify other.json --against record.json", "first difference at step 120:");
+    folder.fails(2, "verify drop.json --against record.json --steps 151", "ends at step 150");
+    folder.fails(2, "verify drop.json --against drop.json", "not a record");
+}

@@ -13,6 +13,8 @@ pub(crate) const COLORS: usize = 16;
 pub(crate) struct Link {
     /// The constraint's record in the world.
     pub item: u32,
+    /// Its place among the pack's constraints of its kind, where its result goes.
+    pub place: u32,
     /// Its bodies in the world.
     pub bodies: [u32; 2],
     /// Its bodies in the pack.
@@ -23,6 +25,8 @@ pub(crate) struct Link {
 #[derive(Debug, Default)]
 pub(crate) struct Schedule {
     pub links: Vec<Link>,
+    /// The items in their given order.
+    pub items: Vec<u32>,
     ends: [u32; COLORS + 1],
 }
 
@@ -37,6 +41,8 @@ impl Schedule {
     pub fn build(&mut self, links: &[Link], body_count: usize, palette: &mut Palette) {
         self.ends = [0; COLORS + 1];
         self.links.resize(links.len(), Link::default());
+        self.items.clear();
+        self.items.extend(links.iter().map(|link| link.item));
         if links.is_empty() {
             return;
         }
@@ -55,9 +61,9 @@ impl Schedule {
         }));
         let mut total = 0;
         cursors.iter_mut().for_each(|cursor| total += std::mem::replace(cursor, total));
-        for (link, &color) in links.iter().zip(&palette.colors) {
+        for ((place, link), &color) in (0..).zip(links).zip(&palette.colors) {
             let cursor = &mut cursors[usize::from(color)];
-            self.links[*cursor as usize] = *link;
+            self.links[*cursor as usize] = Link { place, ..*link };
             *cursor += 1;
         }
     }

@@ -20,8 +20,10 @@ pub(crate) trait Block<F: Float>: Copy + Send {
     fn relax(&mut self, substep: &Substep, bodies: PackBodies);
     /// Does what comes after the last substep.
     fn conclude(&mut self, _substep: &Substep, _bodies: PackBodies) {}
-    /// Writes one result a lane.
-    fn store(&self, substep: &Substep, out: &mut [Self::Output]);
+    /// Writes each lane's result at its link's place.
+    fn store(&self, substep: &Substep, links: Lanes, out: &mut [Self::Output]);
+    /// Asks for the memory that `prepare` will read.
+    fn prefetch(inputs: &StepInputs, item: u32);
 }
 
 pub(crate) struct Context<'a> {
@@ -40,6 +42,15 @@ impl Lanes<'_> {
     #[inline(always)]
     pub fn get(&self, lane: usize) -> &Link {
         &self.0[lane.min(self.0.len() - 1)]
+    }
+
+    #[inline(always)]
+    pub fn places<F: Float>(&self, token: F::Token) -> F::Indices {
+        F::indices(
+            token,
+            #[inline(always)]
+            |lane| self.get(lane).place,
+        )
     }
 }
 
@@ -73,7 +84,13 @@ impl<W, N: Block<f32>> Family<W, N> {
             let blocks = first_block..first_block + links.len().div_ceil(F::LANES);
             first_block = blocks.end;
             let prepare = |first: usize, count: usize, bodies: PackBodies, sink: Sink<W>| {
-                prepare_blocks(token, links[first * F::LANES..].chunks(F::LANES).take(count), context, bodies, sink);
+                prepare_blocks(
+                    token,
+                    &links[first * F::LANES..links.len().min((first + count) * F::LANES)],
+                    context,
+                    bodies,
+                    sink,
+                );
             };
             if self.wide.len() < needed {
                 // There are no blocks to overwrite yet, and so none to hand to helpers.
@@ -88,7 +105,7 @@ impl<W, N: Block<f32>> Family<W, N> {
         self.overflow.clear();
         prepare_blocks::<f32, N>(
             (),
-            schedule.links[schedule.overflow()].chunks(1),
+            &schedule.links[schedule.overflow()],
             context,
             bodies,
             Sink::Append(&mut self.overflow),
@@ -118,25 +135,26 @@ impl<W, N: Block<f32>> Family<W, N> {
         }
     }
 
-    /// Writes one result for each of the schedule's links, and perhaps some padding after them.
+    /// Writes one result for each of the schedule's items.
     pub fn store<F: Float>(&self, token: F::Token, schedule: &Schedule, substep: &Substep, out: &mut Vec<N::Output>)
     where
         W: Block<F, Output = N::Output>,
     {
-        out.resize(schedule.links.len() + F::LANES, N::Output::default());
+        out.resize(schedule.links.len(), N::Output::default());
         F::vectorize(
             token,
             #[inline(always)]
             || {
-                // A colour's padding lanes are overwritten by whatever comes next.
-                let starts = schedule.colors().flat_map(|links| links.step_by(F::LANES));
-                for (block, start) in self.wide.iter().zip(starts) {
-                    block.store(substep, &mut out[start..start + F::LANES]);
+                let mut blocks = self.wide.iter();
+                for links in schedule.colors() {
+                    for (links, block) in schedule.links[links].chunks(F::LANES).zip(&mut blocks) {
+                        block.store(substep, Lanes(links), out);
+                    }
                 }
             },
         );
-        for (block, place) in self.overflow.iter().zip(schedule.overflow()) {
-            block.store(substep, &mut out[place..=place]);
+        for (block, links) in self.overflow.iter().zip(schedule.links[schedule.overflow()].chunks(1)) {
+            block.store(substep, Lanes(links), out);
         }
     }
 }
@@ -147,9 +165,9 @@ enum Sink<'a, B> {
 }
 
 #[inline(never)]
-fn prepare_blocks<'a, F: Float, B: Block<F>>(
+fn prepare_blocks<F: Float, B: Block<F>>(
     token: F::Token,
-    links: impl Iterator<Item = &'a [Link]>,
+    links: &[Link],
     context: &Context,
     bodies: PackBodies,
     mut sink: Sink<B>,
@@ -158,7 +176,11 @@ fn prepare_blocks<'a, F: Float, B: Block<F>>(
         token,
         #[inline(always)]
         || {
-            for (index, links) in links.enumerate() {
+            let mut ahead = links.chunks(F::LANES).skip(1);
+            for (index, links) in links.chunks(F::LANES).enumerate() {
+                for link in ahead.next().unwrap_or_default() {
+                    B::prefetch(context.inputs, link.item);
+                }
                 let block = B::prepare(token, Lanes(links), context, bodies);
                 match &mut sink {
                     Sink::Append(blocks) => blocks.push(block),

@@ -115,9 +115,9 @@ impl Pack {
         (&self.bodies, &mut states[..count], &mut travels[..count])
     }
 
-    /// Each solved contact's item and impulses, in an order that depends on the packing.
-    pub fn contacts(&self) -> impl Iterator<Item = (u32, &ContactImpulses)> {
-        self.contacts.links.iter().map(|link| link.item).zip(&self.contact_results)
+    /// The solved contacts' items and impulses, island by island.
+    pub fn contacts(&self) -> (&[u32], &[ContactImpulses]) {
+        (&self.contacts.items, &self.contact_results)
     }
 
     /// Each solved fluid overlap's item and impulses.
@@ -128,8 +128,8 @@ impl Pack {
     /// Copies the solved rows' impulses into their joints.
     pub fn merge_joints(&self, joints: &mut [Joint]) {
         for ((schedule, results), record) in self.rows.iter().zip(&self.row_results).zip(RECORD_OF) {
-            for (link, result) in schedule.links.iter().zip(results) {
-                joints[link.item as usize].impulses[record] = *result;
+            for (&item, result) in schedule.items.iter().zip(results) {
+                joints[item as usize].impulses[record] = *result;
             }
         }
     }
@@ -169,15 +169,15 @@ impl Pack {
 
     #[inline]
     fn link(&mut self, edge: &Edge, islands: &IslandSet, first_place: u32) -> Link {
-        let places = edge.bodies.map(|body| islands.place_of(body));
-        let mut local = places.map(|place| place.wrapping_sub(first_place));
+        let places = [islands.place_of(edge.bodies[0]), islands.place_of(edge.bodies[1])];
+        let mut local = [places[0].wrapping_sub(first_place), places[1].wrapping_sub(first_place)];
         if places[0].max(places[1]) == NONE {
             let side = usize::from(places[1] == NONE);
             local[side] = (self.bodies.len() + self.ghosts.len()) as u32;
             self.ghosts.push(edge.bodies[side]);
             self.haunted.push(local[1 - side]);
         }
-        Link { item: edge.item, bodies: edge.bodies, local }
+        Link { item: edge.item, place: 0, bodies: edge.bodies, local }
     }
 }
 

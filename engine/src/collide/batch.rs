@@ -8,7 +8,7 @@ use crate::state::{Part, State};
 use crate::tolerances::Tolerances;
 use glam::Vec2;
 use skerry2d_broadphase::PairKey;
-use skerry2d_solver::lanes::{Float, Kernel, SimdLevel, Vec2Wide};
+use skerry2d_solver::lanes::{Float, Kernel, MOST_LANES, SimdLevel, Vec2Wide, prefetch};
 
 /// A pair with the part of more vertices first.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +40,9 @@ impl Collider {
         let count = pairs.len();
         for (index, key) in (0..).zip(pairs) {
             let parts = key.proxies();
-            let sizes = parts.map(|part| usize::from(state.shapes.parts[part as usize].vertices) - 1);
+            let records = [&state.shapes.parts[parts[0] as usize], &state.shapes.parts[parts[1] as usize]];
+            records.iter().for_each(|part| prefetch(&state.bodies.states, part.body));
+            let sizes = [usize::from(records[0].vertices) - 1, usize::from(records[1].vertices) - 1];
             let first = usize::from(sizes[1] > sizes[0]);
             self.buckets[sizes[first]][sizes[1 - first]].push(Job { parts: [parts[first], parts[1 - first]], index });
         }
@@ -99,7 +101,6 @@ struct Block<F: Float> {
 impl<F: Float> Block<F> {
     #[inline(always)]
     fn load(token: F::Token, state: &State, jobs: &[Job], cores: &mut [Core<F>; 2]) -> Self {
-        const MOST_LANES: usize = 16;
         let job = |lane: usize| &jobs[lane.min(jobs.len() - 1)];
         let first: &Part = &state.shapes.parts[jobs[0].parts[0] as usize];
         let mut parts = [[first; MOST_LANES]; 2];
@@ -182,14 +183,9 @@ impl<F: Float> Block<F> {
         });
         F::scatter([axis.x, axis.y, touch.gap, self.size], |lane, record| results[at(lane)].bound = record);
         // Adding 2^23 leaves a small whole number in the low bits of the mantissa.
-        const SHIFT: f32 = 8_388_608.0;
-        let tags = [
-            touch.features[0] + SHIFT,
-            touch.features[1] + SHIFT,
-            touch.count + SHIFT,
-            plane.constant(1.0).only(second_leads) + SHIFT,
-        ];
-        F::scatter(tags, |lane, record| results[at(lane)].tags = record.map(|tag| tag.to_bits() & 0xff));
+        let high = touch.count + plane.constant(4.0).only(second_leads);
+        let tags = touch.features[0] + touch.features[1] * 256.0 + high * 65536.0 + 8_388_608.0;
+        F::scatter([tags, touch.overhang, a.radius + b.radius, tags], |lane, record| results[at(lane)].rest = record);
     }
 }
 

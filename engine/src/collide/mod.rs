@@ -22,8 +22,8 @@ pub(crate) struct Collision {
     pub points: Record,
     /// The axis in the world from the first part to the second, the gap along it, and the smaller part's radius.
     pub bound: Record,
-    /// The two points' features, the number of points, and 1 if the second part is the reference.
-    pub tags: [u32; 4],
+    /// The tags, how far the points can slide and stay on the face, and the sum of the parts' roundings.
+    pub rest: Record,
 }
 
 impl Collision {
@@ -45,7 +45,24 @@ impl Collision {
 
     #[inline]
     pub fn count(&self) -> u32 {
-        self.tags[2]
+        u32::from(self.tags()[2] & 3)
+    }
+
+    /// Whether the parts are sure to meet if the first moves by `shift` against the second, closing the gap.
+    #[inline]
+    pub fn must_meet(&self, shift: Vec2) -> bool {
+        let (closing, across, [_, overhang, rounding, _]) =
+            (self.axis().dot(shift), self.axis().perp_dot(shift).abs(), self.rest);
+        // The point comes down on the face, or the path runs into the disc that the roundings make.
+        let to_disc = self.gap() + rounding;
+        let ends_in_disc = Vec2::new(to_disc - closing, across).length_squared() < rounding * rounding;
+        (across * self.gap() < overhang * closing) | ends_in_disc
+    }
+
+    /// The two points' features, then the number of points plus 4 if the second part is the reference.
+    #[inline]
+    fn tags(&self) -> [u8; 4] {
+        self.rest[0].to_bits().to_le_bytes()
     }
 
     /// The manifold's geometry, with no material.
@@ -59,9 +76,9 @@ impl Collision {
             points: [Vec2::new(x0, y0), Vec2::new(x1, y1)],
             // Two convex shapes meet in a region no wider than the smaller of them.
             reach: 2.0 * self.size(),
-            count: self.tags[2] as u8,
-            flipped: self.tags[3] != 0,
-            features: [self.tags[0] as u8, self.tags[1] as u8],
+            count: self.count() as u8,
+            flipped: self.tags()[2] & 4 != 0,
+            features: [self.tags()[0], self.tags()[1]],
             ..Default::default()
         }
     }

@@ -30,6 +30,8 @@ pub(super) struct Touch<F: Float> {
     pub features: [F; 2],
     pub count: F,
     pub gap: F,
+    /// How far the nearest point can slide either way, and still be over the face.
+    pub overhang: F,
 }
 
 #[derive(Clone, Copy)]
@@ -129,7 +131,8 @@ pub(super) fn core_against_circle<F: Float>(
     let (zero, face) = (radius.constant(0.0), core.best_face(&[center]));
     let Edge { ends: [start, end], .. } = core.edge(face.index);
     let tangent = face.normal.perp();
-    let (before, after) = (tangent.dot(center - start).less(zero), tangent.dot(center - end).positive());
+    let (behind, ahead) = (tangent.dot(center - start), tangent.dot(end - center));
+    let (before, after) = (behind.less(zero), ahead.less(zero));
     let anchor = Vec2Wide::select(after, end, start);
     let at_vertex = match core.count {
         1 => !zero.positive(),
@@ -147,6 +150,7 @@ pub(super) fn core_against_circle<F: Float>(
         features: [zero; 2],
         count: zero.constant(1.0).only(gap.less(zero.constant(tolerances.margin))),
         gap,
+        overhang: behind.at_most(ahead),
     }
 }
 
@@ -194,6 +198,7 @@ pub(super) fn clip<F: Float>(
 
     let passes_by = (to.less(least_overlap) | from.greater(length - least_overlap))
         & separation.greater(zero.constant(-tolerances.slop));
+    let nearest = F::select(normal.dot(high - low).positive(), from, to);
     let reach = radius + tolerances.margin;
     let keeps_first = normal.dot(first - anchor).less(reach) & !passes_by;
     let keeps_second = normal.dot(second - anchor).less(reach) & !passes_by;
@@ -209,6 +214,7 @@ pub(super) fn clip<F: Float>(
         features: [F::select(keeps_first, features[0], features[1]), F::select(keeps_second, features[1], features[0])],
         count: one.only(keeps_first) + one.only(keeps_second),
         gap: separation - radius,
+        overhang: nearest.at_most(length - nearest),
     }
 }
 
@@ -251,6 +257,7 @@ fn round_corners<F: Float>(
     touch.anchor = Vec2Wide::select(at_vertices, anchor, touch.anchor);
     touch.count =
         F::select(at_vertices, radius.constant(1.0).only(gap.less(radius.constant(tolerances.margin))), touch.count);
+    touch.overhang = touch.overhang.only(!at_vertices);
     touch.gap = F::select(at_vertices, gap, touch.gap);
     for k in 0..2 {
         touch.points[k] = Vec2Wide::select(at_vertices, point, touch.points[k]);

@@ -3,7 +3,7 @@
 //! The separation along the present normal cannot shrink faster than the approach along it plus both swings, so
 //! time may safely skip ahead by the distance over that rate.
 
-use crate::geometry::{Hull, Placed, Separation, rotation_of, separation};
+use crate::geometry::{Hull, Placed, Separation, rotation_of, separation, unrotate};
 use crate::state::State;
 use glam::Vec2;
 use skerry2d_broadphase::Aabb;
@@ -65,6 +65,21 @@ impl<'a> Path<'a> {
         let (offset, away) = (self.body.rotation.rotate(self.offset), self.travel.shift * (1.0 - 2.0 * self.known_at));
         let (min, max) = (min + offset + away.min(Vec2::ZERO) - swing, max + offset + away.max(Vec2::ZERO) + swing);
         Aabb::rounded_outward(self.body.center + min.as_dvec2(), self.body.center + max.as_dvec2())
+    }
+
+    /// Whether one face of `other` shows at little cost that the two never overlap by more than `depth`.
+    pub fn stays_clear(&self, other: &Path, depth: f32) -> bool {
+        let (own, theirs) = (self.at(0.0), other.at(0.0));
+        let center = unrotate(theirs.rotation, (own.position - theirs.position).as_vec2());
+        let heights =
+            theirs.hull.corners().iter().map(|corner| (corner.normal.dot(center - corner.vertex), corner.normal));
+        let (height, normal) =
+            heights.fold((f32::MIN, Vec2::Y), |best, next| if next.0 > best.0 { next } else { best });
+        let normal = theirs.rotation.rotate(normal);
+        let toward = unrotate(own.rotation, normal);
+        let lowest = own.hull.vertices().fold(f32::MAX, |least, vertex| least.at_most(vertex.dot(toward)));
+        let approach = normal.dot(other.travel.shift - self.travel.shift) + self.travel.swing + other.travel.swing;
+        height + lowest - own.hull.radius - theirs.hull.radius - approach.at_least(0.0) > -depth
     }
 
     pub fn separation(&self, other: &Path, time: f32) -> Separation {

@@ -6,6 +6,8 @@ use skerry2d_broadphase::{PairKey, clone_reusing_buffers};
 use skerry2d_solver::{ContactImpulses, Edge, EdgeKind, FluidImpulses, Immersion, Manifold, NONE};
 use std::collections::BTreeMap;
 
+const SLOT_RUN: u32 = 16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Life {
     Free,
@@ -66,6 +68,7 @@ pub(crate) struct Arbiters {
     pub records: Vec<ArbiterRecord>,
     pub manifolds: Vec<Manifold>,
     pub impulses: Vec<ContactImpulses>,
+    /// The first free slot of each neighbourhood of bodies. Free records link on through `immersion`.
     free: Vec<u32>,
     pub of_body: Lists,
     pub immersions: Vec<Immersion>,
@@ -114,17 +117,40 @@ pub(crate) struct FlushBuffers {
 impl Arbiters {
     #[inline]
     pub fn insert(&mut self, mut record: ArbiterRecord, manifold: Manifold, impulses: ContactImpulses) -> u32 {
-        let slot = self.free.pop().unwrap_or(self.records.len() as u32);
+        let slot = self.take_slot(&record);
         if record.kind == InteractionKind::Fluid {
             record.immersion = self.free_immersions.pop().unwrap_or(self.immersions.len() as u32);
             put(&mut self.immersions, record.immersion, Immersion::default());
             put(&mut self.fluid_impulses, record.immersion, FluidImpulses::default());
         }
-        put(&mut self.records, slot, record);
-        put(&mut self.manifolds, slot, manifold);
-        put(&mut self.impulses, slot, impulses);
+        self.records[slot as usize] = record;
+        self.manifolds[slot as usize] = manifold;
+        self.impulses[slot as usize] = impulses;
         self.of_body.link_edge(record.bodies, slot);
         self.log.push((record.key, slot));
+        slot
+    }
+
+    /// Slots are handed out in runs to bodies of nearby index, so that an island's arbiters stay together in memory
+    /// however often they come and go.
+    #[inline]
+    fn take_slot(&mut self, record: &ArbiterRecord) -> u32 {
+        let home = neighborhood(record);
+        self.free.resize(self.free.len().max(home + 1), NONE);
+        if self.free[home] == NONE {
+            let (start, end) = (self.records.len() as u32, self.records.len() as u32 + SLOT_RUN);
+            let free = |next: u32| ArbiterRecord {
+                life: Life::Free,
+                immersion: if next < end { next } else { NONE },
+                ..*record
+            };
+            self.records.extend((start + 1..=end).map(free));
+            self.manifolds.resize(end as usize, Manifold::default());
+            self.impulses.resize(end as usize, ContactImpulses::default());
+            self.free[home] = start;
+        }
+        let slot = self.free[home];
+        self.free[home] = self.records[slot as usize].immersion;
         slot
     }
 
@@ -133,7 +159,7 @@ impl Arbiters {
         let record = self.records[slot as usize];
         self.set_life(slot, Life::Free);
         self.of_body.unlink_edge(record.bodies, slot);
-        self.free.push(slot);
+        self.records[slot as usize].immersion = std::mem::replace(&mut self.free[neighborhood(&record)], slot);
         if record.kind == InteractionKind::Fluid {
             self.free_immersions.push(record.immersion);
         }
@@ -221,6 +247,12 @@ impl Arbiters {
         self.log.clear();
         true
     }
+}
+
+#[inline]
+fn neighborhood(record: &ArbiterRecord) -> usize {
+    // Level geometry tends to come first, and touches bodies all over the world.
+    record.bodies[0].max(record.bodies[1]) as usize / 256
 }
 
 #[inline]

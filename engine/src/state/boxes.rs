@@ -12,24 +12,28 @@ use skerry2d_solver::lanes::Float;
 use skerry2d_solver::{BodyState, Travel};
 
 /// The steps of steady motion that a new box should outlast.
-const LOOKAHEAD: f32 = 6.0;
+const LOOKAHEAD: f32 = 4.0;
 /// A body with more parts than this keeps them where they are never compared with each other.
 const BULK: usize = 32;
 
 /// How far a body may yet move left, down, right and up before one of its parts might leave its box.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Room(Vec4);
+pub(crate) struct Room {
+    sides: [f32; 4],
+    /// Zero if the boxes hold the body at any angle, and otherwise one.
+    swing_weight: f32,
+}
 
 impl Room {
     /// Makes the next step look at the parts.
-    pub const NONE: Self = Self(Vec4::splat(f32::MIN));
+    pub const NONE: Self = Self { sides: [f32::MIN; 4], swing_weight: 1.0 };
 
     /// The room that is left after `travel`, if any.
     #[inline]
     pub fn after(self, travel: &Travel) -> Option<Self> {
         let Vec2 { x, y } = travel.shift;
-        let left = self.0 + Vec4::new(x, y, -x, -y) - travel.swing;
-        left.cmpge(Vec4::ZERO).all().then_some(Self(left))
+        let left = Vec4::from(self.sides) + Vec4::new(x, y, -x, -y) - travel.swing * self.swing_weight;
+        left.cmpge(Vec4::ZERO).all().then_some(Self { sides: left.into(), ..self })
     }
 }
 
@@ -38,9 +42,15 @@ impl State {
     #[inline]
     pub fn refit(&self, body: u32, state: &BodyState, travel: &Travel, mut relocate: impl FnMut(u32, Aabb)) -> Room {
         let tolerances = self.rules.tolerances();
+        // A compact body that spins gets a box that holds it at any angle, so that only its shift counts.
+        let is_round =
+            state.radius < 5.0 * self.bodies.props[body as usize].safe_travel && travel.swing > 0.005 * state.radius;
+        let (travel, reach) =
+            (&Travel { swing: travel.swing.only(!is_round), ..*travel }, Vec2::splat(state.radius + tolerances.margin));
         let mut room = Vec4::MAX;
         for part in self.shapes.of_body.iter(body) {
-            let needed = self.needed_box(part, state, &tolerances);
+            let needed =
+                if is_round { Aabb { min: -reach, max: reach } } else { self.needed_box(part, state, &tolerances) };
             let room_in = |aabb: &Aabb| {
                 let [min, max] = [aabb.min, aabb.max].map(|corner| (corner.as_dvec2() - state.center).as_vec2());
                 Vec4::from((needed.min - min, max - needed.max))
@@ -53,7 +63,7 @@ impl State {
             }
             room = room.min(own);
         }
-        Room(room)
+        Room { sides: room.into(), swing_weight: f32::from(!is_round) }
     }
 
     /// The box that the part's own must hold, from its body's centre.
@@ -67,8 +77,8 @@ impl State {
     #[inline]
     fn padded_box(&self, part: u32, needed: Aabb, state: &BodyState, travel: &Travel, tolerances: &Tolerances) -> Aabb {
         let size = self.shapes.hull(part).outer_radius;
-        let padding = (0.15 * size).at_most(tolerances.padding) + (2.0 * travel.swing).at_most(0.1 * size);
-        let furthest = Vec2::splat(2.0 * size);
+        let padding = (0.1 * size).at_most(tolerances.padding) + (2.0 * travel.swing).at_most(0.1 * size);
+        let furthest = Vec2::splat(0.6 * size);
         let lead = (travel.shift * LOOKAHEAD).max(-furthest).min(furthest);
         let (min, max) = (needed.min - padding + lead.min(Vec2::ZERO), needed.max + padding + lead.max(Vec2::ZERO));
         Aabb::rounded_outward(state.center + min.as_dvec2(), state.center + max.as_dvec2())

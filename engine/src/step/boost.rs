@@ -68,10 +68,10 @@ impl Boosts {
             .fold((f32::INFINITY, 1), |(mass, boost), (_, own)| (mass.at_most(own.mass), own.boost.max(boost)));
         let (mut ceiling, mut ratio) = (f32::INFINITY, 0.0);
         // Tier by tier, so that a heavy body that is well supported does not hide a lighter one that is not.
-        while state.rules.max_boost > 1 {
+        loop {
             let tier = || summaries().filter(move |(_, own)| own.mass < ceiling && own.boost == 0);
             let heaviest = tier().fold(0.0, |most: f32, (_, own)| most.at_least(own.mass));
-            if heaviest < STEEP * lightest {
+            if heaviest < STEEP * lightest || state.rules.max_boost == 1 {
                 break;
             }
             self.heavy.clear();

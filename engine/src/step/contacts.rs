@@ -12,7 +12,7 @@ use crate::tolerances::Tolerances;
 use glam::Vec2;
 use skerry2d_broadphase::PairKey;
 use skerry2d_solver::Manifold;
-use skerry2d_solver::lanes::Float;
+use skerry2d_solver::lanes::{Float, prefetch};
 
 impl Step<'_> {
     pub(super) fn update_contacts(&mut self) {
@@ -54,7 +54,11 @@ impl Step<'_> {
         let mut stale = std::mem::take(&mut state.arbiters.stale);
         for batch in stale.chunks(Collider::BATCH) {
             scratch.slots.clear();
-            for &slot in batch {
+            for (index, &slot) in batch.iter().enumerate() {
+                let ahead = batch.get(index + 12).copied().unwrap_or(slot);
+                prefetch(&state.arbiters.records, ahead);
+                prefetch(&state.arbiters.impulses, ahead);
+                prefetch(&state.arbiters.manifolds, slot);
                 let (record, impulses) =
                     (&state.arbiters.records[slot as usize], &mut state.arbiters.impulses[slot as usize]);
                 if record.life == Life::Awake && !record.is_watched() && impulses.slack < 0.0 {
@@ -146,7 +150,11 @@ impl State {
         let [a, b] = self.bodies_of(key).map(|body| self.bodies.states[body as usize].velocity);
         let (shift, normal, distance, slop) =
             ((a - b) * dt, collision.axis(), collision.gap(), self.rules.tolerances().slop);
-        if !((distance > 0.0) & (normal.dot(shift) > distance) & (normal.perp_dot(shift).abs() > 2.0 * slop)) {
+        if !((distance > 0.0)
+            & (normal.dot(shift) > distance)
+            & (normal.perp_dot(shift).abs() > 2.0 * slop)
+            & !collision.must_meet(shift))
+        {
             return false;
         }
         let [first, second] = key.proxies().map(|part| Path::ahead(self, part, dt));

@@ -131,8 +131,6 @@ impl Sweeper {
         if kind != Some(InteractionKind::Collision) {
             return;
         }
-        let start = path.separation(other, 0.0);
-        let Some(touch) = path.advance(other, (0.0, start), slop, 0.25 * slop) else { return };
         // Two fast bodies each sweep against the other, and must come to the same answer.
         let thickness =
             if state.bodies.kind(state.bodies_of(key)[usize::from(parts[0] < parts[1])]) == BodyType::Dynamic {
@@ -141,6 +139,11 @@ impl Sweeper {
                 f32::MAX
             };
         let depth = (0.25 * path.hull.inner_radius.at_most(thickness)).at_least(0.2 * slop);
+        if path.stays_clear(other, 0.75 * depth) {
+            return;
+        }
+        let start = path.separation(other, 0.0);
+        let Some(touch) = path.advance(other, (0.0, start), slop, 0.25 * slop) else { return };
         let Some(deep) = path.advance(other, touch, start.distance.at_most(0.0) - depth, 0.25 * depth) else { return };
         // A body that began in touch must get somewhere, or it would never move again.
         let (time, separation) = if touch.0 > 0.0 { touch } else { deep };

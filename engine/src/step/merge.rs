@@ -4,11 +4,15 @@ use super::Step;
 use crate::state::State;
 use crate::{Event, Hit};
 use skerry2d_broadphase::PairKey;
+use skerry2d_solver::lanes::prefetch;
+
+/// How many items ahead a copy asks for its destination.
+const AHEAD: usize = 16;
 
 impl Step<'_> {
     pub(super) fn merge(&mut self) {
         let (state, jobs) = (&mut *self.state, self.scratch.plan.jobs());
-        // Hits are placed by the poses from before the step. Their order within a pack follows its colours.
+        // Hits are placed by the poses from before the step.
         let hits = &mut self.scratch.hits;
         hits.extend(jobs.iter().flat_map(|job| &job.hits).map(|&(slot, speed)| state.hit(slot, speed)));
         hits.sort_unstable_by_key(|&(key, _)| key);
@@ -16,7 +20,11 @@ impl Step<'_> {
 
         for job in jobs {
             let impulses = &mut state.arbiters.impulses[..];
-            job.pack.contacts().for_each(|(slot, solved)| impulses[slot as usize] = *solved);
+            let (slots, results) = job.pack.contacts();
+            for (index, (&slot, solved)) in slots.iter().zip(results).enumerate() {
+                prefetch(impulses, slots.get(index + AHEAD).copied().unwrap_or(slot));
+                impulses[slot as usize] = *solved;
+            }
             job.pack.fluids().for_each(|(record, solved)| state.arbiters.fluid_impulses[record as usize] = *solved);
             job.pack.merge_joints(&mut state.joints.rows);
             state.arbiters.stale.extend_from_slice(&job.stale);
@@ -24,7 +32,10 @@ impl Step<'_> {
             let (bodies, new_states, new_travels) = job.pack.bodies();
             let (states, travels, rooms) =
                 (&mut state.bodies.states[..], &mut state.bodies.travels[..], &mut state.bodies.rooms[..]);
-            for (((&body, new), travel), room) in bodies.iter().zip(new_states).zip(new_travels).zip(&job.rooms) {
+            for (index, (((&body, new), travel), room)) in
+                bodies.iter().zip(new_states).zip(new_travels).zip(&job.rooms).enumerate()
+            {
+                prefetch(states, bodies.get(index + AHEAD).copied().unwrap_or(body));
                 (states[body as usize], travels[body as usize], rooms[body as usize]) = (*new, *travel, *room);
             }
             self.stats.swept_bodies += job.swept;

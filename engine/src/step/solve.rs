@@ -70,7 +70,8 @@ impl Job {
         let hit_speed = state.rules.hit_speed * state.rules.units_per_meter;
         self.stale.clear();
         self.hits.clear();
-        for (slot, impulses) in self.pack.contacts() {
+        let (slots, results) = self.pack.contacts();
+        for (&slot, impulses) in slots.iter().zip(results) {
             self.stale.push(slot);
             self.stale.truncate(self.stale.len() - usize::from(impulses.slack >= 0.0));
             if impulses.impact_speed > hit_speed && impulses.impact_speed.is_finite() {

@@ -4,11 +4,12 @@
 //! serves them. Each pass measures the rows' speeds once, passes each row's effect to the next through the
 //! coupling `J_i M^-1 J_j`, and changes the velocities once at the end.
 
-use super::{ContactImpulses, Manifold};
+use super::ContactImpulses;
 use crate::body::{PackBodies, flushed};
 use crate::family::{Block, BodyPair, Context, Lanes, Twist};
-use crate::lanes::{Float, Mask, Vec2Wide};
+use crate::lanes::{Float, MOST_LANES, Mask, Vec2Wide, prefetch};
 use crate::step::{Softness, Substep};
+use crate::{BodyState, StepInputs};
 
 /// Restitution couples the two points, and one sweep would leave a flat bounce spinning.
 const BOUNCE_SWEEPS: usize = 6;
@@ -206,22 +207,35 @@ impl<F: Float> Block<F> for ContactBlock<F> {
     #[inline(always)]
     fn prepare(token: F::Token, links: Lanes, context: &Context, bodies: PackBodies) -> Self {
         let (inputs, substep, zero) = (context.inputs, &context.substep, F::splat(token, 0.0));
-        let item = F::indices(token, |lane| links.get(lane).item);
-        let manifold = |lane: usize| -> &Manifold { &inputs.manifolds[item[lane] as usize] };
-        let side = |side: usize, lane: usize| side ^ usize::from(manifold(lane).flipped);
-        let local = [0, 1].map(|k| F::indices(token, |lane| links.get(lane).local[side(k, lane)]));
-        let global = [0, 1].map(|k| F::indices(token, |lane| links.get(lane).bodies[side(k, lane)]));
-        let state = |k: usize, lane: usize| &inputs.bodies[global[k][lane] as usize];
+        let first = links.get(0).item as usize;
+        let (mut manifolds, mut impulses) =
+            ([&inputs.manifolds[first]; MOST_LANES], [&inputs.impulses[first]; MOST_LANES]);
+        for lane in 1..F::LANES {
+            let item = links.get(lane).item as usize;
+            (manifolds[lane], impulses[lane]) = (&inputs.manifolds[item], &inputs.impulses[item]);
+        }
+        let manifold = |lane: usize| manifolds[lane];
+        let mut sides = [[0; MOST_LANES]; 2];
+        let mut states = [[&BodyState::WORLD; MOST_LANES]; 2];
+        for lane in 0..F::LANES {
+            let (link, flip) = (links.get(lane), usize::from(manifolds[lane].flipped));
+            for k in 0..2 {
+                (sides[k][lane], states[k][lane]) =
+                    (link.local[k ^ flip], &inputs.bodies[link.bodies[k ^ flip] as usize]);
+            }
+        }
+        let local = [F::indices(token, |lane| sides[0][lane]), F::indices(token, |lane| sides[1][lane])];
+        let state = |k: usize, lane: usize| states[k][lane];
         let (pair, pose) = BodyPair::<F>::load(token, local, state);
 
         let [x, y, plane, radius] = F::gather(token, |lane| manifold(lane).plane_record());
         let [first, second] = Vec2Wide::pair(F::gather(token, |lane| manifold(lane).points_record()));
         let [friction, restitution, rolling, surface_speed] = F::gather(token, |lane| manifold(lane).material_record());
-        let forces = F::gather(token, |lane| inputs.impulses[item[lane] as usize].forces);
-        let [reach, slack, count, highest_body] = F::gather(token, |lane| {
-            let (manifold, slack) = (manifold(lane), inputs.impulses[item[lane] as usize].slack);
-            [manifold.reach, slack, f32::from(manifold.count), local[0][lane].max(local[1][lane]) as i32 as f32]
-        });
+        let forces = F::gather(token, |lane| impulses[lane].forces);
+        let (reach, slack) =
+            (F::from_fn(token, |lane| manifold(lane).reach), F::from_fn(token, |lane| impulses[lane].slack));
+        let count = F::from_fn(token, |lane| f32::from(manifold(lane).count));
+        let highest_body = F::from_fn(token, |lane| local[0][lane].max(local[1][lane]) as i32 as f32);
         let between_dynamics = highest_body.less(zero.constant(context.own_bodies as f32));
         let row = Row { arm: [zero; 2], mass: zero, impulse: zero };
         let mut block = Self {
@@ -321,19 +335,26 @@ impl<F: Float> Block<F> for ContactBlock<F> {
     }
 
     #[inline(always)]
-    fn store(&self, substep: &Substep, out: &mut [ContactImpulses]) {
+    fn prefetch(inputs: &StepInputs, item: u32) {
+        prefetch(inputs.manifolds, item);
+        prefetch(inputs.impulses, item);
+    }
+
+    #[inline(always)]
+    fn store(&self, substep: &Substep, links: Lanes, out: &mut [ContactImpulses]) {
+        let place = links.places::<F>(self.pair.token());
         let mut forces = [self.points[0].impulse, self.points[1].impulse, self.tangent.impulse, self.rolling_impulse];
         for force in &mut forces {
             *force = flushed(*force * substep.inverse_h);
         }
-        F::scatter(forces, |lane, record| out[lane].forces = record);
+        F::scatter(forces, |lane, record| out[place[lane] as usize].forces = record);
         F::scatter([self.totals[0], self.totals[1], self.totals[2], self.rolling_total], |lane, record| {
-            out[lane].totals = record
+            out[place[lane] as usize].totals = record
         });
         let first = (-self.first_speed[0]).only(self.totals[0].positive());
         let impact_speed = first.at_least((-self.first_speed[1]).only(self.totals[1].positive()));
         F::scatter([self.slack, impact_speed, self.slack, self.slack], |lane, [slack, impact_speed, ..]| {
-            (out[lane].slack, out[lane].impact_speed) = (slack, impact_speed);
+            (out[place[lane] as usize].slack, out[place[lane] as usize].impact_speed) = (slack, impact_speed);
         });
     }
 }

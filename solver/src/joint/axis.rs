@@ -4,9 +4,10 @@
 
 use super::coordinate::{Coordinate, Jacobian};
 use super::{Drive, RowImpulses, Source};
+use crate::StepInputs;
 use crate::body::{PackBodies, flushed};
 use crate::family::{Block, BodyPair, Context, Lanes, Twist};
-use crate::lanes::{Float, Vec2Wide};
+use crate::lanes::{Float, Vec2Wide, prefetch};
 use crate::step::{Softness, Substep};
 
 const SPRING: usize = 0;
@@ -113,7 +114,7 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
 
     #[inline(always)]
     fn prepare(token: F::Token, links: Lanes, context: &Context, bodies: PackBodies) -> Self {
-        let (source, zero, h) = (Source::<F> { token, links, context }, F::splat(token, 0.0), context.substep.h);
+        let (source, zero, h) = (Source::<F>::new(token, links, context), F::splat(token, 0.0), context.substep.h);
         let (pair, anchors, first_rotation) = source.load();
         let coordinate = C::load(&source, anchors, first_rotation);
         let still = Twist { linear: Vec2Wide::new(zero, zero), angular: zero };
@@ -179,12 +180,18 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
     }
 
     #[inline(always)]
-    fn store(&self, substep: &Substep, out: &mut [RowImpulses]) {
+    fn prefetch(inputs: &StepInputs, item: u32) {
+        prefetch(inputs.joints, item);
+    }
+
+    #[inline(always)]
+    fn store(&self, substep: &Substep, links: Lanes, out: &mut [RowImpulses]) {
+        let place = links.places::<F>(self.pair.token());
         let mut forces = self.impulses;
         for force in &mut forces {
             *force = flushed(*force * substep.inverse_h);
         }
-        F::scatter(forces, |lane, record| out[lane].forces = record);
+        F::scatter(forces, |lane, record| out[place[lane] as usize].forces = record);
         let (mean, zero) = (self.total * substep.inverse_dt, self.total.constant(0.0));
         let highest = F::select(self.locked, self.limits[0], self.limits[1]);
         let error = (self.limits[0] - self.value).at_least(self.value - highest).at_least(zero);
@@ -194,6 +201,6 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
         } else {
             [zero, zero, self.jacobian.angular[1] * mean, error]
         };
-        F::scatter(report, |lane, record| out[lane].report = record);
+        F::scatter(report, |lane, record| out[place[lane] as usize].report = record);
     }
 }

@@ -13,7 +13,7 @@ pub(crate) use point::PointBlock;
 
 use crate::BodyState;
 use crate::family::{BodyPair, Context, Lanes, Twist};
-use crate::lanes::{Float, Record, Vec2Wide, rotation};
+use crate::lanes::{Float, MOST_LANES, Record, Vec2Wide, rotation};
 use glam::{DVec2, Vec2};
 
 /// A joint as the solver sees it.
@@ -159,23 +159,43 @@ pub(crate) struct Source<'a, F: Float> {
     token: F::Token,
     links: Lanes<'a>,
     context: &'a Context<'a>,
+    joints: [&'a Joint; MOST_LANES],
+    bodies: [[&'a BodyState; MOST_LANES]; 2],
 }
 
 impl<'a, F: Float> Source<'a, F> {
     #[inline(always)]
+    fn new(token: F::Token, links: Lanes<'a>, context: &'a Context<'a>) -> Self {
+        let inputs = context.inputs;
+        let mut joints = [&inputs.joints[links.get(0).item as usize]; MOST_LANES];
+        let mut bodies = [[&BodyState::WORLD; MOST_LANES]; 2];
+        for lane in 0..F::LANES {
+            let link = links.get(lane);
+            joints[lane] = &inputs.joints[link.item as usize];
+            for side in 0..2 {
+                bodies[side][lane] = inputs.bodies.get(link.bodies[side] as usize).unwrap_or(&BodyState::WORLD);
+            }
+        }
+        Self { token, links, context, joints, bodies }
+    }
+
+    #[inline(always)]
     fn joint(&self, lane: usize) -> &'a Joint {
-        &self.context.inputs.joints[self.links.get(lane).item as usize]
+        self.joints[lane]
     }
 
     #[inline(always)]
     fn body(&self, side: usize, lane: usize) -> &'a BodyState {
-        self.context.inputs.bodies.get(self.links.get(lane).bodies[side] as usize).unwrap_or(&BodyState::WORLD)
+        self.bodies[side][lane]
     }
 
     /// The bodies, their anchors, and the first body's rotation.
     #[inline(always)]
     fn load(&self) -> (BodyPair<F>, Anchors<F>, Vec2Wide<F>) {
-        let local = [0, 1].map(|side| F::indices(self.token, |lane| self.links.get(lane).local[side]));
+        let local = [
+            F::indices(self.token, |lane| self.links.get(lane).local[0]),
+            F::indices(self.token, |lane| self.links.get(lane).local[1]),
+        ];
         let (pair, pose) = BodyPair::load(self.token, local, |side, lane| self.body(side, lane));
         let [a, b] = Vec2Wide::pair(F::gather(self.token, |lane| {
             let [a, b] = self.joint(lane).anchors;

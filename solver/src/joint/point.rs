@@ -1,9 +1,10 @@
 //! The kernel that holds two anchors together, solving both directions as one 2 by 2 system.
 
 use super::{Anchors, Drive, PointRow, RowImpulses, Source};
+use crate::StepInputs;
 use crate::body::{PackBodies, flushed};
 use crate::family::{Block, BodyPair, Context, Lanes, Twist};
-use crate::lanes::{Float, Mask, Vec2Wide};
+use crate::lanes::{Float, Mask, Vec2Wide, prefetch};
 use crate::step::{Softness, Substep};
 use glam::{DVec2, Vec2};
 
@@ -89,7 +90,7 @@ impl<F: Float> Block<F> for PointBlock<F> {
 
     #[inline(always)]
     fn prepare(token: F::Token, links: Lanes, context: &Context, bodies: PackBodies) -> Self {
-        let (source, zero, h) = (Source::<F> { token, links, context }, F::splat(token, 0.0), context.substep.h);
+        let (source, zero, h) = (Source::<F>::new(token, links, context), F::splat(token, 0.0), context.substep.h);
         let (pair, mut start, first_rotation) = source.load();
         let row = |lane: usize| source.joint(lane).point.as_ref().unwrap_or(&PointRow::RIGID);
         let has_drive = (0..F::LANES).any(|lane| row(lane).spring.is_some());
@@ -162,14 +163,22 @@ impl<F: Float> Block<F> for PointBlock<F> {
     }
 
     #[inline(always)]
-    fn store(&self, substep: &Substep, out: &mut [RowImpulses]) {
+    fn prefetch(inputs: &StepInputs, item: u32) {
+        prefetch(inputs.joints, item);
+    }
+
+    #[inline(always)]
+    fn store(&self, substep: &Substep, links: Lanes, out: &mut [RowImpulses]) {
+        let place = links.places::<F>(self.pair.token());
         let zero = self.gap.x.constant(0.0);
         let (force, mean) =
             (self.impulse * zero.constant(substep.inverse_h), self.total * zero.constant(substep.inverse_dt));
-        F::scatter([flushed(force.x), flushed(force.y), zero, zero], |lane, record| out[lane].forces = record);
+        F::scatter([flushed(force.x), flushed(force.y), zero, zero], |lane, record| {
+            out[place[lane] as usize].forces = record
+        });
         // A plain velocity motor has no place to be away from.
         let error = self.gap.dot(self.gap).sqrt().only(!self.drive.lanes | self.drive.spring.bias_rate.positive());
-        F::scatter([mean.x, mean.y, zero, error], |lane, record| out[lane].report = record);
+        F::scatter([mean.x, mean.y, zero, error], |lane, record| out[place[lane] as usize].report = record);
     }
 }
 

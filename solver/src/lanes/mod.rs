@@ -6,12 +6,17 @@
 
 mod level;
 mod planar;
+mod prefetch;
 mod wide;
 
 pub use level::{Kernel, SimdLevel};
 pub use planar::{Vec2Wide, rotation};
+pub use prefetch::prefetch;
 
 use std::ops::{Add, AddAssign, BitAnd, BitOr, Div, Index, Mul, Neg, Not, Sub, SubAssign};
+
+/// The most lanes that any level has.
+pub const MOST_LANES: usize = 16;
 
 /// Four fields that move between memory and lanes together.
 pub type Record = [f32; 4];

@@ -8,9 +8,6 @@ use crate::builders::Outline;
 use crate::error::{Error, Result, check};
 use glam::{DVec2, Vec2};
 
-#[allow(unused_imports)]
-pub(crate) use super::mass::HullMass;
-
 /// The range of sizes whose squares and inverse squares fit an `f32`.
 const SMALLEST: f32 = 1e-9;
 const LARGEST: f32 = 1e9;
@@ -136,7 +133,9 @@ impl Cutter<'_> {
         let mean = turn(core.iter().sum::<DVec2>() / core.len() as f64);
         // Vertices are measured from the rounded centre, so that pieces which share one agree on where it is.
         let center = mean.as_vec2();
-        let from = if core.len() == 1 { mean } else { center.as_dvec2() };
+        // A core smaller than that rounding would be lost in it.
+        let is_speck = core.iter().all(|point| point.distance_squared(core[0]) <= mean.distance_squared(center.into()));
+        let from = if is_speck { mean } else { center.as_dvec2() };
         let mut vertices = [Vec2::ZERO; MAX_VERTICES];
         for (vertex, &point) in vertices.iter_mut().zip(core) {
             *vertex = (turn(point) - from).as_vec2() + Vec2::ZERO;

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use glam::{DVec2, Vec2};
 use spade::handles::{FixedDirectedEdgeHandle, FixedVertexHandle};
 use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, Triangulation};
+use std::collections::BTreeMap;
 
 type Mesh = ConstrainedDelaunayTriangulation<Vertex>;
 
@@ -37,30 +38,40 @@ pub(super) fn split(points: &[Vec2], corners: &[Node], visit: impl FnMut(&[DVec2
     Ok(())
 }
 
+/// The triangulation of the corners alone, and each one's vertex, or the sides that leave two equal corners.
+fn insert_corners(corners: &[Node]) -> Result<(Mesh, BTreeMap<usize, FixedVertexHandle>), [usize; 2]> {
+    // Outline order can take quadratic time, and bulk loading leaves ties to an unstable sort, so the order is a fixed
+    // shuffle. The first three corners go first, because a mesh that is still one line is slow to search.
+    let mut order: Vec<usize> = (0..corners.len()).collect();
+    order[3..].sort_by_key(|&corner| scrambled(corner as u32));
+    let (mut mesh, mut handles) = (Mesh::new(), BTreeMap::new());
+    for corner in order {
+        let vertex = Vertex { point: corners[corner].point, corner };
+        let inserted = match handles.range(..corner).next_back() {
+            Some((_, &nearby)) => mesh.insert_with_hint(vertex, nearby),
+            None => mesh.insert(vertex),
+        };
+        if mesh.num_vertices() == handles.len() {
+            let twin = handles.keys().find(|&&other: &&usize| corners[other].point == corners[corner].point);
+            return Err([corner, twin.copied().unwrap_or(corner)]);
+        }
+        handles.insert(corner, inserted.expect("the points were checked"));
+    }
+    Ok((mesh, handles))
+}
+
+fn scrambled(number: u32) -> u32 {
+    let spread = number.wrapping_mul(0x9E37_79B9);
+    (spread ^ spread >> 15).wrapping_mul(0x9E37_79B9)
+}
+
 /// The triangulation and its edge along side 0, or two sides that meet.
 fn triangulate(corners: &[Node]) -> Result<(Mesh, FixedDirectedEdgeHandle), [usize; 2]> {
     let count = corners.len();
-    let mut mesh = Mesh::new();
-    let mut handles = vec![FixedVertexHandle::from_index(0); count];
-    // Coarse to fine, each point next to one already in: outline order can take quadratic time, and bulk loading
-    // leaves ties to an unstable sort.
-    let mut order: Vec<usize> = (0..count).collect();
-    order.sort_by_key(|corner| corner.reverse_bits());
-    for (inserted, corner) in order.into_iter().enumerate() {
-        let vertex = Vertex { point: corners[corner].point, corner };
-        let hint = handles[corner & corner.saturating_sub(1)];
-        let handle = if corner == 0 { mesh.insert(vertex) } else { mesh.insert_with_hint(vertex, hint) };
-        let handle = handle.expect("the points were checked");
-        if mesh.num_vertices() == inserted {
-            let twin = (0..count).find(|&other| other != corner && corners[other].point == corners[corner].point);
-            return Err([corner, twin.unwrap_or(corner)]);
-        }
-        handles[corner] = handle;
-    }
-
+    let (mut mesh, handles) = insert_corners(corners)?;
     let mut sides = Vec::with_capacity(count);
     for side in 0..count {
-        let (from, to) = (handles[side], handles[(side + 1) % count]);
+        let (from, to) = (handles[&side], handles[&((side + 1) % count)]);
         match mesh.try_add_constraint(from, to)[..] {
             [edge] => sides.push(edge),
             // The side runs through another corner.

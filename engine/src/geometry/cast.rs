@@ -1,0 +1,135 @@
+//! Where a moving point or hull first meets a hull, in closed form.
+
+use super::convex::Convex;
+use super::distance::gap;
+use glam::DVec2;
+
+/// Rounding may shift a piece's vertex by this share of the lengths that placed it, so that pieces which should meet
+/// leave a crack.
+pub(crate) const SEAM: f64 = 3e-7;
+
+/// Where a line enters a hull.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    /// In lengths of the line's direction. Negative behind its origin.
+    pub time: f64,
+    /// The hull's outward normal there.
+    pub normal: DVec2,
+    pub feature: Feature,
+}
+
+/// The part of a core that a point of the surface is nearest to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Feature {
+    Face(usize),
+    Vertex(usize),
+}
+
+/// Where a moving hull meets a still one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Impact {
+    /// The share of the translation.
+    pub fraction: f64,
+    /// On the still hull.
+    pub point: DVec2,
+    /// The still hull's outward normal.
+    pub normal: DVec2,
+    /// How far the hulls overlapped at the start.
+    pub depth: f64,
+}
+
+/// Where the whole line through `origin` enters the points within `radius` of the hull's core.
+#[inline]
+pub(crate) fn entry(hull: &Convex, radius: f64, origin: DVec2, direction: DVec2) -> Option<Entry> {
+    let faces = if hull.count == 1 { 0 } else { hull.count };
+    for face in 0..faces {
+        let normal = hull.normals[face];
+        let ends = [face, hull.next(face)].map(|index| hull.vertices[index] + normal * radius - origin);
+        if let Some(time) = crossing(ends, direction) {
+            return Some(Entry { time, normal, feature: Feature::Face(face) });
+        }
+    }
+    if radius == 0.0 {
+        return None;
+    }
+    let inverse_length = 1.0 / direction.length();
+    let unit = direction * inverse_length;
+    let discs = hull.vertices().iter().enumerate().filter_map(|(vertex, &center)| {
+        // Measuring from the nearest approach keeps the digits that the quadratic formula loses on long lines.
+        let height = unit.perp_dot(center - origin);
+        (height.abs() <= radius).then(|| {
+            let half_chord = ((radius - height) * (radius + height)).sqrt();
+            let normal = -(unit * half_chord + unit.perp() * height) / radius;
+            let time = (unit.dot(center - origin) - half_chord) * inverse_length;
+            Entry { time, normal, feature: Feature::Vertex(vertex) }
+        })
+    });
+    discs.min_by(|a, b| a.time.total_cmp(&b.time))
+}
+
+/// When the line through zero crosses a face from its front.
+#[inline]
+fn crossing([start, end]: [DVec2; 2], direction: DVec2) -> Option<f64> {
+    // Two faces judge the vertex that they share by the same number, so no line slips between them.
+    let (left, right) = (direction.perp_dot(start), direction.perp_dot(end));
+    (left >= 0.0 && right <= 0.0 && left > right).then(|| {
+        let time = start.perp_dot(end - start) / direction.perp_dot(end - start);
+        within_face(time, [start, end], direction)
+    })
+}
+
+/// Keeps the time at which a line through zero grazes a face between the times at which it passes the face's ends.
+#[inline]
+pub(crate) fn within_face(time: f64, ends: [DVec2; 2], direction: DVec2) -> f64 {
+    let [a, b] = ends.map(|end| direction.dot(end) / direction.length_squared());
+    let (first, last) = if a < b { (a, b) } else { (b, a) };
+    if time > last {
+        last
+    } else if time >= first {
+        time
+    } else {
+        first
+    }
+}
+
+/// Where `mover` first meets `target` as it moves by `translation`.
+///
+/// Hulls that overlap by no more than `slack` only touch: they may slide along each other, or part.
+pub(crate) fn impact(target: &Convex, mover: &Convex, translation: DVec2, slack: f64) -> Option<Impact> {
+    let across = translation.perp().try_normalize();
+    if across.is_some_and(|across| only_grazes(target, mover, across, slack)) {
+        return None;
+    }
+    let start = gap(target, mover);
+    if start.distance <= 0.0 {
+        let depth = if start.distance < -slack { -start.distance } else { 0.0 };
+        let blocked = depth > 0.0 || start.normal.dot(translation) < 0.0;
+        return blocked.then_some(Impact { fraction: 0.0, point: start.points[0], normal: start.normal, depth });
+    }
+    if across.is_none() || start.normal.dot(translation) >= 0.0 {
+        return None;
+    }
+
+    // The first touch is of a vertex of one core with the other, grown by both radii.
+    let radius = target.radius + mover.radius;
+    let struck = mover.vertices().iter().filter_map(|&vertex| {
+        let Entry { time, normal, .. } = entry(target, radius, vertex, translation)?;
+        Some(Impact { fraction: time, point: vertex + translation * time - normal * mover.radius, normal, depth: 0.0 })
+    });
+    let striking = target.vertices().iter().filter_map(|&vertex| {
+        let Entry { time, normal, .. } = entry(mover, radius, vertex, -translation)?;
+        Some(Impact { fraction: time, point: vertex - normal * target.radius, normal: -normal, depth: 0.0 })
+    });
+    let first = struck.chain(striking).min_by(|a, b| a.fraction.total_cmp(&b.fraction))?;
+    // The hulls are apart and closing, so a time below zero is rounding.
+    (first.fraction <= 1.0)
+        .then_some(Impact { fraction: if first.fraction > 0.0 { first.fraction } else { 0.0 }, ..first })
+}
+
+/// Whether the mover's path, which runs at right angles to `across`, cuts no deeper than `slack` into the target.
+fn only_grazes(target: &Convex, mover: &Convex, across: DVec2, slack: f64) -> bool {
+    let [left, right] = [across, -across].map(|axis| mover.reach(axis));
+    // A mover narrower than the slack must not fit through a seam.
+    let slack = if left + right > 4.0 * slack { slack } else { -slack };
+    left + target.reach(-across) <= slack || right + target.reach(across) <= slack
+}

@@ -1,0 +1,94 @@
+//! Which shapes a query sees.
+
+use crate::{BodyId, BodyType, InteractionKind, ShapeId, World};
+use std::fmt;
+
+/// Which shapes a query sees. By default it sees all of them, sensors and fluids too, except those of disabled bodies.
+///
+/// ```
+/// # use skerry2d::prelude::*;
+/// let walls = QueryFilter::default().body_types(&[BodyType::Static]).sensors(false).fluids(false);
+/// ```
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct QueryFilter<'a> {
+    collision: Option<[u32; 2]>,
+    /// A bit for each [`BodyType`].
+    body_types: u8,
+    sensors: bool,
+    fluids: bool,
+    excluded: Option<BodyId>,
+    predicate: Option<&'a (dyn Fn(ShapeId, BodyId) -> bool + Sync)>,
+}
+
+impl Default for QueryFilter<'_> {
+    fn default() -> Self {
+        Self { collision: None, body_types: u8::MAX, sensors: true, fluids: true, excluded: None, predicate: None }
+    }
+}
+
+impl<'a> QueryFilter<'a> {
+    /// Sees only the shapes whose collision filter agrees with this group and mask: each one's group must share a bit
+    /// with the other's mask.
+    pub fn collision(self, group: u32, mask: u32) -> Self {
+        Self { collision: Some([group, mask]), ..self }
+    }
+
+    /// Sees only the shapes on bodies of these types.
+    pub fn body_types(self, types: &[BodyType]) -> Self {
+        Self { body_types: types.iter().fold(0, |bits, &kind| bits | 1 << kind as u8), ..self }
+    }
+
+    /// Whether sensors are seen. Default true.
+    pub fn sensors(self, seen: bool) -> Self {
+        Self { sensors: seen, ..self }
+    }
+
+    /// Whether fluids are seen. Default true.
+    pub fn fluids(self, seen: bool) -> Self {
+        Self { fluids: seen, ..self }
+    }
+
+    /// Hides one body's shapes, in place of any body excluded before. A stale id hides nothing.
+    pub fn excluding(self, body: BodyId) -> Self {
+        Self { excluded: Some(body), ..self }
+    }
+
+    /// Sees only the shapes that `predicate` accepts. It is asked about shapes near the query in no stated order,
+    /// perhaps more than once, so its answer should depend on the shape alone.
+    pub fn predicate(self, predicate: &'a (dyn Fn(ShapeId, BodyId) -> bool + Sync)) -> Self {
+        Self { predicate: Some(predicate), ..self }
+    }
+
+    /// Whether the shape that `part` belongs to is seen.
+    #[inline]
+    pub(super) fn sees(&self, world: &World, part: u32) -> bool {
+        let (shapes, bodies) = (&world.state.shapes, &world.state.bodies);
+        let body = shapes.parts[part as usize].body;
+        let agrees = |[group, mask]: [u32; 2]| {
+            let [its_group, its_mask] = shapes.props(part).filter.group_and_mask(InteractionKind::Collision);
+            group & its_mask != 0 && its_group & mask != 0
+        };
+        // Each test reads the world only if it is in use.
+        (self.sensors || !shapes.props(part).sensor)
+            && (self.fluids || shapes.props(part).fluid.is_none())
+            && self.collision.is_none_or(agrees)
+            && (self.body_types == u8::MAX
+                || self.body_types & 1 << bodies.details[body as usize].options.kind as u8 != 0)
+            && self.excluded.is_none_or(|excluded| excluded != bodies.id(body))
+            && self.predicate.is_none_or(|accepts| accepts(shapes.id(part), bodies.id(body)))
+    }
+}
+
+impl fmt::Debug for QueryFilter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("QueryFilter")
+            .field("collision", &self.collision)
+            .field("body_types", &format_args!("{:#b}", self.body_types))
+            .field("sensors", &self.sensors)
+            .field("fluids", &self.fluids)
+            .field("excluded", &self.excluded)
+            .field("has_predicate", &self.predicate.is_some())
+            .finish()
+    }
+}

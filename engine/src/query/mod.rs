@@ -1,0 +1,41 @@
+//! Questions about where shapes are. They take `&self`, so any number of threads may ask at once.
+//!
+//! The broadphase offers convex parts in no stated order, and exact geometry tests each in double precision, measured
+//! from the query. Results are then put in an order of their own, with one for each shape.
+
+mod filter;
+mod hits;
+mod overlap;
+mod ray;
+mod sweep;
+
+pub use filter::QueryFilter;
+pub use hits::CastHit;
+
+use crate::World;
+use crate::geometry::SEAM;
+
+/// A translation shorter than the root of this is none: dividing by it would overflow.
+const LEAST_SQUARED_LENGTH: f64 = 1e-120;
+
+impl World {
+    #[inline]
+    fn leader(&self, part: u32) -> u32 {
+        self.state.shapes.parts[part as usize].leader
+    }
+
+    /// How far single precision may have shifted a part's surface.
+    #[inline]
+    fn rounding(&self, part: u32) -> f64 {
+        let (shapes, index) = (&self.state.shapes, part as usize);
+        // The origin is rounded once. The offset from the centre of mass is rounded again as it is turned.
+        let lever = shapes.parts[index].offset.length() + 0.25 * shapes.origins[index].length();
+        SEAM * f64::from(shapes.hull(part).outer_radius + lever)
+    }
+
+    /// The widest crack that there may be between a part and the others of its shape. Zero if there are no others.
+    #[inline]
+    fn seam(&self, part: u32) -> f64 {
+        if self.state.shapes.parts[part as usize].has_siblings { self.rounding(part) } else { 0.0 }
+    }
+}

@@ -1,0 +1,232 @@
+//! Ray casts.
+//!
+//! A ray hits a shape where it enters it. For a shape of several parts that is nearly always the first part that it
+//! enters. The exceptions are a ray that starts inside the shape, and one aimed at a seam between parts: for those,
+//! the parts are grown until they overlap and are taken together.
+
+use super::hits::{All, Any, Collector, Nearest, PartHit};
+use super::{CastHit, QueryFilter};
+use crate::World;
+use crate::error::{Result, check};
+use crate::geometry::{Convex, Entry, Feature, entry, within_face};
+use glam::DVec2;
+use skerry2d_broadphase::{Aabb, BoxCast};
+
+impl World {
+    /// The first shape that the ray from `origin` to `origin + translation` enters. Of shapes equally near, it is the
+    /// one with the lowest id. A ray that starts inside a shape does not hit it on the way out.
+    ///
+    /// ```
+    /// # use skerry2d::prelude::*;
+    /// let mut world = World::new(Settings::default())?;
+    /// let ball = world.add_body(Body::dynamic().at([5.0, 0.0]).shape(Shape::circle(1.0)))?;
+    /// let hit = world.cast_ray([0.0, 0.0], [8.0, 0.0], QueryFilter::default())?.unwrap();
+    /// assert_eq!((hit.body, hit.fraction), (ball, 0.5));
+    /// # Ok::<(), skerry2d::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `origin` or `translation` is not finite.
+    pub fn cast_ray(
+        &self,
+        origin: impl Into<DVec2>,
+        translation: impl Into<DVec2>,
+        filter: QueryFilter,
+    ) -> Result<Option<CastHit>> {
+        Ok(Ray::new(self, origin.into(), translation.into())?.nearest(&filter))
+    }
+
+    /// Whether [`cast_ray`](Self::cast_ray) would hit anything. It stops at the first hit found, so it is faster.
+    ///
+    /// # Errors
+    /// If `origin` or `translation` is not finite.
+    pub fn cast_ray_any(
+        &self,
+        origin: impl Into<DVec2>,
+        translation: impl Into<DVec2>,
+        filter: QueryFilter,
+    ) -> Result<bool> {
+        Ok(Ray::new(self, origin.into(), translation.into())?.any(&filter))
+    }
+
+    /// As [`cast_ray`](Self::cast_ray), but gives the first hit on every shape, by fraction and then by id.
+    ///
+    /// # Errors
+    /// If `origin` or `translation` is not finite.
+    pub fn cast_ray_all(
+        &self,
+        origin: impl Into<DVec2>,
+        translation: impl Into<DVec2>,
+        filter: QueryFilter,
+    ) -> Result<Vec<CastHit>> {
+        Ok(Ray::new(self, origin.into(), translation.into())?.all(&filter))
+    }
+}
+
+struct Ray<'a> {
+    world: &'a World,
+    origin: DVec2,
+    translation: DVec2,
+    /// The shapes of several parts that the ray starts in, once one has asked.
+    enclosing: Option<Vec<u32>>,
+    /// The shapes whose parts were taken together, with the hit and the seam that this found.
+    joined: Vec<(u32, Option<(PartHit, f64)>)>,
+}
+
+impl<'a> Ray<'a> {
+    fn new(world: &'a World, origin: DVec2, translation: DVec2) -> Result<Self> {
+        check::point("origin", origin)?;
+        check::point("translation", translation)?;
+        Ok(Self { world, origin, translation, enclosing: None, joined: Vec::new() })
+    }
+
+    // These three are not generic, so that the casts are compiled in this crate.
+    fn nearest(self, filter: &QueryFilter) -> Option<CastHit> {
+        let world = self.world;
+        self.collect::<Nearest>(filter).finish(world)
+    }
+
+    fn any(self, filter: &QueryFilter) -> bool {
+        self.collect::<Any>(filter).0
+    }
+
+    fn all(self, filter: &QueryFilter) -> Vec<CastHit> {
+        let world = self.world;
+        self.collect::<All>(filter).finish(world)
+    }
+
+    fn collect<C: Collector + Default>(mut self, filter: &QueryFilter) -> C {
+        let (world, mut hits) = (self.world, C::default());
+        if self.translation.length_squared() >= super::LEAST_SQUARED_LENGTH {
+            world.state.broadphase.cast(&self.path(), |part, limit| {
+                if filter.sees(world, part)
+                    && let Some(hit) = self.hit(part)
+                {
+                    hits.add(hit);
+                    *limit = hits.limit();
+                }
+            });
+        }
+        hits
+    }
+
+    fn path(&self) -> BoxCast {
+        BoxCast::new(self.origin, self.translation, DVec2::ZERO)
+    }
+
+    #[inline]
+    fn hull(&self, part: u32) -> Convex {
+        Convex::new(&self.world.state.placed(part), self.origin)
+    }
+
+    fn hit(&mut self, part: u32) -> Option<PartHit> {
+        let hull = self.hull(part);
+        let found = entry(&hull, hull.radius, DVec2::ZERO, self.translation);
+        let seam = self.world.seam(part);
+        if seam == 0.0 {
+            return self.within_reach(part, found?);
+        }
+        if hull.count == 2 && hull.radius == 0.0 {
+            return self.within_reach(part, found.or_else(|| self.grown_entry(&hull, seam))?);
+        }
+        let width = seam * self.translation.length();
+        let at_seam = hull.vertices().iter().any(|vertex| self.translation.perp_dot(*vertex).abs() <= width);
+        let leader = self.world.leader(part);
+        if !at_seam && (found.is_none() || !self.starts_in(leader)) {
+            return self.within_reach(part, found?);
+        }
+        // Only the parts at the hit report it, or it would depend on whether the cast came as far as this one.
+        let (hit, seam) = self.joined_hit(leader)?;
+        Convex { radius: hull.radius + 2.0 * seam, ..hull }.contains(self.translation * hit.fraction).then_some(hit)
+    }
+
+    #[inline]
+    fn within_reach(&self, part: u32, Entry { time, normal, .. }: Entry) -> Option<PartHit> {
+        // Adding zero turns -0, which would sort first, into +0.
+        (0.0..=1.0).contains(&time).then(|| PartHit {
+            fraction: time + 0.0,
+            leader: self.world.leader(part),
+            depth: 0.0,
+            parts: [part, 0],
+            point: self.origin + self.translation * time,
+            normal,
+        })
+    }
+
+    fn starts_in(&mut self, leader: u32) -> bool {
+        let (world, origin) = (self.world, self.origin);
+        let enclosing = self.enclosing.get_or_insert_with(|| {
+            let mut leaders = Vec::new();
+            world.state.broadphase.query(&Aabb::rounded_outward(origin, origin), |part| {
+                let (hull, seam) = (Convex::new(&world.state.placed(part), origin), world.seam(part));
+                if seam > 0.0 && (Convex { radius: hull.radius + seam, ..hull }).contains(DVec2::ZERO) {
+                    leaders.push(world.leader(part));
+                }
+            });
+            leaders
+        });
+        enclosing.contains(&leader)
+    }
+
+    fn joined_hit(&mut self, leader: u32) -> Option<(PartHit, f64)> {
+        let slot = self.joined.binary_search_by_key(&leader, |known| known.0).unwrap_or_else(|slot| {
+            let found = self.join_parts(leader);
+            self.joined.insert(slot, (leader, found));
+            slot
+        });
+        self.joined[slot].1
+    }
+
+    /// The first entry into the union of a shape's parts, and how much they were grown.
+    fn join_parts(&self, leader: u32) -> Option<(PartHit, f64)> {
+        let mut parts = Vec::new();
+        self.world.state.broadphase.cast(&self.path(), |part, _| {
+            if self.world.leader(part) == leader {
+                parts.push(part);
+            }
+        });
+        let seam = parts.iter().map(|&part| self.world.seam(part)).max_by(f64::total_cmp)?;
+        let span = |&part: &u32| {
+            let hull = self.hull(part);
+            let [enter, leave] =
+                [1.0, -1.0].map(|sign| entry(&hull, hull.radius + seam, DVec2::ZERO, self.translation * sign));
+            Some((enter?.time, -leave?.time, part))
+        };
+        let mut spans: Vec<_> = parts.iter().filter_map(span).collect();
+        spans.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.2.cmp(&b.2)));
+
+        let mut inside_until = f64::NEG_INFINITY;
+        for (enter, leave, part) in spans {
+            if enter > inside_until
+                && let Some(hit) =
+                    self.grown_entry(&self.hull(part), seam).and_then(|found| self.within_reach(part, found))
+            {
+                return Some((hit, seam));
+            }
+            inside_until = if leave > inside_until { leave } else { inside_until };
+        }
+        None
+    }
+
+    /// Where the ray enters a hull grown by `seam`, moved on to the true surface.
+    fn grown_entry(&self, hull: &Convex, seam: f64) -> Option<Entry> {
+        let direction = self.translation;
+        let grown = entry(hull, hull.radius + seam, DVec2::ZERO, direction)?;
+        if hull.radius > 0.0 {
+            return entry(hull, hull.radius, DVec2::ZERO, direction).or(Some(grown));
+        }
+        Some(match grown.feature {
+            Feature::Face(face) => {
+                let [start, end] = [face, hull.next(face)].map(|index| hull.vertices[index]);
+                let time = start.perp_dot(end - start) / direction.perp_dot(end - start);
+                Entry { time: within_face(time, [start, end], direction), ..grown }
+            }
+            Feature::Vertex(vertex) => {
+                let time = direction.dot(hull.vertices[vertex]) / direction.length_squared();
+                // A segment has only the normals of its two sides, and a ray along it meets neither.
+                let side = hull.normals[..2].iter().find(|normal| normal.dot(direction) < 0.0);
+                Entry { time, normal: if hull.count == 2 { *side? } else { grown.normal }, ..grown }
+            }
+        })
+    }
+}

@@ -1,0 +1,76 @@
+//! Shape casts.
+
+use super::hits::{All, Collector, Nearest, PartHit};
+use super::{CastHit, QueryFilter};
+use crate::World;
+use crate::error::{Result, check};
+use crate::geometry::{Convex, Impact, PlacedShape, SEAM, impact};
+use glam::DVec2;
+use skerry2d_broadphase::BoxCast;
+
+impl World {
+    /// The first shape that `shape` meets as it moves by `translation`, without turning. Of shapes equally near, it is
+    /// the one with the lowest id.
+    ///
+    /// A shape that it overlaps from the start is hit at fraction 0, with the normal of least penetration. One that
+    /// it only touches is hit only if it moves into it, so it can slide along a floor or leave it.
+    ///
+    /// # Errors
+    /// If `translation` is not finite.
+    pub fn cast_shape(
+        &self,
+        shape: &PlacedShape,
+        translation: impl Into<DVec2>,
+        filter: QueryFilter,
+    ) -> Result<Option<CastHit>> {
+        let mut hits = Nearest::default();
+        self.sweep_shape(shape, translation.into(), &filter, &mut hits)?;
+        Ok(hits.finish(self))
+    }
+
+    /// As [`cast_shape`](Self::cast_shape), but gives the first hit on every shape, by fraction and then by id.
+    ///
+    /// # Errors
+    /// If `translation` is not finite.
+    pub fn cast_shape_all(
+        &self,
+        shape: &PlacedShape,
+        translation: impl Into<DVec2>,
+        filter: QueryFilter,
+    ) -> Result<Vec<CastHit>> {
+        let mut hits = All::default();
+        self.sweep_shape(shape, translation.into(), &filter, &mut hits)?;
+        Ok(hits.finish(self))
+    }
+
+    fn sweep_shape(
+        &self,
+        shape: &PlacedShape,
+        translation: DVec2,
+        filter: &QueryFilter,
+        hits: &mut dyn Collector,
+    ) -> Result<()> {
+        check::point("translation", translation)?;
+        let translation =
+            if translation.length_squared() < super::LEAST_SQUARED_LENGTH { DVec2::ZERO } else { translation };
+        for (piece, placed) in (0..).zip(shape.parts()) {
+            let (origin, bounds) = (placed.position, placed.hull.bounds(placed.rotation));
+            let path = BoxCast::new(origin + bounds.center().as_dvec2(), translation, 0.5 * bounds.size().as_dvec2());
+            let mover = Convex::new(&placed, origin);
+            let own_slack = SEAM * (f64::from(placed.hull.outer_radius) + origin.distance(shape.position));
+            self.state.broadphase.cast(&path, |part, limit| {
+                if filter.sees(self, part) {
+                    let (target, slack) =
+                        (Convex::new(&self.state.placed(part), origin), own_slack + self.rounding(part));
+                    if let Some(Impact { fraction, point, normal, depth }) = impact(&target, &mover, translation, slack)
+                    {
+                        let (leader, parts) = (self.leader(part), [part, piece]);
+                        hits.add(PartHit { fraction, leader, depth, parts, point: origin + point, normal });
+                    }
+                }
+                *limit = hits.limit();
+            });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+//! Every query against brute force, on seeded random worlds.
+
+use crate::oracle::{Figure, Scene, random_shape, scatter};
+use fastrand::Rng;
+use skerry2d::CastHit;
+use skerry2d::geometry::PlacedShape;
+use skerry2d::prelude::*;
+
+/// What single-precision shapes a few metres across may be out by.
+const CLOSE: f64 = 2e-5;
+
+type Figures = [(ShapeId, Figure)];
+
+fn random_probe(scene: &Scene, rng: &mut Rng) -> (PlacedShape, Figure) {
+    let ((shape, figure), position, angle) = (random_shape(rng), scene.spot(rng), 6.0 * rng.f64());
+    (PlacedShape::new(&shape, position, angle).unwrap(), figure.posed(position, angle))
+}
+
+fn check_order(hits: &[CastHit], nearest: Option<CastHit>) {
+    assert_eq!(nearest, hits.first().copied());
+    assert!(hits.is_sorted_by_key(|hit| (hit.fraction, hit.shape)));
+    assert!(hits.iter().all(|hit| hits.iter().filter(|other| other.shape == hit.shape).count() == 1));
+}
+
+fn check_ray(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
+    let (origin, translation, all) = (scene.spot(rng), scatter(rng, 20.0), QueryFilter::default());
+    let hits = scene.world.cast_ray_all(origin, translation, all).unwrap();
+    check_order(&hits, scene.world.cast_ray(origin, translation, all).unwrap());
+    assert_eq!(scene.world.cast_ray_any(origin, translation, all).unwrap(), !hits.is_empty());
+    for (shape, figure) in figures {
+        let hit = hits.iter().find(|hit| hit.shape == *shape);
+        let clear = hit.map_or(translation, |hit| translation * hit.fraction - translation.normalize() * 1e-3);
+        if figure.distance_to(origin) > 0.0 {
+            assert!(
+                figure.distance(&Figure::path(&[origin, origin + clear])) > 0.0,
+                "{shape} is entered before {hit:?}"
+            );
+        } else {
+            let inside = (0..=200).map(|k| figure.distance_to(origin + clear * f64::from(k) / 200.0) <= 0.0);
+            assert!(inside.is_sorted_by_key(|inside| !inside), "{shape} is entered again before {hit:?}");
+            assert!(hit.is_none() || figure.distance_to(origin + clear) > 0.0, "{hit:?} is on an inner face");
+        }
+        if let Some(hit) = hit {
+            assert!(hit.point.distance(origin + translation * hit.fraction) < 1e-9);
+            assert!(figure.distance_to(hit.point).abs() < CLOSE && hit.normal.as_dvec2().dot(translation) < 0.0);
+            let height = figure.distance_to(hit.point + hit.normal.as_dvec2() * 2e-4);
+            assert!((height - 2e-4).abs() < CLOSE, "{hit:?} has the wrong normal");
+        }
+    }
+    hits.len()
+}
+
+fn check_shape_cast(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
+    let ((probe, mover), translation) = (random_probe(scene, rng), scatter(rng, 10.0));
+    let hits = scene.world.cast_shape_all(&probe, translation, QueryFilter::default()).unwrap();
+    check_order(&hits, scene.world.cast_shape(&probe, translation, QueryFilter::default()).unwrap());
+    for (shape, figure) in figures {
+        let hit = hits.iter().find(|hit| hit.shape == *shape);
+        assert_eq!(hit.is_some(), mover.sweeps(translation, figure), "{shape}");
+        assert_eq!(hit.is_some_and(|hit| hit.fraction == 0.0), mover.distance(figure) <= 0.0, "{shape}");
+        if let Some(hit) = hit.filter(|hit| hit.fraction > 0.0) {
+            let moved = mover.posed(translation * hit.fraction, 0.0);
+            assert!(
+                !mover.sweeps(translation * hit.fraction - translation.normalize() * 1e-3, figure),
+                "{hit:?} is late"
+            );
+            assert!(
+                figure.distance_to(hit.point).abs() < CLOSE && moved.distance_to(hit.point).abs() < CLOSE,
+                "{hit:?}"
+            );
+            let backed_off = moved.posed(hit.normal.as_dvec2() * 2e-4, 0.0).distance(figure);
+            assert!((backed_off - 2e-4).abs() < CLOSE, "{hit:?} has the wrong normal");
+        }
+    }
+    hits.len()
+}
+
+fn check_overlaps(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
+    let (min, all) = (scene.spot(rng), QueryFilter::default());
+    let max = min + scatter(rng, 4.0).abs();
+    let area = Figure { points: vec![min, min.with_x(max.x), max, min.with_y(max.y)], filled: true, radius: 0.0 };
+    let (probe, figure) = random_probe(scene, rng);
+    let mut count = 0;
+    for (found, probe) in [
+        (scene.world.overlap_point(min, all).unwrap(), Figure::path(&[min])),
+        (scene.world.overlap_box(min, max, all).unwrap(), area),
+        (scene.world.overlap_shape(&probe, all), figure),
+    ] {
+        let expected: Vec<_> =
+            figures.iter().filter(|shape| shape.1.distance(&probe) <= 0.0).map(|shape| shape.0).collect();
+        assert_eq!(found, expected, "{probe:?}");
+        count += found.len();
+    }
+    count
+}
+
+fn check_distance(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
+    let [(a, first), (b, second)] = [(); 2].map(|()| &figures[rng.usize(..figures.len())]);
+    let (found, expected) = (scene.world.distance(*a, *b).unwrap(), first.distance(second));
+    if expected <= 0.0 {
+        assert!(found.distance <= 0.0);
+        return 0;
+    }
+    let [on_first, on_second] = found.points;
+    assert!((f64::from(found.distance) - expected).abs() < CLOSE, "{found:?} against {expected}");
+    assert!(first.distance_to(on_first).abs() < CLOSE && second.distance_to(on_second).abs() < CLOSE);
+    assert!(on_second.distance(on_first + found.normal.as_dvec2() * expected) < CLOSE);
+    1
+}
+
+fn check_all(scene: &Scene, rng: &mut Rng) {
+    let figures = scene.figures();
+    let mut repeat = |check: fn(&Scene, &Figures, &mut Rng) -> usize, times: usize| {
+        assert!((0..times).map(|_| check(scene, &figures, rng)).sum::<usize>() > 0, "nothing was found to check");
+    };
+    repeat(check_ray, 40);
+    repeat(check_shape_cast, 12);
+    repeat(check_overlaps, 20);
+    repeat(check_distance, 20);
+}
+
+fn check_through_edits(seed: u64, center: DVec2) {
+    let rng = &mut Rng::with_seed(seed);
+    let mut scene = Scene::new(rng, center);
+    check_all(&scene, rng);
+    let (saved, shapes) = (scene.world.snapshot(), scene.shapes.clone());
+    for edit in [Scene::teleport, Scene::remove, Scene::add] {
+        (0..8).for_each(|_| edit(&mut scene, rng));
+        check_all(&scene, rng);
+    }
+    (0..5).for_each(|_| scene.world.step(1.0 / 60.0).unwrap());
+    check_all(&scene, rng);
+    scene.world.restore(&saved);
+    scene.shapes = shapes;
+    check_all(&scene, rng);
+}
+
+#[test]
+fn queries_are_right_after_every_edit() {
+    (0..3).for_each(|seed| check_through_edits(seed, DVec2::ZERO));
+}
+
+#[test]
+fn queries_are_as_exact_100_km_away() {
+    (3..6).for_each(|seed| check_through_edits(seed, DVec2::new(100_000.3, -100_000.7)));
+}
+
+#[test]
+fn many_threads_may_ask_at_once() {
+    let scene = Scene::new(&mut Rng::with_seed(6), DVec2::ZERO);
+    std::thread::scope(|scope| {
+        for seed in 0..4 {
+            let scene = &scene;
+            scope.spawn(move || check_all(scene, &mut Rng::with_seed(seed)));
+        }
+    });
+}

@@ -1,0 +1,53 @@
+//! A small world whose snapshot has every kind of record.
+
+use super::joints::{VARIANTS, joint};
+use super::{Scene, ball, block, floor, solid};
+use skerry2d::prelude::*;
+use skerry2d::{Combine, MassProperties, Result};
+
+/// A world after 60 steps, with edits whose events and forces are still pending.
+pub fn showcase() -> World {
+    let mut world = World::new(Settings::default().threads(1).substeps(5).gravity([0.0, -9.0])).unwrap();
+    let [doomed, pushed] = build(&mut world).unwrap();
+    (0..60).for_each(|_| Scene::step(&mut world));
+    world.remove_body(doomed).unwrap();
+    world.body_mut(pushed).unwrap().apply_force([5.0, 0.0]).unwrap();
+    world.add_body(Body::fixed().at([-10.0, 1.0]).shape(Shape::circle(1.0).sensor(true))).unwrap();
+    world
+}
+
+/// Returns a body to remove and a body to push.
+fn build(world: &mut World) -> Result<[BodyId; 2]> {
+    floor(world, 400.0)?;
+    let outer = world.add_group(InteractionGroup::new(true))?;
+    let inner = world.add_group(InteractionGroup::new(false).parent(outer))?;
+    let parent = world.add_compound(Compound::default().group(outer))?;
+    let compound = world.add_compound(Compound::default().parent(parent))?;
+    world.add_body(block(-10.0, 0.5).user_data(1).compound(compound).group(inner))?;
+    world.add_body(block(-10.0, 1.5).user_data(u64::MAX).mass(2.0))?;
+    let doomed = world.add_body(block(-14.0, 0.5))?;
+    let pushed = world.add_body(block(-18.0, 0.5).mass_properties(MassProperties::new(2.0, [0.1, 0.0], 1.0)))?;
+    world.add_body(ball(-22.0, 5.0).enabled(false).bullet(true).boost(2))?;
+    world.add_body(Body::kinematic().at([-26.0, 9.0]).velocity([0.0, 1.0]).shape(Shape::circle(0.5)))?;
+
+    let mut material = Material::default();
+    (material.friction_rule, material.restitution_rule) = (Some(Combine::Min), Some(Combine::Average));
+    let places = [
+        Shape::rectangle(4.0, 3.0).fluid(Fluid::new(1.5, 2.0).gravity([0.0, -8.0])),
+        Shape::circle(2.0).sensor(true).group(inner),
+        Shape::rectangle(4.0, 0.3).one_way([0.0, 1.0]),
+        Shape::chain([[-2.0, 0.0], [0.0, -0.2], [2.0, 0.0]]).material(material).surface_speed(0.2),
+    ];
+    for (k, place) in places.into_iter().enumerate() {
+        let x = -35.0 - 6.0 * k as f64;
+        world.add_body(Body::fixed().at([x, 0.9]).shape(place))?;
+        world.add_body(Body::dynamic().at([x - 1.0, 0.5]).shape(solid(k)))?;
+        world.add_body(Body::dynamic().at([x + 1.0, 2.0]).shape(solid(k + 4).rolling_resistance(0.1)))?;
+    }
+    for variant in 0..VARIANTS - 3 {
+        let x = f64::from(variant) * 5.0;
+        let bodies = [world.add_body(block(x, 4.0))?, world.add_body(ball(x + 1.5, 4.0))?];
+        world.add_joint(joint(variant, bodies, x).break_force(1e9).compound(parent).user_data(variant.into()))?;
+    }
+    Ok([doomed, pushed])
+}

@@ -113,7 +113,7 @@ impl Broadphase {
     /// been inserted again or removed since the last search.
     #[inline]
     pub fn still_paired(&self, a: u32, b: u32) -> bool {
-        let [first, second] = [a, b].map(|proxy| &self.proxies[proxy as usize]);
+        let (first, second) = (&self.proxies[a as usize], &self.proxies[b as usize]);
         let kept = |proxy: &Proxy| (proxy.home != Home::Absent) & (proxy.searched.min.x <= proxy.searched.max.x);
         first.aabb.overlaps(&second.aabb) & kept(first) & kept(second) & (self.is_moving(a) | self.is_moving(b))
     }

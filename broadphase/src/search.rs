@@ -163,17 +163,18 @@ fn sweep<S: Simd>(simd: S, strip: &Strip, columns: &Columns, found: &mut Found) 
         // Two boxes may share several strips. The pair belongs to the one in which the higher box starts.
         let lowest_start = if min.y >= bottom { f32::NEG_INFINITY } else { bottom };
         let band = [min.y, max.y, lowest_start];
+        let before = found.broadphase.proxies[entry.proxy as usize].searched;
         let mut start = PAD + index as usize + 1;
         while columns.min_x[start] <= max.x {
             let hits = load(simd, &columns.min_x, start).simd_le(max.x) & in_band(simd, columns, start, band);
-            report(hits.to_bitmask(), start, entry, strip, found);
+            report((hits & !was_paired(simd, columns, start, &before)).to_bitmask(), start, entry, strip, found);
             start += lanes;
         }
         let mut end = PAD + index as usize;
         while columns.reach[end - 1] >= min.x {
             end -= lanes;
             let hits = load(simd, &columns.unchanged_max_x, end).simd_ge(min.x) & in_band(simd, columns, end, band);
-            report(hits.to_bitmask(), end, entry, strip, found);
+            report((hits & !was_paired(simd, columns, end, &before)).to_bitmask(), end, entry, strip, found);
         }
         found.check_limit()?;
     }
@@ -189,6 +190,15 @@ fn load<S: Simd>(simd: S, column: &[f32], start: usize) -> S::f32s {
 fn in_band<S: Simd>(simd: S, columns: &Columns, start: usize, [low, high, lowest_start]: [f32; 3]) -> S::mask32s {
     let min_y = load(simd, &columns.min_y, start);
     min_y.simd_le(high) & min_y.simd_ge(lowest_start) & load(simd, &columns.max_y, start).simd_ge(low)
+}
+
+/// The entries that have not changed, and that overlapped `before` too.
+#[inline(always)]
+fn was_paired<S: Simd>(simd: S, columns: &Columns, start: usize, before: &Aabb) -> S::mask32s {
+    load(simd, &columns.min_x, start).simd_le(before.max.x)
+        & load(simd, &columns.unchanged_max_x, start).simd_ge(before.min.x)
+        & load(simd, &columns.min_y, start).simd_le(before.max.y)
+        & load(simd, &columns.max_y, start).simd_ge(before.min.y)
 }
 
 #[inline(always)]

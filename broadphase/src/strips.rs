@@ -4,12 +4,13 @@
 //! something moved are rewritten.
 
 use crate::{Aabb, BoxCast, clone_reusing_buffers};
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
 /// A box wider or taller than this many strips would slow every sweep that it takes part in.
 const LARGEST_BOX: f32 = 8.0;
 /// Row numbers are exact in an `f32` below this.
 const FURTHEST_ROW: f32 = 8e6;
+const HINTS: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {
@@ -38,9 +39,11 @@ pub(crate) struct Strips {
     /// A power of two, so that a strip's edges are exact.
     pub height: f32,
     per_height: f32,
+    /// Where each row was last found, by its low bits. A hint may be wrong.
+    hints: [u32; HINTS],
 }
 
-clone_reusing_buffers!(Strips { strips, height, per_height });
+clone_reusing_buffers!(Strips { strips, height, per_height, hints });
 
 impl Default for Strips {
     fn default() -> Self {
@@ -50,7 +53,7 @@ impl Default for Strips {
 
 impl Strips {
     pub fn with_height(height: f32) -> Self {
-        Self { strips: Vec::new(), height, per_height: 1.0 / height }
+        Self { strips: Vec::new(), height, per_height: 1.0 / height, hints: [0; HINTS] }
     }
 
     #[inline]
@@ -136,25 +139,24 @@ impl Strips {
     }
 
     #[inline]
-    fn rows(&self, aabb: &Aabb) -> RangeInclusive<i32> {
+    fn rows(&self, aabb: &Aabb) -> Range<i32> {
         let row = |y: f32| {
             let toward_zero = (y * self.per_height) as i32;
             toward_zero.saturating_sub(i32::from(toward_zero as f32 * self.height > y))
         };
-        row(aabb.min.y)..=row(aabb.max.y)
+        row(aabb.min.y)..row(aabb.max.y).saturating_add(1)
     }
 
     #[inline]
     fn crossing(&self, aabb: &Aabb) -> &[Strip] {
         let rows = self.rows(aabb);
-        let above = &self.strips[self.first_at_or_above(*rows.start())..];
-        &above[..above.partition_point(|strip| strip.row <= *rows.end())]
+        let above = &self.strips[self.first_at_or_above(rows.start)..];
+        &above[..above.partition_point(|strip| strip.row < rows.end)]
     }
 
     #[inline]
     fn first_at_or_above(&self, row: i32) -> usize {
-        // Rows are usually consecutive, which makes the first guess right.
-        let guess = row.wrapping_sub(self.strips.first().map_or(0, |strip| strip.row)) as usize;
+        let guess = self.hints[row as usize % HINTS] as usize;
         match self.strips.get(guess) {
             Some(strip) if strip.row == row => guess,
             _ => self.strips.partition_point(|strip| strip.row < row),
@@ -165,9 +167,15 @@ impl Strips {
     fn strip_mut(&mut self, row: i32) -> &mut Strip {
         let index = self.first_at_or_above(row);
         if self.strips.get(index).is_none_or(|strip| strip.row != row) {
-            self.strips.insert(index, Strip { row, ..Strip::default() });
+            self.open_strip(index, row);
         }
+        self.hints[row as usize % HINTS] = index as u32;
         &mut self.strips[index]
+    }
+
+    #[cold]
+    fn open_strip(&mut self, index: usize, row: i32) {
+        self.strips.insert(index, Strip { row, ..Strip::default() });
     }
 }
 

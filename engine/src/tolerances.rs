@@ -20,8 +20,8 @@ pub(crate) struct Tolerances {
 
 impl Tolerances {
     pub fn new(units_per_meter: f32) -> Self {
-        let [slop, margin, drift, padding] = [0.005, 0.02, 0.005, 0.1].map(|meters| meters * units_per_meter);
-        Self { slop, margin, drift, padding }
+        let meter = units_per_meter;
+        Self { slop: 0.005 * meter, margin: 0.02 * meter, drift: 0.005 * meter, padding: 0.1 * meter }
     }
 }
 

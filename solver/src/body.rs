@@ -126,6 +126,8 @@ pub(crate) struct Integrator {
     kick: Vec<Record>,
     /// The share of velocity that outlasts one substep's damping.
     keep: Vec<Record>,
+    /// The velocities before the fluids acted.
+    saved: Vec<Record>,
 }
 
 /// The bodies as a constraint sees them.
@@ -190,20 +192,22 @@ impl Integrator {
     #[inline(always)]
     pub fn integrate_velocities(&mut self, external: Option<impl FnOnce(PackBodies)>) {
         let count = 4 * self.unconstrained.len();
-        let carried = &mut self.unconstrained.as_flattened_mut()[..count];
-        for (carried, velocity) in carried.iter_mut().zip(self.velocity.as_flattened()) {
-            *carried = velocity - *carried;
-        }
         if let Some(external) = external {
+            self.saved.clone_from(&self.velocity);
             external(self.bodies());
+            let changes = self.velocity.as_flattened().iter().zip(self.saved.as_flattened());
+            for (unconstrained, (&after, &before)) in self.unconstrained.as_flattened_mut().iter_mut().zip(changes) {
+                // A body that nothing acted on keeps its bits, whichever pack it is in.
+                *unconstrained = if after == before { *unconstrained } else { *unconstrained + (after - before) };
+            }
         }
-        let (velocity, carried) =
-            (&mut self.velocity.as_flattened_mut()[..count], &mut self.unconstrained.as_flattened_mut()[..count]);
+        let velocity = &mut self.velocity.as_flattened_mut()[..count];
+        let unconstrained = &mut self.unconstrained.as_flattened_mut()[..count];
         let (kick, keep) = (&self.kick.as_flattened()[..count], &self.keep.as_flattened()[..count]);
         for k in 0..count {
-            let unconstrained = velocity[k] * keep[k] + kick[k];
-            velocity[k] = unconstrained + carried[k];
-            carried[k] = unconstrained;
+            let carried = velocity[k] - unconstrained[k];
+            unconstrained[k] = velocity[k] * keep[k] + kick[k];
+            velocity[k] = unconstrained[k] + carried;
         }
     }
 

@@ -122,20 +122,8 @@ impl IslandSet {
         choose_root: impl Fn(u32, u32) -> u32,
     ) -> usize {
         self.enroll(dynamic_bodies);
-        let (parent, member_of) = (&mut self.parent[..], &self.place_of[..]);
-        let mut link = |bodies: [u32; 2]| {
-            let [a, b] = bodies.map(|body| member_of.get(body as usize).copied().unwrap_or(NONE));
-            if a != NONE && b != NONE {
-                let (a, b) = (find(parent, a), find(parent, b));
-                let root = choose_root(a, b);
-                (parent[a as usize], parent[b as usize]) = (root, root);
-            }
-            a.min(b)
-        };
-        self.constraints.island.clear();
-        self.constraints.island.extend(contacts.into_iter().map(&mut link));
-        self.joints.island.clear();
-        self.joints.island.extend(joints.into_iter().map(&mut link));
+        self.constraints.link(contacts, &mut self.parent, &self.place_of, &choose_root);
+        self.joints.link(joints, &mut self.parent, &self.place_of, &choose_root);
 
         let count = self.number_islands();
         for edges in [&mut self.constraints, &mut self.joints] {
@@ -209,27 +197,55 @@ struct Grouping {
 }
 
 impl Grouping {
+    /// Unites the members of each edge, and notes one of them in place of the edge's island.
+    fn link(
+        &mut self,
+        edges: impl IntoIterator<Item = [u32; 2]>,
+        parent: &mut [u32],
+        member_of: &[u32],
+        choose_root: impl Fn(u32, u32) -> u32,
+    ) {
+        let member = |body: u32| member_of.get(body as usize).copied().unwrap_or(NONE);
+        self.island.clear();
+        self.island.extend(edges.into_iter().map(|[a, b]| {
+            let (a, b) = (member(a), member(b));
+            if a != NONE && b != NONE {
+                let (a, b) = (find(parent, a), find(parent, b));
+                let root = choose_root(a, b);
+                (parent[a as usize], parent[b as usize]) = (root, root);
+            }
+            a.min(b)
+        }));
+    }
+
     /// A stable counting sort. `name(item, place)` gives what to store for an item.
     fn sort(&mut self, count: usize, mut name: impl FnMut(u32, u32) -> u32) {
         self.start.clear();
         self.start.resize(count + 1, 0);
-        // Each island's cursor ends up at the start of the next one.
+        if self.island.is_empty() {
+            return self.order.clear();
+        }
+        // Items of one island mostly come in runs, so the count in hand stays in a register.
         let cursors = &mut self.start[1..];
-        for &island in &self.island {
-            if let Some(size) = cursors.get_mut(island as usize) {
-                *size += 1;
+        let runs = || self.island.chunk_by(|a, b| a == b);
+        for run in runs() {
+            if let Some(size) = cursors.get_mut(run[0] as usize) {
+                *size += run.len() as u32;
             }
         }
+        // Each island's cursor ends up at the start of the next one.
         let mut total = 0;
-        if !self.island.is_empty() {
-            cursors.iter_mut().for_each(|cursor| total += std::mem::replace(cursor, total));
-        }
+        cursors.iter_mut().for_each(|cursor| total += std::mem::replace(cursor, total));
         self.order.resize(total as usize, 0);
-        for (item, &island) in (0..).zip(&self.island) {
-            if let Some(cursor) = cursors.get_mut(island as usize) {
-                self.order[*cursor as usize] = name(item, *cursor);
-                *cursor += 1;
+        let mut item = 0;
+        for run in runs() {
+            if let Some(cursor) = cursors.get_mut(run[0] as usize) {
+                for (offset, entry) in (0..).zip(&mut self.order[*cursor as usize..][..run.len()]) {
+                    *entry = name(item + offset, *cursor + offset);
+                }
+                *cursor += run.len() as u32;
             }
+            item += run.len() as u32;
         }
     }
 

@@ -23,7 +23,7 @@ pub use body::{BodyProps, BodyState, Travel};
 pub use contact::{ContactImpulses, Manifold};
 pub use fluid::{FluidImpulses, Immersion};
 pub use islands::IslandSet;
-pub use joint::{AngleRow, Drive, Joint, LineKind, LineRow, PointRow, RowImpulses};
+pub use joint::{AngleRow, Drive, Joint, JointOutline, LineKind, LineRow, PointRow, RowImpulses};
 pub use pack::{Edge, EdgeKind, Graph, Pack};
 pub use pool::{Handoff, Worker, Workers};
 pub use step::{StepInputs, Tuning};

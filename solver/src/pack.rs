@@ -4,7 +4,7 @@
 
 use crate::body::BodyResults;
 use crate::coloring::{Link, Palette, Schedule};
-use crate::{BodyState, ContactImpulses, FluidImpulses, IslandSet, Joint, LineKind, NONE, RowImpulses, Travel};
+use crate::{BodyState, ContactImpulses, FluidImpulses, IslandSet, JointOutline, NONE, RowImpulses, Travel};
 use std::ops::Range;
 
 /// What an [`Edge`] stands for.
@@ -15,7 +15,7 @@ pub enum EdgeKind {
     /// An overlap with a fluid, whose item is an immersion.
     Fluid,
     /// A joint.
-    Joint,
+    Joint(JointOutline),
 }
 
 /// A constraint between two bodies.
@@ -52,7 +52,7 @@ pub(crate) enum RowKind {
 }
 
 pub(crate) const ROW_KINDS: usize = 6;
-/// For each kind of row, its record in [`Joint::impulses`].
+/// For each kind of row, which of a joint's three records it keeps.
 const RECORD_OF: [usize; ROW_KINDS] = [1, 2, 2, 2, 0, 0];
 
 /// The plan for solving a run of islands, and the results.
@@ -125,17 +125,17 @@ impl Pack {
         self.fluids.iter().map(|link| link.item).zip(&self.fluid_results)
     }
 
-    /// Copies the solved rows' impulses into their joints.
-    pub fn merge_joints(&self, joints: &mut [Joint]) {
+    /// Copies the solved rows' impulses into the world's.
+    pub fn merge_joints(&self, row_impulses: &mut [Vec<RowImpulses>; 3]) {
         for ((schedule, results), record) in self.rows.iter().zip(&self.row_results).zip(RECORD_OF) {
             for (&item, result) in schedule.items.iter().zip(results) {
-                joints[item as usize].impulses[record] = *result;
+                row_impulses[record][item as usize] = *result;
             }
         }
     }
 
     /// Numbers the bodies and colours the constraints, unless that was done for these islands already.
-    pub(crate) fn plan(&mut self, graph: &Graph, joints: &[Joint], planner: &mut Planner) {
+    pub(crate) fn plan(&mut self, graph: &Graph, planner: &mut Planner) {
         if std::mem::replace(&mut self.is_planned, true) {
             return;
         }
@@ -153,9 +153,12 @@ impl Pack {
             if edge.kind == EdgeKind::Contact { planner.contacts.push(link) } else { self.fluids.push(link) }
         }
         for edge in joint_order.iter().map(|&index| &graph.joints[index as usize]) {
-            let joint = &joints[edge.item as usize];
-            for_each_row(joint, |kind| planner.rows[kind as usize].push(self.link(edge, graph.islands, first_place)));
-            if joint.is_running() {
+            let EdgeKind::Joint(JointOutline { mut rows, is_running }) = edge.kind else { continue };
+            while rows != 0 {
+                planner.rows[rows.trailing_zeros() as usize].push(self.link(edge, graph.islands, first_place));
+                rows &= rows - 1;
+            }
+            if is_running {
                 let [a, b] = edge.bodies.map(|body| graph.islands.place_of(body));
                 self.driven.push(a.min(b) - first_place);
             }
@@ -167,7 +170,7 @@ impl Pack {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn link(&mut self, edge: &Edge, islands: &IslandSet, first_place: u32) -> Link {
         let places = [islands.place_of(edge.bodies[0]), islands.place_of(edge.bodies[1])];
         let mut local = [places[0].wrapping_sub(first_place), places[1].wrapping_sub(first_place)];
@@ -178,20 +181,5 @@ impl Pack {
             self.haunted.push(local[1 - side]);
         }
         Link { item: edge.item, place: 0, bodies: edge.bodies, local }
-    }
-}
-
-fn for_each_row(joint: &Joint, mut visit: impl FnMut(RowKind)) {
-    if joint.point.is_some() {
-        visit(RowKind::Point);
-    }
-    if joint.angle.is_some() {
-        visit(RowKind::Angle);
-    }
-    match joint.line.as_ref().map(|row| &row.kind) {
-        Some(LineKind::Slide { .. }) => [RowKind::Slide, RowKind::Rail].into_iter().for_each(visit),
-        Some(LineKind::Distance) => visit(RowKind::Distance),
-        Some(LineKind::Pulley { .. }) => visit(RowKind::Pulley),
-        None => {}
     }
 }

@@ -1,7 +1,7 @@
 //! What a pack reads while it is solved.
 
 use crate::lanes::Float;
-use crate::{BodyProps, BodyState, ContactImpulses, Immersion, Joint, Manifold};
+use crate::{BodyProps, BodyState, ContactImpulses, Immersion, Joint, Manifold, RowImpulses};
 use glam::Vec2;
 
 /// The world's arrays, which every worker reads and none writes.
@@ -19,6 +19,8 @@ pub struct StepInputs<'a> {
     pub immersions: &'a [Immersion],
     /// By the `item` of a joint edge.
     pub joints: &'a [Joint],
+    /// By row, then by the `item` of a joint edge.
+    pub row_impulses: &'a [Vec<RowImpulses>; 3],
     /// The step's constants.
     pub tuning: Tuning,
 }

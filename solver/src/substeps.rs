@@ -89,7 +89,7 @@ impl<F: Float> Families<F> {
 impl Pack {
     /// Takes the pack's islands through one step.
     pub fn solve(&mut self, level: SimdLevel, graph: &Graph, inputs: &StepInputs, worker: &mut Worker) {
-        self.plan(graph, inputs.joints, &mut worker.scratch.planner);
+        self.plan(graph, &mut worker.scratch.planner);
         level.run(Solve { pack: self, inputs, scratch: worker.scratch, crew: worker.crew });
         self.keep_driven_bodies_awake(inputs.bodies);
     }

@@ -31,7 +31,6 @@ pub(crate) struct Seams([SeamCorner; MAX_VERTICES]);
 
 impl State {
     /// Finds the seams of a pair's parts, if they are not known yet.
-    #[inline]
     pub fn find_seams(&mut self, key: PairKey) {
         for part in key.proxies() {
             if self.shapes.parts[part as usize].seams == Part::SEAMS_UNKNOWN {
@@ -46,7 +45,6 @@ impl State {
     }
 
     /// Replaces a manifold that lies on a seam. Its bound stays as SAT found it.
-    #[inline]
     pub fn mend_seams(&self, key: PairKey, collision: &mut Collision) {
         for side in 0..2 {
             let seams = self.shapes.parts[key.proxies()[side] as usize].seams;

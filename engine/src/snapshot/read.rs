@@ -121,7 +121,7 @@ impl Loader<'_> {
         let (spec, State { joints, bodies, .. }): (Joint, _) = (self.input.get()?, &mut self.state);
         spec.bodies.iter().try_for_each(|&id| bodies.index_of(id).map(drop))?;
         joints.write(index, spec, bodies);
-        joints.rows[index as usize].impulses = self.input.get()?;
+        joints.set_impulses(index, self.input.get()?);
         Ok(())
     }
 

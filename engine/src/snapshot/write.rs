@@ -20,7 +20,7 @@ pub(super) fn state(state: &State, out: &mut Vec<u8>) {
         leaders.for_each(|leader| shape(state, leader, &mut tables, out));
     }
     for index in joints.slots.used() {
-        write_all!(out; joints.specs[index as usize], joints.rows[index as usize].impulses);
+        write_all!(out; joints.specs[index as usize], joints.impulses_of(index));
     }
     let slots = arbiters.sorted(arbiters.living());
     (slots.len() as u32).write(out);

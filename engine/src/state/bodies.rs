@@ -37,6 +37,7 @@ pub(crate) struct Summary {
     pub status: Status,
     pub kind: BodyType,
     pub yields: bool,
+    pub bullet: bool,
     /// The body's own boost, or zero.
     pub boost: u8,
     /// The mass if a force can move the body, and otherwise infinity.
@@ -102,7 +103,14 @@ impl Bodies {
         put(
             &mut self.summaries,
             index,
-            Summary { status: Status::Absent, kind: body.options.kind, yields: false, boost: 0, mass: 0.0 },
+            Summary {
+                status: Status::Absent,
+                kind: body.options.kind,
+                yields: false,
+                bullet: false,
+                boost: 0,
+                mass: 0.0,
+            },
         );
         put(
             &mut self.details,

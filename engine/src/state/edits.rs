@@ -100,14 +100,7 @@ impl State {
 
     pub fn edit_joint(&mut self, index: u32, joint: Joint) {
         let old = std::mem::replace(&mut self.joints.specs[index as usize], joint);
-        let (had, has) = (self.joints.rows[index as usize], {
-            self.joints.refresh(index, &self.bodies);
-            &mut self.joints.rows[index as usize]
-        });
-        // A row that has gone must not go on reporting its last force.
-        if had.angle.is_some() != has.angle.is_some() {
-            has.impulses[1] = Default::default();
-        }
+        self.joints.refresh(index, &self.bodies);
         self.rejoin(self.joints.bodies(index), old.interact != joint.interact);
     }
 

@@ -31,7 +31,7 @@ impl State {
             hasher = hasher.record([state.velocity.x, state.velocity.y, state.angular_velocity, state.quiet_time]);
         }
         for joint in self.joints.slots.used() {
-            let rows = &self.joints.rows[joint as usize].impulses;
+            let rows = self.joints.impulses_of(joint);
             hasher =
                 rows.iter().fold(hasher.word(self.joints.id(joint).to_bits()), |hasher, row| hasher.record(row.forces));
         }

@@ -8,7 +8,9 @@ use crate::geometry::unrotate;
 use crate::{Joint, JointId, JointKind};
 use glam::{DVec2, Vec2};
 use skerry2d_broadphase::clone_reusing_buffers;
-use skerry2d_solver::{self as solver, AngleRow, Drive, Edge, EdgeKind, LineKind, LineRow, NONE, PointRow};
+use skerry2d_solver::{
+    self as solver, AngleRow, Drive, Edge, EdgeKind, LineKind, LineRow, NONE, PointRow, RowImpulses,
+};
 
 #[derive(Debug, Default)]
 pub(crate) struct Joints {
@@ -16,6 +18,8 @@ pub(crate) struct Joints {
     /// As the user described them, with the defaults filled in.
     pub specs: Vec<Joint>,
     pub rows: Vec<solver::Joint>,
+    /// By row, then by joint.
+    pub impulses: [Vec<RowImpulses>; 3],
     /// Each joint's bodies, and whether it forbids them to interact.
     links: Vec<([u32; 2], bool)>,
     pub of_body: Lists,
@@ -27,7 +31,7 @@ pub(crate) struct Joints {
     pub changed: bool,
 }
 
-clone_reusing_buffers!(Joints { slots, specs, rows, links, of_body, awake, breakable, changed });
+clone_reusing_buffers!(Joints { slots, specs, rows, impulses, links, of_body, awake, breakable, changed });
 
 impl Joints {
     pub fn id(&self, index: u32) -> JointId {
@@ -46,9 +50,18 @@ impl Joints {
     pub fn write(&mut self, index: u32, spec: Joint, bodies: &Bodies) {
         put(&mut self.specs, index, spec);
         put(&mut self.rows, index, solver::Joint::default());
+        self.set_impulses(index, Default::default());
         put(&mut self.links, index, (spec.bodies.map(|id| id.index), false));
         self.of_body.link_edge(self.bodies(index), index);
         self.refresh(index, bodies);
+    }
+
+    pub fn impulses_of(&self, index: u32) -> [RowImpulses; 3] {
+        self.impulses.each_ref().map(|row| row[index as usize])
+    }
+
+    pub fn set_impulses(&mut self, index: u32, impulses: [RowImpulses; 3]) {
+        self.impulses.iter_mut().zip(impulses).for_each(|(row, impulses)| put(row, index, impulses));
     }
 
     pub fn remove(&mut self, index: u32) {
@@ -59,9 +72,15 @@ impl Joints {
 
     /// Builds the joint's rows again, after a change to it or to its bodies.
     pub fn refresh(&mut self, index: u32, bodies: &Bodies) {
-        let (spec, rows) = (&self.specs[index as usize], &mut self.rows[index as usize]);
+        let spec = self.specs[index as usize];
         let acts = spec.enabled && spec.bodies.iter().all(|id| bodies.status(id.index) != Status::Absent);
-        *rows = solver::Joint { impulses: if acts { rows.impulses } else { Default::default() }, ..spec.rows(bodies) };
+        self.rows[index as usize] = spec.rows(bodies);
+        // A row that has gone must not go on reporting its last force.
+        if !acts {
+            self.set_impulses(index, Default::default());
+        } else if self.rows[index as usize].angle.is_none() {
+            self.impulses[1][index as usize] = RowImpulses::default();
+        }
         self.links[index as usize].1 = !spec.interact;
         self.changed = true;
         self.update_awake(index, bodies);
@@ -91,12 +110,16 @@ impl Joints {
 
     pub fn edge(&self, index: u32) -> Edge {
         let [a, b] = self.bodies(index);
-        Edge { bodies: [if a == b { NONE } else { a }, b], item: index, kind: EdgeKind::Joint }
+        Edge {
+            bodies: [if a == b { NONE } else { a }, b],
+            item: index,
+            kind: EdgeKind::Joint(self.rows[index as usize].outline()),
+        }
     }
 
     /// The mean force and torque on the second body in the last step, and the largest error of any row.
     pub fn report(&self, index: u32) -> (Vec2, f32, f32) {
-        let reports = self.rows[index as usize].impulses.map(|row| glam::Vec4::from(row.report));
+        let reports = self.impulses_of(index).map(|row| glam::Vec4::from(row.report));
         let (sum, most) = (reports[0] + reports[1] + reports[2], reports[0].max(reports[1]).max(reports[2]));
         (Vec2::new(sum.x, sum.y), sum.z, most.w)
     }
@@ -211,6 +234,6 @@ impl Joint {
                 (Some(PointRow { target: self.points[0], ..sprung }), None, None)
             }
         };
-        solver::Joint { anchors, point, angle, line, impulses: Default::default() }
+        solver::Joint { anchors, point, angle, line }
     }
 }

@@ -53,6 +53,7 @@ impl State {
             status: self.bodies.status(body),
             kind: options.kind,
             yields: options.yields(),
+            bullet: options.bullet,
             boost: options.boost.unwrap_or(0),
             mass: if is_pushable { mass.mass } else { f32::INFINITY },
         };

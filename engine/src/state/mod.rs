@@ -103,6 +103,7 @@ impl State {
     /// The bodies of a pair of parts.
     #[inline]
     pub fn bodies_of(&self, key: PairKey) -> [u32; 2] {
-        key.proxies().map(|part| self.shapes.parts[part as usize].body)
+        let [a, b] = key.proxies();
+        [self.shapes.parts[a as usize].body, self.shapes.parts[b as usize].body]
     }
 }

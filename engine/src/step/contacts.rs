@@ -7,7 +7,7 @@ use super::Step;
 use crate::InteractionKind;
 use crate::collide::{Collider, Collision, Path};
 use crate::geometry::Separation;
-use crate::state::{ArbiterRecord, Life, State};
+use crate::state::{ArbiterRecord, Life, Part, State};
 use crate::tolerances::Tolerances;
 use glam::Vec2;
 use skerry2d_broadphase::PairKey;
@@ -131,7 +131,7 @@ pub(super) struct Meeting {
 
 impl State {
     /// Whether what SAT found amounts to an interaction. A manifold on a seam is mended on the way.
-    #[inline]
+    #[inline(always)]
     pub(super) fn meets(&mut self, meeting: Meeting, collision: &mut Collision) -> bool {
         if meeting.kind != InteractionKind::Collision {
             return collision.gap() < 0.0;
@@ -139,15 +139,19 @@ impl State {
         if collision.count() == 0 {
             return false;
         }
-        self.find_seams(meeting.key);
-        self.mend_seams(meeting.key, collision);
+        let [a, b] = meeting.key.proxies();
+        if self.shapes.parts[a as usize].seams.min(self.shapes.parts[b as usize].seams) != Part::SEAMLESS {
+            self.find_seams(meeting.key);
+            self.mend_seams(meeting.key, collision);
+        }
         collision.count() > 0 && (meeting.is_loaded || !self.is_near_miss(meeting, collision))
     }
 
     /// A contact acts as an endless plane. This tells when that plane would stop a body whose path clears the shape.
-    #[inline]
+    #[inline(always)]
     fn is_near_miss(&self, Meeting { key, dt, .. }: Meeting, collision: &Collision) -> bool {
-        let [a, b] = self.bodies_of(key).map(|body| self.bodies.states[body as usize].velocity);
+        let [a, b] = self.bodies_of(key);
+        let (a, b) = (self.bodies.states[a as usize].velocity, self.bodies.states[b as usize].velocity);
         let (shift, normal, distance, slop) =
             ((a - b) * dt, collision.axis(), collision.gap(), self.rules.tolerances().slop);
         if !((distance > 0.0)
@@ -157,7 +161,13 @@ impl State {
         {
             return false;
         }
-        let [first, second] = key.proxies().map(|part| Path::ahead(self, part, dt));
+        self.paths_miss(key, dt, (normal, distance))
+    }
+
+    #[cold]
+    fn paths_miss(&self, key: PairKey, dt: f32, (normal, distance): (Vec2, f32)) -> bool {
+        let ([first, second], slop) =
+            (key.proxies().map(|part| Path::ahead(self, part, dt)), self.rules.tolerances().slop);
         first
             .advance(&second, (0.0, Separation { distance, normal, points: [Vec2::ZERO; 2] }), 0.0, 0.1 * slop)
             .is_none()
@@ -181,16 +191,17 @@ impl State {
         let old = std::mem::replace(&mut self.arbiters.manifolds[slot as usize], new);
         // A point keeps its force while it keeps its features, and a lone point keeps all the force that there was.
         let inherited = |feature: u8| first.only(feature == old.features[0]) + second.only(feature == old.features[1]);
-        let normal = if new.count == 1 { [first + second, 0.0] } else { new.features.map(inherited) };
+        let normal = [[inherited(new.features[0]), inherited(new.features[1])], [first + second, 0.0]]
+            [usize::from(new.count == 1)];
         let impulses = &mut self.arbiters.impulses[slot as usize];
         impulses.forces = [normal[0], normal[1], friction, if old.flipped == new.flipped { rolling } else { -rolling }];
         impulses.slack = tolerances.slack(collision);
         true
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn manifold(&self, key: PairKey, collision: &Collision) -> Manifold {
-        let [a, b] = key.proxies().map(|part| &self.shapes.props(part).material);
+        let (a, b) = (&self.shapes.props(key.proxies()[0]).material, &self.shapes.props(key.proxies()[1]).material);
         let [friction, restitution] = a.combined(b);
         let mut manifold = Manifold {
             friction,

@@ -10,7 +10,7 @@ use crate::{BodyType, InteractionKind};
 use glam::Vec2;
 use skerry2d_broadphase::{Aabb, PairKey};
 use skerry2d_solver::lanes::Float;
-use skerry2d_solver::{BodyState, Travel};
+use skerry2d_solver::{BodyState, NONE, Travel};
 
 /// What the workers need to know of the bodies that fast ones are swept against.
 pub(super) struct Surroundings {
@@ -68,11 +68,13 @@ impl Impact {
     }
 }
 
-/// Scratch space for one body's sweep.
+/// Scratch space for sweeps.
 #[derive(Debug, Default)]
 pub(super) struct Sweeper {
     impacts: Vec<Impact>,
     sensed: Vec<(PairKey, f32)>,
+    region: Option<Aabb>,
+    obstacles: Vec<(Aabb, u32)>,
 }
 
 impl Sweeper {
@@ -86,7 +88,7 @@ impl Sweeper {
         (new, travel): (&mut BodyState, &mut Travel),
         crossings: &mut Vec<PairKey>,
     ) -> Option<bool> {
-        if state.bodies.details[body as usize].options.bullet {
+        if state.bodies.summaries[body as usize].bullet {
             return None;
         }
         self.clear();
@@ -95,14 +97,14 @@ impl Sweeper {
         {
             let path = Path::taken(state, part, new, *travel);
             let bounds = path.bounds();
-            let mut meet = |other: u32| {
-                if state.bodies.kind(state.shapes.parts[other as usize].body) != BodyType::Dynamic {
+            if !self.region.is_some_and(|region| region.contains(&bounds)) {
+                self.survey(state, around, grown(&bounds, 1.5 * bounds.size().min_element()));
+            }
+            for index in 0..self.obstacles.len() {
+                let (aabb, other) = self.obstacles[index];
+                if aabb.overlaps(&bounds) {
                     self.test(state, [part, other], [&path, &Path::ahead(state, other, state.dt)], &bounds);
                 }
-            };
-            state.broadphase.query_resting(&bounds, body, &mut meet);
-            if let Some(reach) = around.kinematic_travel {
-                state.broadphase.query_moving(&grown(&bounds, reach), body, &mut meet);
             }
         }
         let impact = self.sorted_impacts().first().copied();
@@ -112,6 +114,25 @@ impl Sweeper {
         self.report_crossings(impact.as_ref(), crossings);
         impact.inspect(|impact| impact.stop(state.gravity_kick(body), 1.0, (new, travel)));
         Some(impact.is_some())
+    }
+
+    /// Lists the static and kinematic parts that reach into `region`, for this body and the neighbours after it.
+    fn survey(&mut self, state: &State, around: &Surroundings, region: Aabb) {
+        self.region = Some(region);
+        self.obstacles.clear();
+        let mut list = |part: u32, reach: f32| {
+            if state.bodies.kind(state.shapes.parts[part as usize].body) != BodyType::Dynamic {
+                self.obstacles.push((grown(state.broadphase.aabb(part), reach), part));
+            }
+        };
+        state.broadphase.query_resting(&region, NONE, |part| list(part, 0.0));
+        if let Some(reach) = around.kinematic_travel {
+            state.broadphase.query_moving(&grown(&region, reach), NONE, |part| list(part, reach));
+        }
+    }
+
+    pub fn forget_surroundings(&mut self) {
+        self.region = None;
     }
 
     pub fn clear(&mut self) {

@@ -26,7 +26,7 @@ impl Step<'_> {
                 impulses[slot as usize] = *solved;
             }
             job.pack.fluids().for_each(|(record, solved)| state.arbiters.fluid_impulses[record as usize] = *solved);
-            job.pack.merge_joints(&mut state.joints.rows);
+            job.pack.merge_joints(&mut state.joints.impulses);
             state.arbiters.stale.extend_from_slice(&job.stale);
 
             let (bodies, new_states, new_travels) = job.pack.bodies();

@@ -89,27 +89,29 @@ impl Step<'_> {
         scratch.merged.resize(most, ApartPair { key: PairKey::new(0, 0), bodies: [0; 2], axis: Vec2::ZERO, gap: GONE });
         scratch.due.resize(most, 0);
         let (merged, due, travels) = (&mut scratch.merged[..], &mut scratch.due[..], &state.bodies.travels[..]);
+        let weight = f32::from(follows_travel);
         // The allowance covers rounding, in the bound and in SAT.
         let threshold =
             if follows_travel { self.tolerances.margin + 0.5 * self.tolerances.slop } else { f32::NEG_INFINITY };
         let (mut old, mut kept, mut due_count) = (&state.apart[..], 0, 0);
-        for arrival in scratch.arriving.iter().copied().map(Some).chain([None]) {
-            while let Some((&pair, rest)) =
-                old.split_first().filter(|(pair, _)| arrival.is_none_or(|key| pair.key < key))
-            {
-                let [a, b] = pair.bodies.map(|body| &travels[body as usize]);
-                let change = pair.axis.dot(b.shift - a.shift) - (a.swing + b.swing);
-                let gap = if follows_travel { pair.gap + change } else { pair.gap };
-                (merged[kept], due[due_count]) = (ApartPair { gap, ..pair }, kept as u32);
+        // No pair has the last key, which therefore takes the merge to the end of `apart`.
+        let end = PairKey::new(u32::MAX, u32::MAX);
+        for &key in scratch.arriving.iter().chain([&end]) {
+            let mut passed = 0;
+            for pair in old.iter().take_while(|pair| pair.key < key) {
+                let (a, b) = (&travels[pair.bodies[0] as usize], &travels[pair.bodies[1] as usize]);
+                let gap = pair.gap + weight * (pair.axis.dot(b.shift - a.shift) - (a.swing + b.swing));
+                (merged[kept], due[due_count]) = (ApartPair { gap, ..*pair }, kept as u32);
                 due_count += usize::from(gap < threshold);
-                kept += usize::from(pair.gap != GONE);
-                old = rest;
+                kept += usize::from(pair.gap < GONE);
+                passed += 1;
             }
-            let Some(key) = arrival else { break };
-            old = &old[usize::from(old.first().is_some_and(|pair| pair.key == key))..];
-            (merged[kept], due[due_count]) =
-                (ApartPair { key, bodies: state.bodies_of(key), axis: Vec2::ZERO, gap: 0.0 }, kept as u32);
-            (kept, due_count) = (kept + 1, due_count + 1);
+            if key != end {
+                old = &old[passed + usize::from(old.get(passed).is_some_and(|pair| pair.key == key))..];
+                let arrival = ApartPair { key, bodies: state.bodies_of(key), axis: Vec2::ZERO, gap: 0.0 };
+                (merged[kept], due[due_count]) = (arrival, kept as u32);
+                (kept, due_count) = (kept + 1, due_count + 1);
+            }
         }
         scratch.merged.truncate(kept);
         scratch.due.truncate(due_count);

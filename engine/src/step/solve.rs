@@ -46,6 +46,7 @@ impl Step<'_> {
             impulses: &state.arbiters.impulses,
             immersions: &state.arbiters.immersions,
             joints: &state.joints.rows,
+            row_impulses: &state.joints.impulses,
             tuning: state.rules.tuning(self.dt),
         };
         let surroundings = Surroundings::during_solve(state);
@@ -68,16 +69,18 @@ impl Step<'_> {
 impl Job {
     fn check_contacts(&mut self, state: &State) {
         let hit_speed = state.rules.hit_speed * state.rules.units_per_meter;
-        self.stale.clear();
         self.hits.clear();
         let (slots, results) = self.pack.contacts();
+        self.stale.resize(slots.len(), 0);
+        let (stale, mut count) = (&mut self.stale[..], 0);
         for (&slot, impulses) in slots.iter().zip(results) {
-            self.stale.push(slot);
-            self.stale.truncate(self.stale.len() - usize::from(impulses.slack >= 0.0));
+            stale[count] = slot;
+            count += usize::from(impulses.slack < 0.0);
             if impulses.impact_speed > hit_speed && impulses.impact_speed.is_finite() {
                 self.hits.push((slot, impulses.impact_speed));
             }
         }
+        self.stale.truncate(count);
     }
 
     fn check_bodies(&mut self, state: &State, surroundings: &Surroundings) {
@@ -88,6 +91,7 @@ impl Job {
         self.relocations.clear();
         self.crossings.clear();
         self.swept = 0;
+        self.sweeper.forget_surroundings();
         let (bodies, states, travels) = self.pack.bodies_mut();
         for ((&body, new), travel) in bodies.iter().zip(states).zip(travels) {
             let distance = travel.shift.length() + travel.swing;

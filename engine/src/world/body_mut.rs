@@ -116,6 +116,7 @@ impl BodyMut<'_> {
     /// See [`Body::bullet`](crate::Body::bullet).
     pub fn set_bullet(&mut self, bullet: bool) {
         self.state.bodies.details[self.index as usize].options.bullet = bullet;
+        self.state.bodies.summaries[self.index as usize].bullet = bullet;
     }
 
     /// See [`Body::boost`](crate::Body::boost). `None` leaves it to the body's weight.

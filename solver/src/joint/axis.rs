@@ -7,8 +7,9 @@ use super::{Drive, RowImpulses, Source};
 use crate::StepInputs;
 use crate::body::{PackBodies, flushed};
 use crate::family::{Block, BodyPair, Context, Lanes, Twist};
-use crate::lanes::{Float, Vec2Wide, prefetch};
+use crate::lanes::{Float, Mask, Vec2Wide, prefetch};
 use crate::step::{Softness, Substep};
+use std::slice::from_ref;
 
 const SPRING: usize = 0;
 const MOTOR: usize = 1;
@@ -29,6 +30,9 @@ pub(crate) struct AxisBlock<F: Float, C> {
     total: F,
     limits: [F; 2],
     locked: F::Mask,
+    /// The lanes with a spring or a motor. In the others both impulses are exactly zero, solved or skipped.
+    driven: F::Mask,
+    has_drive: bool,
     spring: Softness<F>,
     rest: F,
     motor_speed: F,
@@ -77,11 +81,15 @@ impl<F: Float, C: Coordinate<F>> AxisBlock<F, C> {
         }
         let (old, mass, zero) = (self.impulses, self.mass, speed.constant(0.0));
 
-        let spring = self.spring.impulse(old[SPRING], mass, speed, self.value - self.rest);
-        let mut applied = spring - old[SPRING];
-        let motor =
-            (old[MOTOR] - mass * (speed + self.response * applied - self.motor_speed)).within(self.max_motor_impulse);
-        applied += motor - old[MOTOR];
+        let (mut spring, mut motor, mut applied) = (zero, zero, zero);
+        if self.has_drive {
+            spring = self.spring.impulse(old[SPRING], mass, speed, self.value - self.rest).only(self.driven);
+            applied = spring - old[SPRING];
+            motor = (old[MOTOR] - mass * (speed + self.response * applied - self.motor_speed))
+                .within(self.max_motor_impulse)
+                .only(self.driven);
+            applied += motor - old[MOTOR];
+        }
 
         // Short of a limit, the coordinate may reach it within one substep and no sooner.
         let approaching = Softness { bias_rate: zero.constant(substep.inverse_h), mass_scale: zero.constant(1.0) };
@@ -127,7 +135,8 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
             let drive = C::drive(source.joint(lane));
             [drive.hertz, drive.damping_ratio, drive.rest, 0.0]
         });
-        let locked = !low.less(high);
+        let (locked, driven) = (!low.less(high), hertz.positive() | max_motor_force.positive());
+        let [spring, motor, lower, upper] = source.warm_impulses(C::ROW);
         let mut block = Self {
             pair,
             coordinate,
@@ -136,10 +145,12 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
             correction: Jacobian { linear: [still.linear; 2], angular: [zero; 2] },
             response: zero,
             mass: zero,
-            impulses: source.warm_impulses(C::ROW),
+            impulses: [spring.only(driven), motor.only(driven), lower, upper],
             total: zero,
             limits: [low, F::select(locked, zero.constant(Drive::UNLIMITED), high)],
             locked,
+            driven,
+            has_drive: driven.any(),
             spring: Softness::new(hertz, damping_ratio, h),
             rest,
             motor_speed,
@@ -182,6 +193,13 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
     #[inline(always)]
     fn prefetch(inputs: &StepInputs, item: u32) {
         prefetch(inputs.joints, item);
+        let joint = &inputs.joints[item as usize];
+        if C::IS_LENGTH {
+            prefetch(from_ref(&joint.line), 0)
+        } else {
+            prefetch(from_ref(&joint.angle), 0)
+        }
+        prefetch(&inputs.row_impulses[C::ROW], item);
     }
 
     #[inline(always)]

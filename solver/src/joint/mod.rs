@@ -14,18 +14,17 @@ pub(crate) use point::PointBlock;
 use crate::BodyState;
 use crate::family::{BodyPair, Context, Lanes, Twist};
 use crate::lanes::{Float, MOST_LANES, Record, Vec2Wide, rotation};
+use crate::pack::RowKind;
 use glam::{DVec2, Vec2};
 
 /// A joint as the solver sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub struct Joint {
     /// Each body's anchor, from its centre of mass and in its frame.
     pub anchors: [Vec2; 2],
     /// Holds the anchors together.
     pub point: Option<PointRow>,
-    /// What the last step left in the point or the slide's rail, in the angle, and in the line.
-    pub impulses: [RowImpulses; 3],
     /// Acts on the angle between the bodies.
     pub angle: Option<AngleRow>,
     /// Acts on a length.
@@ -136,15 +135,36 @@ impl Drive {
 }
 
 impl Joint {
+    /// What a pack needs to know of the joint to plan for it.
+    pub fn outline(&self) -> JointOutline {
+        let line: &[RowKind] = match self.line.map(|row| row.kind) {
+            Some(LineKind::Slide { .. }) => &[RowKind::Slide, RowKind::Rail],
+            Some(LineKind::Distance) => &[RowKind::Distance],
+            Some(LineKind::Pulley { .. }) => &[RowKind::Pulley],
+            None => &[],
+        };
+        let kinds =
+            line.iter().copied().chain(self.point.map(|_| RowKind::Point)).chain(self.angle.map(|_| RowKind::Angle));
+        JointOutline { rows: kinds.map(|kind| 1 << kind as u8).sum(), is_running: self.is_running() }
+    }
+
     /// Whether a motor is trying to move the joint, which keeps its island awake however slow it is.
-    pub(crate) fn is_running(&self) -> bool {
+    fn is_running(&self) -> bool {
         self.point.is_some_and(|row| row.velocity != Vec2::ZERO && row.max_force > 0.0)
             || self.angle.is_some_and(|row| row.drive.is_running())
             || self.line.is_some_and(|row| row.drive.is_running())
     }
 }
 
-/// What a step leaves in a row.
+/// Which rows a joint has, and whether a motor drives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct JointOutline {
+    /// A bit for each kind of row.
+    pub(crate) rows: u8,
+    pub(crate) is_running: bool,
+}
+
+/// What a step leaves in a row. A joint has three: for its point or its slide's rail, its angle, and its line.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct RowImpulses {
@@ -211,8 +231,12 @@ impl<'a, F: Float> Source<'a, F> {
     /// The forces that a row was left with, as the impulses of one substep.
     #[inline(always)]
     fn warm_impulses(&self, row: usize) -> [F; 4] {
-        let ([a, b, c, d], h) =
-            (F::gather(self.token, |lane| self.joint(lane).impulses[row].forces), self.context.substep.h);
+        let ([a, b, c, d], h) = (
+            F::gather(self.token, |lane| {
+                self.context.inputs.row_impulses[row][self.links.get(lane).item as usize].forces
+            }),
+            self.context.substep.h,
+        );
         [a * h, b * h, c * h, d * h]
     }
 }

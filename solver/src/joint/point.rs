@@ -165,6 +165,7 @@ impl<F: Float> Block<F> for PointBlock<F> {
     #[inline(always)]
     fn prefetch(inputs: &StepInputs, item: u32) {
         prefetch(inputs.joints, item);
+        prefetch(&inputs.row_impulses[0], item);
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Asking for memory ahead of its use. Large scenes wait on memory more than on arithmetic.
 
-/// Hints that `items[index]` will soon be read. It changes no result, and ignores an index past the end.
+/// Hints that the start of `items[index]` will soon be read. It changes no result, and ignores an index past the end.
 #[inline(always)]
 pub fn prefetch<T>(items: &[T], index: u32) {
     let address = items.as_ptr().wrapping_add(index as usize).cast::<i8>();
@@ -12,9 +12,7 @@ pub fn prefetch<T>(items: &[T], index: u32) {
                 std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address);
             }
         );
-        for line in 0..size_of::<T>().div_ceil(64) {
-            hint(sse2, address.wrapping_add(64 * line));
-        }
+        hint(sse2, address);
     }
     let _ = address;
 }

@@ -3,14 +3,15 @@
 
 use crate::body::PackBodies;
 use crate::coloring::{Link, Schedule};
-use crate::lanes::{Float, Record, Vec2Wide};
+use crate::lanes::{Float, MOST_LANES, Record, Vec2Wide};
 use crate::pool::Crew;
 use crate::step::Substep;
 use crate::{BodyState, StepInputs};
+use std::cell::Cell;
 
 /// One constraint a lane.
 pub(crate) trait Block<F: Float>: Copy + Send {
-    type Output: Copy + Default;
+    type Output: Copy + Default + Send;
 
     /// Reads the constraints from the world, and applies their impulses of the last step.
     fn prepare(token: F::Token, links: Lanes, context: &Context, bodies: PackBodies) -> Self;
@@ -20,8 +21,8 @@ pub(crate) trait Block<F: Float>: Copy + Send {
     fn relax(&mut self, substep: &Substep, bodies: PackBodies);
     /// Does what comes after the last substep.
     fn conclude(&mut self, _substep: &Substep, _bodies: PackBodies) {}
-    /// Writes each lane's result at its link's place.
-    fn store(&self, substep: &Substep, links: Lanes, out: &mut [Self::Output]);
+    /// Writes one result a lane.
+    fn store(&self, substep: &Substep, out: &mut [Self::Output; MOST_LANES]);
     /// Asks for the memory that `prepare` will read.
     fn prefetch(inputs: &StepInputs, item: u32);
 }
@@ -42,15 +43,6 @@ impl Lanes<'_> {
     #[inline(always)]
     pub fn get(&self, lane: usize) -> &Link {
         &self.0[lane.min(self.0.len() - 1)]
-    }
-
-    #[inline(always)]
-    pub fn places<F: Float>(&self, token: F::Token) -> F::Indices {
-        F::indices(
-            token,
-            #[inline(always)]
-            |lane| self.get(lane).place,
-        )
     }
 }
 
@@ -136,27 +128,48 @@ impl<W, N: Block<f32>> Family<W, N> {
     }
 
     /// Writes one result for each of the schedule's items.
-    pub fn store<F: Float>(&self, token: F::Token, schedule: &Schedule, substep: &Substep, out: &mut Vec<N::Output>)
+    pub fn store<F: Float>(&mut self, token: F::Token, schedule: &Schedule, context: &Context, out: &mut Vec<N::Output>)
     where
         W: Block<F, Output = N::Output>,
     {
         out.resize(schedule.links.len(), N::Output::default());
-        F::vectorize(
-            token,
-            #[inline(always)]
-            || {
-                let mut blocks = self.wide.iter();
-                for links in schedule.colors() {
-                    for (links, block) in schedule.links[links].chunks(F::LANES).zip(&mut blocks) {
-                        block.store(substep, Lanes(links), out);
-                    }
-                }
-            },
-        );
-        for (block, links) in self.overflow.iter().zip(schedule.links[schedule.overflow()].chunks(1)) {
-            block.store(substep, Lanes(links), out);
+        let (results, mut rest) = (Results(Cell::from_mut(&mut out[..]).as_slice_of_cells()), &mut self.wide[..]);
+        for links in schedule.colors().map(|links| &schedule.links[links]) {
+            let blocks;
+            (blocks, rest) = rest.split_at_mut(links.len().div_ceil(F::LANES));
+            Crew::share(context.crew, blocks, F::LANES, results, &|first, chunk, results| {
+                store_blocks(token, chunk, &links[first * F::LANES..], &context.substep, results);
+            });
         }
+        store_blocks::<f32, N>((), &self.overflow, &schedule.links[schedule.overflow()], &context.substep, results);
     }
+}
+
+/// A schedule's results, by the links' places.
+#[derive(Clone, Copy)]
+pub(crate) struct Results<'a, T>(&'a [Cell<T>]);
+
+#[inline(never)]
+fn store_blocks<F: Float, B: Block<F>>(
+    token: F::Token,
+    blocks: &[B],
+    links: &[Link],
+    substep: &Substep,
+    results: Results<B::Output>,
+) {
+    F::vectorize(
+        token,
+        #[inline(always)]
+        || {
+            let mut outputs = [B::Output::default(); MOST_LANES];
+            for (block, links) in blocks.iter().zip(links.chunks(F::LANES)) {
+                block.store(substep, &mut outputs);
+                for (link, output) in links.iter().zip(&outputs) {
+                    results.0[link.place as usize].set(*output);
+                }
+            }
+        },
+    );
 }
 
 enum Sink<'a, B> {

@@ -75,14 +75,14 @@ impl<F: Float> Families<F> {
         self.contacts.run::<F>(token, pass, &pack.contacts, context, bodies);
     }
 
-    fn store(&mut self, token: F::Token, pack: &mut Pack, substep: &Substep) {
+    fn store(&mut self, token: F::Token, pack: &mut Pack, context: &Context) {
         for_each_row_family!(self, pack, |family, kind| family.store::<F>(
             token,
             &pack.rows[kind],
-            substep,
+            context,
             &mut pack.row_results[kind]
         ));
-        self.contacts.store::<F>(token, &pack.contacts, substep, &mut pack.contact_results);
+        self.contacts.store::<F>(token, &pack.contacts, context, &mut pack.contact_results);
     }
 }
 
@@ -90,8 +90,23 @@ impl Pack {
     /// Takes the pack's islands through one step.
     pub fn solve(&mut self, level: SimdLevel, graph: &Graph, inputs: &StepInputs, worker: &mut Worker) {
         self.plan(graph, &mut worker.scratch.planner);
-        level.run(Solve { pack: self, inputs, scratch: worker.scratch, crew: worker.crew });
+        let crew = worker.crew.filter(|_| self.is_divisible());
+        if let (None, Some(idle)) = (crew, worker.crew) {
+            idle.dismiss();
+        }
+        level.run(Solve { pack: self, inputs, scratch: worker.scratch, crew });
         self.keep_driven_bodies_awake(inputs.bodies);
+    }
+
+    /// Whether most constraints join bodies of nearby index. In a well-stirred pile they do not, and helpers would
+    /// spend longer passing the bodies between their caches than they save.
+    fn is_divisible(&self) -> bool {
+        let (own, mut near, mut far) = (self.bodies.len() as u32, 0, 0);
+        for link in self.rows.iter().chain([&self.contacts]).flat_map(|schedule| schedule.links.iter().step_by(16)) {
+            let [a, b] = link.local;
+            *(if a.max(b) < own && a.abs_diff(b) > own / 8 + 64 { &mut far } else { &mut near }) += 1;
+        }
+        4 * far <= near
     }
 
     /// However slowly a motor or a kinematic body pushes, what it pushes must not fall asleep.
@@ -143,7 +158,7 @@ impl Kernel for Solve<'_> {
             families.run(token, Pass::Relax, pack, &context, integrator.bodies());
         }
         families.contacts.run::<F>(token, Pass::Conclude, &pack.contacts, &context, integrator.bodies());
-        families.store(token, pack, &substep);
+        families.store(token, pack, &context);
         vectorized!(integrator.finish::<F>(token, &pack.bodies, inputs, &substep, &mut pack.body_results));
     }
 }

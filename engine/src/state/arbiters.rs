@@ -188,6 +188,11 @@ impl Arbiters {
         self.log.push((self.records[slot as usize].key, slot));
     }
 
+    /// Gives back the room that a burst of changes took.
+    pub fn release_log(&mut self) {
+        self.log.shrink_to_fit();
+    }
+
     pub fn find(&self, key: PairKey, bodies: [u32; 2]) -> Option<u32> {
         self.of_body.edges_of_either(bodies).find(|&slot| self.records[slot as usize].key == key)
     }

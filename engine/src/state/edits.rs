@@ -1,6 +1,6 @@
 //! Edits between steps. Each wakes whom it concerns, and ends the interactions that it rules out.
 
-use super::{Ignore, State, Status};
+use super::{Ignore, Room, State, Status};
 use crate::geometry::Piece;
 use crate::{Body, BodyType, Joint, Shape};
 
@@ -125,15 +125,20 @@ impl State {
 
     /// Follows a change to a body's shapes, of which `parts` are new or edited.
     fn reshape(&mut self, body: u32, parts: &[u32]) {
-        if self.bodies.kind(body) == BodyType::Dynamic {
-            // The centre of mass may move, and everything is measured from it.
-            return self.edit_body(body, |_| {});
+        let is_dynamic = self.bodies.kind(body) == BodyType::Dynamic;
+        if self.bodies.kind(body) != BodyType::Static {
+            self.wake(body);
+            self.update_mass(body);
+            self.bodies.rooms[body as usize] = Room::NONE;
         }
-        if self.bodies.kind(body) == BodyType::Kinematic {
-            self.apply_mass(body);
+        // The centre of mass may have moved, and manifolds and anchors are measured from it.
+        for joint in self.joints.of_body.edges(body).take_while(|_| is_dynamic).collect::<Vec<_>>() {
+            self.joints.refresh(joint, &self.bodies);
         }
         parts.iter().for_each(|&part| self.register_part(part));
-        self.review_arbiters(body, |record| record.key.proxies().iter().any(|part| parts.binary_search(part).is_ok()));
+        self.review_arbiters(body, |record| {
+            is_dynamic || record.key.proxies().iter().any(|part| parts.binary_search(part).is_ok())
+        });
         self.introduce(parts);
     }
 

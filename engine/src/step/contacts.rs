@@ -4,6 +4,7 @@
 //! Erin Catto's contact recycling.
 
 use super::Step;
+use super::pairs::GONE;
 use crate::InteractionKind;
 use crate::collide::{Collider, Collision, Path};
 use crate::geometry::Separation;
@@ -14,6 +15,9 @@ use skerry2d_broadphase::PairKey;
 use skerry2d_solver::Manifold;
 use skerry2d_solver::lanes::{Float, prefetch};
 
+/// The new pairs in one step above which their buffers are given back.
+const BURST: usize = 50_000;
+
 impl Step<'_> {
     pub(super) fn update_contacts(&mut self) {
         self.state.step_count += 1;
@@ -23,6 +27,7 @@ impl Step<'_> {
         if !self.state.unexamined.is_empty() {
             self.examine_edits();
         }
+        let arrivals = self.scratch.arriving.len();
         self.meet_pairs(true);
         self.watch_arbiters();
         // What was just woken needs its pairs. If they are a crowd, the next step is refused.
@@ -40,6 +45,18 @@ impl Step<'_> {
             self.state.parted.push(key);
         }
         self.state.graph_changed |= self.state.arbiters.flush(&mut self.scratch.flush);
+        if arrivals > BURST && 2 * arrivals > self.state.apart.len() {
+            self.release_burst_buffers();
+        }
+    }
+
+    /// A large scene's first step finds all its pairs at once, and no later one needs that much room.
+    fn release_burst_buffers(&mut self) {
+        let scratch = &mut *self.scratch;
+        (scratch.search, scratch.arriving, scratch.merged, scratch.due, scratch.flush) = Default::default();
+        self.state.arbiters.release_log();
+        self.state.apart.retain(|pair| pair.gap < GONE);
+        self.state.apart.shrink_to_fit();
     }
 
     fn find_pairs_of_woken(&mut self) -> bool {

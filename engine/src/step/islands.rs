@@ -8,7 +8,7 @@ use skerry2d_solver::{Edge, Graph, IslandSet};
 use std::cmp::Reverse;
 
 /// An island with this much work, in contacts, is worth several threads.
-const GIANT: u32 = 2000;
+const GIANT: u32 = 4000;
 
 #[derive(Debug, Default)]
 pub(crate) struct Plan {

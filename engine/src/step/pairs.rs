@@ -13,7 +13,7 @@ use glam::Vec2;
 use skerry2d_broadphase::PairKey;
 
 /// The gap of a pair that has become an arbiter, and is to be dropped.
-const GONE: f32 = f32::INFINITY;
+pub(super) const GONE: f32 = f32::INFINITY;
 
 impl Step<'_> {
     /// Brings in `arriving`, and begins the interactions of the pairs that have met.

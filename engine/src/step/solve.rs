@@ -10,7 +10,7 @@ use skerry2d_broadphase::{Aabb, PairKey};
 use skerry2d_solver::{BodyState, IslandSet, Pack, StepInputs, Travel, Workers};
 
 /// Below this much work, in contacts, waking another thread costs more than it saves.
-const WORTH_SHARING: u64 = 1500;
+const WORTH_SHARING: u64 = 2500;
 
 /// A pack, and the short lists that its worker reports. All are in the pack's order of bodies.
 #[derive(Debug, Default)]
@@ -50,7 +50,7 @@ impl Step<'_> {
             tuning: state.rules.tuning(self.dt),
         };
         let surroundings = Surroundings::during_solve(state);
-        let workers = if plan.work < WORTH_SHARING.min(2 * u64::from(machine.pack_size)) {
+        let workers = if plan.work < WORTH_SHARING.min(3 * u64::from(machine.pack_size)) {
             &Workers::Inline
         } else {
             &machine.workers

@@ -68,6 +68,10 @@ impl World {
     /// As [`step`](Self::step).
     pub fn step_with(&mut self, dt: f32, mut hook: impl FnMut(&mut PreSolve)) -> Result<()> {
         self.stats = Step::new(&mut self.state, &mut self.scratch, &self.machine, &mut hook, dt)?.run()?;
+        // The buffer of a burst of events, such as a large scene's first, is not kept for ever.
+        if self.events.len() > 50_000 + 8 * self.state.events.len() {
+            self.events = Vec::new();
+        }
         self.events.clear();
         std::mem::swap(&mut self.events, &mut self.state.events);
         Ok(())

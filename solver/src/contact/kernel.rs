@@ -341,20 +341,19 @@ impl<F: Float> Block<F> for ContactBlock<F> {
     }
 
     #[inline(always)]
-    fn store(&self, substep: &Substep, links: Lanes, out: &mut [ContactImpulses]) {
-        let place = links.places::<F>(self.pair.token());
+    fn store(&self, substep: &Substep, out: &mut [ContactImpulses; MOST_LANES]) {
         let mut forces = [self.points[0].impulse, self.points[1].impulse, self.tangent.impulse, self.rolling_impulse];
         for force in &mut forces {
             *force = flushed(*force * substep.inverse_h);
         }
-        F::scatter(forces, |lane, record| out[place[lane] as usize].forces = record);
+        F::scatter(forces, |lane, record| out[lane].forces = record);
         F::scatter([self.totals[0], self.totals[1], self.totals[2], self.rolling_total], |lane, record| {
-            out[place[lane] as usize].totals = record
+            out[lane].totals = record
         });
         let first = (-self.first_speed[0]).only(self.totals[0].positive());
         let impact_speed = first.at_least((-self.first_speed[1]).only(self.totals[1].positive()));
         F::scatter([self.slack, impact_speed, self.slack, self.slack], |lane, [slack, impact_speed, ..]| {
-            (out[place[lane] as usize].slack, out[place[lane] as usize].impact_speed) = (slack, impact_speed);
+            (out[lane].slack, out[lane].impact_speed) = (slack, impact_speed);
         });
     }
 }

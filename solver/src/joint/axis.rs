@@ -7,7 +7,7 @@ use super::{Drive, RowImpulses, Source};
 use crate::StepInputs;
 use crate::body::{PackBodies, flushed};
 use crate::family::{Block, BodyPair, Context, Lanes, Twist};
-use crate::lanes::{Float, Mask, Vec2Wide, prefetch};
+use crate::lanes::{Float, MOST_LANES, Mask, Vec2Wide, prefetch};
 use crate::step::{Softness, Substep};
 use std::slice::from_ref;
 
@@ -203,13 +203,12 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
     }
 
     #[inline(always)]
-    fn store(&self, substep: &Substep, links: Lanes, out: &mut [RowImpulses]) {
-        let place = links.places::<F>(self.pair.token());
+    fn store(&self, substep: &Substep, out: &mut [RowImpulses; MOST_LANES]) {
         let mut forces = self.impulses;
         for force in &mut forces {
             *force = flushed(*force * substep.inverse_h);
         }
-        F::scatter(forces, |lane, record| out[place[lane] as usize].forces = record);
+        F::scatter(forces, |lane, record| out[lane].forces = record);
         let (mean, zero) = (self.total * substep.inverse_dt, self.total.constant(0.0));
         let highest = F::select(self.locked, self.limits[0], self.limits[1]);
         let error = (self.limits[0] - self.value).at_least(self.value - highest).at_least(zero);
@@ -219,6 +218,6 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
         } else {
             [zero, zero, self.jacobian.angular[1] * mean, error]
         };
-        F::scatter(report, |lane, record| out[place[lane] as usize].report = record);
+        F::scatter(report, |lane, record| out[lane].report = record);
     }
 }

@@ -4,7 +4,7 @@ use super::{Anchors, Drive, PointRow, RowImpulses, Source};
 use crate::StepInputs;
 use crate::body::{PackBodies, flushed};
 use crate::family::{Block, BodyPair, Context, Lanes, Twist};
-use crate::lanes::{Float, Mask, Vec2Wide, prefetch};
+use crate::lanes::{Float, MOST_LANES, Mask, Vec2Wide, prefetch};
 use crate::step::{Softness, Substep};
 use glam::{DVec2, Vec2};
 
@@ -169,17 +169,14 @@ impl<F: Float> Block<F> for PointBlock<F> {
     }
 
     #[inline(always)]
-    fn store(&self, substep: &Substep, links: Lanes, out: &mut [RowImpulses]) {
-        let place = links.places::<F>(self.pair.token());
+    fn store(&self, substep: &Substep, out: &mut [RowImpulses; MOST_LANES]) {
         let zero = self.gap.x.constant(0.0);
         let (force, mean) =
             (self.impulse * zero.constant(substep.inverse_h), self.total * zero.constant(substep.inverse_dt));
-        F::scatter([flushed(force.x), flushed(force.y), zero, zero], |lane, record| {
-            out[place[lane] as usize].forces = record
-        });
+        F::scatter([flushed(force.x), flushed(force.y), zero, zero], |lane, record| out[lane].forces = record);
         // A plain velocity motor has no place to be away from.
         let error = self.gap.dot(self.gap).sqrt().only(!self.drive.lanes | self.drive.spring.bias_rate.positive());
-        F::scatter([mean.x, mean.y, zero, error], |lane, record| out[place[lane] as usize].report = record);
+        F::scatter([mean.x, mean.y, zero, error], |lane, record| out[lane].report = record);
     }
 }
 

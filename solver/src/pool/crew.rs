@@ -14,8 +14,9 @@
 //!    and the owner acquires each helper's release of `finished`. Every change of `unclaimed` in between is a
 //!    read-modify-write, so none breaks the release sequence.
 //! 3. **Chunks share no block.** Each bit is cleared once, and stands for its own range of blocks.
-//! 4. **Chunks share no body.** Callers pass the blocks of one colour, in which no body appears twice (see
-//!    `coloring`), and a kernel touches only its own bodies' cells. Deltas are only read.
+//! 4. **Chunks share no cell.** Callers pass the blocks of one colour, in which no body appears twice (see
+//!    `coloring`), and a kernel touches only its own bodies' cells. Deltas are only read. Each link has a
+//!    place of its own among the results.
 //! 5. **There is one owner.** `Handoff` lends the crew to one job only.
 //!
 //! Point 4 also makes the result independent of who ran which chunk.
@@ -26,11 +27,17 @@
 use super::sync::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use super::sync::{AtomicBool, AtomicU32, PATIENCE, Parking, UnsafeCell, fence, pause};
 use crate::body::PackBodies;
+use crate::family::Results;
 
 /// The fewest constraints that are worth a claim.
 const CHUNK: usize = 128;
 
 type Task<'a> = dyn Fn(usize) + 'a;
+
+/// Cells of which each block of a colour touches only its own (point 4).
+pub(crate) trait OwnCells: Copy {}
+impl OwnCells for PackBodies<'_> {}
+impl<T: Copy + Send> OwnCells for Results<'_, T> {}
 
 #[derive(Debug, Default)]
 #[repr(align(128))]
@@ -54,30 +61,35 @@ pub(super) struct Shift<'a>(&'a Crew);
 
 impl Drop for Shift<'_> {
     fn drop(&mut self) {
-        self.0.is_open.store(false, Relaxed);
-        self.0.wake_parked();
+        self.0.dismiss();
     }
 }
 
 impl Crew {
-    /// Calls `kernel(index of the first block, blocks, bodies)` over all the blocks of one colour.
-    pub fn share<B: Send>(
+    /// Calls `kernel(index of the first block, blocks, cells)` over all the blocks of one colour.
+    pub fn share<B: Send, C: OwnCells>(
         crew: Option<&Self>,
         blocks: &mut [B],
         lanes: usize,
-        bodies: PackBodies,
-        kernel: &(dyn Fn(usize, &mut [B], PackBodies) + Sync),
+        cells: C,
+        kernel: &(dyn Fn(usize, &mut [B], C) + Sync),
     ) {
         let (count, chunks) = (blocks.len(), (blocks.len() * lanes / CHUNK).min(32));
-        let Some(crew) = crew.filter(|_| chunks > 1) else { return kernel(0, blocks, bodies) };
+        let Some(crew) = crew.filter(|_| chunks > 1) else { return kernel(0, blocks, cells) };
         let first = blocks.as_mut_ptr();
         let task = |chunk: usize| {
             let (start, end) = (count * chunk / chunks, count * (chunk + 1) / chunks);
             // SAFETY: the range is within `blocks`, and no other chunk's range overlaps it (point 3).
-            kernel(start, unsafe { std::slice::from_raw_parts_mut(first.add(start), end - start) }, bodies);
+            kernel(start, unsafe { std::slice::from_raw_parts_mut(first.add(start), end - start) }, cells);
         };
         // SAFETY: points 3 to 5.
         unsafe { crew.run(chunks as u32, &task) }
+    }
+
+    /// Ends the shift early.
+    pub fn dismiss(&self) {
+        self.is_open.store(false, Relaxed);
+        self.wake_parked();
     }
 
     pub(super) fn open(&self) -> Shift<'_> {

@@ -2,26 +2,28 @@
 
 use skerry2d::Vec2;
 
-/// Numbers at and beyond the edges of what calls accept.
-const ODD: [f32; 14] =
-    [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, 0.0, -0.0, -1.0, 1e-40, 1e-9, 1e4, 1e9, 9e14, -9e14, 2e15];
+/// Numbers that many calls refuse, or that are on the edge of it.
+const ODD: [f32; 10] = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, 2e15, -1.0, 0.0, -0.0, 1e-40, 1e-9];
+/// Numbers that calls accept, though single precision rounds them by more than the engine's tolerances.
+const VAST: [f32; 4] = [1e4, 1e9, 9e14, -9e14];
 
 /// SplitMix64 (Steele, Lea and Flood).
 #[derive(Clone, Debug)]
 pub struct Dice {
     state: u64,
     oddness: f32,
+    is_vast: bool,
 }
 
 impl Dice {
     /// Dice whose numbers are always in the range asked for.
     pub fn new(seed: u64) -> Self {
-        Self { state: seed, oddness: 0.0 }
+        Self { state: seed, oddness: 0.0, is_vast: false }
     }
 
-    /// Makes this share of the numbers extreme or invalid.
-    pub fn with_oddness(self, oddness: f32) -> Self {
-        Self { oddness, ..self }
+    /// Makes this share of the numbers tiny or invalid, or also vast.
+    pub fn with_oddness(self, oddness: f32, is_vast: bool) -> Self {
+        Self { oddness, is_vast, ..self }
     }
 
     /// Any 64 bits.
@@ -54,7 +56,10 @@ impl Dice {
 
     /// A number from `low` to `high`, unless it is an odd one.
     pub fn number(&mut self, low: f32, high: f32) -> f32 {
-        if self.is_odd() { self.pick(&ODD) } else { low + (high - low) * self.fraction() }
+        if !self.is_odd() {
+            return low + (high - low) * self.fraction();
+        }
+        if self.is_vast && self.chance(0.4) { self.pick(&VAST) } else { self.pick(&ODD) }
     }
 
     /// Two numbers within `reach` of zero.

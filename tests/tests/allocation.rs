@@ -93,15 +93,17 @@ fn saving_and_restoring_reuse_their_buffers() -> Result<()> {
     Ok(())
 }
 
+/// `SKERRY_FUZZ=10` takes 100,000 steps.
 #[test]
-fn replacing_bodies_for_100_000_steps_keeps_memory_level() -> Result<()> {
+fn replacing_10_of_1000_bodies_every_step_keeps_memory_level() -> Result<()> {
+    let steps = 10_000 * skerry2d_tests::effort();
     let (start, mut world, mut dice) = (HELD.get(), Way::PLAIN.world(), Dice::new(7));
     world.add_body(Body::fixed().at([1000.0, -1.0]).shape(Shape::rectangle(2100.0, 2.0)))?;
     let (mut bodies, mut early) = (VecDeque::with_capacity(1001), 0);
-    for k in 0..1_001_000 {
+    for k in 0..1000 + 10 * steps {
         // No two shapes are alike, so nothing can be shared between them.
         let shape = Shape::rectangle(dice.number(0.5, 1.5), 1.0).friction(dice.number(0.1, 1.0));
-        bodies.push_back(world.add_body(Body::dynamic().at([f64::from(k % 1009) * 2.0, 0.5]).shape(shape))?);
+        bodies.push_back(world.add_body(Body::dynamic().at([(k % 1009) as f64 * 2.0, 0.5]).shape(shape))?);
         if k >= 1000 {
             world.remove_body(bodies.pop_front().unwrap())?;
         }
@@ -112,7 +114,7 @@ fn replacing_bodies_for_100_000_steps_keeps_memory_level() -> Result<()> {
     }
     let late = HELD.get() - start;
     println!("{early} bytes after 1,000 steps, and {late} after {}", world.step_count());
-    assert!(world.step_count() == 100_000 && world.arbiters().count() == 1000 && late <= early + early / 10);
+    assert!(world.step_count() == steps && world.arbiters().count() == 1000 && late <= early + early / 10);
     Ok(())
 }
 

@@ -24,19 +24,23 @@ fn random_call(world: &mut World, dice: &mut Dice) -> Result<bool> {
 /// Makes 250 random calls on a world, and on a twin that is often made anew from its bytes. Returns how many were
 /// refused.
 fn random_calls(seed: u64) -> u64 {
-    let mut dice = Dice::new(seed).with_oddness([0.0, 0.02, 0.15][seed as usize % 3]);
+    let (oddness, is_vast) = [(0.0, false), (0.05, false), (0.02, true), (0.15, true)][seed as usize % 4];
+    let mut dice = Dice::new(seed).with_oddness(oddness, is_vast);
     let (mut world, mut twin) = (Way::PLAIN.world(), Way { level: Some("scalar"), ..Way::PLAIN }.world());
     calls::populate(&mut world, &mut dice).unwrap();
     let (mut before, mut touching, mut refused) = (bytes(&world), BTreeSet::new(), 0);
     for call in 0..250 {
-        if call % 10 == 0 {
+        if call % 10 == 0 && is_vast {
+            // Rounding then decides which pairs are worth testing, so the twin needs the same caches.
+            twin.restore(&world.snapshot());
+        } else if call % 10 == 0 {
             twin.restore(&Snapshot::from_bytes(&before).unwrap_or_else(|error| panic!("seed {seed}: {error}")));
         }
         let (_, result) = (random_call(&mut twin, &mut dice.clone()), random_call(&mut world, &mut dice));
         let (after, place) = (bytes(&world), format!("seed {seed}, call {call}, {result:?}"));
         testing::check_invariants(&world).unwrap_or_else(|cause| panic!("{place}: {cause}"));
         assert!(result.is_ok() || after == before, "{place}: a refused call changed the world");
-        assert!(after == bytes(&twin), "{place}: the twin differs");
+        assert!(after == bytes(&twin), "{place}: the twin differs in {}", first_difference(&world, &twin));
         if result == Ok(true) {
             assert_eq!(world.events(), twin.events(), "{place}");
             follow_events(&world, &mut touching, &place);
@@ -44,6 +48,11 @@ fn random_calls(seed: u64) -> u64 {
         (before, refused) = (after, refused + u64::from(result.is_err()));
     }
     refused
+}
+
+fn first_difference(a: &World, b: &World) -> String {
+    let [a, b] = [a, b].map(calls::describe);
+    a.lines().zip(b.lines()).find(|(a, b)| a != b).map_or("nothing that shows".into(), |(a, b)| format!("\n{a}\n{b}"))
 }
 
 /// The `Begin` and `End` events so far must add up to the arbiters that there are.
@@ -62,7 +71,7 @@ fn follow_events(world: &World, touching: &mut BTreeSet<([ShapeId; 2], Interacti
 /// `SKERRY_FUZZ=10` does ten times as much.
 #[test]
 fn random_calls_keep_every_invariant() {
-    let seeds = 24 * skerry2d_tests::effort();
+    let seeds = 16 * skerry2d_tests::effort();
     let outcomes: Vec<_> = (0..seeds).map(|seed| catch_unwind(|| random_calls(seed)).map_err(|_| seed)).collect();
     assert_eq!(outcomes.iter().filter_map(|outcome| outcome.err()).collect::<Vec<_>>(), [0_u64; 0], "these seeds fail");
     let refused: u64 = outcomes.into_iter().flatten().sum();

@@ -72,6 +72,18 @@ fn ids_keep_their_meaning() -> Result<()> {
 }
 
 #[test]
+fn a_removed_shape_leaves_no_trace_in_the_one_that_takes_its_slot() -> Result<()> {
+    let mut world = Way::PLAIN.world();
+    let wall = world.add_body(Body::fixed().shape(Shape::circle(1.0)))?;
+    world.remove_body(wall)?;
+    let mut copy = load(&world.snapshot().to_bytes())?;
+    let ball = Body::dynamic().shape(Shape::circle(1.0));
+    world.add_body(ball.clone()).and(copy.add_body(ball))?;
+    assert!(copy.snapshot().to_bytes() == world.snapshot().to_bytes());
+    Ok(())
+}
+
+#[test]
 fn the_default_snapshot_is_an_empty_world() -> Result<()> {
     assert!(Snapshot::default().to_bytes() == Way::PLAIN.world().snapshot().to_bytes());
     assert_eq!(load(&Snapshot::default().to_bytes())?.body_count(), 0);

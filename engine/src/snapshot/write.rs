@@ -26,8 +26,12 @@ pub(super) fn state(state: &State, out: &mut Vec<u8>) {
     (slots.len() as u32).write(out);
     slots.into_iter().for_each(|slot| arbiter(state, slot, out));
 
-    let mut unexamined: Vec<u32> =
-        state.unexamined.iter().copied().filter(|&part| shapes.slots.is_used(part)).collect();
+    // A step skips the others, and a part that comes to rest by an edit is listed again.
+    let rests = |&part: &u32| {
+        shapes.slots.is_used(part)
+            && matches!(bodies.status(shapes.parts[part as usize].body), Status::Still | Status::Asleep)
+    };
+    let mut unexamined: Vec<u32> = state.unexamined.iter().copied().filter(rests).collect();
     unexamined.sort_unstable();
     unexamined.dedup();
     write_all!(out; unexamined, state.events);

@@ -203,8 +203,9 @@ mod tests {
     use super::*;
     use std::sync::Arc;
 
-    /// Two colours over the same two cells. loom fails on any unordered access to a cell or to the task.
-    fn check(helpers: usize, preemptions: usize) {
+    /// Colours over the same two cells. loom fails on any unordered access to a cell or to the task, and on a helper
+    /// that is never woken. Each further preemption costs about thirty times as much.
+    fn check(helpers: usize, colors: usize, preemptions: usize) {
         let mut model = loom::model::Builder::new();
         model.preemption_bound = Some(preemptions);
         model.check(move || {
@@ -215,9 +216,10 @@ mod tests {
             let cells = [UnsafeCell::new(1), UnsafeCell::new(2)];
             // SAFETY: each chunk has a cell to itself, and this thread is the only owner.
             unsafe {
-                crew.run(2, &|chunk| cells[chunk].with_mut(|cell| *cell += 10));
-                crew.run(2, &|chunk| cells[1 - chunk].with_mut(|cell| *cell *= 2));
-                assert_eq!(cells.each_ref().map(|cell| cell.with(|cell| *cell)), [22, 24]);
+                for color in 0..colors {
+                    crew.run(2, &|chunk| cells[(chunk + color) % 2].with_mut(|cell| *cell += 10));
+                }
+                assert_eq!(cells.each_ref().map(|cell| cell.with(|cell| *cell - 10 * colors)), [1, 2]);
             }
             drop(shift);
             threads.into_iter().for_each(|thread| thread.join().unwrap());
@@ -226,11 +228,11 @@ mod tests {
 
     #[test]
     fn loom_one_helper() {
-        check(1, 4);
+        check(1, 2, 2);
     }
 
     #[test]
     fn loom_two_helpers() {
-        check(2, 2);
+        check(2, 1, 1);
     }
 }

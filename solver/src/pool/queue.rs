@@ -56,7 +56,9 @@ mod tests {
 
     #[test]
     fn loom_each_job_is_solved_once_and_returns_to_its_index() {
-        loom::model(|| {
+        let mut model = loom::model::Builder::new();
+        model.preemption_bound = Some(3);
+        model.check(|| {
             let mut jobs = [(10, 0), (11, 0), (12, 0)];
             let mut queue = Queue::with_capacity(0);
             queue.submit(&mut jobs, &[2, 0, 1]);

@@ -8,15 +8,11 @@ use std::ops::Range;
 /// Constraints that find no free colour go to the overflow, which is solved in order at one lane.
 pub(crate) const COLORS: usize = 16;
 
-/// One constraint's place in the world and in its pack.
+/// One constraint in its pack.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Link {
-    /// The constraint's record in the world.
-    pub item: u32,
-    /// Its place among the pack's constraints of its kind, where its result goes.
+    /// Its place among the pack's constraints of its kind, where its item is listed and its result goes.
     pub place: u32,
-    /// Its bodies in the world.
-    pub bodies: [u32; 2],
     /// Its bodies in the pack.
     pub local: [u32; 2],
 }
@@ -25,7 +21,7 @@ pub(crate) struct Link {
 #[derive(Debug, Default)]
 pub(crate) struct Schedule {
     pub links: Vec<Link>,
-    /// The items in their given order.
+    /// The constraints' records in the world, by place.
     pub items: Vec<u32>,
     ends: [u32; COLORS + 1],
 }
@@ -37,12 +33,17 @@ pub(crate) struct Palette {
 }
 
 impl Schedule {
+    /// Lists one more constraint, and returns its link.
+    #[inline]
+    pub fn add(&mut self, item: u32, local: [u32; 2]) -> Link {
+        self.items.push(item);
+        Link { place: self.items.len() as u32 - 1, local }
+    }
+
     /// Colours `links`, whose local bodies are below `body_count`.
     pub fn build(&mut self, links: &[Link], body_count: usize, palette: &mut Palette) {
         self.ends = [0; COLORS + 1];
         self.links.resize(links.len(), Link::default());
-        self.items.clear();
-        self.items.extend(links.iter().map(|link| link.item));
         if links.is_empty() {
             return;
         }
@@ -61,9 +62,9 @@ impl Schedule {
         }));
         let mut total = 0;
         cursors.iter_mut().for_each(|cursor| total += std::mem::replace(cursor, total));
-        for ((place, link), &color) in (0..).zip(links).zip(&palette.colors) {
+        for (link, &color) in links.iter().zip(&palette.colors) {
             let cursor = &mut cursors[usize::from(color)];
-            self.links[*cursor as usize] = Link { place, ..*link };
+            self.links[*cursor as usize] = *link;
             *cursor += 1;
         }
     }
@@ -88,7 +89,7 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         // Body 0 is a hub that overflows the colours.
         let local = |rng: &mut fastrand::Rng| [if rng.u8(..4) == 0 { 0 } else { rng.u32(1..50) }, rng.u32(50..100)];
-        let links: Vec<Link> = (0..300).map(|item| Link { item, local: local(&mut rng), ..Link::default() }).collect();
+        let links: Vec<Link> = (0..300).map(|place| Link { place, local: local(&mut rng) }).collect();
         let mut schedule = Schedule::default();
         schedule.build(&links, 100, &mut Palette::default());
         let mut items = Vec::new();
@@ -96,11 +97,11 @@ mod tests {
             let mut seen = [false; 100];
             let mut bodies = schedule.links[color.clone()].iter().flat_map(|link| link.local);
             assert!(bodies.all(|body| !std::mem::replace(&mut seen[body as usize], true)));
-            items.extend(schedule.links[color].iter().map(|link| link.item));
+            items.extend(schedule.links[color].iter().map(|link| link.place));
         }
         let overflow = &schedule.links[schedule.overflow()];
-        assert!(!overflow.is_empty() && overflow.is_sorted_by_key(|link| link.item));
-        items.extend(overflow.iter().map(|link| link.item));
+        assert!(!overflow.is_empty() && overflow.is_sorted_by_key(|link| link.place));
+        items.extend(overflow.iter().map(|link| link.place));
         items.sort_unstable();
         assert!(items.into_iter().eq(0..300));
     }

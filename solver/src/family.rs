@@ -30,19 +30,37 @@ pub(crate) trait Block<F: Float>: Copy + Send {
 pub(crate) struct Context<'a> {
     pub inputs: &'a StepInputs<'a>,
     pub substep: Substep,
+    /// The world's index of each body in the pack.
+    pub bodies: &'a [u32],
     /// The number of the pack's own bodies, after which the ghosts come.
     pub own_bodies: u32,
     pub crew: Option<&'a Crew>,
 }
 
+impl<'a> Context<'a> {
+    /// One of the pack's bodies at the start of the step.
+    #[inline(always)]
+    pub fn state(&self, local: u32) -> &'a BodyState {
+        self.inputs.bodies.get(self.bodies[local as usize] as usize).unwrap_or(&BodyState::WORLD)
+    }
+}
+
 /// The links of a block. Lanes past the end repeat the last link, so they write what it writes.
 #[derive(Clone, Copy)]
-pub(crate) struct Lanes<'a>(&'a [Link]);
+pub(crate) struct Lanes<'a> {
+    links: &'a [Link],
+    items: &'a [u32],
+}
 
 impl Lanes<'_> {
     #[inline(always)]
     pub fn get(&self, lane: usize) -> &Link {
-        &self.0[lane.min(self.0.len() - 1)]
+        &self.links[lane.min(self.links.len() - 1)]
+    }
+
+    #[inline(always)]
+    pub fn item(&self, lane: usize) -> usize {
+        self.items[self.get(lane).place as usize] as usize
     }
 }
 
@@ -79,6 +97,7 @@ impl<W, N: Block<f32>> Family<W, N> {
                 prepare_blocks(
                     token,
                     &links[first * F::LANES..links.len().min((first + count) * F::LANES)],
+                    &schedule.items,
                     context,
                     bodies,
                     sink,
@@ -98,6 +117,7 @@ impl<W, N: Block<f32>> Family<W, N> {
         prepare_blocks::<f32, N>(
             (),
             &schedule.links[schedule.overflow()],
+            &schedule.items,
             context,
             bodies,
             Sink::Append(&mut self.overflow),
@@ -181,6 +201,7 @@ enum Sink<'a, B> {
 fn prepare_blocks<F: Float, B: Block<F>>(
     token: F::Token,
     links: &[Link],
+    items: &[u32],
     context: &Context,
     bodies: PackBodies,
     mut sink: Sink<B>,
@@ -192,9 +213,9 @@ fn prepare_blocks<F: Float, B: Block<F>>(
             let mut ahead = links.chunks(F::LANES).skip(1);
             for (index, links) in links.chunks(F::LANES).enumerate() {
                 for link in ahead.next().unwrap_or_default() {
-                    B::prefetch(context.inputs, link.item);
+                    B::prefetch(context.inputs, items[link.place as usize]);
                 }
-                let block = B::prepare(token, Lanes(links), context, bodies);
+                let block = B::prepare(token, Lanes { links, items }, context, bodies);
                 match &mut sink {
                     Sink::Append(blocks) => blocks.push(block),
                     Sink::Overwrite(blocks) => blocks[index] = block,

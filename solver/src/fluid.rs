@@ -3,10 +3,11 @@
 //! Buoyancy held constant over a step lags the motion and pumps energy into a floating body. So the overlap
 //! comes with its derivatives, which are integrals over the waterline, and follows the bodies' deltas.
 
+use crate::BodyState;
 use crate::body::PackBodies;
-use crate::coloring::Link;
+use crate::coloring::Schedule;
+use crate::family::Context;
 use crate::lanes::Float;
-use crate::{BodyState, StepInputs};
 use glam::{Vec2, Vec3};
 
 /// A shape's overlap with a fluid at the start of a step. Offsets are from the immersed body's centre of mass.
@@ -67,12 +68,12 @@ impl Side<'_> {
 }
 
 /// Applies one substep's impulses, in order, and adds them to `totals`.
-pub(crate) fn apply(links: &[Link], inputs: &StepInputs, h: f32, bodies: PackBodies, totals: &mut [FluidImpulses]) {
-    for (link, total) in links.iter().zip(totals) {
-        let immersion = &inputs.immersions[link.item as usize];
+pub(crate) fn apply(schedule: &Schedule, context: &Context, bodies: PackBodies, totals: &mut [FluidImpulses]) {
+    let (inputs, h) = (context.inputs, context.substep.h);
+    for ((link, &item), total) in schedule.links.iter().zip(&schedule.items).zip(totals) {
+        let immersion = &inputs.immersions[item as usize];
         let order = if immersion.flipped { [1, 0] } else { [0, 1] };
-        let (local, states) =
-            (order.map(|k| link.local[k] as usize), order.map(|k| &inputs.bodies[link.bodies[k] as usize]));
+        let (local, states) = (order.map(|k| link.local[k] as usize), order.map(|k| context.state(link.local[k])));
         let [mut fluid, mut body] = [0, 1].map(|k| Side {
             state: states[k],
             velocity: Vec3::from_slice(&bodies.velocity[local[k]].get()),

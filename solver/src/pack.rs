@@ -61,20 +61,28 @@ pub struct Pack {
     islands: Range<usize>,
     pub(crate) boost: u32,
     is_planned: bool,
+    /// The pack's `own` bodies, then for each ghost the body that it stands in for.
     pub(crate) bodies: Vec<u32>,
-    /// For each ghost, the body that it stands in for, and the pack's body that it acts on.
-    pub(crate) ghosts: Vec<u32>,
+    pub(crate) own: usize,
+    /// For each ghost, the pack's body that it acts on.
     pub(crate) haunted: Vec<u32>,
     /// The pack's bodies that a motor is driving.
     pub(crate) driven: Vec<u32>,
     pub(crate) contacts: Schedule,
     pub(crate) rows: [Schedule; ROW_KINDS],
-    pub(crate) fluids: Vec<Link>,
+    /// In their given order, and not coloured.
+    pub(crate) fluids: Schedule,
 
-    pub(crate) body_results: BodyResults,
-    pub(crate) contact_results: Vec<ContactImpulses>,
-    pub(crate) row_results: [Vec<RowImpulses>; ROW_KINDS],
-    pub(crate) fluid_results: Vec<FluidImpulses>,
+    pub(crate) results: PackResults,
+}
+
+/// A step's results, in the order of the pack's bodies and of each schedule's items.
+#[derive(Debug, Default)]
+pub(crate) struct PackResults {
+    pub bodies: BodyResults,
+    pub contacts: Vec<ContactImpulses>,
+    pub rows: [Vec<RowImpulses>; ROW_KINDS],
+    pub fluids: Vec<FluidImpulses>,
 }
 
 /// A worker's scratch space for planning.
@@ -105,29 +113,29 @@ impl Pack {
 
     /// The solved bodies, with their new states and how far they went.
     pub fn bodies(&self) -> (&[u32], &[BodyState], &[Travel]) {
-        let (BodyResults { states, travels }, count) = (&self.body_results, self.bodies.len());
-        (&self.bodies, &states[..count], &travels[..count])
+        let (BodyResults { states, travels }, count) = (&self.results.bodies, self.own);
+        (&self.bodies[..count], &states[..count], &travels[..count])
     }
 
     /// As [`bodies`](Self::bodies), for corrections after the solve.
     pub fn bodies_mut(&mut self) -> (&[u32], &mut [BodyState], &mut [Travel]) {
-        let (BodyResults { states, travels }, count) = (&mut self.body_results, self.bodies.len());
-        (&self.bodies, &mut states[..count], &mut travels[..count])
+        let (BodyResults { states, travels }, count) = (&mut self.results.bodies, self.own);
+        (&self.bodies[..count], &mut states[..count], &mut travels[..count])
     }
 
     /// The solved contacts' items and impulses, island by island.
     pub fn contacts(&self) -> (&[u32], &[ContactImpulses]) {
-        (&self.contacts.items, &self.contact_results)
+        (&self.contacts.items, &self.results.contacts)
     }
 
     /// Each solved fluid overlap's item and impulses.
     pub fn fluids(&self) -> impl Iterator<Item = (u32, &FluidImpulses)> {
-        self.fluids.iter().map(|link| link.item).zip(&self.fluid_results)
+        self.fluids.items.iter().copied().zip(&self.results.fluids)
     }
 
     /// Copies the solved rows' impulses into the world's.
     pub fn merge_joints(&self, row_impulses: &mut [Vec<RowImpulses>; 3]) {
-        for ((schedule, results), record) in self.rows.iter().zip(&self.row_results).zip(RECORD_OF) {
+        for ((schedule, results), record) in self.rows.iter().zip(&self.results.rows).zip(RECORD_OF) {
             for (&item, result) in schedule.items.iter().zip(results) {
                 row_impulses[record][item as usize] = *result;
             }
@@ -141,45 +149,51 @@ impl Pack {
         }
         let [bodies, constraint_order, joint_order] = graph.islands.members_of(self.islands());
         self.bodies.extend_from_slice(bodies);
-        for list in [&mut self.ghosts, &mut self.haunted, &mut self.driven] {
-            list.clear();
+        self.own = self.bodies.len();
+        self.haunted.clear();
+        self.driven.clear();
+        for schedule in [&mut self.fluids, &mut self.contacts].into_iter().chain(&mut self.rows) {
+            schedule.items.clear();
         }
-        for links in [&mut self.fluids, &mut planner.contacts].into_iter().chain(&mut planner.rows) {
+        for links in [&mut self.fluids.links, &mut planner.contacts].into_iter().chain(&mut planner.rows) {
             links.clear();
         }
         let first_place = graph.islands.body_start()[self.islands.start];
         for edge in constraint_order.iter().map(|&index| &graph.constraints[index as usize]) {
-            let link = self.link(edge, graph.islands, first_place);
-            if edge.kind == EdgeKind::Contact { planner.contacts.push(link) } else { self.fluids.push(link) }
+            let local = self.localize(edge, graph.islands, first_place);
+            if edge.kind == EdgeKind::Contact {
+                planner.contacts.push(self.contacts.add(edge.item, local));
+            } else {
+                let link = self.fluids.add(edge.item, local);
+                self.fluids.links.push(link);
+            }
         }
         for edge in joint_order.iter().map(|&index| &graph.joints[index as usize]) {
             let EdgeKind::Joint(JointOutline { mut rows, is_running }) = edge.kind else { continue };
             while rows != 0 {
-                planner.rows[rows.trailing_zeros() as usize].push(self.link(edge, graph.islands, first_place));
+                let (kind, local) = (rows.trailing_zeros() as usize, self.localize(edge, graph.islands, first_place));
+                planner.rows[kind].push(self.rows[kind].add(edge.item, local));
+                self.driven.extend(is_running.then_some(local[0].min(local[1])));
                 rows &= rows - 1;
             }
-            if is_running {
-                let [a, b] = edge.bodies.map(|body| graph.islands.place_of(body));
-                self.driven.push(a.min(b) - first_place);
-            }
         }
-        let body_count = self.bodies.len() + self.ghosts.len();
-        self.contacts.build(&planner.contacts, body_count, &mut planner.palette);
+        self.contacts.build(&planner.contacts, self.bodies.len(), &mut planner.palette);
         for (schedule, links) in self.rows.iter_mut().zip(&planner.rows) {
-            schedule.build(links, body_count, &mut planner.palette);
+            schedule.build(links, self.bodies.len(), &mut planner.palette);
         }
     }
 
+    /// The edge's bodies in the pack, with a new ghost for one that is not its own.
     #[inline(always)]
-    fn link(&mut self, edge: &Edge, islands: &IslandSet, first_place: u32) -> Link {
+    fn localize(&mut self, edge: &Edge, islands: &IslandSet, first_place: u32) -> [u32; 2] {
         let places = [islands.place_of(edge.bodies[0]), islands.place_of(edge.bodies[1])];
         let mut local = [places[0].wrapping_sub(first_place), places[1].wrapping_sub(first_place)];
         if places[0].max(places[1]) == NONE {
             let side = usize::from(places[1] == NONE);
-            local[side] = (self.bodies.len() + self.ghosts.len()) as u32;
-            self.ghosts.push(edge.bodies[side]);
+            local[side] = self.bodies.len() as u32;
+            self.bodies.push(edge.bodies[side]);
             self.haunted.push(local[1 - side]);
         }
-        Link { item: edge.item, place: 0, bodies: edge.bodies, local }
+        local
     }
 }

@@ -8,7 +8,7 @@ use crate::contact::ContactBlock;
 use crate::family::{Context, Family, Pass};
 use crate::joint::{Angle, AxisBlock, Length, PointBlock, Pulley, Slide};
 use crate::lanes::{Float, Kernel, SimdLevel};
-use crate::pack::{Planner, RowKind};
+use crate::pack::{PackResults, Planner, RowKind};
 use crate::pool::Crew;
 use crate::step::Substep;
 use crate::{BodyState, FluidImpulses, Graph, Pack, StepInputs, Worker, fluid};
@@ -75,14 +75,14 @@ impl<F: Float> Families<F> {
         self.contacts.run::<F>(token, pass, &pack.contacts, context, bodies);
     }
 
-    fn store(&mut self, token: F::Token, pack: &mut Pack, context: &Context) {
+    fn store(&mut self, token: F::Token, pack: &Pack, context: &Context, results: &mut PackResults) {
         for_each_row_family!(self, pack, |family, kind| family.store::<F>(
             token,
             &pack.rows[kind],
             context,
-            &mut pack.row_results[kind]
+            &mut results.rows[kind]
         ));
-        self.contacts.store::<F>(token, &pack.contacts, context, &mut pack.contact_results);
+        self.contacts.store::<F>(token, &pack.contacts, context, &mut results.contacts);
     }
 }
 
@@ -101,7 +101,7 @@ impl Pack {
     /// Whether most constraints join bodies of nearby index. In a well-stirred pile they do not, and helpers would
     /// spend longer passing the bodies between their caches than they save.
     fn is_divisible(&self) -> bool {
-        let (own, mut near, mut far) = (self.bodies.len() as u32, 0, 0);
+        let (own, mut near, mut far) = (self.own as u32, 0, 0);
         for link in self.rows.iter().chain([&self.contacts]).flat_map(|schedule| schedule.links.iter().step_by(16)) {
             let [a, b] = link.local;
             *(if a.max(b) < own && a.abs_diff(b) > own / 8 + 64 { &mut far } else { &mut near }) += 1;
@@ -112,9 +112,10 @@ impl Pack {
     /// However slowly a motor or a kinematic body pushes, what it pushes must not fall asleep.
     fn keep_driven_bodies_awake(&mut self, bodies: &[BodyState]) {
         let moves = |ghost: u32| bodies.get(ghost as usize).is_some_and(BodyState::is_moving);
-        let carried = self.ghosts.iter().zip(&self.haunted).filter(|(ghost, _)| moves(**ghost)).map(|(_, body)| body);
+        let carried =
+            self.bodies[self.own..].iter().zip(&self.haunted).filter(|(ghost, _)| moves(**ghost)).map(|(_, body)| body);
         for &body in carried.chain(&self.driven) {
-            self.body_results.states[body as usize].quiet_time = 0.0;
+            self.results.bodies.states[body as usize].quiet_time = 0.0;
         }
     }
 }
@@ -139,16 +140,17 @@ impl Kernel for Solve<'_> {
         }
         let Self { pack, inputs, scratch, crew } = self;
         let (integrator, families) = (&mut scratch.integrator, Families::<F>::in_scratch(&mut scratch.families));
+        let mut results = std::mem::take(&mut pack.results);
         let substep = Substep::new(&inputs.tuning, pack.boost);
-        let context = Context { inputs, substep, own_bodies: pack.bodies.len() as u32, crew };
-        pack.fluid_results.clear();
-        pack.fluid_results.resize(pack.fluids.len(), FluidImpulses::default());
+        let context = Context { inputs, substep, bodies: &pack.bodies, own_bodies: pack.own as u32, crew };
+        results.fluids.clear();
+        results.fluids.resize(pack.fluids.links.len(), FluidImpulses::default());
 
-        vectorized!(integrator.load::<F>(token, &pack.bodies, &pack.ghosts, inputs, substep.h));
+        let (own, ghosts) = pack.bodies.split_at(pack.own);
+        vectorized!(integrator.load::<F>(token, own, ghosts, inputs, substep.h));
         for index in 0..substep.count {
-            let has_fluids = !pack.fluids.is_empty();
-            let fluids =
-                |bodies: PackBodies| fluid::apply(&pack.fluids, inputs, substep.h, bodies, &mut pack.fluid_results);
+            let has_fluids = !pack.fluids.links.is_empty();
+            let fluids = |bodies: PackBodies| fluid::apply(&pack.fluids, &context, bodies, &mut results.fluids);
             vectorized!(integrator.integrate_velocities(has_fluids.then_some(fluids)));
             if index == 0 {
                 families.prepare(token, pack, &context, integrator.bodies());
@@ -158,7 +160,8 @@ impl Kernel for Solve<'_> {
             families.run(token, Pass::Relax, pack, &context, integrator.bodies());
         }
         families.contacts.run::<F>(token, Pass::Conclude, &pack.contacts, &context, integrator.bodies());
-        families.store(token, pack, &context);
-        vectorized!(integrator.finish::<F>(token, &pack.bodies, inputs, &substep, &mut pack.body_results));
+        families.store(token, pack, &context, &mut results);
+        vectorized!(integrator.finish::<F>(token, own, inputs, &substep, &mut results.bodies));
+        pack.results = results;
     }
 }

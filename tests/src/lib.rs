@@ -5,6 +5,8 @@
 pub mod calls;
 mod dice;
 pub mod goldens;
+#[cfg(doctest)]
+mod manual;
 pub mod scenes;
 mod way;
 

@@ -34,10 +34,14 @@ impl Collider {
         &mut self,
         level: SimdLevel,
         state: &State,
-        pairs: impl ExactSizeIterator<Item = PairKey>,
+        pairs: impl ExactSizeIterator<Item = PairKey> + Clone,
     ) -> &mut [Collision] {
         self.results.resize(self.results.len().max(pairs.len()), Collision::default());
         let count = pairs.len();
+        for [a, b] in pairs.clone().map(PairKey::proxies) {
+            prefetch(&state.shapes.parts, a);
+            prefetch(&state.shapes.parts, b);
+        }
         for (index, key) in (0..).zip(pairs) {
             let parts = key.proxies();
             let records = [&state.shapes.parts[parts[0] as usize], &state.shapes.parts[parts[1] as usize]];

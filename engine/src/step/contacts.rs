@@ -191,7 +191,7 @@ impl State {
     }
 
     /// Gives an arbiter its new manifold, and returns whether it goes on.
-    #[inline]
+    #[inline(always)]
     fn renew(
         &mut self,
         slot: u32,
@@ -204,14 +204,18 @@ impl State {
         if !self.meets(Meeting { key, kind, is_loaded: first + second > 0.0, dt: self.dt }, collision) {
             return false;
         }
+        let Manifold { features, flipped, .. } = self.arbiters.manifolds[slot as usize];
         let new = self.manifold(key, collision);
-        let old = std::mem::replace(&mut self.arbiters.manifolds[slot as usize], new);
+        self.arbiters.manifolds[slot as usize] = new;
         // A point keeps its force while it keeps its features, and a lone point keeps all the force that there was.
-        let inherited = |feature: u8| first.only(feature == old.features[0]) + second.only(feature == old.features[1]);
-        let normal = [[inherited(new.features[0]), inherited(new.features[1])], [first + second, 0.0]]
-            [usize::from(new.count == 1)];
+        let inherited = |feature: u8| first.only(feature == features[0]) + second.only(feature == features[1]);
+        let is_lone = new.count == 1;
+        let normal = [
+            f32::select(is_lone, first + second, inherited(new.features[0])),
+            inherited(new.features[1]).only(!is_lone),
+        ];
         let impulses = &mut self.arbiters.impulses[slot as usize];
-        impulses.forces = [normal[0], normal[1], friction, if old.flipped == new.flipped { rolling } else { -rolling }];
+        impulses.forces = [normal[0], normal[1], friction, if flipped == new.flipped { rolling } else { -rolling }];
         impulses.slack = tolerances.slack(collision);
         true
     }

@@ -98,13 +98,20 @@ impl Sweeper {
             let path = Path::taken(state, part, new, *travel);
             let bounds = path.bounds();
             if !self.region.is_some_and(|region| region.contains(&bounds)) {
-                self.survey(state, around, grown(&bounds, 1.5 * bounds.size().min_element()));
+                self.survey(state, grown(&bounds, 1.5 * bounds.size().min_element()));
             }
             for index in 0..self.obstacles.len() {
                 let (aabb, other) = self.obstacles[index];
                 if aabb.overlaps(&bounds) {
                     self.test(state, [part, other], [&path, &Path::ahead(state, other, state.dt)], &bounds);
                 }
+            }
+            if let Some(reach) = around.kinematic_travel {
+                state.broadphase.query_moving(&grown(&bounds, reach), body, |other| {
+                    if is_obstacle(state, other) {
+                        self.test(state, [part, other], [&path, &Path::ahead(state, other, state.dt)], &bounds);
+                    }
+                });
             }
         }
         let impact = self.sorted_impacts().first().copied();
@@ -116,19 +123,13 @@ impl Sweeper {
         Some(impact.is_some())
     }
 
-    /// Lists the static and kinematic parts that reach into `region`, for this body and the neighbours after it.
-    fn survey(&mut self, state: &State, around: &Surroundings, region: Aabb) {
+    /// Lists the resting parts that reach into `region` and are not dynamic, for this body and its neighbours.
+    fn survey(&mut self, state: &State, region: Aabb) {
         self.region = Some(region);
         self.obstacles.clear();
-        let mut list = |part: u32, reach: f32| {
-            if state.bodies.kind(state.shapes.parts[part as usize].body) != BodyType::Dynamic {
-                self.obstacles.push((grown(state.broadphase.aabb(part), reach), part));
-            }
-        };
-        state.broadphase.query_resting(&region, NONE, |part| list(part, 0.0));
-        if let Some(reach) = around.kinematic_travel {
-            state.broadphase.query_moving(&grown(&region, reach), NONE, |part| list(part, reach));
-        }
+        state.broadphase.query_resting(&region, NONE, |part| {
+            self.obstacles.extend(is_obstacle(state, part).then(|| (*state.broadphase.aabb(part), part)));
+        });
     }
 
     pub fn forget_surroundings(&mut self) {
@@ -219,4 +220,8 @@ impl State {
 pub(super) fn grown(aabb: &Aabb, reach: f32) -> Aabb {
     let reach = 1.01 * f64::from(reach);
     Aabb::rounded_outward(aabb.min.as_dvec2() - reach, aabb.max.as_dvec2() + reach)
+}
+
+fn is_obstacle(state: &State, part: u32) -> bool {
+    state.bodies.kind(state.shapes.parts[part as usize].body) != BodyType::Dynamic
 }

@@ -207,11 +207,11 @@ impl<F: Float> Block<F> for ContactBlock<F> {
     #[inline(always)]
     fn prepare(token: F::Token, links: Lanes, context: &Context, bodies: PackBodies) -> Self {
         let (inputs, substep, zero) = (context.inputs, &context.substep, F::splat(token, 0.0));
-        let first = links.get(0).item as usize;
+        let first = links.item(0);
         let (mut manifolds, mut impulses) =
             ([&inputs.manifolds[first]; MOST_LANES], [&inputs.impulses[first]; MOST_LANES]);
         for lane in 1..F::LANES {
-            let item = links.get(lane).item as usize;
+            let item = links.item(lane);
             (manifolds[lane], impulses[lane]) = (&inputs.manifolds[item], &inputs.impulses[item]);
         }
         let manifold = |lane: usize| manifolds[lane];
@@ -220,8 +220,7 @@ impl<F: Float> Block<F> for ContactBlock<F> {
         for lane in 0..F::LANES {
             let (link, flip) = (links.get(lane), usize::from(manifolds[lane].flipped));
             for k in 0..2 {
-                (sides[k][lane], states[k][lane]) =
-                    (link.local[k ^ flip], &inputs.bodies[link.bodies[k ^ flip] as usize]);
+                (sides[k][lane], states[k][lane]) = (link.local[k ^ flip], context.state(link.local[k ^ flip]));
             }
         }
         let local = [F::indices(token, |lane| sides[0][lane]), F::indices(token, |lane| sides[1][lane])];

@@ -187,13 +187,13 @@ impl<'a, F: Float> Source<'a, F> {
     #[inline(always)]
     fn new(token: F::Token, links: Lanes<'a>, context: &'a Context<'a>) -> Self {
         let inputs = context.inputs;
-        let mut joints = [&inputs.joints[links.get(0).item as usize]; MOST_LANES];
+        let mut joints = [&inputs.joints[links.item(0)]; MOST_LANES];
         let mut bodies = [[&BodyState::WORLD; MOST_LANES]; 2];
         for lane in 0..F::LANES {
             let link = links.get(lane);
-            joints[lane] = &inputs.joints[link.item as usize];
+            joints[lane] = &inputs.joints[links.item(lane)];
             for side in 0..2 {
-                bodies[side][lane] = inputs.bodies.get(link.bodies[side] as usize).unwrap_or(&BodyState::WORLD);
+                bodies[side][lane] = context.state(link.local[side]);
             }
         }
         Self { token, links, context, joints, bodies }
@@ -232,9 +232,7 @@ impl<'a, F: Float> Source<'a, F> {
     #[inline(always)]
     fn warm_impulses(&self, row: usize) -> [F; 4] {
         let ([a, b, c, d], h) = (
-            F::gather(self.token, |lane| {
-                self.context.inputs.row_impulses[row][self.links.get(lane).item as usize].forces
-            }),
+            F::gather(self.token, |lane| self.context.inputs.row_impulses[row][self.links.item(lane)].forces),
             self.context.substep.h,
         );
         [a * h, b * h, c * h, d * h]

@@ -12,7 +12,7 @@ use skerry2d_solver::lanes::Float;
 /// The mass ratio that the ordinary substeps hold.
 const STEEP: f32 = 30.0;
 /// The ratio from which each further doubling is taken.
-const DOUBLINGS: [f64; 6] = [STEEP as f64, 80.0, 2e3, 8e3, 3.2e4, 1.28e5];
+const DOUBLINGS: [f64; 6] = [STEEP as f64, 80.0, 1.5e3, 6e3, 2.4e4, 9.6e4];
 /// Masses are added as integers in this fraction of the heaviest, since the order of the sum is not fixed.
 const MASS_UNITS: f64 = 4_294_967_296.0;
 

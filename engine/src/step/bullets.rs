@@ -1,11 +1,14 @@
 //! The sweeps that no worker can do: bullets, which need every body's final path, and those that must ask the hook.
 
 use super::continuous::{Impact, Sweeper, grown};
+use super::pairs::GONE;
 use super::{PreSolve, Step};
-use crate::BodyType;
 use crate::collide::{Collision, Path};
-use crate::state::State;
+use crate::geometry::unrotate;
+use crate::state::{Ignore, State};
+use crate::{BodyType, InteractionKind};
 use skerry2d_broadphase::{Aabb, PairKey};
+use skerry2d_solver::Manifold;
 use skerry2d_solver::lanes::Float;
 
 #[derive(Debug, Default)]
@@ -15,6 +18,8 @@ pub(super) struct Bullets {
     /// Their parts, with the boxes around their paths, by left edge.
     paths: Vec<(Aabb, u32)>,
     impacts: Vec<Option<Impact>>,
+    /// The impacts that the hook said to ignore until the shapes part.
+    waived: Vec<Impact>,
     sweeper: Sweeper,
     pub crossings: Vec<PairKey>,
 }
@@ -36,6 +41,7 @@ impl Step<'_> {
             .map(|body| state.bodies.travels[body as usize])
             .fold(0.0, |most: f32, travel| most.at_least(travel.shift.length() + travel.swing));
         bullets.find_impacts(state, reach, self.hook);
+        bullets.waived.drain(..).for_each(|impact| state.waive(&impact));
 
         for (&body, impact) in bullets.bodies.iter().zip(&bullets.impacts) {
             let Some(impact) = impact else { continue };
@@ -100,7 +106,7 @@ impl Bullets {
                 .sweeper
                 .sorted_impacts()
                 .iter()
-                .find(|impact| !impact.needs_hook || hook_allows(state, impact, hook))
+                .find(|impact| !impact.needs_hook || hook_allows(state, impact, hook, &mut self.waived))
                 .copied();
             self.sweeper.report_crossings(impact.as_ref(), &mut self.crossings);
             self.impacts.push(impact);
@@ -108,11 +114,29 @@ impl Bullets {
     }
 }
 
-fn hook_allows(state: &State, impact: &Impact, hook: &mut dyn FnMut(&mut PreSolve)) -> bool {
+fn hook_allows(state: &State, impact: &Impact, hook: &mut dyn FnMut(&mut PreSolve), waived: &mut Vec<Impact>) -> bool {
     let point = path_of(state, impact.parts[0]).at(impact.time).position + impact.separation.points[0].as_dvec2();
     let manifold = state.manifold(impact.key(), &Collision::default());
     let mut contact =
         PreSolve::new(state, impact.key(), (point, impact.keyed_normal(), -impact.separation.distance), manifold);
     hook(&mut contact);
-    !contact.is_ignored()
+    waived.extend((contact.verdict() == Ignore::UntilParted).then_some(*impact));
+    contact.verdict() == Ignore::No
+}
+
+impl State {
+    /// Begins a collision that is ignored from the start, so that the hook is not asked about it again.
+    fn waive(&mut self, impact: &Impact) {
+        let (key, bodies) = (impact.key(), self.bodies_of(impact.key()));
+        if self.arbiters.find(key, bodies).is_some() {
+            return;
+        }
+        let normal = unrotate(self.bodies.states[bodies[0] as usize].rotation, impact.keyed_normal());
+        let manifold = Manifold { normal, ..self.manifold(key, &Collision::default()) };
+        let slot = self.begin_interaction(key, InteractionKind::Collision, manifold, 0.0);
+        self.arbiters.records[slot as usize].ignore = Ignore::UntilParted;
+        if let Ok(index) = self.apart.binary_search_by_key(&key, |pair| pair.key) {
+            self.apart[index].gap = GONE;
+        }
+    }
 }

@@ -36,7 +36,10 @@ impl Step<'_> {
             if bodies.iter().all(|&body| {
                 state.bodies.status(body) == Status::Awake && is_quiet(&state.bodies.states[body as usize])
             }) {
-                state.retire(bodies);
+                match bodies.iter().find(|&&body| state.is_conveyed(body)) {
+                    Some(&body) => state.wake(body),
+                    None => state.retire(bodies),
+                }
             }
         }
         for &body in scratch.plan.coasting() {
@@ -53,6 +56,15 @@ impl Step<'_> {
 }
 
 impl State {
+    /// Whether a running surface drags at the body, which however slowly keeps it awake, as a motor would.
+    fn is_conveyed(&self, body: u32) -> bool {
+        self.arbiters.of_body.edges(body).any(|slot| {
+            let manifold = &self.arbiters.manifolds[slot as usize];
+            let [first, second, ..] = self.arbiters.impulses[slot as usize].totals;
+            manifold.surface_speed != 0.0 && manifold.friction * (first + second) > 0.0
+        })
+    }
+
     fn break_joints(&mut self) {
         let is_broken = |&joint: &u32| {
             let (force, torque, error) = self.joints.report(joint);

@@ -36,8 +36,8 @@ impl<'a> PreSolve<'a> {
         Self { state, key, point, normal, penetration, manifold, ignore: Ignore::No }
     }
 
-    pub(super) fn is_ignored(&self) -> bool {
-        self.ignore != Ignore::No
+    pub(super) fn verdict(&self) -> Ignore {
+        self.ignore
     }
 
     /// The two shapes.
@@ -100,7 +100,8 @@ impl State {
         let (normal, [first, second]) = manifold.in_world(states);
         let (arm, separation) = (if second.1 < first.1 { second.0 } else { first.0 }, first.1.at_most(second.1));
         // What is passing through must come out on top before the platform holds it.
-        let is_inside = before == Ignore::PassingThrough && separation < -self.rules.tolerances().slop;
+        let is_inside = separation < -self.rules.tolerances().slop
+            && (before == Ignore::PassingThrough || self.came_through_neighbor(slot, normal, separation));
         let mut ignore = match before {
             Ignore::UntilParted => before,
             _ if is_inside || !self.faces_solid_side(key, normal) => Ignore::PassingThrough,
@@ -122,6 +123,22 @@ impl State {
         } else if bodies.iter().any(|&body| self.bodies.status(body) == Status::Asleep) {
             bodies.into_iter().for_each(|body| self.wake(body));
         }
+    }
+
+    /// Whether a new contact with a one-way platform belongs to a shape that is passing through another one, and is
+    /// too deep to have come down on this one. That is how the next tile, or the next link of a chain, meets it.
+    fn came_through_neighbor(&self, slot: u32, normal: Vec2, separation: f32) -> bool {
+        let ArbiterRecord { key, bodies, born, .. } = self.arbiters.records[slot as usize];
+        let [a, b] = bodies.map(|body| self.bodies.travels[body as usize]);
+        let approach = normal.dot(a.shift - b.shift) + a.swing + b.swing;
+        let is_passing = |side: usize| {
+            let mut records = self.arbiters.of_body.edges(bodies[side]).map(|own| &self.arbiters.records[own as usize]);
+            self.shapes.props(key.proxies()[1 - side]).one_way.is_some()
+                && records.any(|record| {
+                    record.ignore == Ignore::PassingThrough && record.key.proxies().contains(&key.proxies()[side])
+                })
+        };
+        born == self.step_count as u32 && -separation > approach && (is_passing(0) || is_passing(1))
     }
 
     pub(super) fn wants_hook(&self, key: PairKey) -> bool {

@@ -1,0 +1,84 @@
+//! Chains, concave polygons and bodies of many shapes.
+
+use crate::support::*;
+use std::f64::consts::{PI, TAU};
+
+#[test]
+fn a_chain_is_solid_from_both_sides_and_has_one_begin_and_end() {
+    each(pairs(Solid::ALL, [1.0, -1.0]), |(solid, side): (Solid, f32)| {
+        let mut world = world_with(settings().gravity([0.0, -10.0 * side]));
+        let chain = world.add(fixed(0.0, 0.0, Shape::chain((0..=20_u8).map(|k| [0.5 * f32::from(k), 0.0]))));
+        let slider = world.add(body(1.0, f64::from(0.3 * side), solid.shape(0.3).friction(0.0)).velocity([5.0, 0.0]));
+        let mut events = world.run(90);
+        below!(world.get(slider).position().distance(Vec2::new(8.5, 0.3 * side)), 0.006);
+        events.extend(world.run(90));
+        assert_eq!(touches(&events, chain, slider), visit(InteractionKind::Collision));
+    });
+}
+
+#[test]
+fn a_ball_loops_inside_a_closed_chain() {
+    each([1.0, -1.0], |way: f32| {
+        let mut world = weightless();
+        let ring = (0..360).map(|k| (5.0 * heading(TAU * f64::from(k) / 360.0)).as_vec2());
+        world.add(fixed(0.0, 0.0, Shape::closed_chain(ring)));
+        let ball = world.add(body(0.0, -4.7, Shape::circle(0.3).friction(0.0)).velocity([5.0 * way, 0.0]));
+        below!(highest(world.trace(360, |world| (world.at(ball).length() - 4.7).abs())), 0.02);
+        // Each bend keeps only the speed along the next edge, and a lap has 360 of them.
+        near!(world.velocity(ball).length(), 5.0 * libm::pow(libm::cos(TAU / 360.0), 360.0), 0.15);
+    });
+}
+
+#[test]
+fn a_slider_keeps_its_energy_over_a_chain_of_hills() {
+    each(Solid::ALL, |solid| {
+        let mut world = sleepless();
+        let hills = (0..=400).map(|k| 0.1 * f64::from(k)).map(|x| [x as f32, -0.5 * libm::cos(x * PI / 5.0) as f32]);
+        world.add(fixed(0.0, 0.0, Shape::chain(hills)));
+        let slider = world.add(body(10.0, -0.29, solid.shape(0.2).friction(0.0)).velocity([5.5, 0.0]));
+        world.run(300);
+        let energy = 0.5 * world.velocity(slider).length_squared() + 10.0 * world.get(slider).position().y;
+        near!(energy, 0.5 * 5.5 * 5.5 - 2.9, 1.5);
+        assert!(world.at(slider).x > 25.0);
+    });
+}
+
+#[test]
+fn a_concave_cup_holds_what_falls_into_it() {
+    let cup = [[-2.0, -0.5], [2.0, -0.5], [2.0, 3.0], [1.5, 3.0], [1.5, 0.0], [-1.5, 0.0], [-1.5, 3.0], [-2.0, 3.0]];
+    each(pairs(Solid::ALL, [BodyType::Static, BodyType::Dynamic]), |(solid, kind)| {
+        let mut world = world();
+        world.add(wall(0.0, -1.0, 20.0, 1.0));
+        world.add(Body::new(kind).shape(Shape::polygon(cup)));
+        let dropped = world.add(body(0.2, 4.0, solid.shape(0.4)));
+        world.run(150);
+        below!(world.at(dropped).distance(DVec2::new(0.2, 0.4)), 0.02);
+    });
+}
+
+#[test]
+fn the_cuts_in_a_concave_polygon_are_not_felt() {
+    // A comb with a flat back, which the cuts between its teeth must cross or end on.
+    let teeth = (0..=30_u8).map(|k| [f32::from(k), if k % 2 == 0 { -0.2 } else { -2.0 }]);
+    let comb = Shape::polygon(teeth.chain([[30.0, 0.0], [0.0, 0.0]]));
+    each(pairs(Solid::ALL, [BodyType::Static, BodyType::Kinematic]), |(solid, kind)| {
+        let mut world = world();
+        world.add(Body::new(kind).shape(comb.clone()));
+        let slider = world.add(body(1.0, 0.3, solid.shape(0.3).friction(0.0)).velocity([5.0, 0.0]));
+        world.run(300);
+        near!(world.velocity(slider).x, 5.0, 0.01);
+    });
+}
+
+#[test]
+fn a_body_of_2000_overlapping_shapes_makes_no_pairs_with_itself() {
+    // With no pairs allowed beyond those with the ground, a search within the body would refuse the step.
+    let mut world = world_with(settings().pair_budget(2000, 0));
+    let shapes = (0..2000).map(|k| Shape::circle(0.5).offset((0.3 * heading(TAU * f64::from(k) / 2000.0)).as_vec2()));
+    let lump = world.add(Body::dynamic().at([0.0, 3.0]).shapes(shapes).angular_velocity(1.0));
+    let work = |world: &World| world.stats().apart_pairs + world.stats().tested_pairs + world.arbiters().count();
+    assert_eq!(world.trace(20, work), [0; 20]);
+    world.add(ground());
+    below!(highest(world.trace(100, |world| world.stats().tested_pairs as f64)), 4000.0);
+    near!(world.at(lump).y, 0.8, 0.01);
+}

@@ -40,12 +40,8 @@ pub(super) fn split(points: &[Vec2], corners: &[Node], visit: impl FnMut(&[DVec2
 
 /// The triangulation of the corners alone, and each one's vertex, or the sides that leave two equal corners.
 fn insert_corners(corners: &[Node]) -> Result<(Mesh, BTreeMap<usize, FixedVertexHandle>), [usize; 2]> {
-    // Outline order can take quadratic time, and bulk loading leaves ties to an unstable sort, so the order is a fixed
-    // shuffle. The first three corners go first, because a mesh that is still one line is slow to search.
-    let mut order: Vec<usize> = (0..corners.len()).collect();
-    order[3..].sort_by_key(|&corner| scrambled(corner as u32));
     let (mut mesh, mut handles) = (Mesh::new(), BTreeMap::new());
-    for corner in order {
+    for corner in shuffled(corners.len()) {
         let vertex = Vertex { point: corners[corner].point, corner };
         let inserted = match handles.range(..corner).next_back() {
             Some((_, &nearby)) => mesh.insert_with_hint(vertex, nearby),
@@ -60,9 +56,15 @@ fn insert_corners(corners: &[Node]) -> Result<(Mesh, BTreeMap<usize, FixedVertex
     Ok((mesh, handles))
 }
 
-fn scrambled(number: u32) -> u32 {
-    let spread = number.wrapping_mul(0x9E37_79B9);
-    (spread ^ spread >> 15).wrapping_mul(0x9E37_79B9)
+/// The order in which corners and sides go in. Outline order can take cubic time, and bulk loading leaves ties to an
+/// unstable sort. The first three keep their places, because a mesh that is still one line is slow to search.
+fn shuffled(count: usize) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..count).collect();
+    order[3..].sort_by_key(|&index| {
+        let spread = (index as u32).wrapping_mul(0x9E37_79B9);
+        (spread ^ spread >> 15).wrapping_mul(0x9E37_79B9)
+    });
+    order
 }
 
 /// The triangulation and its edge along side 0, or two sides that meet.
@@ -70,7 +72,7 @@ fn triangulate(corners: &[Node]) -> Result<(Mesh, FixedDirectedEdgeHandle), [usi
     let count = corners.len();
     let (mut mesh, handles) = insert_corners(corners)?;
     let mut sides = Vec::with_capacity(count);
-    for side in 0..count {
+    for side in shuffled(count) {
         let (from, to) = (handles[&side], handles[&((side + 1) % count)]);
         match mesh.try_add_constraint(from, to)[..] {
             [edge] => sides.push(edge),

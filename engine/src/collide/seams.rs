@@ -16,6 +16,10 @@ use skerry2d_solver::lanes::Float;
 
 /// Directions closer than this, in radians, count as one.
 const ANGLE: f32 = 1e-3;
+/// How far a contact's normal may lean over a seam, in radians. It pushes a slider along by that share of its weight.
+const LEAN: f32 = 1e-4;
+/// The cosine of the angle beyond which a face is not the one that a contact lies on.
+const ASIDE: f32 = 0.95;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct SeamCorner {
@@ -61,13 +65,22 @@ impl State {
         let normal = unrotate(placed.rotation, if side == 0 { normal } else { -normal });
         let shift = (states[0].center - placed.position).as_vec2();
         let points = points.map(|(point, _)| unrotate(placed.rotation, shift + point));
-        let Some(vertex) = seams.blocking_vertex(placed.hull, normal, points) else { return };
+        let Some((vertex, on_face)) = seams.blocking_vertex(placed.hull, normal, points) else { return };
 
         let before = (vertex + placed.hull.count as usize - 1) % placed.hull.count as usize;
         let open = [(before, 1), (vertex, 0)].into_iter().filter(|&(face, end)| seams.0[face].covered[end] == 0.0);
-        let candidates = open.map(|(face, _)| against_face(self, [part, other], face, &self.rules.tolerances()));
-        let best = candidates.reduce(|best, next| if next.gap() > best.gap() { next } else { best });
-        *collision = Collision { bound: collision.bound, ..best.unwrap_or_default() };
+        let tolerances = self.rules.tolerances();
+        let candidates = open.map(|(face, end)| (against_face(self, [part, other], face, &tolerances), face, end));
+        let best = candidates.reduce(|best, next| if next.0.gap() > best.0.gap() { next } else { best });
+        if let Some((mended, face, end)) = best.filter(|_| !on_face) {
+            // A convex corner is on the outline, and the face round it may lie far inside a wide floor.
+            let outward = placed.hull.corners[face].normal;
+            let is_aside = seams.0[vertex].onward[1 - end].dot(outward) < -ANGLE && outward.dot(normal) < ASIDE;
+            if is_aside && mended.count() > 0 && mended.gap() < collision.gap().at_most(0.0) - tolerances.margin {
+                return;
+            }
+        }
+        *collision = Collision { bound: collision.bound, ..best.map(|(mended, ..)| mended).unwrap_or_default() };
     }
 
     /// The cores that may lie flush with a part, in its hull's frame.
@@ -147,21 +160,22 @@ impl Seams {
         seams
     }
 
-    /// If a contact with this outward normal at these points is on a seam, the vertex nearest to it.
-    fn blocking_vertex(&self, hull: &Hull, normal: Vec2, points: [Vec2; 2]) -> Option<usize> {
+    /// If a contact with this outward normal at these points is on a seam, the vertex nearest to it, and whether the
+    /// normal is that of a face.
+    fn blocking_vertex(&self, hull: &Hull, normal: Vec2, points: [Vec2; 2]) -> Option<(usize, bool)> {
         let is_face = |corner: &crate::geometry::Corner| {
-            corner.normal.perp_dot(normal).abs() < ANGLE && corner.normal.dot(normal) > 0.0
+            corner.normal.perp_dot(normal).abs() < LEAN && corner.normal.dot(normal) > 0.0
         };
         let Some(face) = hull.corners().iter().position(is_face) else {
             let vertex = hull.support(normal);
-            return self.0[vertex].onward.iter().any(|onward| onward.dot(normal) > ANGLE).then_some(vertex);
+            return self.0[vertex].onward.iter().any(|onward| onward.dot(normal) > LEAN).then_some((vertex, false));
         };
         let ([start, end], tangent) = (hull.edge(face), hull.corners[face].normal.perp());
         let from_start = tangent.dot(points[0] - start).at_least(tangent.dot(points[1] - start));
         let from_end = tangent.dot(end - points[0]).at_least(tangent.dot(end - points[1]));
         let covered = self.0[face].covered;
         let hidden = (covered[0] > 0.0 && from_start <= covered[0]) || (covered[1] > 0.0 && from_end <= covered[1]);
-        hidden.then_some(if from_start <= from_end { face } else { (face + 1) % hull.count as usize })
+        hidden.then_some((if from_start <= from_end { face } else { (face + 1) % hull.count as usize }, true))
     }
 }
 

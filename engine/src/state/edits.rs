@@ -131,6 +131,8 @@ impl State {
             self.update_mass(body);
             self.bodies.rooms[body as usize] = Room::NONE;
         }
+        // The islands that may need a boost are chosen by mass when they are built.
+        self.graph_changed |= is_dynamic;
         // The centre of mass may have moved, and manifolds and anchors are measured from it.
         for joint in self.joints.of_body.edges(body).take_while(|_| is_dynamic).collect::<Vec<_>>() {
             self.joints.refresh(joint, &self.bodies);

@@ -161,12 +161,16 @@ impl Sweeper {
                 f32::MAX
             };
         let depth = (0.25 * path.hull.inner_radius.at_most(thickness)).at_least(0.2 * slop);
-        if path.stays_clear(other, 0.75 * depth) {
+        // Two parallel segments pass through each other without ever overlapping, so they are stopped short.
+        let are_thin = path.hull.inner_radius + other.hull.inner_radius == 0.0;
+        if path.stays_clear(other, if are_thin { -depth } else { 0.75 * depth }) {
             return;
         }
         let start = path.separation(other, 0.0);
         let Some(touch) = path.advance(other, (0.0, start), slop, 0.25 * slop) else { return };
-        let Some(deep) = path.advance(other, touch, start.distance.at_most(0.0) - depth, 0.25 * depth) else { return };
+        let too_deep =
+            if are_thin && start.distance > depth { 0.5 * depth } else { start.distance.at_most(0.0) - depth };
+        let Some(deep) = path.advance(other, touch, too_deep, 0.25 * depth) else { return };
         // A body that began in touch must get somewhere, or it would never move again.
         let (time, separation) = if touch.0 > 0.0 { touch } else { deep };
         let arm = separation.points[1] + (path.at(time).position - other.at(time).position).as_vec2();

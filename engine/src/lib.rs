@@ -25,9 +25,9 @@ mod error;
 mod events;
 pub mod geometry;
 mod ids;
+mod query;
 #[cfg(feature = "serde")]
 pub mod scene;
-mod query;
 mod settings;
 mod snapshot;
 mod state;
@@ -37,7 +37,8 @@ mod tolerances;
 mod world;
 
 pub use builders::{
-    Body, BodyType, Combine, Compound, Fluid, InteractionFilter, InteractionGroup, Joint, JointKind, MassProperties, Material, Shape,
+    Body, BodyType, Combine, Compound, Fluid, InteractionFilter, InteractionGroup, Joint, JointKind, MassProperties,
+    Material, Shape,
 };
 pub use error::{Error, Result};
 pub use events::{Event, Hit, Interaction, InteractionKind};
@@ -53,7 +54,9 @@ pub use step::PreSolve;
 #[cfg(feature = "testing")]
 #[doc(hidden)]
 pub use world::testing;
-pub use world::{Arbiter, BodyMut, BodyRef, Contact, FluidOverlap, Impulse, JointMut, JointRef, ShapeMut, ShapeRef, World};
+pub use world::{
+    Arbiter, BodyMut, BodyRef, Contact, FluidOverlap, Impulse, JointMut, JointRef, ShapeMut, ShapeRef, World,
+};
 
 /// Equal calls give equal bits in all releases that have the same number here.
 pub const SIMULATION_VERSION: u32 = 1;
@@ -61,7 +64,7 @@ pub const SIMULATION_VERSION: u32 = 1;
 /// What most programs need.
 pub mod prelude {
     pub use crate::{
-        Aabb, Body, BodyId, BodyType, Compound, DVec2, Error, Event, Fluid, InteractionFilter, InteractionGroup, InteractionKind, Joint,
-        JointId, Material, QueryFilter, Settings, Shape, ShapeId, Vec2, World,
+        Aabb, Body, BodyId, BodyType, Compound, DVec2, Error, Event, Fluid, InteractionFilter, InteractionGroup,
+        InteractionKind, Joint, JointId, Material, QueryFilter, Settings, Shape, ShapeId, Vec2, World,
     };
 }

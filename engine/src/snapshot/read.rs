@@ -138,7 +138,7 @@ impl Loader<'_> {
         state.events.clear();
         let arbiters = &mut state.arbiters;
         let record = &mut arbiters.records[slot as usize];
-        (record.ignore, record.born) = (ignore, record.born.wrapping_sub(age));
+        (record.ignore, record.renewed) = (ignore, record.renewed.wrapping_sub(age));
         let index = record.immersion as usize;
         match kind {
             InteractionKind::Collision => {

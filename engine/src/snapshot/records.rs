@@ -127,12 +127,12 @@ impl Codec for RowImpulses {
 
 impl Codec for Manifold {
     fn write(&self, out: &mut Vec<u8>) {
-        write_all!(out; self.count, self.flipped, self.features, self.normal, self.plane, self.points, self.reach);
+        write_all!(out; self.count, self.flipped, self.features, self.fresh, self.normal, self.plane, self.points, self.reach);
         Sparse([self.radius, self.friction, self.restitution, self.rolling, self.surface_speed]).write(out);
     }
 
     fn read(input: &mut Reader) -> Result<Self> {
-        let (count, flipped, features) = (input.get()?, input.get()?, input.get()?);
+        let (count, flipped, features, fresh) = (input.get()?, input.get()?, input.get()?, input.get()?);
         let (normal, plane, points, reach) = (input.get()?, input.get()?, input.get()?, input.get()?);
         let Sparse([radius, friction, restitution, rolling, surface_speed]) = input.get()?;
         Ok(Self {
@@ -148,6 +148,7 @@ impl Codec for Manifold {
             count,
             flipped,
             features,
+            fresh,
         })
     }
 }

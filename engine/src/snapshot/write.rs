@@ -64,7 +64,7 @@ fn shape(state: &State, leader: u32, tables: &mut Tables, out: &mut Vec<u8>) {
 
 fn arbiter(state: &State, slot: u32, out: &mut Vec<u8>) {
     let (arbiters, record) = (&state.arbiters, &state.arbiters.records[slot as usize]);
-    let age = (state.step_count as u32).wrapping_sub(record.born);
+    let age = (state.step_count as u32).wrapping_sub(record.renewed);
     write_all!(out; record.key.proxies(), record.kind, record.life == Life::Awake, record.ignore, age);
     match record.kind {
         InteractionKind::Collision => {

@@ -33,8 +33,8 @@ pub(crate) struct ArbiterRecord {
     pub bodies: [u32; 2],
     /// A fluid arbiter's record in `immersions`.
     pub immersion: u32,
-    /// The low bits of the step in which the arbiter began.
-    pub born: u32,
+    /// The low bits of the step in which the manifold was made.
+    pub renewed: u32,
     pub kind: InteractionKind,
     pub life: Life,
     pub ignore: Ignore,
@@ -85,6 +85,8 @@ pub(crate) struct Arbiters {
     watched: Vec<(PairKey, u32)>,
     /// The keys and slots that changed since.
     log: Vec<(PairKey, u32)>,
+    /// The slots in `log` that are watched.
+    watched_log: Vec<u32>,
     /// Slots whose manifolds may have run out of slack.
     pub stale: Vec<u32>,
 }
@@ -103,6 +105,7 @@ clone_reusing_buffers!(Arbiters {
     edges,
     watched,
     log,
+    watched_log,
     stale
 });
 
@@ -127,7 +130,7 @@ impl Arbiters {
         self.manifolds[slot as usize] = manifold;
         self.impulses[slot as usize] = impulses;
         self.of_body.link_edge(record.bodies, slot);
-        self.log.push((record.key, slot));
+        self.note_change(slot);
         slot
     }
 
@@ -185,7 +188,11 @@ impl Arbiters {
     /// Has the next `flush` list the arbiter afresh.
     #[inline]
     pub fn note_change(&mut self, slot: u32) {
-        self.log.push((self.records[slot as usize].key, slot));
+        let record = &self.records[slot as usize];
+        self.log.push((record.key, slot));
+        if record.is_watched() {
+            self.watched_log.push(slot);
+        }
     }
 
     /// Gives back the room that a burst of changes took.
@@ -212,7 +219,7 @@ impl Arbiters {
     pub fn watched(&self) -> impl Iterator<Item = u32> {
         let is_watched =
             |slot: &u32| self.records[*slot as usize].life == Life::Awake && self.records[*slot as usize].is_watched();
-        self.watched.iter().chain(&self.log).map(|&(_, slot)| slot).filter(is_watched)
+        self.watched.iter().map(|&(_, slot)| slot).chain(self.watched_log.iter().copied()).filter(is_watched)
     }
 
     /// Brings `keys`, `edges` and `watched` up to date, and returns whether there was anything to do.
@@ -250,6 +257,7 @@ impl Arbiters {
         std::mem::swap(edges, &mut self.edges);
         std::mem::swap(watched, &mut self.watched);
         self.log.clear();
+        self.watched_log.clear();
         true
     }
 }

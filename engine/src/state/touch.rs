@@ -13,7 +13,7 @@ impl State {
             key,
             bodies: self.bodies_of(key),
             immersion: NONE,
-            born: now,
+            renewed: now,
             kind,
             life: Life::Awake,
             ignore: Ignore::No,

@@ -206,7 +206,12 @@ impl State {
         }
         let Manifold { features, flipped, .. } = self.arbiters.manifolds[slot as usize];
         let new = self.manifold(key, collision);
-        self.arbiters.manifolds[slot as usize] = new;
+        // A watched arbiter is renewed in the step in which it begins.
+        let now = self.step_count as u32;
+        let has_just_begun = std::mem::replace(&mut self.arbiters.records[slot as usize].renewed, now) == now;
+        let is_fresh = |feature: u8| has_just_begun | ((feature != features[0]) & (feature != features[1]));
+        let fresh = [is_fresh(new.features[0]), is_fresh(new.features[1])];
+        self.arbiters.manifolds[slot as usize] = Manifold { fresh, ..new };
         // A point keeps its force while it keeps its features, and a lone point keeps all the force that there was.
         let inherited = |feature: u8| first.only(feature == features[0]) + second.only(feature == features[1]);
         let is_lone = new.count == 1;

@@ -60,7 +60,7 @@ pub struct Contact {
     pub position: DVec2,
     /// How far the shapes overlap here, in units. Negative for a gap.
     pub penetration: f32,
-    /// Whether the collision began in the last step.
+    /// Whether the point is new in the last step.
     pub fresh: bool,
     /// Along the arbiter's normal. Never negative.
     pub normal_impulse: f32,
@@ -149,16 +149,22 @@ impl<'a> Arbiter<'a> {
 
     /// The one or two points of a collision. The other kinds have none.
     pub fn contacts(&self) -> impl Iterator<Item = Contact> + use<'a> {
-        let (states, fresh) = (self.states(), self.record().born == self.state.step_count as u32);
+        let (states, is_recent) = (self.states(), self.record().renewed == self.state.step_count as u32);
         let [first, second, tangent, rolling] = self.state.arbiters.impulses[self.slot as usize].totals;
         self.manifold().into_iter().flat_map(move |manifold| {
-            let points = manifold.in_world(states).1.into_iter().zip([first, second]).take(manifold.count.into());
-            points.map(move |((arm, separation), normal_impulse)| {
+            let points = manifold
+                .in_world(states)
+                .1
+                .into_iter()
+                .zip([first, second])
+                .zip(manifold.fresh)
+                .take(manifold.count.into());
+            points.map(move |(((arm, separation), normal_impulse), fresh)| {
                 let share = if first + second > 0.0 { normal_impulse / (first + second) } else { 0.0 };
                 Contact {
                     position: states[0].center + arm.as_dvec2(),
                     penetration: -separation,
-                    fresh,
+                    fresh: fresh && is_recent,
                     normal_impulse,
                     tangent_impulse: tangent * share,
                     rolling_impulse: if manifold.flipped { -rolling } else { rolling } * share,

@@ -38,6 +38,8 @@ pub struct Manifold {
     pub flipped: bool,
     /// Names for the points, by which their impulses follow them from one manifold to the next.
     pub features: [u8; 2],
+    /// Which points the manifold before this one did not have.
+    pub fresh: [bool; 2],
 }
 
 impl Manifold {

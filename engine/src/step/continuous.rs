@@ -12,6 +12,10 @@ use skerry2d_broadphase::{Aabb, PairKey};
 use skerry2d_solver::lanes::Float;
 use skerry2d_solver::{BodyState, NONE, Travel};
 
+/// The most bodies that share a search for obstacles, and how far apart they may be, in their own radii.
+const FLOCK_SIZE: usize = 64;
+const FLOCK_SPAN: f32 = 40.0;
+
 /// What the workers need to know of the bodies that fast ones are swept against.
 pub(super) struct Surroundings {
     /// The furthest that any kinematic body goes in this step, if there is one.
@@ -73,17 +77,50 @@ impl Impact {
 pub(super) struct Sweeper {
     impacts: Vec<Impact>,
     sensed: Vec<(PairKey, f32)>,
-    region: Option<Aabb>,
+    /// The parts around a flock, with boxes around their paths.
     obstacles: Vec<(Aabb, u32)>,
+    /// Those of them around one body.
+    near: Vec<(Aabb, u32)>,
 }
 
 impl Sweeper {
-    /// Sweeps a body against static and kinematic shapes, and returns whether that stopped it. `None` leaves it to
-    /// the finish.
-    pub fn sweep_on_worker(
+    /// Lists the obstacles around the first of these bodies and as many after it as lie close by, and returns how many
+    /// that is. Fast bodies tend to come in flocks, which then share one search.
+    pub fn survey<'a>(
         &mut self,
         state: &State,
         around: &Surroundings,
+        bodies: impl Iterator<Item = (&'a BodyState, &'a Travel)>,
+    ) -> usize {
+        self.obstacles.clear();
+        if state.bodies.still == 0 && around.kinematic_travel.is_none() {
+            return bodies.count();
+        }
+        let (mut region, mut count) = (Aabb::EMPTY, 0);
+        for (body, travel) in bodies.take(FLOCK_SIZE) {
+            let own = reach_of(body, travel);
+            if count > 0 && region.union(&own).size().max_element() > FLOCK_SPAN * body.radius {
+                break;
+            }
+            (region, count) = (region.union(&own), count + 1);
+        }
+        let mut list = |part: u32, reach: f32| {
+            if state.bodies.kind(state.shapes.parts[part as usize].body) != BodyType::Dynamic {
+                self.obstacles.push((grown(state.broadphase.aabb(part), reach), part));
+            }
+        };
+        state.broadphase.query_resting(&region, NONE, |part| list(part, 0.0));
+        if let Some(reach) = around.kinematic_travel {
+            state.broadphase.query_moving(&grown(&region, reach), NONE, |part| list(part, reach));
+        }
+        count
+    }
+
+    /// Sweeps a surveyed body against static and kinematic shapes, and returns whether that stopped it. `None` leaves
+    /// it to the finish.
+    pub fn sweep_on_worker(
+        &mut self,
+        state: &State,
         body: u32,
         (new, travel): (&mut BodyState, &mut Travel),
         crossings: &mut Vec<PairKey>,
@@ -91,27 +128,21 @@ impl Sweeper {
         if state.bodies.summaries[body as usize].bullet {
             return None;
         }
+        let own = reach_of(new, travel);
+        self.near.clear();
+        self.near.extend(self.obstacles.iter().filter(|(aabb, _)| aabb.overlaps(&own)));
+        if self.near.is_empty() {
+            return Some(false);
+        }
         self.clear();
-        for part in
-            state.shapes.of_body.iter(body).take_while(|_| state.bodies.still > 0 || around.kinematic_travel.is_some())
-        {
+        for part in state.shapes.of_body.iter(body) {
             let path = Path::taken(state, part, new, *travel);
             let bounds = path.bounds();
-            if !self.region.is_some_and(|region| region.contains(&bounds)) {
-                self.survey(state, grown(&bounds, 1.5 * bounds.size().min_element()));
-            }
-            for index in 0..self.obstacles.len() {
-                let (aabb, other) = self.obstacles[index];
+            for index in 0..self.near.len() {
+                let (aabb, other) = self.near[index];
                 if aabb.overlaps(&bounds) {
                     self.test(state, [part, other], [&path, &Path::ahead(state, other, state.dt)], &bounds);
                 }
-            }
-            if let Some(reach) = around.kinematic_travel {
-                state.broadphase.query_moving(&grown(&bounds, reach), body, |other| {
-                    if is_obstacle(state, other) {
-                        self.test(state, [part, other], [&path, &Path::ahead(state, other, state.dt)], &bounds);
-                    }
-                });
             }
         }
         let impact = self.sorted_impacts().first().copied();
@@ -121,19 +152,6 @@ impl Sweeper {
         self.report_crossings(impact.as_ref(), crossings);
         impact.inspect(|impact| impact.stop(state.gravity_kick(body), 1.0, (new, travel)));
         Some(impact.is_some())
-    }
-
-    /// Lists the resting parts that reach into `region` and are not dynamic, for this body and its neighbours.
-    fn survey(&mut self, state: &State, region: Aabb) {
-        self.region = Some(region);
-        self.obstacles.clear();
-        state.broadphase.query_resting(&region, NONE, |part| {
-            self.obstacles.extend(is_obstacle(state, part).then(|| (*state.broadphase.aabb(part), part)));
-        });
-    }
-
-    pub fn forget_surroundings(&mut self) {
-        self.region = None;
     }
 
     pub fn clear(&mut self) {
@@ -226,6 +244,8 @@ pub(super) fn grown(aabb: &Aabb, reach: f32) -> Aabb {
     Aabb::rounded_outward(aabb.min.as_dvec2() - reach, aabb.max.as_dvec2() + reach)
 }
 
-fn is_obstacle(state: &State, part: u32) -> bool {
-    state.bodies.kind(state.shapes.parts[part as usize].body) != BodyType::Dynamic
+/// A box around a body's path, whatever its angle.
+fn reach_of(body: &BodyState, travel: &Travel) -> Aabb {
+    let (start, radius) = (body.center - travel.shift.as_dvec2(), 1.01 * f64::from(body.radius));
+    Aabb::rounded_outward(start.min(body.center) - radius, start.max(body.center) + radius)
 }

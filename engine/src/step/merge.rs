@@ -38,7 +38,7 @@ impl Step<'_> {
                 prefetch(states, bodies.get(index + AHEAD).copied().unwrap_or(body));
                 (states[body as usize], travels[body as usize], rooms[body as usize]) = (*new, *travel, *room);
             }
-            self.stats.swept_bodies += job.swept;
+            self.stats.swept_bodies += job.fast.len();
         }
         jobs.iter().flat_map(|job| &job.stopped).for_each(|&body| state.outdate_arbiters(body));
     }

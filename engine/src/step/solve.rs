@@ -26,7 +26,8 @@ pub(super) struct Job {
     pub hits: Vec<(u32, f32)>,
     pub quiet_islands: Vec<usize>,
     pub diverged: Vec<u32>,
-    pub swept: usize,
+    /// The places of the bodies that are fast enough to be swept.
+    pub fast: Vec<usize>,
     /// The bodies that a sweep stopped short.
     pub stopped: Vec<u32>,
     /// The fast bodies that only the finish can sweep.
@@ -60,7 +61,9 @@ impl Step<'_> {
         self.scratch.handoff.run(workers, jobs, order, first_is_giant, |job, worker| {
             job.pack.solve(machine.level, &graph, &inputs, worker);
             job.check_contacts(state);
-            job.check_bodies(state, &surroundings);
+            job.check_bodies(state);
+            job.sweep_fast_bodies(state, &surroundings);
+            job.refit_boxes(state);
             job.find_quiet_islands(state, graph.islands);
         });
     }
@@ -83,42 +86,53 @@ impl Job {
         self.stale.truncate(count);
     }
 
-    fn check_bodies(&mut self, state: &State, surroundings: &Surroundings) {
-        for list in [&mut self.diverged, &mut self.stopped, &mut self.deferred] {
-            list.clear();
-        }
-        self.rooms.clear();
-        self.relocations.clear();
-        self.crossings.clear();
-        self.swept = 0;
-        self.sweeper.forget_surroundings();
+    /// Contains the bodies that diverged, and lists the fast ones.
+    fn check_bodies(&mut self, state: &State) {
+        self.diverged.clear();
+        self.fast.clear();
         let (bodies, states, travels) = self.pack.bodies_mut();
-        for ((&body, new), travel) in bodies.iter().zip(states).zip(travels) {
+        for (place, ((&body, new), travel)) in bodies.iter().zip(states).zip(travels).enumerate() {
             let distance = travel.shift.length() + travel.swing;
             if !is_sound(new, distance) {
-                *new = BodyState {
-                    velocity: Vec2::ZERO,
-                    angular_velocity: 0.0,
-                    quiet_time: 0.0,
-                    ..state.bodies.states[body as usize]
-                };
+                let old = state.bodies.states[body as usize];
+                *new = BodyState { velocity: Vec2::ZERO, angular_velocity: 0.0, quiet_time: 0.0, ..old };
                 *travel = Travel::default();
                 self.diverged.push(body);
             } else if distance > state.bodies.props[body as usize].safe_travel {
-                self.swept += 1;
-                match self.sweeper.sweep_on_worker(state, surroundings, body, (new, travel), &mut self.crossings) {
+                self.fast.push(place);
+            }
+        }
+    }
+
+    fn sweep_fast_bodies(&mut self, state: &State, surroundings: &Surroundings) {
+        self.stopped.clear();
+        self.deferred.clear();
+        self.crossings.clear();
+        let (bodies, states, travels) = self.pack.bodies_mut();
+        let mut rest = &self.fast[..];
+        while !rest.is_empty() {
+            let group;
+            let paths = rest.iter().map(|&place| (&states[place], &travels[place]));
+            (group, rest) = rest.split_at(self.sweeper.survey(state, surroundings, paths));
+            for &place in group {
+                let (body, motion) = (bodies[place], (&mut states[place], &mut travels[place]));
+                match self.sweeper.sweep_on_worker(state, body, motion, &mut self.crossings) {
                     Some(true) => self.stopped.push(body),
                     Some(false) => {}
                     None => self.deferred.push(body),
                 }
             }
-            let room = state.bodies.rooms[body as usize].after(travel);
-            self.rooms.push(
-                room.unwrap_or_else(|| {
-                    state.refit(body, new, travel, |part, aabb| self.relocations.push((part, aabb)))
-                }),
-            );
         }
+    }
+
+    fn refit_boxes(&mut self, state: &State) {
+        let (bodies, states, travels) = self.pack.bodies();
+        self.relocations.clear();
+        self.rooms.clear();
+        self.rooms.extend(bodies.iter().zip(states).zip(travels).map(|((&body, new), travel)| {
+            let refit = || state.refit(body, new, travel, |part, aabb| self.relocations.push((part, aabb)));
+            state.bodies.rooms[body as usize].after(travel).unwrap_or_else(refit)
+        }));
     }
 
     fn find_quiet_islands(&mut self, state: &State, islands: &IslandSet) {

@@ -48,6 +48,12 @@ impl Collision {
         u32::from(self.tags()[2] & 3)
     }
 
+    /// Whether neither part is rounded.
+    #[inline]
+    pub fn is_sharp(&self) -> bool {
+        self.rest[2] == 0.0
+    }
+
     /// Whether the parts are sure to meet if the first moves by `shift` against the second, closing the gap.
     #[inline]
     pub fn must_meet(&self, shift: Vec2) -> bool {

@@ -110,13 +110,13 @@ impl Step<'_> {
             let collisions = scratch.collider.collide(self.machine.level, state, batch.iter().map(|&(key, _)| key));
             for (&(key, slot), collision) in batch.iter().zip(collisions) {
                 state.arbiters.records[slot as usize].watched = now;
-                let ArbiterRecord { kind, bodies, .. } = state.arbiters.records[slot as usize];
+                let ArbiterRecord { kind, bodies, renewed, .. } = state.arbiters.records[slot as usize];
                 if !state.renew(slot, kind, key, collision, &self.tolerances) {
                     scratch.ended.push((key, slot));
                     continue;
                 }
                 match kind {
-                    InteractionKind::Collision => state.screen(slot, self.hook),
+                    InteractionKind::Collision => state.screen(slot, renewed == now, self.hook),
                     InteractionKind::Fluid => state.immerse(slot),
                     InteractionKind::Sensor => {}
                 }
@@ -167,6 +167,8 @@ impl State {
     /// A contact acts as an endless plane. This tells when that plane would stop a body whose path clears the shape.
     #[inline(always)]
     fn is_near_miss(&self, Meeting { key, dt, .. }: Meeting, collision: &Collision) -> bool {
+        // The last substep already holds the velocity to what the next one would allow.
+        let dt = dt + dt / self.rules.substeps as f32;
         let [a, b] = self.bodies_of(key);
         let (a, b) = (self.bodies.states[a as usize].velocity, self.bodies.states[b as usize].velocity);
         let (shift, normal, distance, slop) =
@@ -235,6 +237,11 @@ impl State {
             surface_speed: a.surface_speed + b.surface_speed,
             ..collision.manifold()
         };
+        // Two segments have no inside to be pushed out of, so they keep a little apart.
+        let is_segment = |part: u32| self.shapes.parts[part as usize].vertices == 2;
+        if collision.is_sharp() && key.proxies().into_iter().all(is_segment) {
+            manifold.plane += self.rules.tolerances().slop;
+        }
         let resistance = a.rolling_resistance.at_least(b.rolling_resistance);
         if resistance > 0.0 {
             let [first, second] = key.proxies().map(|part| self.shapes.hull(part).radius);

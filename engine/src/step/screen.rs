@@ -1,5 +1,6 @@
 //! One-way platforms and the pre-solve hook, which decide whether a collision is solved.
 
+use crate::collide::Path;
 use crate::error::{Result, check};
 use crate::state::{ArbiterRecord, Ignore, State, Status};
 use crate::{BodyRef, ShapeRef};
@@ -93,7 +94,7 @@ impl<'a> PreSolve<'a> {
 
 impl State {
     /// Decides whether a screened collision is solved in this step.
-    pub(super) fn screen(&mut self, slot: u32, hook: &mut dyn FnMut(&mut PreSolve)) {
+    pub(super) fn screen(&mut self, slot: u32, is_new: bool, hook: &mut dyn FnMut(&mut PreSolve)) {
         let ArbiterRecord { key, bodies, ignore: before, .. } = self.arbiters.records[slot as usize];
         let (manifold, states) =
             (self.arbiters.manifolds[slot as usize], bodies.map(|body| &self.bodies.states[body as usize]));
@@ -101,7 +102,7 @@ impl State {
         let (arm, separation) = (if second.1 < first.1 { second.0 } else { first.0 }, first.1.at_most(second.1));
         // What is passing through must come out on top before the platform holds it.
         let is_inside = separation < -self.rules.tolerances().slop
-            && (before == Ignore::PassingThrough || self.came_through_neighbor(slot, normal, separation));
+            && (before == Ignore::PassingThrough || is_new && self.came_through_neighbor(slot, normal, separation));
         let mut ignore = match before {
             Ignore::UntilParted => before,
             _ if is_inside || !self.faces_solid_side(key, normal) => Ignore::PassingThrough,
@@ -128,8 +129,9 @@ impl State {
     /// Whether a new contact with a one-way platform belongs to a shape that is passing through another one, and is
     /// too deep to have come down on this one. That is how the next tile, or the next link of a chain, meets it.
     fn came_through_neighbor(&self, slot: u32, normal: Vec2, separation: f32) -> bool {
-        let ArbiterRecord { key, bodies, born, .. } = self.arbiters.records[slot as usize];
-        let [a, b] = bodies.map(|body| self.bodies.travels[body as usize]);
+        let ArbiterRecord { key, bodies, .. } = self.arbiters.records[slot as usize];
+        // The last step's travels are a cache that a snapshot does not keep, so this goes by the velocities.
+        let [a, b] = key.proxies().map(|part| Path::ahead(self, part, self.dt).travel);
         let approach = normal.dot(a.shift - b.shift) + a.swing + b.swing;
         let is_passing = |side: usize| {
             let mut records = self.arbiters.of_body.edges(bodies[side]).map(|own| &self.arbiters.records[own as usize]);
@@ -138,7 +140,7 @@ impl State {
                     record.ignore == Ignore::PassingThrough && record.key.proxies().contains(&key.proxies()[side])
                 })
         };
-        born == self.step_count as u32 && -separation > approach && (is_passing(0) || is_passing(1))
+        -separation > approach && (is_passing(0) || is_passing(1))
     }
 
     pub(super) fn wants_hook(&self, key: PairKey) -> bool {

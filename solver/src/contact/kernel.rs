@@ -125,6 +125,30 @@ impl<F: Float> ContactBlock<F> {
         self.rolling_total += impulse;
     }
 
+    /// Solves the two normal rows together, and returns the changes of their impulses. Solved in turn, they would
+    /// set a flat landing spinning.
+    ///
+    /// Each impulse is `alone - share * the other's`, held above zero. The pair's free solution gives the second, and
+    /// one clamped sweep from there is exact whichever of the two end up pushing.
+    #[inline(always)]
+    fn solve_points(&mut self, speeds: [F; 2], mass_scale: Option<[F; 2]>) -> [F; 2] {
+        let (zero, [p, q]) = (self.coupling.constant(0.0), &mut self.points);
+        let mut share = [p.mass * self.coupling, q.mass * self.coupling];
+        let mut alone = [
+            p.impulse - p.mass * speeds[0] + share[0] * q.impulse,
+            q.impulse - q.mass * speeds[1] + share[1] * p.impulse,
+        ];
+        if let Some([first, second]) = mass_scale {
+            (share, alone) = ([share[0] * first, share[1] * second], [alone[0] * first, alone[1] * second]);
+        }
+        // Points that nearly coincide, or bodies that cannot turn, leave the split open. It then stays as it was.
+        let independence = zero.constant(1.0) - share[0] * share[1];
+        let free = ((alone[1] - share[1] * alone[0]) / independence).at_least(zero);
+        let guess = F::select(independence.greater(zero.constant(2e-3)), free, q.impulse);
+        let first = (alone[0] - share[0] * guess).at_least(zero);
+        [p.set(first), q.set((alone[1] - share[1] * first).at_least(zero))]
+    }
+
     /// Sets what the next biased pass aims at, and returns the bias for an unbiased one.
     ///
     /// A gap may close within one substep and no faster. An overlap is pushed out by a spring.
@@ -291,11 +315,8 @@ impl<F: Float> Block<F> for ContactBlock<F> {
     fn solve(&mut self, _: &Substep, bodies: PackBodies) {
         let velocities = self.pair.velocities(bodies);
         let speeds = self.normal_rates(&velocities);
-        let (zero, [p, q]) = (self.coupling.constant(0.0), &mut self.points);
-        let first = p.set(((p.impulse - p.mass * (speeds[0] + self.bias[0])) * self.mass_scale[0]).at_least(zero));
-        let speed = speeds[1] + self.bias[1] + self.coupling * first;
-        let second = q.set(((q.impulse - q.mass * speed) * self.mass_scale[1]).at_least(zero));
-        self.pair.set_velocities(bodies, self.pushed_apart(velocities, [first, second]));
+        let changes = self.solve_points([speeds[0] + self.bias[0], speeds[1] + self.bias[1]], Some(self.mass_scale));
+        self.pair.set_velocities(bodies, self.pushed_apart(velocities, changes));
     }
 
     #[inline(always)]
@@ -308,9 +329,8 @@ impl<F: Float> Block<F> for ContactBlock<F> {
 
         let velocities = self.pair.velocities(bodies);
         let (speeds, sliding) = (self.normal_rates(&velocities), self.sliding_rate(&velocities) - self.surface_speed);
-        let (zero, [p, q], tangent) = (self.coupling.constant(0.0), &mut self.points, &mut self.tangent);
-        let first = p.set((p.impulse - p.mass * (speeds[0] + bias[0])).at_least(zero));
-        let second = q.set((q.impulse - q.mass * (speeds[1] + bias[1] + self.coupling * first)).at_least(zero));
+        let [first, second] = self.solve_points([speeds[0] + bias[0], speeds[1] + bias[1]], None);
+        let ([p, q], tangent) = (&self.points, &mut self.tangent);
         let sliding = sliding + self.tangent_coupling[0] * first + self.tangent_coupling[1] * second;
         let load = p.impulse + q.impulse;
         let rubbed = tangent.set((tangent.impulse - tangent.mass * sliding).within(self.friction * load));

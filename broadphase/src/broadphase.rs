@@ -165,13 +165,27 @@ impl Broadphase {
     /// As [`query`](Self::query), for moving proxies of any owner but one.
     pub fn query_moving(&self, aabb: &Aabb, skipped_owner: u32, mut visit: impl FnMut(u32)) {
         self.moving.query(aabb, skipped_owner, &mut visit);
+        self.query_strips(aabb, |owner| owner != skipped_owner, visit);
+    }
+
+    /// As [`query`](Self::query), for moving proxies whose owner is `wanted`.
+    pub fn query_moving_of(&self, aabb: &Aabb, wanted: impl Fn(u32) -> bool, mut visit: impl FnMut(u32)) {
+        self.moving.query(aabb, NONE, |proxy| {
+            if wanted(self.proxies[proxy as usize].owner) {
+                visit(proxy);
+            }
+        });
+        self.query_strips(aabb, wanted, visit);
+    }
+
+    fn query_strips(&self, aabb: &Aabb, wanted: impl Fn(u32) -> bool, mut visit: impl FnMut(u32)) {
         self.strips.query(aabb, |entry| {
-            if entry.owner != skipped_owner && self.flags[entry.proxy as usize] & UNINDEXED == 0 {
+            if wanted(entry.owner) && self.flags[entry.proxy as usize] & UNINDEXED == 0 {
                 visit(entry.proxy);
             }
         });
         for (proxy, record) in self.waiting_for_strips() {
-            if record.owner != skipped_owner && record.aabb.overlaps(aabb) {
+            if wanted(record.owner) && record.aabb.overlaps(aabb) {
                 visit(proxy);
             }
         }

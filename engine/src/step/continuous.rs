@@ -111,7 +111,8 @@ impl Sweeper {
         };
         state.broadphase.query_resting(&region, NONE, |part| list(part, 0.0));
         if let Some(reach) = around.kinematic_travel {
-            state.broadphase.query_moving(&grown(&region, reach), NONE, |part| list(part, reach));
+            let is_kinematic = |body: u32| state.bodies.coasting.contains(body);
+            state.broadphase.query_moving_of(&grown(&region, reach), is_kinematic, |part| list(part, reach));
         }
         count
     }

@@ -68,6 +68,16 @@ fn no_shape_passes_any_wall_at_any_speed_angle_or_spin() {
 }
 
 #[test]
+fn a_segment_does_not_pass_a_segment() {
+    each(pairs([2.0, 30.0, 300.0], [0.0, 0.001, 0.7]), |(speed, angle)| {
+        let (mut world, upright) = (weightless(), |half: f32| Shape::segment([0.0, -half], [0.0, half]));
+        world.add(fixed(0.0, 0.0, upright(500.0)));
+        let needle = world.add(body(-1.0, 0.0, upright(0.5)).angle(angle).velocity([speed, 0.0]));
+        below!(highest(world.trace(60, |world| world.at(needle).x)), 0.0);
+    });
+}
+
+#[test]
 fn nothing_escapes_a_closed_room() {
     let corners = [[-2.0, -2.0], [2.0, -2.0], [2.0, 2.0], [-2.0, 2.0]];
     let rooms = [drum(4.0, 0.02).to_vec(), vec![Shape::closed_chain(corners)]];

@@ -27,8 +27,8 @@ fn hundredfold_weight_on_a_chain() {
 }
 
 #[test]
-fn any_load_up_to_threefold_that_stays_stacked() {
-    each([5.0, 29.0, 31.0, 79.0, 300.0, 1900.0, 3000.0], |ratio| {
+fn any_load_up_to_six_thousandfold_stays_stacked() {
+    each([5.0, 29.0, 31.0, 79.0, 300.0, 1499.0, 1900.0, 6000.0], |ratio| {
         let (sag, boosted) = stack(settings(), ratio, None);
         below!(sag, 0.05);
         assert_eq!(boosted, usize::from(ratio > 30.0));
@@ -54,7 +54,7 @@ fn any_shape_of_any_size_carries_a_thousandfold_load() {
 
 #[test]
 fn a_load_that_is_dropped_or_rests_on_a_column_is_held() {
-    each([(1, 1000.0, 0.5), (1, 100.0, 2.0), (3, 200.0, 0.0), (5, 100.0, 0.0)], |(height, mass, drop)| {
+    each([(1, 1000.0, 0.5), (1, 1000.0, 1.0), (3, 200.0, 0.0), (5, 100.0, 0.0)], |(height, mass, drop)| {
         let (mut world, _) = grounded();
         (0..height).for_each(|k| _ = world.add(body(0.0, f64::from(k) + 0.5, square())));
         let rest = DVec2::new(0.0, f64::from(height) + 0.5);

@@ -56,6 +56,56 @@ fn a_concave_cup_holds_what_falls_into_it() {
     });
 }
 
+/// A star with `tips` points, of which none is further than a metre from its origin.
+fn star(tips: u32, random: &mut fastrand::Rng) -> Vec<Vec2> {
+    let point = |k: u32| {
+        let reach = if k.is_multiple_of(2) { 1.0 - 0.2 * random.f64() } else { 0.3 + 0.3 * random.f64() };
+        (reach * heading(PI * f64::from(k) / f64::from(tips))).as_vec2()
+    };
+    (0..2 * tips).map(point).collect()
+}
+
+#[test]
+fn a_concave_body_comes_to_rest_on_its_lowest_corners_without_gaining_energy() {
+    each(0..60, |seed| {
+        let ((mut world, _), mut random) = (grounded(), fastrand::Rng::with_seed(seed));
+        let cup =
+            [[-0.8, -0.5], [0.8, -0.5], [0.8, 0.5], [0.6, 0.5], [0.6, -0.3], [-0.6, -0.3], [-0.6, 0.5], [-0.8, 0.5]];
+        let points = if seed % 2 == 0 { star(random.u32(3..7), &mut random) } else { cup.map(Vec2::from).to_vec() };
+        let id = world.add(body(0.0, 1.5, Shape::polygon(points)).angle(TAU * random.f64()).mass(1.0));
+        let energy = |world: &World| {
+            let body = world.get(id);
+            let spin = body.mass_properties().inertia * body.angular_velocity() * body.angular_velocity();
+            0.5 * f64::from(body.velocity().length_squared() + spin) + 10.0 * body.center_of_mass().y
+        };
+        // Being pushed out of a hard landing lifts it by a few centimetres.
+        below!(highest(world.trace(420, energy).windows(2).map(|pair| pair[1] - pair[0])), 0.3);
+        assert!(world.get(id).is_asleep());
+        near!(world.get(id).aabb().unwrap().min.y, 0.0, 0.003);
+    });
+}
+
+#[test]
+fn a_ball_never_sinks_into_a_concave_outline() {
+    each(pairs(0..12, [Solid::Circle, Solid::Box]), |(seed, solid)| {
+        let (mut world, mut random) = (weightless(), fastrand::Rng::with_seed(seed));
+        let rock = world.add(fixed(0.0, 0.0, Shape::polygon(star(random.u32(3..9), &mut random))));
+        let shape = solid.shape(0.1).filter(InteractionFilter::default().collision(2, 1));
+        let balls: Vec<_> = (0..16)
+            .map(|_| world.add(Body::dynamic().at(1.5 * heading(TAU * random.f64())).shape(shape.clone()).mass(1.0)))
+            .collect();
+        for _ in 0..180 {
+            for &ball in &balls {
+                let inward = -3.0 * world.get(ball).position().normalize();
+                world.edit(ball).apply_force(inward).unwrap();
+            }
+            world.run(1);
+            let depth = |&ball: &BodyId| -world.distance(world.shape_of(rock), world.shape_of(ball)).unwrap().distance;
+            below!(highest(balls.iter().map(depth)), 0.05);
+        }
+    });
+}
+
 #[test]
 fn the_cuts_in_a_concave_polygon_are_not_felt() {
     // A comb with a flat back, which the cuts between its teeth must cross or end on.

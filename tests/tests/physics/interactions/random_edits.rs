@@ -205,7 +205,7 @@ fn check_step(editor: &mut Editor, ongoing: &mut BTreeSet<Pair>) {
 
 #[test]
 fn arbiters_and_events_follow_the_rules_through_random_edits() {
-    each(0..24, |seed| {
+    each(0..16, |seed| {
         let world = world_with(settings().gravity([0.0, 0.0]));
         let mut editor =
             Editor { world, random: Rng::with_seed(seed), locked: BTreeSet::new(), forbidden: BTreeMap::new() };

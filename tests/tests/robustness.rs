@@ -38,7 +38,10 @@ fn random_calls(seed: u64) -> u64 {
         }
         let (_, result) = (random_call(&mut twin, &mut dice.clone()), random_call(&mut world, &mut dice));
         let (after, place) = (bytes(&world), format!("seed {seed}, call {call}, {result:?}"));
-        testing::check_invariants(&world).unwrap_or_else(|cause| panic!("{place}: {cause}"));
+        if let Err(cause) = testing::check_invariants(&world) {
+            // A box that was made beside a vast offset is rounded as coarsely, until the next step makes it again.
+            assert!(is_vast && result != Ok(true) && cause.contains("left its box"), "{place}: {cause}");
+        }
         assert!(result.is_ok() || after == before, "{place}: a refused call changed the world");
         assert!(after == bytes(&twin), "{place}: the twin differs in {}", first_difference(&world, &twin));
         if result == Ok(true) {

@@ -68,7 +68,14 @@ impl State {
         let Some((vertex, on_face)) = seams.blocking_vertex(placed.hull, normal, points) else { return };
 
         let before = (vertex + placed.hull.count as usize - 1) % placed.hull.count as usize;
-        let open = [(before, 1), (vertex, 0)].into_iter().filter(|&(face, end)| seams.0[face].covered[end] == 0.0);
+        // A flat contact's normal may lean toward a vertex far away, so a face that is covered only there is open.
+        let is_open = |&(face, end): &(usize, usize)| {
+            let (covered, corners) = (seams.0[face].covered[end], &placed.hull.corners);
+            let along = corners[face].normal.perp() * if end == 0 { 1.0 } else { -1.0 };
+            let is_past = |point: &Vec2| along.dot(*point - corners[vertex].vertex) > covered;
+            covered == 0.0 || (!on_face && corners[face].normal.dot(normal) > ASIDE && points.iter().any(is_past))
+        };
+        let open = [(before, 1), (vertex, 0)].into_iter().filter(is_open);
         let tolerances = self.rules.tolerances();
         let candidates = open.map(|(face, end)| (against_face(self, [part, other], face, &tolerances), face, end));
         let best = candidates.reduce(|best, next| if next.0.gap() > best.0.gap() { next } else { best });
@@ -80,7 +87,19 @@ impl State {
                 return;
             }
         }
-        *collision = Collision { bound: collision.bound, ..best.map(|(mended, ..)| mended).unwrap_or_default() };
+        let mended = best.map(|(mended, ..)| mended).filter(|mended| mended.count() > 0);
+        let mended = mended.or_else(|| self.way_out([part, other], seams, collision.gap()));
+        *collision = Collision { bound: collision.bound, ..mended.unwrap_or_default() };
+    }
+
+    /// The nearest open face for a circle whose centre is inside the part. Behind a concave corner, it is over neither
+    /// of that corner's faces.
+    fn way_out(&self, parts: [u32; 2], seams: &Seams, gap: f32) -> Option<Collision> {
+        let [own, theirs] = parts.map(|part| self.shapes.hull(part));
+        let is_inside = theirs.count == 1 && gap < -(own.radius + theirs.radius);
+        let open = (0..own.count as usize).filter(|&face| is_inside && seams.0[face].covered == [0.0; 2]);
+        let exits = open.map(|face| against_face(self, parts, face, &self.rules.tolerances()));
+        exits.filter(|exit| exit.count() > 0).max_by(|a, b| a.gap().total_cmp(&b.gap()))
     }
 
     /// The cores that may lie flush with a part, in its hull's frame.

@@ -54,14 +54,17 @@ fn any_shape_of_any_size_carries_a_thousandfold_load() {
 
 #[test]
 fn a_load_that_is_dropped_or_rests_on_a_column_is_held() {
-    each([(1, 1000.0, 0.5), (1, 1000.0, 1.0), (3, 200.0, 0.0), (5, 100.0, 0.0)], |(height, mass, drop)| {
-        let (mut world, _) = grounded();
-        (0..height).for_each(|k| _ = world.add(body(0.0, f64::from(k) + 0.5, square())));
-        let rest = DVec2::new(0.0, f64::from(height) + 0.5);
-        let load = world.add(body(0.0, rest.y + drop, square().density(mass)));
-        world.run(300);
-        below!(world.at(load).distance(rest), 0.05);
-    });
+    each(
+        [(1, 1000.0, 0.5), (1, 1000.0, 5.0), (1, 100.0, 2.0), (3, 200.0, 0.0), (5, 100.0, 0.0)],
+        |(height, mass, drop)| {
+            let (mut world, _) = grounded();
+            (0..height).for_each(|k| _ = world.add(body(0.0, f64::from(k) + 0.5, square())));
+            let rest = DVec2::new(0.0, f64::from(height) + 0.5);
+            let load = world.add(body(0.0, rest.y + drop, square().density(mass)));
+            world.run(300);
+            below!(world.at(load).distance(rest), 0.05);
+        },
+    );
 }
 
 #[test]

@@ -107,6 +107,18 @@ fn a_ball_never_sinks_into_a_concave_outline() {
 }
 
 #[test]
+fn a_ball_put_anywhere_inside_a_concave_outline_is_pushed_out() {
+    let angle = [[0.0, 0.0], [1.0, 0.0], [1.0, 0.4], [0.4, 0.4], [0.4, 1.0], [0.0, 1.0]];
+    each(pairs(pairs(0..8, 0..8), [0.05, 0.4]), |((x, y), radius)| {
+        let mut world = weightless();
+        let rock = world.add(fixed(0.0, 0.0, Shape::polygon(angle)));
+        let ball = world.add(body(0.03 + 0.05 * f64::from(x), 0.035 + 0.05 * f64::from(y), Shape::circle(radius)));
+        world.run(120);
+        below!(-world.distance(world.shape_of(rock), world.shape_of(ball)).unwrap().distance, 0.005);
+    });
+}
+
+#[test]
 fn the_cuts_in_a_concave_polygon_are_not_felt() {
     // A comb with a flat back, which the cuts between its teeth must cross or end on.
     let teeth = (0..=30_u8).map(|k| [f32::from(k), if k % 2 == 0 { -0.2 } else { -2.0 }]);

@@ -221,6 +221,17 @@ fn an_inner_corner_and_the_end_of_the_floor_are_solid() {
 }
 
 #[test]
+fn a_floor_whose_end_is_buried_in_a_wall_holds_a_tilted_body() {
+    let tilts = [-3e-3, -1.5e-3, -3e-4, 3e-4, 1.5e-3, 3e-3];
+    each(pairs(pairs(Solid::ALL, tilts), [-1.8, 1.8]), |((solid, tilt), x)| {
+        let mut world = world();
+        world.add(Body::fixed().shapes(drum(4.0, 0.02)));
+        let resting = world.add(body(x, -1.91, solid.shape(0.08)).angle(tilt).fixed_rotation(true));
+        below!(highest(world.trace(30, |world| -1.91 - world.at(resting).y)), 0.001);
+    });
+}
+
+#[test]
 fn a_body_sunk_into_a_seam_comes_out_on_top() {
     each(pairs(Solid::ALL, [0.2, -0.1]), |(solid, y)| {
         let mut world = world();

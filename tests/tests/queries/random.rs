@@ -38,7 +38,13 @@ fn check_ray(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
         } else {
             let inside = (0..=200).map(|k| figure.distance_to(origin + clear * f64::from(k) / 200.0) <= 0.0);
             assert!(inside.is_sorted_by_key(|inside| !inside), "{shape} is entered again before {hit:?}");
-            assert!(hit.is_none() || figure.distance_to(origin + clear) > 0.0, "{hit:?} is on an inner face");
+            // Close to a concave corner, the gap that the ray has crossed may be very narrow.
+            let is_after_gap = |hit: &CastHit| {
+                [1e-3, 1e-4, 1e-5]
+                    .iter()
+                    .any(|&back| figure.distance_to(hit.point - translation.normalize() * back) > 0.0)
+            };
+            assert!(hit.is_none_or(is_after_gap), "{hit:?} is on an inner face");
         }
         if let Some(hit) = hit {
             assert!(hit.point.distance(origin + translation * hit.fraction) < 1e-9);
@@ -137,7 +143,7 @@ fn check_through_edits(seed: u64, center: DVec2) {
 
 #[test]
 fn queries_are_right_after_every_edit() {
-    (0..3).for_each(|seed| check_through_edits(seed, DVec2::ZERO));
+    (0..3 * skerry2d_tests::effort()).for_each(|seed| check_through_edits(seed, DVec2::ZERO));
 }
 
 #[test]

@@ -6,6 +6,9 @@ use skerry2d_solver::Tuning;
 /// How long an island must be quiet before it sleeps, in seconds.
 pub(crate) const TIME_TO_SLEEP: f32 = 0.5;
 
+/// A generous bound on what a few single-precision operations lose, as a share of the lengths in them.
+pub(crate) const ROUNDING: f32 = 4e-6;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tolerances {
     /// Differences below this are not worth acting on.

@@ -5,7 +5,7 @@ use super::Collision;
 use super::sat::{self, Core, Face, Touch};
 use crate::geometry::{Hull, MAX_VERTICES};
 use crate::state::{Part, State};
-use crate::tolerances::Tolerances;
+use crate::tolerances::{ROUNDING, Tolerances};
 use glam::Vec2;
 use skerry2d_broadphase::PairKey;
 use skerry2d_solver::lanes::{Float, Kernel, MOST_LANES, SimdLevel, Vec2Wide, prefetch};
@@ -100,6 +100,8 @@ struct Block<F: Float> {
     /// From each body's centre to its hull's origin.
     offsets: [Vec2Wide<F>; 2],
     size: F,
+    /// A bound on the lengths that went into the result.
+    extent: F,
 }
 
 impl<F: Float> Block<F> {
@@ -145,6 +147,8 @@ impl<F: Float> Block<F> {
             (b.vertices[k], b.normals[k]) = (position + rotation.rotate(vertex), rotation.rotate(normal));
         }
         let index = F::indices(token, |lane| job(lane).index);
+        let extent =
+            size_a + size_b + (offsets[0].x.abs() + offsets[0].y.abs()) + (offsets[1].x.abs() + offsets[1].y.abs());
         Self {
             index,
             swapped: order.positive(),
@@ -153,6 +157,7 @@ impl<F: Float> Block<F> {
             rotation,
             offsets,
             size: size_a.at_most(size_b),
+            extent,
         }
     }
 
@@ -189,7 +194,9 @@ impl<F: Float> Block<F> {
         // Adding 2^23 leaves a small whole number in the low bits of the mantissa.
         let high = touch.count + plane.constant(4.0).only(second_leads);
         let tags = touch.features[0] + touch.features[1] * 256.0 + high * 65536.0 + 8_388_608.0;
-        F::scatter([tags, touch.overhang, a.radius + b.radius, tags], |lane, record| results[at(lane)].rest = record);
+        F::scatter([tags, touch.overhang, a.radius + b.radius, self.extent * ROUNDING], |lane, record| {
+            results[at(lane)].rest = record
+        });
     }
 }
 

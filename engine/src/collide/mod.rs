@@ -22,7 +22,8 @@ pub(crate) struct Collision {
     pub points: Record,
     /// The axis in the world from the first part to the second, the gap along it, and the smaller part's radius.
     pub bound: Record,
-    /// The tags, how far the points can slide and stay on the face, and the sum of the parts' roundings.
+    /// The tags, how far the points can slide and stay on the face, the sum of the parts' radii, and how wrong
+    /// rounding may have made the gap.
     pub rest: Record,
 }
 
@@ -46,6 +47,12 @@ impl Collision {
     #[inline]
     pub fn count(&self) -> u32 {
         u32::from(self.tags()[2] & 3)
+    }
+
+    /// A bound on the distance that holds despite rounding, which for a shape kilometres long reaches millimetres.
+    #[inline]
+    pub fn sure_gap(&self) -> f32 {
+        self.gap() - self.rest[3]
     }
 
     /// Whether neither part is rounded.

@@ -7,7 +7,7 @@
 use super::Collision;
 use super::batch::against_face;
 use crate::BodyType;
-use crate::geometry::{Hull, MAX_VERTICES, unrotate};
+use crate::geometry::{Corner, Hull, MAX_VERTICES, unrotate};
 use crate::state::{Part, State};
 use glam::Vec2;
 use skerry2d_broadphase::PairKey;
@@ -32,6 +32,15 @@ struct SeamCorner {
 /// One part's seams, in its hull's frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Seams([SeamCorner; MAX_VERTICES]);
+
+/// A contact that lies on a seam.
+#[derive(Clone, Copy)]
+struct Blocked {
+    /// The vertex nearest to it.
+    vertex: usize,
+    /// If its normal is that of a face, how much of the face is covered from that vertex on.
+    covered: Option<f32>,
+}
 
 impl State {
     /// Finds the seams of a pair's parts, if they are not known yet.
@@ -65,31 +74,29 @@ impl State {
         let normal = unrotate(placed.rotation, if side == 0 { normal } else { -normal });
         let shift = (states[0].center - placed.position).as_vec2();
         let points = points.map(|(point, _)| unrotate(placed.rotation, shift + point));
-        let Some((vertex, on_face)) = seams.blocking_vertex(placed.hull, normal, points) else { return };
+        let Some(blocked) = seams.blocked(placed.hull, normal, points) else { return };
 
-        let before = (vertex + placed.hull.count as usize - 1) % placed.hull.count as usize;
-        // A flat contact's normal may lean toward a vertex far away, so a face that is covered only there is open.
-        let is_open = |&(face, end): &(usize, usize)| {
-            let (covered, corners) = (seams.0[face].covered[end], &placed.hull.corners);
-            let along = corners[face].normal.perp() * if end == 0 { 1.0 } else { -1.0 };
-            let is_past = |point: &Vec2| along.dot(*point - corners[vertex].vertex) > covered;
-            covered == 0.0 || (!on_face && corners[face].normal.dot(normal) > ASIDE && points.iter().any(is_past))
-        };
-        let open = [(before, 1), (vertex, 0)].into_iter().filter(is_open);
         let tolerances = self.rules.tolerances();
-        let candidates = open.map(|(face, end)| (against_face(self, [part, other], face, &tolerances), face, end));
+        let faces = seams.open_faces(placed.hull, blocked, normal, points);
+        let candidates = faces.map(|(face, end)| (against_face(self, [part, other], face, &tolerances), face, end));
         let best = candidates.reduce(|best, next| if next.0.gap() > best.0.gap() { next } else { best });
-        if let Some((mended, face, end)) = best.filter(|_| !on_face) {
+        let stands = match blocked.covered {
+            // Only what rides over the face round the corner can catch on a face that is covered in part. Anything else
+            // has come from its open part into a concave corner, where nothing else would hold it.
+            Some(covered) => covered.is_finite() && best.is_none_or(|(mended, ..)| mended.gap() < -covered),
             // A convex corner is on the outline, and the face round it may lie far inside a wide floor.
-            let outward = placed.hull.corners[face].normal;
-            let is_aside = seams.0[vertex].onward[1 - end].dot(outward) < -ANGLE && outward.dot(normal) < ASIDE;
-            if is_aside && mended.count() > 0 && mended.gap() < collision.gap().at_most(0.0) - tolerances.margin {
-                return;
-            }
+            None => best.is_some_and(|(mended, face, end)| {
+                let outward = placed.hull.corners[face].normal;
+                let is_convex = seams.0[blocked.vertex].onward[1 - end].dot(outward) < -ANGLE;
+                let is_deep = mended.count() > 0 && mended.gap() < collision.gap().at_most(0.0) - tolerances.margin;
+                is_convex && outward.dot(normal) < ASIDE && is_deep
+            }),
+        };
+        if !stands {
+            let mended = best.map(|(mended, ..)| mended).filter(|mended| mended.count() > 0);
+            let mended = mended.or_else(|| self.way_out([part, other], seams, collision.gap()));
+            *collision = Collision { bound: collision.bound, ..mended.unwrap_or_default() };
         }
-        let mended = best.map(|(mended, ..)| mended).filter(|mended| mended.count() > 0);
-        let mended = mended.or_else(|| self.way_out([part, other], seams, collision.gap()));
-        *collision = Collision { bound: collision.bound, ..mended.unwrap_or_default() };
     }
 
     /// The nearest open face for a circle whose centre is inside the part. Behind a concave corner, it is over neither
@@ -179,22 +186,39 @@ impl Seams {
         seams
     }
 
-    /// If a contact with this outward normal at these points is on a seam, the vertex nearest to it, and whether the
-    /// normal is that of a face.
-    fn blocking_vertex(&self, hull: &Hull, normal: Vec2, points: [Vec2; 2]) -> Option<(usize, bool)> {
-        let is_face = |corner: &crate::geometry::Corner| {
-            corner.normal.perp_dot(normal).abs() < LEAN && corner.normal.dot(normal) > 0.0
-        };
+    /// Whether a contact with this outward normal at these points is on a seam.
+    fn blocked(&self, hull: &Hull, normal: Vec2, points: [Vec2; 2]) -> Option<Blocked> {
+        let is_face = |corner: &Corner| corner.normal.perp_dot(normal).abs() < LEAN && corner.normal.dot(normal) > 0.0;
         let Some(face) = hull.corners().iter().position(is_face) else {
             let vertex = hull.support(normal);
-            return self.0[vertex].onward.iter().any(|onward| onward.dot(normal) > LEAN).then_some((vertex, false));
+            let leans = self.0[vertex].onward.iter().any(|onward| onward.dot(normal) > LEAN);
+            return leans.then_some(Blocked { vertex, covered: None });
         };
         let ([start, end], tangent) = (hull.edge(face), hull.corners[face].normal.perp());
         let from_start = tangent.dot(points[0] - start).at_least(tangent.dot(points[1] - start));
         let from_end = tangent.dot(end - points[0]).at_least(tangent.dot(end - points[1]));
         let covered = self.0[face].covered;
-        let hidden = (covered[0] > 0.0 && from_start <= covered[0]) || (covered[1] > 0.0 && from_end <= covered[1]);
-        hidden.then_some((if from_start <= from_end { face } else { (face + 1) % hull.count as usize }, true))
+        let ends = [(from_start, covered[0], face), (from_end, covered[1], (face + 1) % hull.count as usize)];
+        let hidden = ends.into_iter().filter(|&(distance, covered, _)| covered > 0.0 && distance <= covered);
+        hidden.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, covered, vertex)| Blocked { vertex, covered: Some(covered) })
+    }
+
+    /// The faces beside a blocked contact's vertex that could take it over, each with its end at that vertex.
+    fn open_faces(
+        &self,
+        hull: &Hull,
+        blocked: Blocked,
+        normal: Vec2,
+        points: [Vec2; 2],
+    ) -> impl Iterator<Item = (usize, usize)> {
+        let (vertex, count) = (blocked.vertex, hull.count as usize);
+        [((vertex + count - 1) % count, 1), (vertex, 0)].into_iter().filter(move |&(face, end)| {
+            let (covered, outward) = (self.0[face].covered[end], hull.corners[face].normal);
+            let along = outward.perp() * if end == 0 { 1.0 } else { -1.0 };
+            let is_past = |point: &Vec2| along.dot(*point - hull.corners[vertex].vertex) > covered;
+            // A flat contact's normal may lean toward a vertex far away, so a face that is covered only there is open.
+            covered == 0.0 || (blocked.covered.is_none() && outward.dot(normal) > ASIDE && points.iter().any(is_past))
+        })
     }
 }
 

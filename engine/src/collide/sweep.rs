@@ -82,6 +82,18 @@ impl<'a> Path<'a> {
         height + lowest - own.hull.radius - theirs.hull.radius - approach.at_least(0.0) > -depth
     }
 
+    /// If the middle of a part that already overlaps `other` would reach it, when it has come half way. A part that spins by a
+    /// radian or more in a step outruns its contacts, and would otherwise work its way through a thin wall.
+    pub fn last_resort(&self, other: &Path) -> Option<(f32, Separation)> {
+        let middle = self.hull.vertices().sum::<Vec2>() / self.hull.count as f32;
+        let (hull, offset) = (Hull::new(&[Vec2::ZERO], 0.25 * self.hull.inner_radius), self.offset + middle);
+        let travel = Travel { swing: self.travel.turn.abs() * offset.length(), ..self.travel };
+        let core = Path { hull: &hull, offset, travel, ..*self };
+        let start = Some(core.separation(other, 0.0)).filter(|start| start.distance > 0.0)?;
+        core.advance(other, (0.0, start), 0.0, 0.1 * start.distance)?;
+        core.advance(other, (0.0, start), 0.5 * start.distance, 0.1 * start.distance)
+    }
+
     pub fn separation(&self, other: &Path, time: f32) -> Separation {
         separation(&self.at(time), &other.at(time))
     }

@@ -5,7 +5,7 @@
 
 use super::{Part, State, Status};
 use crate::BodyType;
-use crate::tolerances::Tolerances;
+use crate::tolerances::{ROUNDING, Tolerances};
 use glam::{Vec2, Vec4};
 use skerry2d_broadphase::{Aabb, Placement};
 use skerry2d_solver::lanes::Float;
@@ -45,8 +45,10 @@ impl State {
         // A compact body that spins gets a box that holds it at any angle, so that only its shift counts.
         let is_round =
             state.radius < 5.0 * self.bodies.props[body as usize].safe_travel && travel.swing > 0.005 * state.radius;
-        let (travel, reach) =
-            (&Travel { swing: travel.swing.only(!is_round), ..*travel }, Vec2::splat(state.radius + tolerances.margin));
+        let (travel, reach) = (
+            &Travel { swing: travel.swing.only(!is_round), ..*travel },
+            Vec2::splat(state.radius * (1.0 + 10.0 * ROUNDING) + tolerances.margin),
+        );
         let mut room = Vec4::MAX;
         for part in self.shapes.of_body.iter(body) {
             let needed =
@@ -71,7 +73,8 @@ impl State {
     pub fn needed_box(&self, part: u32, state: &BodyState, tolerances: &Tolerances) -> Aabb {
         let Aabb { min, max } = self.shapes.hull(part).bounds(state.rotation);
         let offset = state.rotation.rotate(self.shapes.parts[part as usize].offset);
-        Aabb { min: min + offset - tolerances.margin, max: max + offset + tolerances.margin }
+        let margin = tolerances.margin + ROUNDING * (offset.abs() + (max - min)).element_sum();
+        Aabb { min: min + offset - margin, max: max + offset + margin }
     }
 
     #[inline]

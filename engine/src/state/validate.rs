@@ -99,7 +99,8 @@ impl State {
         require(record.life == Life::Awake || !is_active, "a moving body has a sleeping arbiter")?;
         require(record.is_screened || record.ignore == Ignore::No, "an arbiter is ignored without cause")?;
         let count = self.arbiters.manifolds[slot as usize].count;
-        require(record.kind != InteractionKind::Collision || matches!(count, 1 | 2), "a collision has no points")
+        // A collision that the hook waived in a sweep has no points until the next step.
+        require(record.kind != InteractionKind::Collision || count <= 2, "a collision has too many points")
     }
 }
 

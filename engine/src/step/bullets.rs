@@ -48,7 +48,7 @@ impl Step<'_> {
             let obstacle = bullets.bodies.binary_search(&state.shapes.parts[impact.parts[1] as usize].body);
             let obstacle_time =
                 obstacle.ok().and_then(|index| bullets.impacts[index]).map_or(1.0, |theirs| theirs.time);
-            let kick = state.gravity_kick(body);
+            let kick = (state.gravity_kick(body), state.dt);
             impact.stop(
                 kick,
                 obstacle_time,

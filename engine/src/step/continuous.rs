@@ -43,6 +43,8 @@ pub(super) struct Impact {
     pub surface_motion: Vec2,
     /// Whether the hook has yet to be asked.
     pub needs_hook: bool,
+    /// Whether the body also loses its speed toward the other, since its contact has failed to take it.
+    pub halts: bool,
 }
 
 impl Impact {
@@ -57,7 +59,12 @@ impl Impact {
 
     /// Takes a body back to the time of the impact. The obstacle, which goes on until `obstacle_time`, then pushes
     /// it ahead rather than pass over it.
-    pub fn stop(&self, gravity_kick: Vec2, obstacle_time: f32, (state, travel): (&mut BodyState, &mut Travel)) {
+    pub fn stop(
+        &self,
+        (gravity_kick, dt): (Vec2, f32),
+        obstacle_time: f32,
+        (state, travel): (&mut BodyState, &mut Travel),
+    ) {
         let (unused, normal) = (1.0 - self.time, self.separation.normal);
         let pushed =
             normal * (self.surface_motion.dot(normal) * (obstacle_time - self.time).at_least(0.0)).at_most(0.0);
@@ -67,6 +74,10 @@ impl Impact {
         // It did not fall for the rest of the step, and a bounce would turn that speed into height.
         state.velocity -= normal
             * (gravity_kick.dot(normal) * unused).at_least(0.0).at_most(state.velocity.dot(normal).at_least(0.0));
+        if self.halts {
+            let approach = (state.velocity - self.surface_motion / dt).dot(normal);
+            state.velocity -= normal * approach.at_least(0.0);
+        }
         state.quiet_time = 0.0;
         *travel = Travel { shift: travel.shift + back, turn: travel.turn * self.time, swing: travel.swing * self.time };
     }
@@ -151,7 +162,7 @@ impl Sweeper {
             return None;
         }
         self.report_crossings(impact.as_ref(), crossings);
-        impact.inspect(|impact| impact.stop(state.gravity_kick(body), 1.0, (new, travel)));
+        impact.inspect(|impact| impact.stop((state.gravity_kick(body), state.dt), 1.0, (new, travel)));
         Some(impact.is_some())
     }
 
@@ -186,15 +197,32 @@ impl Sweeper {
             return;
         }
         let start = path.separation(other, 0.0);
+        if start.distance < -slop
+            && let Some(hit) = path.last_resort(other)
+        {
+            self.note(state, parts, [path, other], hit, true);
+        }
         let Some(touch) = path.advance(other, (0.0, start), slop, 0.25 * slop) else { return };
         let too_deep =
             if are_thin && start.distance > depth { 0.5 * depth } else { start.distance.at_most(0.0) - depth };
         let Some(deep) = path.advance(other, touch, too_deep, 0.25 * depth) else { return };
         // A body that began in touch must get somewhere, or it would never move again.
-        let (time, separation) = if touch.0 > 0.0 { touch } else { deep };
+        self.note(state, parts, [path, other], if touch.0 > 0.0 { touch } else { deep }, false);
+    }
+
+    /// Keeps an impact, unless a one-way platform or an earlier answer of the hook lets the part through.
+    fn note(
+        &mut self,
+        state: &State,
+        parts: [u32; 2],
+        [path, other]: [&Path; 2],
+        (time, separation): (f32, Separation),
+        halts: bool,
+    ) {
+        let key = PairKey::new(parts[0], parts[1]);
         let arm = separation.points[1] + (path.at(time).position - other.at(time).position).as_vec2();
         let mut impact =
-            Impact { time, parts, separation, surface_motion: other.motion_at(time, arm), needs_hook: false };
+            Impact { time, parts, separation, surface_motion: other.motion_at(time, arm), needs_hook: false, halts };
         if state.is_screened(key, InteractionKind::Collision) {
             match state.arbiters.find(key, state.bodies_of(key)) {
                 Some(slot) if state.arbiters.records[slot as usize].ignore != Ignore::No => return,
@@ -207,7 +235,8 @@ impl Sweeper {
     }
 
     pub fn sorted_impacts(&mut self) -> &[Impact] {
-        self.impacts.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then(a.parts.cmp(&b.parts)));
+        self.impacts
+            .sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then((a.parts, a.halts).cmp(&(b.parts, b.halts))));
         &self.impacts
     }
 

@@ -32,9 +32,9 @@ impl Step<'_> {
             );
             for (&index, collision) in due.iter().zip(collisions) {
                 let pair = &mut state.apart[index as usize];
-                (pair.axis, pair.gap) = (collision.axis(), collision.gap());
-                let ApartPair { key, bodies, gap, .. } = *pair;
-                if collision.count() == 0 && gap >= 0.0 {
+                (pair.axis, pair.gap) = (collision.axis(), collision.sure_gap());
+                let ApartPair { key, bodies, .. } = *pair;
+                if collision.count() == 0 && collision.gap() >= 0.0 {
                     continue;
                 }
                 let Some(kind) = state.filter().kind(key) else { continue };

@@ -97,6 +97,35 @@ fn nothing_escapes_a_closed_room() {
 }
 
 #[test]
+fn a_triangle_that_spins_faster_than_its_contacts_follow_stays_in_a_room() {
+    let corners = [[-2.0, -2.0], [2.0, -2.0], [2.0, 2.0], [-2.0, 2.0]];
+    let rooms = [drum(4.0, 0.02).to_vec(), vec![Shape::closed_chain(corners)]];
+    // A third of a turn in a step shows the wall the same corner every time.
+    each(pairs(pairs(0..2, [120.0, 125.7, 131.0, -251.0]), 0..12), |((room, spin), turn)| {
+        let mut world = world();
+        world.add(Body::fixed().shapes(rooms[room].clone()));
+        let dart = Shape::polygon([[0.08, 0.0], [-0.04, 0.07], [-0.04, -0.07]]).friction(0.0);
+        let dart = body(1.9, 0.0, dart).angle(0.17 * f64::from(turn)).angular_velocity(spin);
+        world.add(dart.velocity([0.4, 0.0]).gravity_scale(0.0));
+        let furthest = |world: &World| highest(world.bodies().map(|body| body.position().abs().max_element()));
+        below!(highest(world.trace(90, furthest)), 2.0);
+    });
+}
+
+#[test]
+fn a_point_is_held_in_a_corner_where_thin_walls_overlap() {
+    each(pairs([3.0, 60.0, 340.0], 0..12), |(speed, turn)| {
+        let mut world = world();
+        world.add(Body::fixed().shapes(drum(4.0, 0.02)));
+        let dart = Shape::polygon([[0.08, 0.0], [-0.04, 0.07], [-0.04, -0.07]]);
+        let aim = std::f64::consts::FRAC_PI_4 + 0.05 * f64::from(turn - 6);
+        world.add(body(1.5, 1.5, dart).angle(aim).velocity([speed; 2]).gravity_scale(0.0));
+        let furthest = |world: &World| highest(world.bodies().map(|body| body.position().abs().max_element()));
+        below!(highest(world.trace(60, furthest)), 1.98);
+    });
+}
+
+#[test]
 fn a_thin_spinning_rod_does_not_pass_a_wall() {
     let rods = [Shape::rectangle(2.0, 0.04), Shape::capsule([-1.0, 0.0], [1.0, 0.0], 0.02)];
     each(pairs(pairs(0..2, [0.0, 3.0, 60.0]), [30.0, 120.0, 380.0]), |((rod, speed), spin)| {

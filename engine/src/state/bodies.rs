@@ -1,7 +1,7 @@
 //! The bodies' arrays.
 
 use super::Room;
-use super::storage::{BitSet, Slots, put};
+use super::storage::{BitSet, Cold, Slots, put};
 use crate::builders::BodyOptions;
 use crate::error::{Error, Result};
 use crate::{Body, BodyId, BodyType, MassProperties};
@@ -60,9 +60,9 @@ pub(crate) struct Details {
 pub(crate) struct Bodies {
     pub slots: Slots,
     pub states: Vec<BodyState>,
-    pub props: Vec<BodyProps>,
-    pub summaries: Vec<Summary>,
-    pub details: Vec<Details>,
+    pub props: Cold<BodyProps>,
+    pub summaries: Cold<Summary>,
+    pub details: Cold<Details>,
     /// How far each active body went in the last step. Zero for the others.
     pub travels: Vec<Travel>,
     pub rooms: Vec<Room>,

@@ -1,6 +1,6 @@
 //! The joints' arrays, and how each kind of joint is put together from the solver's rows.
 
-use super::storage::{BitSet, Lists, Slots, put};
+use super::storage::{BitSet, Cold, Lists, Slots, put};
 use super::{Bodies, Status};
 use crate::builders::Anchoring;
 use crate::error::{Error, Result};
@@ -16,8 +16,8 @@ use skerry2d_solver::{
 pub(crate) struct Joints {
     pub slots: Slots,
     /// As the user described them, with the defaults filled in.
-    pub specs: Vec<Joint>,
-    pub rows: Vec<solver::Joint>,
+    pub specs: Cold<Joint>,
+    pub rows: Cold<solver::Joint>,
     /// By row, then by joint.
     pub impulses: [Vec<RowImpulses>; 3],
     /// Each joint's bodies, and whether it forbids them to interact.

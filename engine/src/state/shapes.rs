@@ -1,6 +1,6 @@
 //! The shapes' arrays. A shape is one or more convex parts, and is known by its first part, the leader.
 
-use super::storage::{Lists, Shared, Slots, put};
+use super::storage::{Cold, Lists, Shared, Slots, put};
 use crate::ShapeId;
 use crate::builders::{Outline, ShapeProps};
 use crate::collide::Seams;
@@ -46,10 +46,10 @@ pub(crate) struct Source {
 #[derive(Debug, Default)]
 pub(crate) struct Shapes {
     pub slots: Slots,
-    pub parts: Vec<Part>,
+    pub parts: Cold<Part>,
     /// Each hull's origin, from its body's origin.
-    pub origins: Vec<Vec2>,
-    pub user_data: Vec<u64>,
+    pub origins: Cold<Vec2>,
+    pub user_data: Cold<u64>,
     /// Each body's parts, with those of one shape together and the leader first.
     pub of_body: Lists,
     pub hulls: Shared<Hull>,

@@ -1,11 +1,13 @@
 //! The containers that the state is made of: plain arrays, linked by index.
 
 mod bit_set;
+mod cold;
 mod lists;
 mod shared;
 mod slots;
 
 pub(crate) use bit_set::BitSet;
+pub(crate) use cold::Cold;
 pub(crate) use lists::Lists;
 pub(crate) use shared::Shared;
 pub(crate) use slots::Slots;

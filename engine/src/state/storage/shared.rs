@@ -1,5 +1,6 @@
 //! Values that many shapes have in common, stored once so that they stay in cache.
 
+use super::Cold;
 use skerry2d_solver::NONE;
 
 const RECENT: usize = 64;
@@ -7,7 +8,7 @@ const RECENT: usize = 64;
 /// A pool of counted values. Equal values are usually shared, but nothing may depend on whether they are.
 #[derive(Debug)]
 pub(crate) struct Shared<T> {
-    values: Vec<T>,
+    values: Cold<T>,
     uses: Vec<u32>,
     free: Vec<u32>,
     /// The value last added under each hash.
@@ -16,7 +17,7 @@ pub(crate) struct Shared<T> {
 
 impl<T> Default for Shared<T> {
     fn default() -> Self {
-        Self { values: Vec::new(), uses: Vec::new(), free: Vec::new(), recent: [NONE; RECENT] }
+        Self { values: Cold::default(), uses: Vec::new(), free: Vec::new(), recent: [NONE; RECENT] }
     }
 }
 

@@ -116,6 +116,10 @@ pub(crate) mod check {
         that(value > 0.0, name, value, "above zero")
     }
 
+    pub fn time_step(name: &'static str, dt: f32) -> Result<()> {
+        that((1e-6..=10.0).contains(&dt), name, dt, "from 1e-6 to 10 seconds")
+    }
+
     pub fn point(name: &'static str, value: DVec2) -> Result<()> {
         finite(name, value.x).and(finite(name, value.y))
     }

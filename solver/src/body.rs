@@ -112,6 +112,14 @@ pub struct Travel {
     pub swing: f32,
 }
 
+impl Travel {
+    /// A bound on how far any point of the outline went.
+    #[inline]
+    pub fn distance(&self) -> f32 {
+        self.shift.length() + self.swing
+    }
+}
+
 /// A pack's working copy of its bodies: first its own, then a private stand-in, or ghost, for each
 /// constraint's non-dynamic body. Ghosts let kernels write both bodies back without a branch, and keep a NaN
 /// from crossing between islands.

@@ -41,8 +41,7 @@ pub fn read(bytes: Vec<u8>) -> Result<Scene> {
 }
 
 pub fn check_dt(dt: f32) -> Result<()> {
-    let checked = check::that((1e-6..=10.0).contains(&dt), "dt", dt, "from 1e-6 to 10");
-    checked.map_err(|error| SceneError::refused(error).within("dt"))
+    check::time_step("dt", dt).map_err(|error| SceneError::refused(error).within("dt"))
 }
 
 fn parse_scene(text: &str) -> Result<SceneRecord> {

@@ -39,7 +39,7 @@ impl Step<'_> {
         let others = self.scratch.plan.moved_bodies().filter(|body| bullets.bodies.binary_search(body).is_err());
         let reach = others
             .map(|body| state.bodies.travels[body as usize])
-            .fold(0.0, |most: f32, travel| most.at_least(travel.shift.length() + travel.swing));
+            .fold(0.0, |most: f32, travel| most.at_least(travel.distance()));
         bullets.find_impacts(state, reach, self.hook);
         bullets.waived.drain(..).for_each(|impact| state.waive(&impact));
 

@@ -143,7 +143,6 @@ pub(super) struct Meeting {
     pub kind: InteractionKind,
     /// Whether the shapes pushed on each other at the end of the last step.
     pub is_loaded: bool,
-    pub dt: f32,
 }
 
 impl State {
@@ -161,14 +160,14 @@ impl State {
             self.find_seams(meeting.key);
             self.mend_seams(meeting.key, collision);
         }
-        collision.count() > 0 && (meeting.is_loaded || !self.is_near_miss(meeting, collision))
+        collision.count() > 0 && (meeting.is_loaded || !self.is_near_miss(meeting.key, collision))
     }
 
     /// A contact acts as an endless plane. This tells when that plane would stop a body whose path clears the shape.
     #[inline(always)]
-    fn is_near_miss(&self, Meeting { key, dt, .. }: Meeting, collision: &Collision) -> bool {
+    fn is_near_miss(&self, key: PairKey, collision: &Collision) -> bool {
         // The last substep already holds the velocity to what the next one would allow.
-        let dt = dt + dt / self.rules.substeps as f32;
+        let dt = self.dt + self.dt / self.rules.substeps as f32;
         let [a, b] = self.bodies_of(key);
         let (a, b) = (self.bodies.states[a as usize].velocity, self.bodies.states[b as usize].velocity);
         let (shift, normal, distance, slop) =
@@ -203,7 +202,7 @@ impl State {
         tolerances: &Tolerances,
     ) -> bool {
         let [first, second, friction, rolling] = self.arbiters.impulses[slot as usize].forces;
-        if !self.meets(Meeting { key, kind, is_loaded: first + second > 0.0, dt: self.dt }, collision) {
+        if !self.meets(Meeting { key, kind, is_loaded: first + second > 0.0 }, collision) {
             return false;
         }
         let Manifold { features, flipped, .. } = self.arbiters.manifolds[slot as usize];

@@ -21,7 +21,7 @@ impl Step<'_> {
         // A sleeper whose neighbour has stayed put is woken by that touch in the next step.
         for &[neighbor, sleeper] in &scratch.nudged {
             let travel = state.bodies.travels[neighbor as usize];
-            if travel.shift.length() + travel.swing > self.tolerances.slop {
+            if travel.distance() > self.tolerances.slop {
                 state.wake(sleeper);
             }
         }

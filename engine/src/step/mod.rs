@@ -84,7 +84,7 @@ impl<'a> Step<'a> {
         hook: &'a mut dyn FnMut(&mut PreSolve),
         dt: f32,
     ) -> Result<Self> {
-        check::that((1e-6..=10.0).contains(&dt), "the time step", dt, "from 1e-6 to 10 seconds")?;
+        check::time_step("the time step", dt)?;
         let tolerances = state.rules.tolerances();
         Ok(Self {
             state,

@@ -38,7 +38,7 @@ impl Step<'_> {
                     continue;
                 }
                 let Some(kind) = state.filter().kind(key) else { continue };
-                if !state.meets(Meeting { key, kind, is_loaded: false, dt: self.dt }, collision) {
+                if !state.meets(Meeting { key, kind, is_loaded: false }, collision) {
                     continue;
                 }
                 let sleeper = bodies

@@ -92,7 +92,7 @@ impl Job {
         self.fast.clear();
         let (bodies, states, travels) = self.pack.bodies_mut();
         for (place, ((&body, new), travel)) in bodies.iter().zip(states).zip(travels).enumerate() {
-            let distance = travel.shift.length() + travel.swing;
+            let distance = travel.distance();
             if !is_sound(new, distance) {
                 let old = state.bodies.states[body as usize];
                 *new = BodyState { velocity: Vec2::ZERO, angular_velocity: 0.0, quiet_time: 0.0, ..old };

@@ -27,3 +27,5 @@ pub use compact::compact;
 pub use ray::BoxCast;
 #[doc(hidden)]
 pub use search::{PairKey, PairSearch, TooManyPairs};
+#[doc(hidden)]
+pub use tree::Tree;

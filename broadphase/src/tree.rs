@@ -20,8 +20,9 @@ struct Node {
     height: u32,
 }
 
+/// Boxes that are known by the caller's numbers, each with an owner.
 #[derive(Debug)]
-pub(crate) struct Tree {
+pub struct Tree {
     nodes: Vec<Node>,
     free: Vec<u32>,
     root: u32,
@@ -37,7 +38,15 @@ impl Default for Tree {
 }
 
 impl Tree {
-    pub fn is_empty(&self) -> bool {
+    /// Removes every leaf.
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        self.free.clear();
+        self.root = NONE;
+        self.inserted_since_rebuild = 0;
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
         self.root == NONE
     }
 
@@ -57,7 +66,7 @@ impl Tree {
         leaf
     }
 
-    pub fn remove(&mut self, leaf: u32) {
+    pub(crate) fn remove(&mut self, leaf: u32) {
         let parent = self.node(leaf).parent;
         self.free.push(leaf);
         if parent == NONE {
@@ -93,7 +102,7 @@ impl Tree {
     }
 
     /// Visits the proxies along `cast`, nearer branches first. `visit` may lower `limit`.
-    pub fn cast(&self, cast: &BoxCast, limit: &mut f64, visit: &mut impl FnMut(u32, &mut f64)) {
+    pub(crate) fn cast(&self, cast: &BoxCast, limit: &mut f64, visit: &mut impl FnMut(u32, &mut f64)) {
         let (mut stack, mut depth) = ([self.root; STACK_DEPTH], usize::from(!self.is_empty()));
         while depth > 0 {
             depth -= 1;
@@ -114,7 +123,7 @@ impl Tree {
     }
 
     /// Rebuilds the branches if most leaves came one at a time. `leaves` is scratch space.
-    pub fn rebuild_if_worn(&mut self, leaves: &mut Vec<u32>) {
+    pub(crate) fn rebuild_if_worn(&mut self, leaves: &mut Vec<u32>) {
         let leaf_count = (self.nodes.len() - self.free.len()).div_ceil(2);
         if self.is_empty() || self.inserted_since_rebuild < 64 + leaf_count / 2 {
             return;

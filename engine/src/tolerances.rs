@@ -9,6 +9,20 @@ pub(crate) const TIME_TO_SLEEP: f32 = 0.5;
 /// A generous bound on what a few single-precision operations lose, as a share of the lengths in them.
 pub(crate) const ROUNDING: f32 = 4e-6;
 
+/// A bound on what one step's update of a running total loses, as a share of the lengths in it.
+pub(crate) const STEP_ROUNDING: f32 = 4.0 * f32::EPSILON;
+
+/// A sweep lets a part sink this share of its inner radius deeper into an obstacle, and leaves that to the contacts.
+pub(crate) const GRAZE_SHARE: f32 = 0.25;
+/// No part sinks deeper than this share of its inner radius into what is not dynamic. A convex shape's centroid is at
+/// least two thirds of that radius inside it, so the centroid stays outside, and SAT still tells the two sides apart.
+pub(crate) const DEEPEST_SHARE: f32 = 0.5;
+/// A body that ends a step this share of its safe travel deep in what is not dynamic is swept, however slow it is.
+pub(crate) const PRESSED_SHARE: f32 = 0.25;
+/// The impacts in one step after which a body rides along with what it hit, and those after which it stops.
+pub(crate) const FREE_IMPACTS: u32 = 16;
+pub(crate) const MOST_IMPACTS: u32 = 24;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tolerances {
     /// Differences below this are not worth acting on.
@@ -19,18 +33,41 @@ pub(crate) struct Tolerances {
     pub drift: f32,
     /// The most that a broadphase box is padded by, besides the margin and the motion.
     pub padding: f32,
+    /// The gap at which a sweep places an impact.
+    pub touch: f32,
+    /// The points within this gap at that moment take part in the impact.
+    pub touching: f32,
+    /// The deepest that a kinematic body, however thick, may run into a body without a sweep.
+    pub dent: f32,
+    /// The distance from the origin beyond which the rounding of a position counts.
+    pub far: f32,
 }
 
 impl Tolerances {
     pub fn new(units_per_meter: f32) -> Self {
         let meter = units_per_meter;
-        Self { slop: 0.005 * meter, margin: 0.02 * meter, drift: 0.005 * meter, padding: 0.1 * meter }
+        Self {
+            slop: 0.005 * meter,
+            margin: 0.02 * meter,
+            drift: 0.005 * meter,
+            padding: 0.1 * meter,
+            touch: 0.001 * meter,
+            touching: 0.0025 * meter,
+            dent: 0.1 * meter,
+            far: 1e7 * meter,
+        }
     }
 }
 
 impl Rules {
     pub fn tolerances(&self) -> Tolerances {
         Tolerances::new(self.units_per_meter)
+    }
+
+    /// Whether a collision at this speed gives an event.
+    #[inline]
+    pub fn is_hit(&self, speed: f32) -> bool {
+        speed > self.hit_speed * self.units_per_meter && speed.is_finite()
     }
 
     pub fn tuning(&self, dt: f32) -> Tuning {

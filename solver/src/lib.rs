@@ -11,6 +11,7 @@ mod block;
 mod body;
 mod coloring;
 mod contact;
+mod extra;
 mod family;
 mod fluid;
 mod islands;
@@ -29,6 +30,8 @@ mod tables;
 pub use body::{BodyProps, BodyState, Travel};
 #[doc(hidden)]
 pub use contact::{ContactImpulses, ContactResult, Manifold, Traction};
+#[doc(hidden)]
+pub use extra::ExtraContacts;
 #[doc(hidden)]
 pub use fluid::{FluidImpulses, Immersion};
 pub use islands::IslandSet;

@@ -122,6 +122,13 @@ impl Pack {
         self.contacts.links.iter().map(|link| link.item).zip(&self.results.contacts)
     }
 
+    /// Each solved contact with a body that is not dynamic: the place of the one that is, and the result.
+    pub fn grounded_contacts(&self) -> impl Iterator<Item = (usize, &ContactResult)> {
+        let places = self.contacts.links.iter().map(|link| link.local.map(|place| place as usize));
+        let grounded = places.zip(&self.results.contacts).filter(|([a, b], _)| *a.max(b) >= self.own);
+        grounded.map(|([a, b], result)| (a.min(b), result))
+    }
+
     /// Each solved fluid overlap's item and impulses.
     pub fn fluids(&self) -> impl Iterator<Item = (u32, &FluidImpulses)> {
         self.fluids.iter().map(|link| link.item).zip(&self.results.fluids)

@@ -14,7 +14,7 @@ use crate::pack::{PackResults, Planner, RowKind};
 use crate::pool::Crew;
 use crate::step::Substep;
 use crate::tables::{self, PackBodies, Table};
-use crate::{BodyState, FluidImpulses, Graph, Pack, StepInputs, Worker, fluid};
+use crate::{BodyState, ExtraContacts, FluidImpulses, Graph, Pack, StepInputs, Worker, fluid};
 use std::any::Any;
 
 /// A worker's scratch space. Nothing in it outlives the solving of one pack.
@@ -121,8 +121,26 @@ impl Pack {
         if let (None, Some(idle)) = (crew, worker.crew) {
             idle.dismiss();
         }
-        level.run(Solve { pack: self, inputs, scratch: worker.scratch, crew, lookahead });
+        let extra = &mut ExtraContacts::default();
+        level.run(Solve { pack: self, inputs, extra, scratch: worker.scratch, crew, lookahead });
         worker.scratch.addresses = addresses;
+        self.keep_driven_bodies_awake(inputs.bodies);
+    }
+
+    /// Takes a solved pack through the same step again, with more contacts. Islands that get none keep their results.
+    pub fn solve_again(
+        &mut self,
+        level: SimdLevel,
+        inputs: &StepInputs,
+        extra: &mut ExtraContacts,
+        worker: &mut Worker,
+    ) {
+        let crew = worker.crew.filter(|_| self.is_divisible());
+        let planned = self.bodies.len();
+        extra.add_ghosts(&mut self.bodies);
+        self.was_fetched = true;
+        level.run(Solve { pack: self, inputs, extra, scratch: worker.scratch, crew, lookahead: Lookahead::default() });
+        self.bodies.truncate(planned);
         self.keep_driven_bodies_awake(inputs.bodies);
     }
 
@@ -151,6 +169,7 @@ impl Pack {
 struct Solve<'a> {
     pack: &'a mut Pack,
     inputs: &'a StepInputs<'a>,
+    extra: &'a mut ExtraContacts,
     scratch: &'a mut Scratch,
     crew: Option<&'a Crew>,
     lookahead: Lookahead<'a>,
@@ -167,7 +186,7 @@ impl Kernel for Solve<'_> {
                 )
             };
         }
-        let Self { pack, inputs, scratch, crew, mut lookahead } = self;
+        let Self { pack, inputs, extra, scratch, crew, mut lookahead } = self;
         let (integrator, families) = (&mut scratch.integrator, Families::<F>::in_scratch(&mut scratch.families));
         let mut results = std::mem::take(&mut pack.results);
         let substep = Substep::new(&inputs.tuning, pack.boost);
@@ -186,10 +205,13 @@ impl Kernel for Solve<'_> {
             vectorized!(integrator.integrate_velocities(has_fluids.then_some(fluids)));
             if index == 0 {
                 families.prepare(token, pack, &context, integrator.bodies());
+                extra.prepare(&context, integrator.bodies());
             }
             families.run(token, Pass::Solve, pack, &context, integrator.bodies(), &mut lookahead);
+            extra.run(Pass::Solve, &context.substep, integrator.bodies());
             vectorized!(integrator.integrate_positions(substep.h));
             families.run(token, Pass::Relax, pack, &context, integrator.bodies(), &mut lookahead);
+            extra.run(Pass::Relax, &context.substep, integrator.bodies());
         }
         families.contacts.run::<F>(
             token,
@@ -199,7 +221,9 @@ impl Kernel for Solve<'_> {
             integrator.bodies(),
             &mut lookahead,
         );
+        extra.run(Pass::Conclude, &context.substep, integrator.bodies());
         families.store(token, pack, &context, &mut results);
+        extra.store(&substep);
         vectorized!(integrator.finish::<F>(token, (own, &scratch.start), inputs, &substep, &mut results.bodies));
         pack.results = results;
     }

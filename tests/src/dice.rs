@@ -62,6 +62,11 @@ impl Dice {
         if self.is_vast && self.chance(0.4) { self.pick(&VAST) } else { self.pick(&ODD) }
     }
 
+    /// A number from `low` to `high`, uniform in its logarithm.
+    pub fn spread(&mut self, low: f32, high: f32) -> f32 {
+        low * libm::powf(high / low, self.fraction())
+    }
+
     /// Two numbers within `reach` of zero.
     pub fn vector(&mut self, reach: f32) -> Vec2 {
         Vec2::new(self.number(-reach, reach), self.number(-reach, reach))

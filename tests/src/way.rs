@@ -39,6 +39,8 @@ pub struct Way {
     pub order: Order,
     /// The interruptions.
     pub restores: Restores,
+    /// Whether each step works out afresh what its caches skipped.
+    pub checks_caches: bool,
 }
 
 /// What a run gave.
@@ -54,14 +56,23 @@ pub struct Trace {
 
 impl Way {
     /// One thread, and nothing unusual.
-    pub const PLAIN: Self =
-        Self { threads: 1, level: None, pack_size: None, order: Order::Usual, restores: Restores::Never };
+    pub const PLAIN: Self = Self {
+        threads: 1,
+        level: None,
+        pack_size: None,
+        order: Order::Usual,
+        restores: Restores::Never,
+        checks_caches: false,
+    };
 
     /// An empty world that is stepped this way.
     pub fn world(&self) -> World {
         let mut world = World::new(Settings::default().threads(self.threads)).unwrap();
         self.level.inspect(|level| testing::set_simd_level(&mut world, level));
         self.pack_size.inspect(|&size| testing::set_pack_size(&mut world, size));
+        if self.checks_caches {
+            testing::check_caches(&mut world);
+        }
         match self.order {
             Order::Usual => {}
             Order::Reversed => testing::reverse_packs(&mut world),

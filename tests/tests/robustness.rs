@@ -26,22 +26,17 @@ fn random_call(world: &mut World, dice: &mut Dice) -> Result<bool> {
 fn random_calls(seed: u64) -> u64 {
     let (oddness, is_vast) = [(0.0, false), (0.05, false), (0.02, true), (0.15, true)][seed as usize % 4];
     let mut dice = Dice::new(seed).with_oddness(oddness, is_vast);
-    let (mut world, mut twin) = (Way::PLAIN.world(), Way { level: Some("scalar"), ..Way::PLAIN }.world());
+    let mut world = Way { checks_caches: true, ..Way::PLAIN }.world();
+    let mut twin = Way { level: Some("scalar"), ..Way::PLAIN }.world();
     calls::populate(&mut world, &mut dice).unwrap();
     let (mut before, mut touching, mut refused) = (bytes(&world), BTreeSet::new(), 0);
     for call in 0..250 {
-        if call % 10 == 0 && is_vast {
-            // Rounding then decides which pairs are worth testing, so the twin needs the same caches.
-            twin.restore(&world.snapshot());
-        } else if call % 10 == 0 {
+        if call % 10 == 0 {
             twin.restore(&Snapshot::from_bytes(&before).unwrap_or_else(|error| panic!("seed {seed}: {error}")));
         }
         let (_, result) = (random_call(&mut twin, &mut dice.clone()), random_call(&mut world, &mut dice));
         let (after, place) = (bytes(&world), format!("seed {seed}, call {call}, {result:?}"));
-        if let Err(cause) = testing::check_invariants(&world) {
-            // A box that was made beside a vast offset is rounded as coarsely, until the next step makes it again.
-            assert!(is_vast && result != Ok(true) && cause.contains("left its box"), "{place}: {cause}");
-        }
+        testing::check_invariants(&world).unwrap_or_else(|cause| panic!("{place}: {cause}"));
         assert!(result.is_ok() || after == before, "{place}: a refused call changed the world");
         assert!(after == bytes(&twin), "{place}: the twin differs in {}", first_difference(&world, &twin));
         if result == Ok(true) {
@@ -132,6 +127,37 @@ fn a_panic_in_the_hook_reaches_the_caller_and_leaves_the_pool_working() -> Resul
         [&mut world, &mut calm].into_iter().for_each(Scene::step);
     }
     assert!(bytes(&world) == bytes(&calm));
+    Ok(())
+}
+
+#[test]
+fn a_restore_after_a_panic_in_a_sweep_leaves_nothing_of_that_step() -> Result<()> {
+    let mut small = Way::PLAIN.world();
+    small.set_gravity([0.0, 0.0])?;
+    let pane = |x: f64| Body::fixed().at([x, 0.0]).shape(Shape::rectangle(0.05, 4.0).pre_solve(true));
+    let ball = |x: f64| Body::dynamic().at([x, 0.0]).shape(Shape::circle(0.05)).velocity([300.0, 0.0]);
+    small.add_body(pane(0.0))?;
+    let shot = small.add_body(ball(-2.0))?;
+    let mut large = small.clone();
+    for k in 1..40 {
+        large.add_body(pane(20.0 * f64::from(k))).and(large.add_body(ball(20.0 * f64::from(k) - 2.0)))?;
+    }
+    for mut calm in [small, large.clone()] {
+        let mut world = large.clone();
+        let mut asked = 0;
+        let hook = |contact: &mut skerry2d::PreSolve| {
+            asked += 1;
+            assert!(asked < 40, "the hook's own");
+            contact.ignore_until_parted();
+        };
+        assert!(catch_unwind(AssertUnwindSafe(|| world.step_with(DT, hook))).is_err());
+        world.restore(&calm.snapshot());
+        for _ in 0..5 {
+            world.step(DT).and(calm.step(DT))?;
+            assert!(bytes(&world) == bytes(&calm) && world.events() == calm.events());
+        }
+        assert!(world.body(shot)?.position().x < 0.0);
+    }
     Ok(())
 }
 

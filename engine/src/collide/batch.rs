@@ -1,13 +1,14 @@
 //! Sorts pairs into buckets by their vertex counts, and takes each bucket through SAT a vector at a time.
 //! Each pair writes only its own result, so neither the buckets nor the width can change it.
 
-use super::Collision;
 use super::sat::{self, Core, Face, Touch};
+use super::{Collision, PosedPair};
 use crate::geometry::{Hull, MAX_VERTICES};
-use crate::state::{Part, State};
+use crate::state::{Part, Shapes, State};
 use crate::tolerances::{ROUNDING, Tolerances};
 use glam::Vec2;
 use skerry2d_broadphase::PairKey;
+use skerry2d_solver::BodyState;
 use skerry2d_solver::lanes::{Float, Kernel, MOST_LANES, Record, SimdLevel, Vec2Wide, prefetch};
 
 /// A pair with the part of more vertices first.
@@ -65,6 +66,7 @@ impl Kernel for Batch<'_> {
         let (Collider { buckets, results }, state, tolerances) =
             (self.collider, self.state, self.state.rules.tolerances());
         let meanwhile = self.meanwhile;
+        let poses = &state.bodies.states[..];
         F::vectorize(
             token,
             #[inline(always)]
@@ -76,12 +78,8 @@ impl Kernel for Batch<'_> {
                     (cores[0].count, cores[1].count) = (first + 1, second + 1);
                     for jobs in buckets[first][second].chunks(F::LANES) {
                         meanwhile(jobs.len());
-                        let block = Block::load(token, state, jobs, &mut cores);
-                        let touch = match second {
-                            0 => sat::core_against_circle(&cores[0], block.position, cores[1].radius, &tolerances),
-                            _ => sat::core_against_core(&cores[0], &cores[1], &tolerances),
-                        };
-                        block.store(&touch, &cores, results);
+                        let block = Block::load(token, &state.shapes, |body| &poses[body as usize], jobs, &mut cores);
+                        block.store(&block.test(&cores, &tolerances), &cores, results);
                     }
                     buckets[first][second].clear();
                 }
@@ -138,17 +136,23 @@ struct Block<F: Float> {
 
 impl<F: Float> Block<F> {
     #[inline(always)]
-    fn load(token: F::Token, state: &State, jobs: &[Job], cores: &mut [Core<F>; 2]) -> Self {
+    fn load<'a>(
+        token: F::Token,
+        shapes: &Shapes,
+        pose_of: impl Fn(u32) -> &'a BodyState,
+        jobs: &[Job],
+        cores: &mut [Core<F>; 2],
+    ) -> Self {
         let job = |lane: usize| &jobs[lane.min(jobs.len() - 1)];
-        let first: &Part = &state.shapes.parts[jobs[0].parts[0] as usize];
+        let first: &Part = &shapes.parts[jobs[0].parts[0] as usize];
         let mut parts = [[first; MOST_LANES]; 2];
-        let mut hulls: [[&Hull; MOST_LANES]; 2] = [[&state.shapes.hulls[first.hull]; MOST_LANES]; 2];
-        let mut bodies = [[&state.bodies.states[first.body as usize]; MOST_LANES]; 2];
+        let mut hulls: [[&Hull; MOST_LANES]; 2] = [[&shapes.hulls[first.hull]; MOST_LANES]; 2];
+        let mut bodies = [[pose_of(first.body); MOST_LANES]; 2];
         for lane in 0..F::LANES {
             for side in 0..2 {
-                let part = &state.shapes.parts[job(lane).parts[side] as usize];
+                let part = &shapes.parts[job(lane).parts[side] as usize];
                 (parts[side][lane], hulls[side][lane], bodies[side][lane]) =
-                    (part, &state.shapes.hulls[part.hull], &state.bodies.states[part.body as usize]);
+                    (part, &shapes.hulls[part.hull], pose_of(part.body));
             }
         }
         let [first_rotation, second_rotation] =
@@ -176,8 +180,8 @@ impl<F: Float> Block<F> {
             (b.vertices[k], b.normals[k]) = (position + rotation.rotate(vertex), rotation.rotate(normal));
         }
         let index = F::indices(token, |lane| job(lane).index);
-        let extent =
-            size_a + size_b + (offsets[0].x.abs() + offsets[0].y.abs()) + (offsets[1].x.abs() + offsets[1].y.abs());
+        let levers = (offsets[0].x.abs() + offsets[0].y.abs()) + (offsets[1].x.abs() + offsets[1].y.abs());
+        let extent = size_a + size_b + levers + (x.abs() + y.abs());
         Self {
             index,
             swapped: order.positive(),
@@ -187,6 +191,14 @@ impl<F: Float> Block<F> {
             offsets,
             size: size_a.at_most(size_b),
             extent,
+        }
+    }
+
+    #[inline(always)]
+    fn test(&self, [a, b]: &[Core<F>; 2], tolerances: &Tolerances) -> Touch<F> {
+        match b.count {
+            1 => sat::core_against_circle(a, self.position, b.radius, tolerances),
+            _ => sat::core_against_core(a, b, tolerances),
         }
     }
 
@@ -223,17 +235,38 @@ impl<F: Float> Block<F> {
         // Adding 2^23 leaves a small whole number in the low bits of the mantissa.
         let high = touch.count + plane.constant(4.0).only(second_leads);
         let tags = touch.features[0] + touch.features[1] * 256.0 + high * 65536.0 + 8_388_608.0;
-        F::scatter([tags, touch.overhang, a.radius + b.radius, self.extent * ROUNDING], |lane, record| {
+        let sure_gap = touch.separation - self.extent * ROUNDING;
+        F::scatter([tags, touch.overhang, a.radius + b.radius, sure_gap], |lane, record| {
             results[at(lane)].rest = record
         });
     }
 }
 
+impl PosedPair<'_> {
+    /// What SAT finds for this one pair, to the bit as in a batch.
+    pub fn collide(&self) -> Collision {
+        let [a, b] = self.key.proxies();
+        let vertices = |part: u32| self.state.shapes.parts[part as usize].vertices;
+        let (block, cores) = self.load(if vertices(b) > vertices(a) { [b, a] } else { [a, b] });
+        let mut result = [Collision::default()];
+        block.store(&block.test(&cores, &self.state.rules.tolerances()), &cores, &mut result);
+        result[0]
+    }
+
+    fn load(&self, parts: [u32; 2]) -> (Block<f32>, [Core<f32>; 2]) {
+        let shapes = &self.state.shapes;
+        let core = |part: u32| Core { count: shapes.parts[part as usize].vertices.into(), ..Core::empty(()) };
+        let mut cores = parts.map(core);
+        let first_body = self.state.bodies_of(self.key)[0];
+        let pose_of = |body: u32| self.poses[usize::from(body != first_body)];
+        (Block::load((), shapes, pose_of, &[Job { parts, index: 0 }], &mut cores), cores)
+    }
+}
+
 /// The manifold that one given face of `owner` makes with `other`, and none beyond that face's ends.
-pub(super) fn against_face(state: &State, [owner, other]: [u32; 2], face: usize, tolerances: &Tolerances) -> Collision {
-    let vertices = |part: u32| usize::from(state.shapes.parts[part as usize].vertices);
-    let mut cores = [owner, other].map(|part| Core { count: vertices(part), ..Core::<f32>::empty(()) });
-    let block = Block::<f32>::load((), state, &[Job { parts: [owner, other], index: 0 }], &mut cores);
+pub(super) fn against_face(pair: &PosedPair, [owner, other]: [u32; 2], face: usize) -> Collision {
+    let tolerances = &pair.state.rules.tolerances();
+    let (block, mut cores) = pair.load([owner, other]);
     if cores[1].count == 1 {
         cores[1].vertices[0] = block.position;
     }
@@ -252,7 +285,7 @@ pub(super) fn against_face(state: &State, [owner, other]: [u32; 2], face: usize,
     touch.gap = separation - a.radius - b.radius;
     if b.count == 1 {
         (touch.count, touch.features) = (touch.count.at_most(1.0), [0.0; 2]);
-    } else if vertices(other) > vertices(owner) || (vertices(other) == vertices(owner) && other < owner) {
+    } else if b.count > a.count || (b.count == a.count && other < owner) {
         // Name the features as SAT would, which takes the other hull first.
         touch.features = touch.features.map(|feature| f32::from(feature as u8 % 8 * 8 + feature as u8 / 8));
     }

@@ -7,10 +7,34 @@ mod sweep;
 
 pub(crate) use batch::Collider;
 pub(crate) use seams::Seams;
-pub(crate) use sweep::Path;
+pub(crate) use sweep::{Moment, Motion, Path};
 
+use crate::geometry::Placed;
+use crate::state::State;
 use glam::Vec2;
+use skerry2d_broadphase::PairKey;
+use skerry2d_solver::BodyState;
 use skerry2d_solver::lanes::Record;
+
+/// Two parts, with their bodies at poses that need not be the present ones.
+#[derive(Clone, Copy)]
+pub(crate) struct PosedPair<'a> {
+    pub state: &'a State,
+    pub key: PairKey,
+    /// In the order of the key.
+    pub poses: [&'a BodyState; 2],
+}
+
+impl<'a> PosedPair<'a> {
+    /// The pair where it is now.
+    pub fn present(state: &'a State, key: PairKey) -> Self {
+        Self { state, key, poses: state.bodies_of(key).map(|body| &state.bodies.states[body as usize]) }
+    }
+
+    fn placed(&self, side: usize) -> Placed<'a> {
+        self.state.shapes.placed(self.key.proxies()[side], self.poses[side])
+    }
+}
 
 /// What SAT found for a pair of parts, in the order of their key.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,8 +46,8 @@ pub(crate) struct Collision {
     pub points: Record,
     /// The axis in the world from the first part to the second, the gap along it, and the smaller part's radius.
     pub bound: Record,
-    /// The tags, how far the points can slide and stay on the face, the sum of the parts' radii, and how wrong
-    /// rounding may have made the gap.
+    /// The tags, how far the points can slide and stay on the face, the sum of the parts' radii, and the sure
+    /// gap.
     pub rest: Record,
 }
 
@@ -33,7 +57,7 @@ impl Collision {
         Vec2::new(self.bound[0], self.bound[1])
     }
 
-    /// A lower bound on the distance, negative if the parts overlap.
+    /// About the distance between the parts, negative if they overlap.
     #[inline]
     pub fn gap(&self) -> f32 {
         self.bound[2]
@@ -49,10 +73,11 @@ impl Collision {
         u32::from(self.tags()[2] & 3)
     }
 
-    /// A bound on the distance that holds despite rounding, which for a shape kilometres long reaches millimetres.
+    /// A lower bound on the separation of the whole parts along the axis. It allows for rounding, which for a shape
+    /// kilometres long reaches millimetres.
     #[inline]
     pub fn sure_gap(&self) -> f32 {
-        self.gap() - self.rest[3]
+        self.rest[3]
     }
 
     /// Whether neither part is rounded.

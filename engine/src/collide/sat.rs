@@ -8,6 +8,9 @@ use crate::geometry::MAX_VERTICES;
 use crate::tolerances::Tolerances;
 use skerry2d_solver::lanes::{Float, Mask, Vec2Wide};
 
+/// Faces that differ by less than this slope lie flush.
+const FLUSH_SLOPE: f32 = 0.01;
+
 /// Cores that all have `count` vertices.
 pub(super) struct Core<F> {
     pub count: usize,
@@ -30,6 +33,8 @@ pub(super) struct Touch<F: Float> {
     pub features: [F; 2],
     pub count: F,
     pub gap: F,
+    /// The separation of the whole hulls along `normal`. It is below `gap` where a long edge leans over a rounded corner.
+    pub separation: F,
     /// How far the nearest point can slide either way, and still be over the face.
     pub overhang: F,
 }
@@ -92,6 +97,16 @@ impl<F: Float> Core<F> {
         best
     }
 
+    /// The least height of a vertex along `axis`.
+    #[inline(always)]
+    fn lowest(&self, axis: Vec2Wide<F>) -> F {
+        let mut lowest = axis.dot(self.vertices[0]);
+        for &vertex in &self.vertices()[1..] {
+            lowest = lowest.at_most(axis.dot(vertex));
+        }
+        lowest
+    }
+
     /// The first face that points most against `normal`.
     #[inline(always)]
     pub fn opposed_face(&self, normal: Vec2Wide<F>) -> F {
@@ -150,6 +165,7 @@ pub(super) fn core_against_circle<F: Float>(
         features: [zero; 2],
         count: zero.constant(1.0).only(gap.less(zero.constant(tolerances.margin))),
         gap,
+        separation: gap,
         overhang: behind.at_most(ahead),
     }
 }
@@ -173,6 +189,9 @@ pub(super) fn core_against_core<F: Float>(a: &Core<F>, b: &Core<F>, tolerances: 
     let is_rounded = radius.positive() & separation.greater(radius.constant(-0.1 * tolerances.slop));
     if is_rounded.any() {
         round_corners(&mut touch, &reference, &incident, radius, is_rounded, tolerances);
+        let toward_b = Vec2Wide::select(flipped, -touch.normal, touch.normal);
+        let separation = b.lowest(toward_b) + a.lowest(-toward_b) - radius;
+        touch.separation = F::select(is_rounded, separation, touch.separation);
     }
     touch
 }
@@ -196,8 +215,10 @@ pub(super) fn clip<F: Float>(
     let first = low + (high - low) * (-from * per_length).at_least(zero).at_most(one);
     let second = high + (low - high) * ((to - length) * per_length).at_least(zero).at_most(one);
 
-    let passes_by = (to.less(least_overlap) | from.greater(length - least_overlap))
-        & separation.greater(zero.constant(-tolerances.slop));
+    // Flush faces whose corners have sunk a little into each other still pass, or a slider would catch on them.
+    let is_flush = normal.dot(high - low).abs().less((to - from) * FLUSH_SLOPE);
+    let deepest = zero.constant(-0.2 * tolerances.slop).only(is_flush);
+    let passes_by = (to.less(least_overlap) | from.greater(length - least_overlap)) & !separation.less(deepest);
     let nearest = F::select(normal.dot(high - low).positive(), from, to);
     let reach = radius + tolerances.margin;
     let keeps_first = normal.dot(first - anchor).less(reach) & !passes_by;
@@ -214,6 +235,7 @@ pub(super) fn clip<F: Float>(
         features: [F::select(keeps_first, features[0], features[1]), F::select(keeps_second, features[1], features[0])],
         count: one.only(keeps_first) + one.only(keeps_second),
         gap: separation - radius,
+        separation: separation - radius,
         overhang: nearest.at_most(length - nearest),
     }
 }

@@ -4,10 +4,10 @@
 //! seams are found when it is first touched. A manifold whose normal cannot leave the joined surface is replaced
 //! by one against the nearest open face, rather than dropped, so that nothing can sink into the seam.
 
-use super::Collision;
 use super::batch::against_face;
+use super::{Collision, PosedPair};
 use crate::BodyType;
-use crate::geometry::{Corner, Hull, MAX_VERTICES, unrotate};
+use crate::geometry::{Corner, Hull, MAX_VERTICES, Placed, separation, unrotate};
 use crate::state::{Part, State};
 use glam::Vec2;
 use skerry2d_broadphase::PairKey;
@@ -42,43 +42,32 @@ struct Blocked {
     covered: Option<f32>,
 }
 
-impl State {
-    /// Finds the seams of a pair's parts, if they are not known yet.
-    pub fn find_seams(&mut self, key: PairKey) {
-        for part in key.proxies() {
-            if self.shapes.parts[part as usize].seams == Part::SEAMS_UNKNOWN {
-                let seams =
-                    Seams::of(self.shapes.hull(part), &self.flush_neighbors(part), self.rules.tolerances().slop);
-                let traits = seams.0.map(|corner| corner.covered[0] + 2.0 * corner.covered[1] + corner.onward[0].x);
-                self.shapes.parts[part as usize].seams =
-                    if seams == Seams::default() { Part::SEAMLESS } else { self.shapes.seams.add(seams, traits) };
-                self.shapes.seams_were_sought = true;
-            }
-        }
-    }
-
+impl PosedPair<'_> {
     /// Replaces a manifold that lies on a seam. Its bound stays as SAT found it.
-    pub fn mend_seams(&self, key: PairKey, collision: &mut Collision) {
-        for side in 0..2 {
-            let seams = self.shapes.parts[key.proxies()[side] as usize].seams;
-            if seams != Part::SEAMLESS && collision.count() > 0 {
-                self.mend(key, side, &self.shapes.seams[seams], collision);
+    pub fn mend_seams(&self, collision: &mut Collision) {
+        let shapes = &self.state.shapes;
+        for (side, part) in self.key.proxies().into_iter().enumerate() {
+            match shapes.parts[part as usize].seams {
+                _ if collision.count() == 0 => return,
+                Part::SEAMLESS => {}
+                Part::SEAMS_UNKNOWN => self.mend(side, &self.state.seams_of(part), collision),
+                known => self.mend(side, &shapes.seams[known], collision),
             }
         }
     }
 
-    fn mend(&self, key: PairKey, side: usize, seams: &Seams, collision: &mut Collision) {
-        let [part, other] = [key.proxies()[side], key.proxies()[1 - side]];
-        let (placed, states) = (self.placed(part), self.bodies_of(key).map(|body| &self.bodies.states[body as usize]));
-        let (normal, points) = collision.manifold().in_world(states);
+    fn mend(&self, side: usize, seams: &Seams, collision: &mut Collision) {
+        let parts = [self.key.proxies()[side], self.key.proxies()[1 - side]];
+        let placed = self.placed(side);
+        let (normal, points) = collision.manifold().in_world(self.poses);
         let normal = unrotate(placed.rotation, if side == 0 { normal } else { -normal });
-        let shift = (states[0].center - placed.position).as_vec2();
+        let shift = (self.poses[0].center - placed.position).as_vec2();
         let points = points.map(|(point, _)| unrotate(placed.rotation, shift + point));
         let Some(blocked) = seams.blocked(placed.hull, normal, points) else { return };
 
-        let tolerances = self.rules.tolerances();
+        let margin = self.state.rules.tolerances().margin;
         let faces = seams.open_faces(placed.hull, blocked, normal, points);
-        let candidates = faces.map(|(face, end)| (against_face(self, [part, other], face, &tolerances), face, end));
+        let candidates = faces.map(|(face, end)| (against_face(self, parts, face), face, end));
         let best = candidates.reduce(|best, next| if next.0.gap() > best.0.gap() { next } else { best });
         let stands = match blocked.covered {
             // Only what rides over the face round the corner can catch on a face that is covered in part. Anything else
@@ -88,25 +77,61 @@ impl State {
             None => best.is_some_and(|(mended, face, end)| {
                 let outward = placed.hull.corners[face].normal;
                 let is_convex = seams.0[blocked.vertex].onward[1 - end].dot(outward) < -ANGLE;
-                let is_deep = mended.count() > 0 && mended.gap() < collision.gap().at_most(0.0) - tolerances.margin;
+                let is_deep = mended.count() > 0 && mended.gap() < collision.gap().at_most(0.0) - margin;
                 is_convex && outward.dot(normal) < ASIDE && is_deep
             }),
         };
         if !stands {
             let mended = best.map(|(mended, ..)| mended).filter(|mended| mended.count() > 0);
-            let mended = mended.or_else(|| self.way_out([part, other], seams, collision.gap()));
-            *collision = Collision { bound: collision.bound, ..mended.unwrap_or_default() };
+            let mended = mended.or_else(|| self.way_out(side, seams, collision)).unwrap_or_default();
+            *collision = Collision { bound: collision.bound, ..mended };
         }
     }
 
-    /// The nearest open face for a circle whose centre is inside the part. Behind a concave corner, it is over neither
-    /// of that corner's faces.
-    fn way_out(&self, parts: [u32; 2], seams: &Seams, gap: f32) -> Option<Collision> {
-        let [own, theirs] = parts.map(|part| self.shapes.hull(part));
-        let is_inside = theirs.count == 1 && gap < -(own.radius + theirs.radius);
-        let open = (0..own.count as usize).filter(|&face| is_inside && seams.0[face].covered == [0.0; 2]);
-        let exits = open.map(|face| against_face(self, parts, face, &self.rules.tolerances()));
-        exits.filter(|exit| exit.count() > 0).max_by(|a, b| a.gap().total_cmp(&b.gap()))
+    /// The contact of something that is so far inside the part that no face beside the seam is over it.
+    ///
+    /// Whatever overlaps a joined solid either has its middle in one of the parts, or reaches in through an open face.
+    /// So these two cases leave no overlap without a contact.
+    fn way_out(&self, side: usize, seams: &Seams, found: &Collision) -> Option<Collision> {
+        if found.gap() >= 0.0 {
+            return None;
+        }
+        let parts = [self.key.proxies()[side], self.key.proxies()[1 - side]];
+        let own = self.placed(side);
+        let other = self.placed(1 - side);
+        let middle = unrotate(own.rotation, (other.position - own.position).as_vec2());
+        let is_behind = |corner: &Corner| corner.normal.dot(middle - corner.vertex) <= 0.0;
+        let holds_middle = own.hull.count > 2 && own.hull.corners().iter().all(is_behind);
+        let is_crossed = |face: usize, ends: [Vec2; 2]| {
+            let stretch = Hull::new(&ends, own.hull.radius);
+            !is_behind(&own.hull.corners[face]) && separation(&Placed { hull: &stretch, ..own }, &other).distance < 0.0
+        };
+        let is_exit = |&face: &usize| {
+            seams.open_stretch(own.hull, face).is_some_and(|ends| holds_middle || is_crossed(face, ends))
+        };
+        let exits = (0..own.hull.count as usize).filter(is_exit).map(|face| against_face(self, parts, face));
+        let nearest = exits.filter(|exit| exit.count() > 0).max_by(|a, b| a.gap().total_cmp(&b.gap()));
+        nearest.or(holds_middle.then_some(*found))
+    }
+}
+
+impl State {
+    /// Finds the seams of a pair's parts, if they are not known yet.
+    pub fn find_seams(&mut self, key: PairKey) {
+        for part in key.proxies() {
+            if self.shapes.parts[part as usize].seams == Part::SEAMS_UNKNOWN {
+                let seams = self.seams_of(part);
+                let traits = seams.0.map(|corner| corner.covered[0] + 2.0 * corner.covered[1] + corner.onward[0].x);
+                self.shapes.parts[part as usize].seams =
+                    if seams == Seams::default() { Part::SEAMLESS } else { self.shapes.seams.add(seams, traits) };
+                self.shapes.seams_were_sought = true;
+            }
+        }
+    }
+
+    /// Works a part's seams out afresh.
+    pub fn seams_of(&self, part: u32) -> Seams {
+        Seams::of(self.shapes.hull(part), &self.flush_neighbors(part), self.rules.tolerances().slop)
     }
 
     /// The cores that may lie flush with a part, in its hull's frame.
@@ -184,6 +209,14 @@ impl Seams {
             }
         }
         seams
+    }
+
+    /// The ends of what is not covered of a face, if anything.
+    fn open_stretch(&self, hull: &Hull, face: usize) -> Option<[Vec2; 2]> {
+        let [start, end] = hull.edge(face);
+        let [from_start, from_end] = self.0[face].covered;
+        let along = hull.corners[face].normal.perp();
+        (from_start + from_end < start.distance(end)).then(|| [start + along * from_start, end - along * from_end])
     }
 
     /// Whether a contact with this outward normal at these points is on a seam.

@@ -5,7 +5,7 @@
 
 use super::{Part, State, Status};
 use crate::BodyType;
-use crate::tolerances::{ROUNDING, Tolerances};
+use crate::tolerances::{ROUNDING, STEP_ROUNDING, Tolerances};
 use glam::{Vec2, Vec4};
 use skerry2d_broadphase::{Aabb, Placement};
 use skerry2d_solver::lanes::{Float, prefetch};
@@ -32,9 +32,18 @@ impl Room {
     #[inline]
     pub fn after(self, travel: &Travel) -> Option<Self> {
         let Vec2 { x, y } = travel.shift;
-        let left = Vec4::from(self.sides) + Vec4::new(x, y, -x, -y) - travel.swing * self.swing_weight;
+        // Giving up a little in each step keeps rounding from adding up to room that is not there.
+        let sides = Vec4::from(self.sides) * (1.0 - STEP_ROUNDING);
+        let left = sides + Vec4::new(x, y, -x, -y) - travel.swing * self.swing_weight;
         left.cmpge(Vec4::ZERO).all().then_some(Self { sides: left.into(), ..self })
     }
+}
+
+/// How far inside `aabb` each side of `needed` is, which is measured from the body's centre.
+#[inline]
+fn room_in(aabb: &Aabb, needed: &Aabb, state: &BodyState) -> Vec4 {
+    let [min, max] = [aabb.min, aabb.max].map(|corner| (corner.as_dvec2() - state.center).as_vec2());
+    Vec4::from((needed.min - min, max - needed.max))
 }
 
 impl State {
@@ -53,19 +62,32 @@ impl State {
         for part in self.shapes.of_body.iter(body) {
             let needed =
                 if is_round { Aabb { min: -reach, max: reach } } else { self.needed_box(part, state, &tolerances) };
-            let room_in = |aabb: &Aabb| {
-                let [min, max] = [aabb.min, aabb.max].map(|corner| (corner.as_dvec2() - state.center).as_vec2());
-                Vec4::from((needed.min - min, max - needed.max))
-            };
-            let mut own = room_in(self.broadphase.aabb(part));
+            let mut own = room_in(self.broadphase.aabb(part), &needed, state);
             if own.cmplt(Vec4::ZERO).any() {
                 let aabb = self.padded_box(part, needed, state, travel, &tolerances);
-                own = room_in(&aabb);
+                own = room_in(&aabb, &needed, state);
                 relocate(part, aabb);
             }
             room = room.min(own);
         }
         Room { sides: room.into(), swing_weight: f32::from(!is_round) }
+    }
+
+    /// Brings the boxes of an active body up to date, after something other than the solver has moved it.
+    pub fn refit_now(&mut self, body: u32) {
+        let index = body as usize;
+        let mut next = self.shapes.of_body.first(body);
+        let tolerances = self.rules.tolerances();
+        while let Some(part) = next {
+            let (state, travel) = (&self.bodies.states[index], &self.bodies.travels[index]);
+            let needed = self.needed_box(part, state, &tolerances);
+            if room_in(self.broadphase.aabb(part), &needed, state).cmplt(Vec4::ZERO).any() {
+                self.broadphase.relocate(part, self.padded_box(part, needed, state, travel, &tolerances));
+            }
+            next = self.shapes.of_body.next(part);
+        }
+        self.bodies.rooms[index] = Room::NONE;
+        self.broadphase.reindex_if_behind();
     }
 
     /// Asks for the memory that `refit` will read first.

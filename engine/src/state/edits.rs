@@ -2,7 +2,9 @@
 
 use super::{Ignore, Room, State, Status};
 use crate::geometry::Piece;
+use crate::tolerances::ROUNDING;
 use crate::{Body, BodyType, Joint, Shape};
+use skerry2d_solver::lanes::Float;
 
 impl State {
     /// Adds a checked body, whose shapes come with their pieces.
@@ -128,8 +130,14 @@ impl State {
         let is_dynamic = self.bodies.kind(body) == BodyType::Dynamic;
         if self.bodies.kind(body) != BodyType::Static {
             self.wake(body);
+            let old_radius = self.bodies.states[body as usize].radius;
             self.update_mass(body);
             self.bodies.rooms[body as usize] = Room::NONE;
+            // Measuring the other parts from a new centre rounds them anew, which moves those of a vast body.
+            let radius = old_radius.at_least(self.bodies.states[body as usize].radius);
+            if ROUNDING * radius > self.rules.tolerances().touch {
+                self.register_parts(body);
+            }
         }
         // The islands that may need a boost are chosen by mass when they are built.
         self.graph_changed |= is_dynamic;

@@ -3,6 +3,7 @@
 use super::State;
 use super::bodies::Summary;
 use crate::builders::MassSource;
+use crate::tolerances::DEEPEST_SHARE;
 use crate::{BodyType, MassProperties};
 use glam::{DVec2, Vec2};
 use skerry2d_solver::lanes::Float;
@@ -46,7 +47,7 @@ impl State {
         state.inverse_inertia = inverse(mass.inertia, options.fixed_rotation);
         (state.radius, state.core_radius) = (radius, core_radius);
         let is_pushable = state.inverse_mass > 0.0;
-        let safe_travel = (0.5 * thinnest).at_least(self.rules.tolerances().slop);
+        let safe_travel = (DEEPEST_SHARE * thinnest).at_least(self.rules.tolerances().slop);
         self.bodies.props[body as usize].safe_travel =
             if options.kind == BodyType::Dynamic { safe_travel } else { f32::MAX };
         self.bodies.summaries[body as usize] = Summary {

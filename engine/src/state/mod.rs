@@ -79,6 +79,9 @@ clone_reusing_buffers!(State {
     graph_changed
 });
 
+/// The gap of a pair that has become an arbiter, and is to be dropped.
+pub(crate) const GONE: f32 = f32::INFINITY;
+
 /// Two parts that are near each other, at least one of them moving, and that do not interact yet.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ApartPair {

@@ -1,7 +1,8 @@
 //! The beginning and end of an interaction. Every arbiter is made and destroyed here, so each `Begin` gets one `End`.
 
 use super::{ArbiterRecord, Ignore, Life, State};
-use crate::{Event, Interaction, InteractionKind};
+use crate::{Event, Hit, Interaction, InteractionKind};
+use glam::{DVec2, Vec2};
 use skerry2d_broadphase::PairKey;
 use skerry2d_solver::{ContactImpulses, Manifold, Traction};
 
@@ -37,6 +38,22 @@ impl State {
             self.events.push(Event::End(self.interaction(key, kind)));
         }
         self.arbiters.remove(slot);
+    }
+
+    /// The event of a hard collision between two parts. The normal is from the first to the second.
+    pub fn hit(&self, key: PairKey, point: DVec2, normal: Vec2, speed: f32) -> Hit {
+        let shapes = key.proxies().map(|part| self.shapes.id(part));
+        let bodies = self.bodies_of(key).map(|body| self.bodies.id(body));
+        Hit { shapes, bodies, point, normal, speed, kind: InteractionKind::Collision }
+    }
+
+    /// Has a body's manifolds made again, after it was moved behind the solver's back.
+    pub fn outdate_arbiters(&mut self, body: u32) {
+        let mut next = self.arbiters.of_body.first(body);
+        while let Some(node) = next {
+            self.arbiters.outdate(node / 2);
+            next = self.arbiters.of_body.next(node);
+        }
     }
 
     #[inline]

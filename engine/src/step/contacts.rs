@@ -5,11 +5,10 @@
 
 use super::Step;
 use crate::InteractionKind;
-use crate::collide::{Collider, Collision, Path};
-use crate::geometry::Separation;
+use crate::collide::{Collider, Collision, Path, PosedPair};
+use crate::geometry::separation;
 use crate::state::{ArbiterRecord, Life, Part, State};
 use crate::tolerances::Tolerances;
-use glam::Vec2;
 use skerry2d_broadphase::PairKey;
 use skerry2d_solver::lanes::{Float, prefetch};
 use skerry2d_solver::{Manifold, Traction};
@@ -35,12 +34,17 @@ impl Step<'_> {
         }
         self.meet_pairs(true);
         self.watch_arbiters();
+        self.scratch.paddles.look_ahead(self.state);
         // What was just woken needs its pairs. If they are a crowd, the next step is refused.
         while self.state.broadphase.has_changes() && self.find_pairs_of_woken() {
             self.meet_pairs(false);
             self.watch_arbiters();
         }
         self.watch_arbiters();
+        #[cfg(feature = "testing")]
+        if self.machine.checks_caches {
+            super::check_caches::check(self.state);
+        }
         self.renew_stale_manifolds();
 
         // Ends come last, so that a contact that passes from one part of a shape to the next never lapses.
@@ -150,7 +154,7 @@ impl Tolerances {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Meeting {
+pub(super) struct Candidate {
     pub key: PairKey,
     pub kind: InteractionKind,
     /// Whether the shapes pushed on each other at the end of the last step.
@@ -160,19 +164,28 @@ pub(super) struct Meeting {
 impl State {
     /// Whether what SAT found amounts to an interaction. A manifold on a seam is mended on the way.
     #[inline(always)]
-    pub(super) fn meets(&mut self, meeting: Meeting, collision: &mut Collision) -> bool {
-        if meeting.kind != InteractionKind::Collision {
-            return collision.gap() < 0.0;
+    pub(super) fn meets(&mut self, candidate: Candidate, collision: &mut Collision) -> bool {
+        if candidate.kind != InteractionKind::Collision {
+            return self.overlaps(candidate.key, collision);
         }
         if collision.count() == 0 {
             return false;
         }
-        let [a, b] = meeting.key.proxies();
+        let [a, b] = candidate.key.proxies();
         if self.shapes.parts[a as usize].seams.min(self.shapes.parts[b as usize].seams) != Part::SEAMLESS {
-            self.find_seams(meeting.key);
-            self.mend_seams(meeting.key, collision);
+            self.find_seams(candidate.key);
+            PosedPair::present(self, candidate.key).mend_seams(collision);
         }
-        collision.count() > 0 && (meeting.is_loaded || !self.is_near_miss(meeting.key, collision))
+        collision.count() > 0 && (candidate.is_loaded || !self.is_near_miss(candidate.key, collision))
+    }
+
+    /// SAT's gap is a little out where it favours one face over another, so a close call is measured exactly.
+    fn overlaps(&self, key: PairKey, collision: &Collision) -> bool {
+        if collision.gap().abs() >= self.rules.tolerances().slop {
+            return collision.gap() < 0.0;
+        }
+        let [a, b] = key.proxies().map(|part| self.placed(part));
+        separation(&a, &b).distance < 0.0
     }
 
     /// A contact acts as an endless plane. This tells when that plane would stop a body whose path clears the shape.
@@ -191,16 +204,13 @@ impl State {
         {
             return false;
         }
-        self.paths_miss(key, dt, (normal, distance))
+        self.paths_miss(key, dt)
     }
 
     #[cold]
-    fn paths_miss(&self, key: PairKey, dt: f32, (normal, distance): (Vec2, f32)) -> bool {
-        let ([first, second], slop) =
-            (key.proxies().map(|part| Path::ahead(self, part, dt)), self.rules.tolerances().slop);
-        first
-            .advance(&second, (0.0, Separation { distance, normal, points: [Vec2::ZERO; 2] }), 0.0, 0.1 * slop)
-            .is_none()
+    fn paths_miss(&self, key: PairKey, dt: f32) -> bool {
+        let [first, second] = key.proxies().map(|part| Path::ahead(self, part, dt));
+        first.advance(&second, first.moment(&second, 0.0), 0.0, 0.1 * self.rules.tolerances().slop).is_none()
     }
 
     /// Gives an arbiter its new manifold, and returns whether it goes on.
@@ -214,7 +224,7 @@ impl State {
         tolerances: &Tolerances,
     ) -> bool {
         let [first, second, friction] = self.arbiters.impulses[slot as usize].forces;
-        if !self.meets(Meeting { key, kind, is_loaded: first + second > 0.0 }, collision) {
+        if !self.meets(Candidate { key, kind, is_loaded: first + second > 0.0 }, collision) {
             return false;
         }
         let Manifold { features, flipped, .. } = self.arbiters.manifolds[slot as usize];

@@ -1,22 +1,19 @@
-//! Phase 6: bullets, sensors that were swept through, breaking joints, and sleep.
+//! Phase 6: the impacts of swept bodies, breaking joints, and sleep.
 
 use super::Step;
 use super::solve::is_quiet;
+use crate::Event;
 use crate::state::{State, Status};
-use crate::{Event, InteractionKind};
 use glam::Vec2;
 
 impl Step<'_> {
     pub(super) fn finish(&mut self) {
-        self.sweep_bullets();
-        let (state, scratch) = (&mut *self.state, &*self.scratch);
+        let (state, scratch) = (&mut *self.state, &mut *self.scratch);
         let notices = &scratch.notices;
-        // The next step ends the interaction, if the body came out on the other side.
-        for &key in notices.crossings.iter().chain(&scratch.bullets.crossings) {
-            if state.arbiters.find(key, state.bodies_of(key)).is_none() {
-                state.begin_interaction(key, InteractionKind::Sensor, Default::default(), 0.0);
-            }
+        for strike in &notices.strikes {
+            strike.record(state);
         }
+        scratch.flights.run(state, &notices.flights, scratch.plan.moved_bodies(), &scratch.paddles, self.hook);
         // A sleeper whose neighbour has stayed put is woken by that touch in the next step.
         for &[neighbor, sleeper] in &scratch.nudged {
             let travel = state.bodies.travels[neighbor as usize];

@@ -15,8 +15,9 @@ impl Step<'_> {
     pub(super) fn merge(&mut self, wave: usize) {
         let (state, scratch) = (&mut *self.state, &mut *self.scratch);
         let jobs = scratch.plan.jobs_mut(wave);
-        // Hits are placed by the poses from before the step.
-        scratch.hits.extend(jobs.iter().flat_map(|job| &job.report.hits).map(|&(slot, speed)| state.hit(slot, speed)));
+        scratch
+            .hits
+            .extend(jobs.iter().flat_map(|job| &job.report.hits).map(|&(slot, speed)| state.solved_hit(slot, speed)));
         for Job { pack, report, .. } in jobs {
             state.merge_contacts(pack);
             state.merge_bodies(pack, &report.rooms);
@@ -24,7 +25,7 @@ impl Step<'_> {
             pack.merge_joints(&mut state.joints.impulses);
             state.arbiters.stale.extend_from_slice(&report.stale);
             scratch.notices.append(&mut report.notices);
-            self.stats.swept_bodies += report.fast.len();
+            self.stats.swept_bodies += report.scout.swept.len();
         }
         self.exchange_buffers(wave);
     }
@@ -33,7 +34,6 @@ impl Step<'_> {
         let (state, hits) = (&mut *self.state, &mut self.scratch.hits);
         hits.sort_unstable_by_key(|&(key, _)| key);
         state.events.extend(hits.drain(..).map(|(_, hit)| Event::Hit(hit)));
-        self.scratch.notices.stopped.iter().for_each(|&body| state.outdate_arbiters(body));
     }
 }
 
@@ -61,22 +61,11 @@ impl State {
         }
     }
 
-    fn hit(&self, slot: u32, speed: f32) -> (PairKey, Hit) {
+    /// Hits are placed by the poses from before the step.
+    fn solved_hit(&self, slot: u32, speed: f32) -> (PairKey, Hit) {
         let record = &self.arbiters.records[slot as usize];
         let states = record.bodies.map(|body| &self.bodies.states[body as usize]);
         let (normal, [(first, _), (second, _)]) = self.arbiters.manifolds[slot as usize].in_world(states);
-        let (shapes, bodies) =
-            (record.key.proxies().map(|part| self.shapes.id(part)), record.bodies.map(|body| self.bodies.id(body)));
-        (
-            record.key,
-            Hit {
-                shapes,
-                bodies,
-                point: states[0].center + first.midpoint(second).as_dvec2(),
-                normal,
-                speed,
-                kind: record.kind,
-            },
-        )
+        (record.key, self.hit(record.key, states[0].center + first.midpoint(second).as_dvec2(), normal, speed))
     }
 }

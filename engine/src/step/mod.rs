@@ -2,17 +2,19 @@
 
 mod boost;
 mod broadphase;
-mod bullets;
+#[cfg(feature = "testing")]
+mod check_caches;
 mod contacts;
-mod continuous;
 mod finish;
 mod fluids;
 mod islands;
 mod merge;
+mod one_way;
 mod pairs;
 mod screen;
 mod solve;
 mod stretch;
+mod sweeps;
 
 pub use screen::PreSolve;
 
@@ -21,7 +23,6 @@ use crate::error::{Result, check};
 use crate::state::{FlushBuffers, State};
 use crate::stats::{StepStats, Stopwatch};
 use crate::tolerances::Tolerances;
-use continuous::Surroundings;
 use skerry2d_broadphase::{PairKey, PairSearch};
 use skerry2d_solver::lanes::SimdLevel;
 use skerry2d_solver::{Handoff, PackResults, Workers};
@@ -34,6 +35,8 @@ pub(crate) struct Machine {
     /// The work, in contacts, at which a pack is closed.
     pub pack_size: u32,
     pub pack_order: PackOrder,
+    #[cfg(feature = "testing")]
+    pub checks_caches: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -67,8 +70,11 @@ pub(crate) struct Scratch {
     spare: Vec<(PackResults, solve::Report)>,
     /// What all workers noticed, in island order.
     notices: solve::Notices,
-    bullets: bullets::Bullets,
+    paddles: sweeps::Paddles,
+    flights: sweeps::Flights,
     hits: Vec<(PairKey, crate::Hit)>,
+    /// Set while a step may be calling the hook, whose panic would leave anything in the buffers.
+    is_in_use: bool,
 }
 
 pub(crate) struct Step<'a> {
@@ -108,8 +114,12 @@ impl<'a> Step<'a> {
     }
 
     pub fn run(mut self) -> Result<StepStats> {
+        if self.scratch.is_in_use {
+            *self.scratch = Scratch::default();
+        }
         // Until this has passed, nothing but caches has changed.
         self.find_pairs()?;
+        self.scratch.is_in_use = true;
         self.clock.lap(&mut self.stats.times.broadphase);
         self.update_contacts();
         self.clock.lap(&mut self.stats.times.contacts);
@@ -119,16 +129,17 @@ impl<'a> Step<'a> {
         self.move_boxes();
         self.clock.lap(&mut self.stats.times.broadphase);
         self.finish();
+        self.scratch.is_in_use = false;
         self.clock.lap(&mut self.stats.times.other);
         Ok(self.stats)
     }
 
     /// No island reads another's bodies, so each wave of them is merged before the next is solved.
     fn solve_and_merge(&mut self) {
-        let surroundings = Surroundings::during_solve(self.state);
+        self.scratch.paddles.locate(&self.scratch.plan.islands);
         self.scratch.notices.clear();
         for wave in 0..self.scratch.plan.wave_count() {
-            self.solve(wave, &surroundings);
+            self.solve(wave);
             self.clock.lap(&mut self.stats.times.solve);
             self.merge(wave);
             self.clock.lap(&mut self.stats.times.merge);

@@ -4,12 +4,12 @@
 //! SAT runs only once it is inside the margin.
 
 use super::Step;
-use super::contacts::Meeting;
-use super::stretch::{GONE, Remaining};
+use super::contacts::Candidate;
+use super::stretch::Remaining;
 use crate::InteractionKind;
 use crate::collide::Collider;
 use crate::state::storage::gallop;
-use crate::state::{ApartPair, State, Status};
+use crate::state::{ApartPair, GONE, State, Status};
 use skerry2d_broadphase::PairKey;
 
 /// Pairs whose boxes have parted cost little, so they are dropped only this often, in steps.
@@ -51,11 +51,11 @@ impl Step<'_> {
                 let pair = &mut stretch[index as usize];
                 (pair.axis, pair.gap) = (collision.axis(), collision.sure_gap());
                 let ApartPair { key, bodies, .. } = *pair;
-                if collision.count() == 0 && collision.gap() >= 0.0 {
+                if collision.count() == 0 && collision.gap() >= self.tolerances.slop {
                     continue;
                 }
                 let Some(kind) = state.filter().kind(key) else { continue };
-                if !state.meets(Meeting { key, kind, is_loaded: false }, collision) {
+                if !state.meets(Candidate { key, kind, is_loaded: false }, collision) {
                     continue;
                 }
                 let sleeper = bodies
@@ -67,7 +67,7 @@ impl Step<'_> {
                     continue;
                 }
                 (pair.gap, begun) = (GONE, begun + 1);
-                // A sweep may have begun it already.
+                // A pair that an edit brought in may have a dormant arbiter, which `drop_known_arrivals` does not see.
                 if kind == InteractionKind::Sensor && state.arbiters.find(key, bodies).is_some() {
                     continue;
                 }

@@ -1,6 +1,5 @@
-//! One-way platforms and the pre-solve hook, which decide whether a collision is solved.
+//! The pre-solve hook, and the decision whether a screened collision is solved.
 
-use crate::collide::Path;
 use crate::error::{Result, check};
 use crate::state::{ArbiterRecord, Ignore, State, Status};
 use crate::{BodyRef, ShapeRef};
@@ -8,9 +7,6 @@ use glam::{DVec2, Vec2};
 use skerry2d_broadphase::PairKey;
 use skerry2d_solver::lanes::Float;
 use skerry2d_solver::{Manifold, Traction};
-
-/// The cosine of the widest angle between a contact's normal and a one-way platform's solid side.
-const ONE_WAY_CONE: f32 = 0.5;
 
 /// A collision that is about to be solved, as the hook of [`World::step_with`](crate::World::step_with) sees it.
 ///
@@ -37,8 +33,9 @@ impl<'a> PreSolve<'a> {
         Self { state, key, point, normal, penetration, manifold, traction, ignore: Ignore::No }
     }
 
-    pub(super) fn verdict(&self) -> Ignore {
-        self.ignore
+    /// What the hook made of the contact.
+    pub(super) fn answer(self) -> (Ignore, Manifold, Traction) {
+        (self.ignore, self.manifold, self.traction)
     }
 
     /// The two shapes.
@@ -86,7 +83,8 @@ impl<'a> PreSolve<'a> {
         self.ignore = Ignore::ThisStep;
     }
 
-    /// Lets the shapes pass through each other until they have parted, without asking again.
+    /// Lets the shapes pass through each other until they have parted, without asking again. If one is a one-way
+    /// platform, the other also drops through the platforms that carry its surface on, such as the next tiles.
     pub fn ignore_until_parted(&mut self) {
         self.ignore = Ignore::UntilParted;
     }
@@ -121,25 +119,25 @@ impl State {
             (self.arbiters.manifolds[slot as usize], bodies.map(|body| &self.bodies.states[body as usize]));
         let (normal, [first, second]) = manifold.in_world(states);
         let (arm, separation) = (if second.1 < first.1 { second.0 } else { first.0 }, first.1.at_most(second.1));
+        let point = states[0].center + arm.as_dvec2();
+        let surfaces = [-0.5, 0.5].map(|side| point + (normal * (side * separation)).as_dvec2());
+        let continues = |reason: Ignore| self.is_on_ignored_surface(key, surfaces, reason);
+        let came_from_aside =
+            || continues(Ignore::PassingThrough) && self.is_too_deep_to_have_landed(key, normal, separation);
         // What is passing through must come out on top before the platform holds it.
         let is_inside = separation < -self.rules.tolerances().slop
-            && (before == Ignore::PassingThrough || is_new && self.came_through_neighbor(slot, normal, separation));
+            && (before == Ignore::PassingThrough || is_new && came_from_aside());
         let mut ignore = match before {
             Ignore::UntilParted => before,
+            _ if (is_new || before == Ignore::PassingThrough) && continues(Ignore::UntilParted) => Ignore::UntilParted,
             _ if is_inside || !self.faces_solid_side(key, normal) => Ignore::PassingThrough,
             _ => Ignore::No,
         };
         let mut traction = self.arbiters.traction(slot);
         if ignore == Ignore::No && self.wants_hook(key) {
-            let mut contact = PreSolve::new(
-                self,
-                key,
-                (states[0].center + arm.as_dvec2(), normal, -separation),
-                (manifold, traction),
-            );
+            let mut contact = PreSolve::new(self, key, (point, normal, -separation), (manifold, traction));
             hook(&mut contact);
-            (ignore, traction, self.arbiters.manifolds[slot as usize]) =
-                (contact.ignore, contact.traction, contact.manifold);
+            (ignore, self.arbiters.manifolds[slot as usize], traction) = contact.answer();
             self.arbiters.set_traction(slot, traction);
         }
         if ignore != before {
@@ -155,35 +153,7 @@ impl State {
         }
     }
 
-    /// Whether a new contact with a one-way platform belongs to a shape that is passing through another one, and is
-    /// too deep to have come down on this one. That is how the next tile, or the next link of a chain, meets it.
-    fn came_through_neighbor(&self, slot: u32, normal: Vec2, separation: f32) -> bool {
-        let ArbiterRecord { key, bodies, .. } = self.arbiters.records[slot as usize];
-        // The last step's travels are a cache that a snapshot does not keep, so this goes by the velocities.
-        let [a, b] = key.proxies().map(|part| Path::ahead(self, part, self.dt).travel);
-        let approach = normal.dot(a.shift - b.shift) + a.swing + b.swing;
-        let is_passing = |side: usize| {
-            let mut records = self.arbiters.of_body.edges(bodies[side]).map(|own| &self.arbiters.records[own as usize]);
-            self.shapes.props(key.proxies()[1 - side]).one_way.is_some()
-                && records.any(|record| {
-                    record.ignore == Ignore::PassingThrough && record.key.proxies().contains(&key.proxies()[side])
-                })
-        };
-        -separation > approach && (is_passing(0) || is_passing(1))
-    }
-
     pub(super) fn wants_hook(&self, key: PairKey) -> bool {
         key.proxies().iter().any(|&part| self.shapes.props(part).pre_solve)
-    }
-
-    /// Whether a normal from the first part to the second leaves each one-way platform by its solid side.
-    pub(super) fn faces_solid_side(&self, key: PairKey, normal: Vec2) -> bool {
-        key.proxies().into_iter().zip([normal, -normal]).all(|(part, outward)| {
-            let rotation = self.bodies.states[self.shapes.parts[part as usize].body as usize].rotation;
-            self.shapes
-                .props(part)
-                .one_way
-                .is_none_or(|side| rotation.rotate(side.normalize()).dot(outward) > ONE_WAY_CONE)
-        })
     }
 }

@@ -1,12 +1,12 @@
 //! Phase 4, the parallel one: each pack's substeps, then every chore that concerns only its own bodies.
 
 use super::Step;
-use super::continuous::{Surroundings, Sweeper};
+use super::sweeps::{Scout, Strike};
 use crate::error::check::LARGEST;
 use crate::state::{Room, State};
 use crate::tolerances::TIME_TO_SLEEP;
-use glam::Vec2;
-use skerry2d_broadphase::{Aabb, PairKey};
+use glam::{DVec2, Vec2};
+use skerry2d_broadphase::Aabb;
 use skerry2d_solver::{BodyState, IslandSet, Pack, StepInputs, Travel, Workers};
 
 #[derive(Debug, Default)]
@@ -25,12 +25,10 @@ pub(super) struct Report {
     pub stale: Vec<u32>,
     /// The contacts that were hit hard, and how hard.
     pub hits: Vec<(u32, f32)>,
-    /// The places of the bodies that are fast enough to be swept.
-    pub fast: Vec<usize>,
+    pub scout: Scout,
     pub notices: Notices,
     /// The places of the bodies that have used up their room.
     cramped: Vec<usize>,
-    sweeper: Sweeper,
 }
 
 /// What must wait until every pack is merged.
@@ -39,12 +37,10 @@ pub(super) struct Notices {
     pub relocations: Vec<(u32, Aabb)>,
     pub quiet_islands: Vec<usize>,
     pub diverged: Vec<u32>,
-    /// The bodies that a sweep stopped short.
-    pub stopped: Vec<u32>,
-    /// The fast bodies that only the finish can sweep.
-    pub deferred: Vec<u32>,
-    /// The sensor pairs that sweeps passed through.
-    pub crossings: Vec<PairKey>,
+    /// The contacts that jointed bodies made within the step.
+    pub strikes: Vec<Strike>,
+    /// The bodies that the finish must sweep.
+    pub flights: Vec<u32>,
 }
 
 impl Notices {
@@ -52,9 +48,8 @@ impl Notices {
         self.relocations.clear();
         self.quiet_islands.clear();
         self.diverged.clear();
-        self.stopped.clear();
-        self.deferred.clear();
-        self.crossings.clear();
+        self.strikes.clear();
+        self.flights.clear();
     }
 
     /// Moves all of `later`'s to the end of these.
@@ -62,14 +57,13 @@ impl Notices {
         self.relocations.append(&mut later.relocations);
         self.quiet_islands.append(&mut later.quiet_islands);
         self.diverged.append(&mut later.diverged);
-        self.stopped.append(&mut later.stopped);
-        self.deferred.append(&mut later.deferred);
-        self.crossings.append(&mut later.crossings);
+        self.strikes.append(&mut later.strikes);
+        self.flights.append(&mut later.flights);
     }
 }
 
 impl Step<'_> {
-    pub(super) fn solve(&mut self, wave: usize, surroundings: &Surroundings) {
+    pub(super) fn solve(&mut self, wave: usize) {
         self.exchange_buffers(wave);
         let (state, machine, plan) = (&*self.state, self.machine, &mut self.scratch.plan);
         let inputs = StepInputs {
@@ -84,12 +78,24 @@ impl Step<'_> {
             tuning: state.rules.tuning(self.dt),
         };
         let workers = if plan.is_shared { &machine.workers } else { &Workers::Inline };
+        let paddles = &self.scratch.paddles;
         let (graph, jobs, batch) = plan.split(wave, state);
         self.scratch.handoff.run(workers, jobs, batch, |Job { pack, report, .. }, next, worker| {
             pack.solve(machine.level, &graph, &inputs, next.map(|next| &mut next.pack), worker);
+            let find_flights = |report: &mut Report, pack: &mut Pack, may_retry: bool| {
+                report.notices.clear();
+                report.check_bodies(pack, state);
+                report.scout.add_slow_bodies(pack, state, graph.islands, paddles, &report.notices.diverged);
+                report.scout.sweep(pack, state, paddles, may_retry, &mut report.notices.flights);
+            };
+            report.scout.retry.clear();
+            find_flights(report, pack, true);
+            if report.scout.retry.is_needed() {
+                pack.solve_again(machine.level, &inputs, &mut report.scout.retry.extra, worker);
+                find_flights(report, pack, false);
+                report.notices.strikes.extend(report.scout.retry.strikes());
+            }
             report.check_contacts(pack, state);
-            report.check_bodies(pack, state);
-            report.sweep_fast_bodies(pack, state, surroundings);
             report.refit_boxes(pack, state);
             report.find_quiet_islands(pack, state, graph.islands);
         });
@@ -108,7 +114,7 @@ impl Step<'_> {
 
 impl Report {
     fn check_contacts(&mut self, pack: &Pack, state: &State) {
-        let hit_speed = state.rules.hit_speed * state.rules.units_per_meter;
+        let rules = state.rules;
         self.hits.clear();
         self.stale.resize(pack.contacts().len(), 0);
         let (stale, mut count) = (&mut self.stale[..], 0);
@@ -116,7 +122,7 @@ impl Report {
             let impulses = result.impulses();
             stale[count] = slot;
             count += usize::from(impulses.slack < 0.0);
-            if impulses.impact_speed > hit_speed && impulses.impact_speed.is_finite() {
+            if rules.is_hit(impulses.impact_speed) {
                 self.hits.push((slot, impulses.impact_speed));
             }
         }
@@ -125,7 +131,8 @@ impl Report {
 
     /// Contains the bodies that diverged, and lists the fast ones.
     fn check_bodies(&mut self, pack: &mut Pack, state: &State) {
-        self.fast.clear();
+        self.scout.swept.clear();
+        let far = state.rules.tolerances().far;
         let (bodies, states, travels) = pack.bodies_mut();
         for (place, ((&body, new), travel)) in bodies.iter().zip(states).zip(travels).enumerate() {
             let distance = travel.distance();
@@ -134,27 +141,12 @@ impl Report {
                 *new = BodyState { velocity: Vec2::ZERO, angular_velocity: 0.0, quiet_time: 0.0, ..old };
                 *travel = Travel::default();
                 self.notices.diverged.push(body);
-            } else if distance > state.bodies.props[body as usize].safe_travel {
-                self.fast.push(place);
+                continue;
             }
-        }
-    }
-
-    fn sweep_fast_bodies(&mut self, pack: &mut Pack, state: &State, surroundings: &Surroundings) {
-        let (bodies, states, travels) = pack.bodies_mut();
-        let mut rest = &self.fast[..];
-        while !rest.is_empty() {
-            let group;
-            let paths = rest.iter().map(|&place| (&states[place], &travels[place]));
-            (group, rest) = rest.split_at(self.sweeper.survey(state, surroundings, paths));
-            for &place in group {
-                let (body, motion) = (bodies[place], (&mut states[place], &mut travels[place]));
-                match self.sweeper.sweep_on_worker(state, body, motion, &mut self.notices.crossings) {
-                    Some(true) => self.notices.stopped.push(body),
-                    Some(false) => {}
-                    None => self.notices.deferred.push(body),
-                }
+            if distance > state.bodies.props[body as usize].safe_travel {
+                self.scout.swept.push(place);
             }
+            allow_for_rounding(travel, || state.bodies.states[body as usize].center, new, far);
         }
     }
 
@@ -192,9 +184,19 @@ pub(super) fn is_quiet(state: &BodyState) -> bool {
     state.quiet_time >= TIME_TO_SLEEP
 }
 
+/// Far enough out, even double precision rounds a pose by more than the caches allow for. They follow a body by its
+/// travel, so that must then be what it really did.
+#[inline]
+pub(super) fn allow_for_rounding(travel: &mut Travel, start: impl FnOnce() -> DVec2, end: &BodyState, far: f32) {
+    if end.center.abs().element_sum() + end.angle.abs() * f64::from(end.core_radius) > f64::from(far) {
+        travel.shift = (end.center - start()).as_vec2();
+        travel.swing += (8.0 * f64::EPSILON * end.angle.abs()) as f32 * end.core_radius;
+    }
+}
+
 /// Whether the state is finite and within the range of valid input. Any NaN or infinity spoils the sum.
 #[inline]
-fn is_sound(state: &BodyState, distance: f32) -> bool {
+pub(super) fn is_sound(state: &BodyState, distance: f32) -> bool {
     let motion = state.velocity.abs().element_sum() + state.angular_velocity.abs() + distance;
     f64::from(motion) + state.center.abs().element_sum() + state.angle.abs() <= 8.0 * LARGEST
 }

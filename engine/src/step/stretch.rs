@@ -3,13 +3,13 @@
 //! They go once round their ring: off its front, through a stretch, in which the new pairs join them, and onto its
 //! back.
 
-use crate::state::{ApartPair, State};
+use crate::state::{ApartPair, GONE, State};
+use crate::tolerances::STEP_ROUNDING;
 use glam::Vec2;
 use skerry2d_broadphase::{PairKey, compact};
+use skerry2d_solver::Travel;
 use std::collections::VecDeque;
 
-/// The gap of a pair that has become an arbiter, and is to be dropped.
-pub(super) const GONE: f32 = f32::INFINITY;
 /// The most old pairs in a stretch, and the most new ones.
 const LENGTH: usize = 8192;
 
@@ -28,6 +28,18 @@ pub(super) struct Stretch {
     pair_count: usize,
     due: Vec<u32>,
     due_count: usize,
+}
+
+/// A lower bound on how a step's travels changed a pair's separation along its axis.
+///
+/// A gap is worn down over thousands of steps, and rounding may err the same way in each. So each step gives up more
+/// than its own rounding could have gained.
+#[inline(always)]
+fn least_change(pair: &ApartPair, a: &Travel, b: &Travel) -> f32 {
+    let shift = b.shift - a.shift;
+    let swing = a.swing + b.swing;
+    let rounding = STEP_ROUNDING * (pair.gap.abs() + shift.abs().element_sum() + swing);
+    pair.axis.dot(shift) - (swing + rounding)
 }
 
 impl Stretch {
@@ -60,10 +72,12 @@ impl Stretch {
             let mut passed = 0;
             for pair in old.iter().take_while(|pair| pair.key < key) {
                 let (a, b) = (&travels[pair.bodies[0] as usize], &travels[pair.bodies[1] as usize]);
-                let gap = pair.gap + weight * (pair.axis.dot(b.shift - a.shift) - (a.swing + b.swing));
+                let gap = pair.gap + weight * least_change(pair, a, b);
                 (merged[kept], due[due_count]) = (ApartPair { gap, ..*pair }, kept as u32);
-                due_count += usize::from(gap < due_gap);
-                kept += usize::from(pair.gap < GONE);
+                // A gap that is not a number bounds nothing.
+                let is_clear = gap >= due_gap;
+                due_count += usize::from(!is_clear & (pair.gap != GONE));
+                kept += usize::from(pair.gap != GONE);
                 passed += 1;
             }
             if key != end {
@@ -83,7 +97,7 @@ impl Stretch {
 
     /// Drops the pairs that are gone, and those whose boxes have parted.
     pub fn prune(&mut self, state: &State) {
-        let stands = |pair: &ApartPair| (pair.gap < GONE) & state.broadphase.boxes_overlap(pair.key);
+        let stands = |pair: &ApartPair| (pair.gap != GONE) & state.broadphase.boxes_overlap(pair.key);
         self.pair_count = compact(&mut self.pairs[..self.pair_count], stands);
     }
 

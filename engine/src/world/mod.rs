@@ -50,6 +50,8 @@ impl World {
             level: settings.simd.level(),
             pack_size: PACK_SIZE,
             pack_order: PackOrder::LargestFirst,
+            #[cfg(feature = "testing")]
+            checks_caches: false,
         };
         let state = State { rules: settings.rules, ..State::default() };
         Ok(Self { state, events: Vec::new(), stats: StepStats::default(), machine, scratch: Scratch::default() })

@@ -29,6 +29,11 @@ pub fn shuffle_packs(world: &mut World, seed: u64) {
     (world.machine.pack_order, world.scratch.plan.is_valid) = (PackOrder::Shuffled(seed), false);
 }
 
+/// Has every step work out afresh what its caches skipped, and panic if they were wrong.
+pub fn check_caches(world: &mut World) {
+    world.machine.checks_caches = true;
+}
+
 /// Checks the world's internal invariants, which hold between calls. The error names the first that is broken.
 pub fn check_invariants(world: &World) -> Result<(), String> {
     world.state.audit().map_err(|error| match error {

@@ -71,6 +71,8 @@ pub(crate) struct ContactBlock<F: Float> {
     first_speed: [F; 2],
     reach: F,
     slack: F,
+    /// The least separation after the last substep.
+    last_separation: F,
 }
 
 impl<F: Float> ContactBlock<F> {
@@ -289,6 +291,7 @@ impl<F: Float> Block<F> for ContactBlock<F> {
             first_speed: [zero; 2],
             reach,
             slack,
+            last_separation: zero,
         };
         let arms = [pose.rotation[1].rotate(first), pose.rotation[1].rotate(second)];
         block.set_rows(arms, pose.offset, [plane, radius], !tags.less(zero.constant(Manifold::TWO_POINTS)));
@@ -323,14 +326,13 @@ impl<F: Float> Block<F> for ContactBlock<F> {
     #[inline(always)]
     fn relax(&mut self, substep: &Substep, deltas: &[Twist<F>; 2], velocities: [Twist<F>; 2]) -> [Twist<F>; 2] {
         let moved = self.normal_rates(deltas);
+        let separations = [self.first_separation[0] + moved[0], self.first_separation[1] + moved[1]];
         if substep.is_last {
+            self.last_separation = separations[0].at_most(separations[1]);
             let turned = (deltas[1].angular - deltas[0].angular).abs() * self.reach;
             self.slack -= moved[0].abs() + self.sliding_rate(deltas).abs() + turned;
         }
-        let bias = [
-            self.aim(0, self.first_separation[0] + moved[0], substep),
-            self.aim(1, self.first_separation[1] + moved[1], substep),
-        ];
+        let bias = [self.aim(0, separations[0], substep), self.aim(1, separations[1], substep)];
 
         let (speeds, sliding) = (self.normal_rates(&velocities), self.sliding_rate(&velocities) - self.surface_speed);
         let [first, second] = self.solve_points([speeds[0] + bias[0], speeds[1] + bias[1]], None);
@@ -371,8 +373,12 @@ impl<F: Float> Block<F> for ContactBlock<F> {
             .at_least((-self.first_speed[1]).only(totals[1].positive()));
         F::scatter([first, second, tangent, self.slack], |lane, record| out[lane].records[0] = record);
         F::scatter([totals[0], totals[1], totals[2], impact_speed], |lane, record| out[lane].records[1] = record);
-        F::scatter([torque, self.rolling_total, torque, self.rolling_total], |lane, [torque, total, ..]| {
-            out[lane].rolling = [torque, total]
-        });
+        F::scatter(
+            [torque, self.rolling_total, self.last_separation, torque],
+            |lane, [torque, total, separation, _]| {
+                out[lane].rolling = [torque, total];
+                out[lane].separation = separation;
+            },
+        );
     }
 }

@@ -126,6 +126,8 @@ pub struct ContactResult {
     records: [Record; 2],
     /// The new `torque` and `total` of its [`Traction`].
     pub rolling: [f32; 2],
+    /// The least separation of its points at the end of the step.
+    pub separation: f32,
 }
 
 impl ContactResult {

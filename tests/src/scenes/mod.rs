@@ -6,6 +6,7 @@ mod interactions;
 mod joints;
 mod showcase;
 mod stacks;
+mod sweeps;
 
 pub use showcase::showcase;
 
@@ -27,8 +28,16 @@ pub struct Scene {
 }
 
 /// Every scene.
-pub const ALL: [Scene; 7] =
-    [stacks::PILE, stacks::SLEEP, stacks::GIANT, joints::JOINTS, interactions::MIXED, interactions::FAST, EDITS];
+pub const ALL: [Scene; 8] = [
+    stacks::PILE,
+    stacks::SLEEP,
+    stacks::GIANT,
+    joints::JOINTS,
+    interactions::MIXED,
+    interactions::FAST,
+    sweeps::IMPACTS,
+    EDITS,
+];
 
 /// Random calls of every kind on a heap of bodies.
 pub const EDITS: Scene = Scene {

@@ -33,9 +33,13 @@ mod joints {
 }
 
 mod hard {
+    mod containment;
     mod fast_bodies;
+    mod fast_joints;
     mod heavy_loads;
+    mod moving_surfaces;
     mod near_misses;
     mod outlines;
+    mod pace;
     mod seams;
 }

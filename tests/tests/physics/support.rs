@@ -2,6 +2,7 @@
 
 pub use skerry2d::prelude::*;
 use skerry2d::{BodyMut, BodyRef, JointMut, JointRef, ShapeMut};
+pub use skerry2d_tests::{Dice, seeds};
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -36,6 +37,12 @@ pub fn each<T: Debug>(cases: impl IntoIterator<Item = T>, check: impl Fn(T)) {
         }
     }
     assert!(count > 0 && failed.is_empty(), "{} of {count} cases failed: {failed:?}", failed.len());
+}
+
+/// Holds a family of random scenes to a law, over `count` seeds, or more under `SKERRY_FUZZ`.
+#[track_caller]
+pub fn family(count: u64, check: impl Fn(&mut Dice)) {
+    each(seeds(count), |seed| check(&mut Dice::new(seed)));
 }
 
 /// Every way to take one from each list.

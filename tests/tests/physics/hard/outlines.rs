@@ -119,6 +119,41 @@ fn a_ball_put_anywhere_inside_a_concave_outline_is_pushed_out() {
 }
 
 #[test]
+fn whatever_overlaps_a_concave_outline_has_a_contact_with_it() {
+    family(40, |dice| {
+        let mut random = fastrand::Rng::with_seed(dice.bits());
+        let ell = Shape::polygon([[0.0, 0.0], [1.0, 0.0], [1.0, 0.4], [0.4, 0.4], [0.4, 1.0], [0.0, 1.0]]);
+        let outlines = [ell, Shape::polygon(star(random.u32(3..12), &mut random)), ngon(40, 1.0)];
+        let outline = outlines[dice.below(3)].clone();
+        let outline = if dice.chance(0.2) { outline.rounded(0.05) } else { outline };
+        let mut world = weightless();
+        let mut overlapping = Vec::new();
+        for x in (0..300).map(|k| 10.0 * f64::from(k)) {
+            let kind = dice.pick(&[BodyType::Static, BodyType::Dynamic]);
+            let rock = world.add(Body::new(kind).at([x, 0.0]).shape(outline.clone()));
+            let half = dice.spread(0.02, 0.8);
+            let shapes = [dice.pick(&Solid::ALL).shape(half), ngon(3, half), outlines[0].clone()];
+            let place = DVec2::new(x, 0.0) + dice.vector(1.0).as_dvec2();
+            let angle = dice.pick(&[0.0, dice.clone().number(0.0, 6.3)]);
+            let other = world.add(body(place.x, place.y, shapes[dice.below(3)].clone()).angle(angle));
+            let measure = |world: &World| world.distance(world.shape_of(rock), world.shape_of(other)).unwrap();
+            // Most are moved until they only just overlap.
+            let depth = dice.spread(1.1e-3, 0.02);
+            for _ in 0..dice.pick(&[0, 4, 4]) {
+                let found = measure(&world);
+                let place = world.at(other) - (found.normal * (found.distance + depth)).as_dvec2();
+                world.edit(other).set_position(place).unwrap();
+            }
+            // Corners that lie flush to within a millimetre pass each other.
+            overlapping.extend(Some((rock, other, measure(&world).distance)).filter(|found| found.2 < -1e-3));
+        }
+        world.step(1e-4).unwrap();
+        overlapping.retain(|&(rock, other, _)| world.arbiters_between(rock, other).unwrap().count() == 0);
+        assert_eq!(overlapping, []);
+    });
+}
+
+#[test]
 fn the_cuts_in_a_concave_polygon_are_not_felt() {
     // A comb with a flat back, which the cuts between its teeth must cross or end on.
     let teeth = (0..=30_u8).map(|k| [f32::from(k), if k % 2 == 0 { -0.2 } else { -2.0 }]);

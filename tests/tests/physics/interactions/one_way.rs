@@ -107,3 +107,48 @@ fn the_solid_side_turns_with_the_body() {
         near!(world.at(ball).x, end, 0.01);
     });
 }
+
+/// A one-way floor in pixels with y down, whose top is at `y` at its middle.
+fn planks(dice: &mut Dice, y: f32, slope: f32) -> Vec<Body> {
+    let places = (-60..60_i8).map(|k| 32.0 * f32::from(k));
+    let tile = |x: f32| {
+        Shape::polygon(
+            [[0.0, 0.0], [32.0, 0.0], [32.0, 8.0], [0.0, 8.0]].map(|[dx, dy]| [x + dx, y + dy + slope * (x + dx)]),
+        )
+    };
+    let shapes: Vec<Shape> = match dice.below(3) {
+        0 => vec![Shape::chain(places.map(|x| [x, y + slope * x]))],
+        _ => places.map(tile).collect(),
+    };
+    let shapes = shapes.into_iter().map(|shape| shape.one_way([0.0, -1.0]).pre_solve(true));
+    if dice.chance(0.5) {
+        vec![Body::fixed().shapes(shapes)]
+    } else {
+        shapes.map(|shape| Body::fixed().shape(shape)).collect()
+    }
+}
+
+#[test]
+fn a_runner_drops_through_a_floor_of_tiles_and_lands_on_the_one_below() {
+    family(60, |dice| {
+        let gravity = dice.spread(500.0, 3000.0);
+        let mut world = world_with(settings().units_per_meter(50.0).gravity([0.0, gravity]));
+        let slope = dice.pick(&[0.0, 0.0, 0.1, -0.1]);
+        // The runner is 48 px tall, so it may land while it is still in the upper floor.
+        let drop = dice.pick(&[32.0, 96.0]);
+        for y in [0.0, drop] {
+            planks(dice, y, slope).into_iter().for_each(|floor| _ = world.add(floor));
+        }
+        let figures =
+            [Shape::capsule([0.0, -12.0], [0.0, -36.0], 12.0), Shape::rectangle(24.0, 48.0).offset([0.0, -24.0])];
+        let speed = dice.pick(&[300.0, -300.0, 60.0, 900.0]);
+        let runner = body(dice.number(-32.0, 32.0).into(), -5.0, figures[dice.below(2)].clone().friction(0.0));
+        let runner = world.add(runner.fixed_rotation(true).velocity([speed, slope * speed]));
+        let depth = |world: &World| world.at(runner).y - f64::from(slope) * world.at(runner).x;
+        world.run(20);
+        near!(depth(&world), 0.0, 2.0);
+        world.step_with(DT, |contact| contact.ignore_until_parted()).unwrap();
+        world.run(50);
+        near!(depth(&world), drop, 2.0);
+    });
+}

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use fastrand::Rng;
-use skerry2d::{GroupId, ShapeRef};
+use skerry2d::{BodyRef, GroupId, ShapeRef};
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
 
@@ -179,9 +179,11 @@ fn follow(events: &[Event], ongoing: &mut BTreeSet<Pair>) {
     }
 }
 
-/// A step finds the interactions of the poses that it starts from, and a sweep may add the sensors that it reaches.
+/// A step finds the interactions of the poses that it starts from, and a sweep may add those that it reaches.
 fn check_step(editor: &mut Editor, ongoing: &mut BTreeSet<Pair>) {
     let (allowed, step) = (editor.allowed(), editor.world.step_count());
+    let pose = |body: BodyRef| (body.id(), (body.center_of_mass(), body.precise_angle()));
+    let before: BTreeMap<_, _> = editor.world.bodies().map(pose).collect();
     follow(&editor.world.run(1), ongoing);
     let in_order = |[a, b]: [ShapeId; 2]| [a.min(b), a.max(b)];
     let arbiters = editor.world.arbiters().map(|arbiter| (in_order(arbiter.shapes()), arbiter.kind()));
@@ -191,7 +193,19 @@ fn check_step(editor: &mut Editor, ongoing: &mut BTreeSet<Pair>) {
         // A recycled contact may drift past the margin, and between two corners the margin is square.
         let reach = if pair.1 == InteractionKind::Collision { 0.05 } else { 1e-4 };
         let distance = allowed.get(pair);
-        assert!(distance.is_some_and(|&distance| distance < reach), "{pair:?} at {distance:?} in step {step}");
+        let was_reached = || {
+            let shapes = pair.0.map(|shape| editor.world.shape(shape).unwrap());
+            // No shape reaches further than this from its body's centre.
+            let moved = shapes
+                .map(|shape| pose(shape.body()))
+                .map(|(id, (center, angle))| center.distance(before[&id].0) + 2.5 * (angle - before[&id].1).abs());
+            let apart = f64::from(editor.world.distance(pair.0[0], pair.0[1]).unwrap().distance);
+            was_swept && editor.kind(shapes) == Some(pair.1) && apart < reach + moved[0] + moved[1]
+        };
+        assert!(
+            distance.is_some_and(|&distance| distance < reach) || was_reached(),
+            "{pair:?} at {distance:?} in step {step}"
+        );
     }
     // What is put against a sleeper, and barely overlaps it, leaves it asleep and without the contact.
     let is_asleep = |shape: &ShapeId| editor.world.shape(*shape).unwrap().body().is_asleep();
@@ -205,8 +219,9 @@ fn check_step(editor: &mut Editor, ongoing: &mut BTreeSet<Pair>) {
 
 #[test]
 fn arbiters_and_events_follow_the_rules_through_random_edits() {
-    each(0..16, |seed| {
-        let world = world_with(settings().gravity([0.0, 0.0]));
+    each(seeds(64), |seed| {
+        let mut world = world_with(settings().gravity([0.0, 0.0]));
+        skerry2d::testing::check_caches(&mut world);
         let mut editor =
             Editor { world, random: Rng::with_seed(seed), locked: BTreeSet::new(), forbidden: BTreeMap::new() };
         (0..25).for_each(|_| editor.add_body());

@@ -1,6 +1,8 @@
 //! The four promises: equal calls give equal bits on any threads, at any vector width, across any restore, and in
 //! one island whatever happens in the others.
 
+mod caches;
+
 use skerry2d::prelude::*;
 use skerry2d::{JointKind, Result, testing};
 use skerry2d_tests::scenes::{self, Scene};
@@ -72,6 +74,11 @@ fn restoring_in_memory_changes_no_result() {
 fn restoring_from_bytes_at_another_thread_count_changes_no_result() {
     let way = |share| Way { threads: 3, pack_size: Some(50), restores: Restores::ThroughBytes(share), ..Way::PLAIN };
     assert_changes_nothing([0.03, 1.0].map(way));
+}
+
+#[test]
+fn the_caches_skip_only_what_is_certain() {
+    assert_changes_nothing([Way { checks_caches: true, ..Way::PLAIN }]);
 }
 
 /// The suite proves nothing about what its scenes never do.

@@ -1,0 +1,123 @@
+//! When one part's path goes too deep into another's.
+//!
+//! A path that only grazes, such as a slide over seams, is left to the ordinary contacts.
+
+use crate::collide::{Moment, Motion, Path};
+use crate::state::{Ignore, State};
+use crate::tolerances::{DEEPEST_SHARE, GRAZE_SHARE};
+use crate::{BodyType, InteractionKind};
+use glam::Vec2;
+use skerry2d_broadphase::PairKey;
+use skerry2d_solver::lanes::Float;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Impact {
+    /// The swept part, and the obstacle.
+    pub parts: [u32; 2],
+    pub moment: Moment,
+    /// Whether the parts come into touch at that moment. If not, they touched already and have now sunk too deep.
+    pub is_arrival: bool,
+}
+
+impl Impact {
+    /// The impact, if any, from time `from` to the end of the step. `solved` has the two bodies' motions if they are
+    /// still the solver's.
+    pub fn find(
+        state: &State,
+        parts: [u32; 2],
+        [path, other]: [&Path; 2],
+        from: f32,
+        solved: Option<[&Motion; 2]>,
+    ) -> Option<Self> {
+        let depths = Depths::of(state, parts);
+        if path.stays_clear(other, from, depths.too_deep(0.0) * 0.75 + depths.floor.at_least(0.0)) {
+            return None;
+        }
+        let start = path.moment(other, from);
+        let distance = start.separation.distance;
+        let impact = |moment, is_arrival| Self { parts, moment, is_arrival };
+        if solved.is_some_and(|motions| depths.began_below_floor(state, parts, motions)) {
+            return Some(impact(start, false)).filter(|impact| !impact.is_let_through(state));
+        }
+        let touch_gap = state.rules.tolerances().touch;
+        let touch = path.advance(other, start, touch_gap, 0.5 * touch_gap)?;
+        let too_deep = depths.too_deep(distance);
+        let tolerance = 0.25 * (touch.separation.distance.at_most(depths.floor.at_least(0.0)) - too_deep).abs();
+        let deep = path.advance(other, touch, too_deep, tolerance)?;
+        // A part that began in touch must get somewhere, or it would never move again.
+        let found = if touch.time > from { impact(touch, true) } else { impact(deep, false) };
+        (!found.is_let_through(state)).then_some(found)
+    }
+
+    pub fn key(&self) -> PairKey {
+        PairKey::new(self.parts[0], self.parts[1])
+    }
+
+    /// The normal from the key's first part to its second.
+    pub fn keyed_normal(&self) -> Vec2 {
+        let normal = self.moment.separation.normal;
+        if self.parts[0] < self.parts[1] { normal } else { -normal }
+    }
+
+    /// Whether a one-way platform, or what the hook said before the solve, lets the part through.
+    fn is_let_through(&self, state: &State) -> bool {
+        let key = self.key();
+        state.is_screened(key, InteractionKind::Collision)
+            && match state.arbiters.find(key, state.bodies_of(key)) {
+                Some(slot) => state.arbiters.records[slot as usize].ignore != Ignore::No,
+                None => !state.faces_solid_side(key, self.keyed_normal()),
+            }
+    }
+}
+
+/// How far a part may sink into an obstacle.
+pub(super) struct Depths {
+    /// How much deeper than it began one sweep may take it.
+    pub graze: f32,
+    /// The least distance, however many steps it takes. It is negative, except between parts of no thickness.
+    pub floor: f32,
+    slop: f32,
+}
+
+impl Depths {
+    pub fn of(state: &State, [part, obstacle]: [u32; 2]) -> Self {
+        let tolerances = state.rules.tolerances();
+        let [own, theirs] = [part, obstacle].map(|part| state.shapes.hull(part).inner_radius);
+        let is_dynamic = state.bodies.kind(state.shapes.parts[obstacle as usize].body) == BodyType::Dynamic;
+        // Two bullets each sweep against the other, and must come to the same answer.
+        let thickness = if is_dynamic { own.at_most(theirs) } else { own };
+        let floor = if own + theirs == 0.0 {
+            // Two parallel segments pass through each other without ever overlapping, so they are stopped short.
+            0.5 * tolerances.touch
+        } else if is_dynamic {
+            f32::MIN
+        } else {
+            // A very thin part rests a little way inside a thick obstacle, and is in no danger there.
+            -(DEEPEST_SHARE * own).at_least(tolerances.slop.at_most(DEEPEST_SHARE * (own + theirs)))
+        };
+        Self { graze: (GRAZE_SHARE * thickness).at_least(tolerances.touch), floor, slop: tolerances.slop }
+    }
+
+    /// Whether the pair's contact began the step below the floor. The part is then pushed back before it moves, or it
+    /// could creep through in steps smaller than any tolerance.
+    ///
+    /// The contact is the judge because it knows the seams: a point that is driven into a seam is never deep in either of the two parts.
+    fn began_below_floor(&self, state: &State, parts: [u32; 2], motions: [&Motion; 2]) -> bool {
+        let key = PairKey::new(parts[0], parts[1]);
+        let bodies = state.bodies_of(key);
+        let Some(slot) = state.arbiters.find(key, bodies) else { return false };
+        let motions = if parts[0] < parts[1] { motions } else { [motions[1], motions[0]] };
+        let poses = [0, 1].map(|side| motions[side].pose_at(0.0, &state.bodies.states[bodies[side] as usize]));
+        let (_, points) = state.arbiters.manifolds[slot as usize].in_world(poses.each_ref());
+        // The contact of two segments keeps them a slop apart, and counts its separation from there.
+        let floor = self.floor - self.slop.only(self.floor > 0.0);
+        points.into_iter().any(|(_, separation)| separation < floor)
+    }
+
+    /// The distance that is too deep for a part which begins at `distance`. A part at or below the floor is left a
+    /// little room, without which it could not slide.
+    fn too_deep(&self, distance: f32) -> f32 {
+        let room = 0.1 * distance.abs() + 1e-3 * self.slop;
+        (distance.at_most(0.0) - self.graze).at_least(self.floor.at_most(distance - room))
+    }
+}

@@ -1,0 +1,85 @@
+//! Contacts that a pack takes on for one solve, beside those of its plan.
+
+use crate::block::{Context, Pass, Sink, prepare_blocks, run_blocks, store_blocks};
+use crate::coloring::Link;
+use crate::contact::ContactBlock;
+use crate::lookahead::Lookahead;
+use crate::step::Substep;
+use crate::tables::PackBodies;
+use crate::{ContactImpulses, ContactResult, Manifold, StepInputs, Traction};
+use std::cell::Cell;
+
+/// Contacts between a pack's bodies and bodies that are not dynamic. They are few, so they are solved in order at one
+/// lane, after all the others.
+#[derive(Default)]
+pub struct ExtraContacts {
+    /// For each contact, the body that is not dynamic, by its index in the world.
+    obstacles: Vec<u32>,
+    links: Vec<Link>,
+    manifolds: Vec<Manifold>,
+    tractions: Vec<Traction>,
+    /// All zero, since a new contact has no warm start.
+    impulses: Vec<ContactImpulses>,
+    blocks: Vec<ContactBlock<f32>>,
+    results: Vec<ContactResult>,
+}
+
+impl ExtraContacts {
+    /// Forgets all contacts.
+    pub fn clear(&mut self) {
+        self.obstacles.clear();
+        self.links.clear();
+        self.manifolds.clear();
+        self.tractions.clear();
+    }
+
+    /// Adds a contact whose first body is `obstacle`, and whose second is the one at `place` in the pack.
+    pub fn push(&mut self, obstacle: u32, place: usize, manifold: Manifold, traction: Traction) {
+        self.links.push(Link { item: self.links.len() as u32, local: [0, place as u32] });
+        self.obstacles.push(obstacle);
+        self.manifolds.push(manifold);
+        self.tractions.push(traction);
+    }
+
+    /// What the last solve left in each contact.
+    pub fn results(&self) -> &[ContactResult] {
+        &self.results
+    }
+
+    /// Appends a ghost for each obstacle to a pack's bodies.
+    pub(crate) fn add_ghosts(&mut self, bodies: &mut Vec<u32>) {
+        for (link, &obstacle) in self.links.iter_mut().zip(&self.obstacles) {
+            link.local[0] = bodies.len() as u32;
+            bodies.push(obstacle);
+        }
+    }
+
+    pub(crate) fn prepare(&mut self, context: &Context, bodies: PackBodies) {
+        self.impulses.resize(self.links.len(), ContactImpulses::default());
+        let inputs = &StepInputs {
+            manifolds: &self.manifolds,
+            impulses: &self.impulses,
+            tractions: &self.tractions,
+            ..*context.inputs
+        };
+        self.blocks.clear();
+        prepare_blocks((), &self.links, &Context { inputs, ..*context }, bodies, Sink::Append(&mut self.blocks));
+    }
+
+    pub(crate) fn run(&mut self, pass: Pass, substep: &Substep, bodies: PackBodies) {
+        if !self.blocks.is_empty() {
+            run_blocks((), pass, &mut self.blocks, substep, bodies, &mut Lookahead::default());
+        }
+    }
+
+    pub(crate) fn store(&mut self, substep: &Substep) {
+        self.results.resize(self.links.len(), ContactResult::default());
+        store_blocks((), &self.blocks, substep, Cell::from_mut(&mut self.results[..]).as_slice_of_cells());
+    }
+}
+
+impl std::fmt::Debug for ExtraContacts {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("ExtraContacts").field("links", &self.links).finish_non_exhaustive()
+    }
+}

@@ -46,6 +46,11 @@ impl Collider {
             let parts = key.proxies();
             let records = [&state.shapes.parts[parts[0] as usize], &state.shapes.parts[parts[1] as usize]];
             records.iter().for_each(|part| prefetch(&state.bodies.states, part.body));
+            // These are rare, and take care that would slow all the others.
+            if records[0].has_flat_corner | records[1].has_flat_corner {
+                self.results[index as usize] = PosedPair::present(state, key).collide();
+                continue;
+            }
             let sizes = [usize::from(records[0].vertices) - 1, usize::from(records[1].vertices) - 1];
             let first = usize::from(sizes[1] > sizes[0]);
             self.buckets[sizes[first]][sizes[1 - first]].push(Job { parts: [parts[first], parts[1 - first]], index });
@@ -79,7 +84,7 @@ impl Kernel for Batch<'_> {
                     for jobs in buckets[first][second].chunks(F::LANES) {
                         meanwhile(jobs.len());
                         let block = Block::load(token, &state.shapes, |body| &poses[body as usize], jobs, &mut cores);
-                        block.store(&block.test(&cores, &tolerances), &cores, results);
+                        block.store(&block.test::<false>(&cores, &tolerances), &cores, results);
                     }
                     buckets[first][second].clear();
                 }
@@ -195,10 +200,10 @@ impl<F: Float> Block<F> {
     }
 
     #[inline(always)]
-    fn test(&self, [a, b]: &[Core<F>; 2], tolerances: &Tolerances) -> Touch<F> {
+    fn test<const HAS_TIES: bool>(&self, [a, b]: &[Core<F>; 2], tolerances: &Tolerances) -> Touch<F> {
         match b.count {
-            1 => sat::core_against_circle(a, self.position, b.radius, tolerances),
-            _ => sat::core_against_core(a, b, tolerances),
+            1 => sat::core_against_circle::<F, HAS_TIES>(a, self.position, b.radius, tolerances),
+            _ => sat::core_against_core::<F, HAS_TIES>(a, b, tolerances),
         }
     }
 
@@ -243,13 +248,23 @@ impl<F: Float> Block<F> {
 }
 
 impl PosedPair<'_> {
-    /// What SAT finds for this one pair, to the bit as in a batch.
+    /// What SAT finds for this one pair, to the bit as a [`Collider`] does.
     pub fn collide(&self) -> Collision {
         let [a, b] = self.key.proxies();
         let vertices = |part: u32| self.state.shapes.parts[part as usize].vertices;
-        let (block, cores) = self.load(if vertices(b) > vertices(a) { [b, a] } else { [a, b] });
+        let parts = if vertices(b) > vertices(a) { [b, a] } else { [a, b] };
+        let (block, mut cores) = self.load(parts);
+        let tolerances = self.state.rules.tolerances();
+        let touch = if parts.iter().any(|&part| self.state.shapes.parts[part as usize].has_flat_corner) {
+            let flat = |part: u32| (0.1 * tolerances.slop).at_most(0.01 * self.state.shapes.hull(part).inner_radius);
+            let shrunk = cores[0].join_flat_faces(flat(parts[0])) + cores[1].join_flat_faces(flat(parts[1]));
+            let touch = block.test::<true>(&cores, &tolerances);
+            Touch { separation: touch.separation - shrunk, ..touch }
+        } else {
+            block.test::<false>(&cores, &tolerances)
+        };
         let mut result = [Collision::default()];
-        block.store(&block.test(&cores, &self.state.rules.tolerances()), &cores, &mut result);
+        block.store(&touch, &cores, &mut result);
         result[0]
     }
 

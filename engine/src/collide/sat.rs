@@ -11,6 +11,9 @@ use skerry2d_solver::lanes::{Float, Mask, Vec2Wide};
 /// Faces that differ by less than this slope lie flush.
 const FLUSH_SLOPE: f32 = 0.01;
 
+/// What a face loses in a tie, for each unit that the other shape lies beyond its ends.
+const TIE_SLOPE: f32 = 1e-3;
+
 /// Cores that all have `count` vertices.
 pub(super) struct Core<F> {
     pub count: usize,
@@ -76,19 +79,34 @@ impl<F: Float> Core<F> {
     }
 
     /// The first face that `points` lie furthest outside of.
+    ///
+    /// The two faces at a nearly flat corner can tie within rounding, wherever the points are. With `HAS_TIES`, a face
+    /// ranks a little lower for each unit that the nearest point lies beyond its ends.
     #[inline(always)]
-    fn best_face(&self, points: &[Vec2Wide<F>]) -> Face<F> {
-        let (mut index, lowest) = (self.radius.constant(0.0), self.radius.constant(f32::MIN));
-        let mut best = Face { separation: lowest, index, normal: self.normals[0] };
-        for (&vertex, &normal) in self.vertices().iter().zip(&self.normals) {
-            let mut nearest = normal.dot(points[0]);
+    fn best_face<const HAS_TIES: bool>(&self, points: &[Vec2Wide<F>]) -> Face<F> {
+        let mut index = self.radius.constant(0.0);
+        let mut best_rank = self.radius.constant(f32::MIN);
+        let mut best = Face { separation: best_rank, index, normal: self.normals[0] };
+        for (k, (&vertex, &normal)) in self.vertices().iter().zip(&self.normals).enumerate() {
+            let mut height = normal.dot(points[0]);
+            let mut nearest = points[0];
             for &point in &points[1..] {
-                nearest = nearest.at_most(normal.dot(point));
+                if HAS_TIES {
+                    nearest = Vec2Wide::select(normal.dot(point).less(height), point, nearest);
+                }
+                height = height.at_most(normal.dot(point));
             }
-            let separation = nearest - normal.dot(vertex);
-            let better = separation.greater(best.separation);
+            let separation = height - normal.dot(vertex);
+            let mut rank = separation;
+            if HAS_TIES {
+                let end = self.vertices[(k + 1) % self.count];
+                let beyond = normal.perp().dot(vertex - nearest).at_least(normal.perp().dot(nearest - end));
+                rank -= beyond.at_least(index.constant(0.0)) * TIE_SLOPE;
+            }
+            let better = rank.greater(best_rank);
+            best_rank = rank.at_least(best_rank);
             best = Face {
-                separation: separation.at_least(best.separation),
+                separation: if HAS_TIES { F::select(better, separation, best.separation) } else { best_rank },
                 index: F::select(better, index, best.index),
                 normal: Vec2Wide::select(better, normal, best.normal),
             };
@@ -135,15 +153,40 @@ impl<F: Float> Core<F> {
     }
 }
 
+impl Core<f32> {
+    /// Joins the two faces at each corner that stands less than `height` out of the line between its neighbours, and
+    /// returns by how much that may have shrunk the core. A body that lies across such a corner rests on both faces.
+    pub fn join_flat_faces(&mut self, height: f32) -> f32 {
+        let mut shrunk = 0.0;
+        let mut corner = 0;
+        while corner < self.count && self.count > 3 {
+            let before = (corner + self.count - 1) % self.count;
+            let chord = self.vertices[(corner + 1) % self.count] - self.vertices[before];
+            let (_, normal) = (-chord.perp()).length_and_direction(self.normals[before]);
+            let own = normal.dot(self.vertices[corner] - self.vertices[before]);
+            if own < height {
+                shrunk += own.abs();
+                self.normals[before] = normal;
+                self.vertices.copy_within(corner + 1.., corner);
+                self.normals.copy_within(corner + 1.., corner);
+                self.count -= 1;
+            } else {
+                corner += 1;
+            }
+        }
+        shrunk
+    }
+}
+
 /// Any core against the centre of a circle.
 #[inline(always)]
-pub(super) fn core_against_circle<F: Float>(
+pub(super) fn core_against_circle<F: Float, const HAS_TIES: bool>(
     core: &Core<F>,
     center: Vec2Wide<F>,
     radius: F,
     tolerances: &Tolerances,
 ) -> Touch<F> {
-    let (zero, face) = (radius.constant(0.0), core.best_face(&[center]));
+    let (zero, face) = (radius.constant(0.0), core.best_face::<HAS_TIES>(&[center]));
     let Edge { ends: [start, end], .. } = core.edge(face.index);
     let tangent = face.normal.perp();
     let (behind, ahead) = (tangent.dot(center - start), tangent.dot(end - center));
@@ -157,23 +200,28 @@ pub(super) fn core_against_circle<F: Float>(
     };
     let (distance, direction) = (center - anchor).length_and_direction(face.normal);
     let gap = F::select(at_vertex, distance, face.separation) - core.radius - radius;
+    let normal = Vec2Wide::select(at_vertex, direction, face.normal);
     Touch {
         flipped: zero.positive(),
-        normal: Vec2Wide::select(at_vertex, direction, face.normal),
+        normal,
         anchor,
         points: [center; 2],
         features: [zero; 2],
         count: zero.constant(1.0).only(gap.less(zero.constant(tolerances.margin))),
         gap,
-        separation: gap,
+        separation: normal.dot(center) + core.lowest(-normal) - core.radius - radius,
         overhang: behind.at_most(ahead),
     }
 }
 
 /// Two cores of at least two vertices each.
 #[inline(always)]
-pub(super) fn core_against_core<F: Float>(a: &Core<F>, b: &Core<F>, tolerances: &Tolerances) -> Touch<F> {
-    let (face_a, face_b) = (a.best_face(b.vertices()), b.best_face(a.vertices()));
+pub(super) fn core_against_core<F: Float, const HAS_TIES: bool>(
+    a: &Core<F>,
+    b: &Core<F>,
+    tolerances: &Tolerances,
+) -> Touch<F> {
+    let (face_a, face_b) = (a.best_face::<HAS_TIES>(b.vertices()), b.best_face::<HAS_TIES>(a.vertices()));
     // Favouring the first keeps flush faces from trading roles at every step.
     let flipped = face_b.separation.greater(face_a.separation + 0.1 * tolerances.slop);
     let normal = Vec2Wide::select(flipped, face_b.normal, face_a.normal);

@@ -10,7 +10,7 @@ use crate::BodyType;
 use crate::geometry::{Corner, Hull, MAX_VERTICES, Placed, separation, unrotate};
 use crate::state::{Part, State};
 use glam::Vec2;
-use skerry2d_broadphase::PairKey;
+use skerry2d_broadphase::{Aabb, PairKey};
 use skerry2d_solver::NONE;
 use skerry2d_solver::lanes::Float;
 
@@ -149,7 +149,15 @@ impl State {
                         == (own.sensor, own.fluid.is_some(), own.one_way, own.pre_solve)
                     && filter.group_of(other) == filter.group_of(part)
             };
-            self.broadphase.query_resting(&placed.aabb(), NONE, |other| parts.extend(is_alike(other).then_some(other)));
+            // The box of a vast part is padded by more than the margin, and `forget_seams` does not look that far.
+            let reach = 0.5 * self.rules.tolerances().margin;
+            let is_near = |other: u32| {
+                let Aabb { min, max } = self.placed(other).aabb();
+                placed.aabb().overlaps(&Aabb { min: min - reach, max: max + reach })
+            };
+            self.broadphase.query_resting(&placed.aabb(), NONE, |other| {
+                parts.extend((is_alike(other) && is_near(other)).then_some(other));
+            });
             parts.sort_unstable();
         } else {
             parts.extend(self.shapes.parts_of(leader));

@@ -6,6 +6,9 @@ use skerry2d_solver::lanes::Float;
 
 pub(crate) const MAX_VERTICES: usize = 8;
 
+/// Rounding can hide which of two faces a shape lies over, if they differ by fewer radians than this.
+const FLAT_ANGLE: f32 = 2e-3;
+
 /// A vertex, and the outward normal of the edge that starts at it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
@@ -62,6 +65,15 @@ impl Hull {
     #[inline]
     pub fn edge(&self, index: usize) -> [Vec2; 2] {
         [self.corners[index].vertex, self.corners[(index + 1) % MAX_VERTICES].vertex]
+    }
+
+    /// Whether the outline bends by less than [`FLAT_ANGLE`] at some corner.
+    pub fn has_flat_corner(&self) -> bool {
+        let is_flat = |index: usize| {
+            let [before, after] = [index, (index + 1) % MAX_VERTICES].map(|face| self.corners[face].normal);
+            before.perp_dot(after) < FLAT_ANGLE && before.dot(after) > 0.0
+        };
+        self.count > 2 && (0..self.count as usize).any(is_flat)
     }
 
     /// The first vertex that lies furthest along `direction`.

@@ -52,8 +52,10 @@ impl State {
     pub fn refit(&self, body: u32, state: &BodyState, travel: &Travel, mut relocate: impl FnMut(u32, Aabb)) -> Room {
         let tolerances = self.rules.tolerances();
         // A compact body that spins gets a box that holds it at any angle, so that only its shift counts.
-        let is_round =
-            state.radius < 5.0 * self.bodies.props[body as usize].safe_travel && travel.swing > 0.005 * state.radius;
+        // Far from the origin, the swing also holds the rounding of the position.
+        let is_round = state.radius < 5.0 * self.bodies.props[body as usize].safe_travel
+            && travel.swing > 0.005 * state.radius
+            && state.center.abs().element_sum() < f64::from(tolerances.far);
         let (travel, reach) = (
             &Travel { swing: travel.swing.only(!is_round), ..*travel },
             Vec2::splat(state.radius * (1.0 + 10.0 * ROUNDING) + tolerances.margin),

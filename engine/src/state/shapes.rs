@@ -29,6 +29,8 @@ pub(crate) struct Part {
     pub vertices: u8,
     /// Whether the shape has other parts.
     pub has_siblings: bool,
+    /// Whether two of the hull's faces are nearly in line.
+    pub has_flat_corner: bool,
 }
 
 impl Part {
@@ -108,13 +110,24 @@ impl Shapes {
     ) {
         let hull = piece.hull.without_negative_zeros();
         let vertices = hull.count as u8;
+        let has_flat_corner = hull.has_flat_corner();
         let hull =
             self.hulls.add(hull, [hull.radius, hull.outer_radius, hull.corners[1].vertex.x, hull.corners[2].vertex.y]);
         let props = self.share_props(props);
         put(
             &mut self.parts,
             index,
-            Part { offset: piece.origin, body, hull, props, leader, seams: Part::SEAMLESS, vertices, has_siblings },
+            Part {
+                offset: piece.origin,
+                body,
+                hull,
+                props,
+                leader,
+                seams: Part::SEAMLESS,
+                vertices,
+                has_siblings,
+                has_flat_corner,
+            },
         );
         self.origins.set(index, piece.origin);
         self.of_body.push(body, index);

@@ -5,7 +5,7 @@ use super::sweeps::{Scout, Strike};
 use crate::error::check::LARGEST;
 use crate::state::{Room, State};
 use crate::tolerances::TIME_TO_SLEEP;
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 use skerry2d_broadphase::Aabb;
 use skerry2d_solver::{BodyState, IslandSet, Pack, StepInputs, Travel, Workers};
 
@@ -146,7 +146,7 @@ impl Report {
             if distance > state.bodies.props[body as usize].safe_travel {
                 self.scout.swept.push(place);
             }
-            allow_for_rounding(travel, || state.bodies.states[body as usize].center, new, far);
+            travel.swing += pose_rounding(new, far);
         }
     }
 
@@ -184,14 +184,12 @@ pub(super) fn is_quiet(state: &BodyState) -> bool {
     state.quiet_time >= TIME_TO_SLEEP
 }
 
-/// Far enough out, even double precision rounds a pose by more than the caches allow for. They follow a body by its
-/// travel, so that must then be what it really did.
+/// How far rounding may have moved the outline, if that is more than the caches allow for. They follow a body by its
+/// travel, so this is added to the swing.
 #[inline]
-pub(super) fn allow_for_rounding(travel: &mut Travel, start: impl FnOnce() -> DVec2, end: &BodyState, far: f32) {
-    if end.center.abs().element_sum() + end.angle.abs() * f64::from(end.core_radius) > f64::from(far) {
-        travel.shift = (end.center - start()).as_vec2();
-        travel.swing += (8.0 * f64::EPSILON * end.angle.abs()) as f32 * end.core_radius;
-    }
+pub(super) fn pose_rounding(pose: &BodyState, far: f32) -> f32 {
+    let size = pose.center.abs().element_sum() + pose.angle.abs() * f64::from(pose.core_radius);
+    if size > f64::from(far) { (8.0 * f64::EPSILON * size) as f32 } else { 0.0 }
 }
 
 /// Whether the state is finite and within the range of valid input. Any NaN or infinity spoils the sum.

@@ -13,7 +13,7 @@ use super::{Paddles, grown};
 use crate::collide::{Motion, Path};
 use crate::state::{Ignore, State};
 use crate::step::PreSolve;
-use crate::step::solve::{allow_for_rounding, is_sound};
+use crate::step::solve::{is_sound, pose_rounding};
 use crate::tolerances::{FREE_IMPACTS, MOST_IMPACTS};
 use crate::{BodyType, InteractionKind};
 use glam::Vec2;
@@ -329,7 +329,8 @@ fn land(state: &mut State, leg: &Leg) {
     let mut travel = Travel { shift, turn, swing: turn.abs() * solved.core_radius };
     let mut landed = BodyState { center: start.center + shift.as_dvec2(), ..solved };
     landed.set_angle(start.angle + f64::from(turn));
-    allow_for_rounding(&mut travel, || start.center, &landed, state.rules.tolerances().far);
+    let far = state.rules.tolerances().far;
+    travel.swing += pose_rounding(&solved, far) + pose_rounding(&landed, far);
     if landed.center.distance(solved.center) > f64::from(state.rules.tolerances().slop) {
         landed.quiet_time = 0.0;
     }

@@ -46,6 +46,10 @@ impl Strike {
             None => {
                 let slot = begin_in_sweep(state, self.key, InteractionKind::Collision, (self.manifold, self.traction));
                 state.arbiters.impulses[slot as usize] = self.impulses;
+                // The islands of this step know nothing of the contact, so neither may fall asleep on it.
+                for body in state.bodies_of(self.key).into_iter().filter(|&body| state.bodies.awake.contains(body)) {
+                    state.bodies.states[body as usize].quiet_time = 0.0;
+                }
                 slot
             }
         };

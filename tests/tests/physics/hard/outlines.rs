@@ -154,6 +154,29 @@ fn whatever_overlaps_a_concave_outline_has_a_contact_with_it() {
 }
 
 #[test]
+fn a_slope_whose_points_are_in_line_but_for_rounding_bears_what_lies_anywhere_on_it() {
+    family(40, |dice| {
+        let along = heading(dice.number(-0.4, 0.4).into()).as_vec2();
+        let length = dice.spread(8.0, 200.0);
+        let top = [1.0, dice.number(0.55, 0.9), dice.number(0.1, 0.45), 0.0].map(|share| along * (share * length));
+        let below = [0.0, length].map(|distance| along * distance - 3.0 * along.perp());
+        let mut world = world_with(settings().gravity(-10.0 * along.perp()));
+        world.add(fixed(0.0, 0.0, Shape::polygon(top.into_iter().chain(below))));
+        let apart = InteractionFilter::default().collision(2, 1);
+        for _ in 0..20 {
+            let foot = dice.pick(&top[1..3]) + along * dice.number(-0.6, 0.6);
+            let resting = Body::dynamic().at(foot + 0.2 * along.perp()).angle(libm::atan2f(along.y, along.x));
+            world.add(resting.shape(dice.pick(&Solid::ALL).shape(0.2).filter(apart)));
+        }
+        world.run(90);
+        for body in world.bodies().skip(1) {
+            near!(body.position().dot(along.perp()), 0.2, 0.002);
+            assert!(body.is_asleep());
+        }
+    });
+}
+
+#[test]
 fn the_cuts_in_a_concave_polygon_are_not_felt() {
     // A comb with a flat back, which the cuts between its teeth must cross or end on.
     let teeth = (0..=30_u8).map(|k| [f32::from(k), if k % 2 == 0 { -0.2 } else { -2.0 }]);

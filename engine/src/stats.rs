@@ -16,7 +16,7 @@ pub struct PhaseTimes {
     pub solve: Duration,
     /// Copying the workers' results.
     pub merge: Duration,
-    /// Bullets, breaking joints and sleep.
+    /// The impacts of swept bodies, breaking joints and sleep.
     pub other: Duration,
 }
 
@@ -50,7 +50,7 @@ pub struct StepStats {
     /// The shapes that left their broadphase box.
     #[doc(hidden)]
     pub moved_boxes: usize,
-    /// The bodies that were fast enough to be swept.
+    /// The bodies that were swept: those that were fast, in the way of a fast kinematic body, or pressed into a wall.
     pub swept_bodies: usize,
 }
 

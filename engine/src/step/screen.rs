@@ -11,7 +11,7 @@ use skerry2d_solver::{Manifold, Traction};
 /// A collision that is about to be solved, as the hook of [`World::step_with`](crate::World::step_with) sees it.
 ///
 /// The hook is called once a step for each awake contact of a shape that [asks for it](crate::Shape::pre_solve), in
-/// a fixed order. It is also asked before a sweep stops a fast body at such a shape. Its changes last one step.
+/// a fixed order. It is also asked when a sweep finds a new contact with such a shape. Its changes last one step.
 pub struct PreSolve<'a> {
     state: &'a State,
     key: PairKey,

@@ -53,18 +53,21 @@ fn no_shape_passes_any_wall_at_any_speed_angle_or_spin() {
         Shape::capsule([0.0, -2000.0], [0.0, 2000.0], 0.02),
         Shape::chain((-200..=200).map(|k| [0.0, 10.0 * k as f32])),
     ];
-    each(pairs(pairs(0..walls.len(), Solid::ALL), [0.02, 0.1, 1.0]), |((wall, solid), half)| {
-        let (mut world, mut random) = (weightless(), fastrand::Rng::with_seed(1));
-        world.add(fixed(0.0, 0.0, walls[wall].clone()));
-        let apart = InteractionFilter::default().collision(2, 1);
-        for (speed, spin) in pairs([5.0, 30.0, 200.0, 900.0], [0.0, 20.0, 200.0]).repeat(4) {
-            let velocity = speed * heading(2.6 * random.f64() - 1.3);
-            let start = body(-2.5 - random.f64(), 100.0 * random.f64(), solid.shape(half).filter(apart));
-            world.add(start.angle(6.0 * random.f64()).velocity(velocity.as_vec2()).angular_velocity(spin));
-        }
-        let furthest = |world: &World| highest(world.bodies().skip(1).map(|body| body.center_of_mass().x));
-        below!(highest(world.trace(60, furthest)), 0.0);
-    });
+    each(
+        pairs(pairs(0..walls.len(), Solid::ALL), pairs([0.02, 0.1, 1.0], seeds(1))),
+        |((wall, solid), (half, seed))| {
+            let (mut world, mut random) = (weightless(), fastrand::Rng::with_seed(1 + seed));
+            world.add(fixed(0.0, 0.0, walls[wall].clone()));
+            let apart = InteractionFilter::default().collision(2, 1);
+            for (speed, spin) in pairs([5.0, 30.0, 200.0, 900.0], [0.0, 20.0, 200.0]).repeat(4) {
+                let velocity = speed * heading(2.6 * random.f64() - 1.3);
+                let start = body(-2.5 - random.f64(), 100.0 * random.f64(), solid.shape(half).filter(apart));
+                world.add(start.angle(6.0 * random.f64()).velocity(velocity.as_vec2()).angular_velocity(spin));
+            }
+            let furthest = |world: &World| highest(world.bodies().skip(1).map(|body| body.center_of_mass().x));
+            below!(highest(world.trace(60, furthest)), 0.0);
+        },
+    );
 }
 
 #[test]
@@ -81,8 +84,8 @@ fn a_segment_does_not_pass_a_segment() {
 fn nothing_escapes_a_closed_room() {
     let corners = [[-2.0, -2.0], [2.0, -2.0], [2.0, 2.0], [-2.0, 2.0]];
     let rooms = [drum(4.0, 0.02).to_vec(), vec![Shape::closed_chain(corners)]];
-    each(pairs(pairs(0..2, Solid::ALL), [0.0, 1.0]), |((room, solid), restitution)| {
-        let (mut world, mut random) = (world(), fastrand::Rng::with_seed(2));
+    each(pairs(pairs(0..2, Solid::ALL), pairs([0.0, 1.0], seeds(1))), |((room, solid), (restitution, seed))| {
+        let (mut world, mut random) = (world(), fastrand::Rng::with_seed(2 + seed));
         world.add(Body::fixed().shapes(rooms[room].clone()));
         let shape = solid.shape(0.08).restitution(restitution).filter(InteractionFilter::default().collision(2, 1));
         for k in 0..16 {

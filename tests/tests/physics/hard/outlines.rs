@@ -67,7 +67,7 @@ fn star(tips: u32, random: &mut fastrand::Rng) -> Vec<Vec2> {
 
 #[test]
 fn a_concave_body_comes_to_rest_on_its_lowest_corners_without_gaining_energy() {
-    each(0..60, |seed| {
+    each(seeds(60), |seed| {
         let ((mut world, _), mut random) = (grounded(), fastrand::Rng::with_seed(seed));
         let cup =
             [[-0.8, -0.5], [0.8, -0.5], [0.8, 0.5], [0.6, 0.5], [0.6, -0.3], [-0.6, -0.3], [-0.6, 0.5], [-0.8, 0.5]];
@@ -87,7 +87,7 @@ fn a_concave_body_comes_to_rest_on_its_lowest_corners_without_gaining_energy() {
 
 #[test]
 fn a_ball_never_sinks_into_a_concave_outline() {
-    each(pairs(0..12, [Solid::Circle, Solid::Box]), |(seed, solid)| {
+    each(pairs(seeds(12), [Solid::Circle, Solid::Box]), |(seed, solid)| {
         let (mut world, mut random) = (weightless(), fastrand::Rng::with_seed(seed));
         let rock = world.add(fixed(0.0, 0.0, Shape::polygon(star(random.u32(3..9), &mut random))));
         let shape = solid.shape(0.1).filter(InteractionFilter::default().collision(2, 1));

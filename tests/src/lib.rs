@@ -7,6 +7,7 @@ mod dice;
 pub mod goldens;
 #[cfg(doctest)]
 mod manual;
+pub mod portrait;
 pub mod scenes;
 mod way;
 

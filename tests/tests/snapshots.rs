@@ -3,16 +3,21 @@
 use skerry2d::prelude::*;
 use skerry2d::{Result, SIMULATION_VERSION, Snapshot, testing};
 use skerry2d_tests::scenes::{self, Scene};
-use skerry2d_tests::{DT, Dice, Way, calls};
+use skerry2d_tests::{DT, Dice, Way, calls, portrait};
 use std::sync::LazyLock;
 
 const FORMAT_1: &[u8] = include_bytes!("../fixtures/snapshot-format-1.bin");
+const FORMAT_1_PORTRAIT: &str = include_str!("../fixtures/snapshot-format-1.json");
 const HEADER: usize = 16;
 
 fn load(bytes: &[u8]) -> Result<World> {
     let (snapshot, mut world) = (Snapshot::from_bytes(bytes)?, Way::PLAIN.world());
     world.restore(&snapshot);
     Ok(world)
+}
+
+fn newest_format() -> u32 {
+    Snapshot::default().to_bytes()[8].into()
 }
 
 fn refusal(bytes: &[u8]) -> String {
@@ -121,6 +126,28 @@ fn format_1_opens_whole() -> Result<()> {
 }
 
 #[test]
+fn format_1_shows_what_it_showed_in_the_first_release() -> Result<()> {
+    let recorded = serde_json::from_str(FORMAT_1_PORTRAIT).unwrap();
+    let saved_again = Snapshot::from_bytes(FORMAT_1)?.to_bytes();
+    for bytes in [FORMAT_1, &saved_again] {
+        assert_eq!(portrait::difference(&recorded, &portrait::of(&load(bytes)?)), None);
+    }
+    let mut moved_on = load(FORMAT_1)?;
+    moved_on.step(1e-4)?;
+    assert!(portrait::difference(&recorded["bodies"], &portrait::of(&moved_on)["bodies"]).is_some());
+    Ok(())
+}
+
+/// This also covers what no getter shows. A fixture of an earlier format is written in the newest, and cannot match.
+#[test]
+fn the_fixture_of_the_newest_format_is_written_again_byte_for_byte() -> Result<()> {
+    let path = format!("{}/fixtures/snapshot-format-{}.bin", env!("CARGO_MANIFEST_DIR"), newest_format());
+    let fixture = std::fs::read(path).expect("every format has a fixture");
+    assert!(Snapshot::from_bytes(&fixture)?.to_bytes() == fixture);
+    Ok(())
+}
+
+#[test]
 fn a_pile_takes_at_most_500_bytes_a_body() -> Result<()> {
     let (mut world, mut dice) = (Way::PLAIN.world(), Dice::new(5));
     world.add_body(Body::fixed().shape(Shape::chain([[-50.5, 40.0], [-50.5, 0.0], [50.5, 0.0], [50.5, 40.0]])))?;
@@ -153,7 +180,9 @@ fn every_truncation_and_flipped_bit_is_refused() {
 
 #[test]
 fn newer_versions_are_refused_by_name() {
-    for (place, version, name) in [(8, 2, "format"), (12, SIMULATION_VERSION + 1, "simulation version")] {
+    for (place, version, name) in
+        [(8, newest_format() + 1, "format"), (12, SIMULATION_VERSION + 1, "simulation version")]
+    {
         let mut bytes = FORMAT_1.to_vec();
         bytes[place..place + 4].copy_from_slice(&version.to_le_bytes());
         assert!(refusal(&with_checksum(bytes)).contains(&format!("its {name} is {version}")));

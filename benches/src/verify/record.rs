@@ -57,7 +57,10 @@ impl Record {
         let hint = match (self.simulation_version, step) {
             (SIMULATION_VERSION, 0) => ". That is before any step: is it a record of this scene?".into(),
             (SIMULATION_VERSION, _) => String::new(),
-            (theirs, _) => format!(". That has simulation version {theirs}, and this build has {SIMULATION_VERSION}"),
+            (theirs, _) => format!(
+                ". That has simulation version {theirs}, and this build has {SIMULATION_VERSION}, so they need not \
+                 agree: record it again with this build"
+            ),
         };
         Err(format!("the hash is {here} here, but {recorded} in {self}{hint}"))
     }

@@ -2,7 +2,6 @@
 
 use crate::error::{Error, Result};
 use crate::state::require;
-use glam::{DVec2, Vec2};
 
 /// The bytes that are still to be read.
 pub(super) struct Reader<'a>(pub &'a [u8]);
@@ -79,7 +78,7 @@ impl Codec for u32 {
 }
 
 macro_rules! floats {
-    ($($float:ty: $vector:ty),+) => {$(
+    ($($float:ty),+) => {$(
         impl Codec for $float {
             fn write(&self, out: &mut Vec<u8>) {
                 out.extend(self.to_le_bytes());
@@ -90,19 +89,22 @@ macro_rules! floats {
                 require(!value.is_nan(), "a number is NaN").map(|()| value)
             }
         }
-
-        impl Codec for $vector {
-            fn write(&self, out: &mut Vec<u8>) {
-                self.to_array().write(out);
-            }
-
-            fn read(input: &mut Reader) -> Result<Self> {
-                input.get().map(Self::from_array)
-            }
-        }
     )+};
 }
-floats!(f32: Vec2, f64: DVec2);
+floats!(f32, f64);
+
+/// An integer that always takes four bytes.
+pub(super) struct Word(pub u32);
+
+impl Codec for Word {
+    fn write(&self, out: &mut Vec<u8>) {
+        out.extend(self.0.to_le_bytes());
+    }
+
+    fn read(input: &mut Reader) -> Result<Self> {
+        input.bytes().map(u32::from_le_bytes).map(Self)
+    }
+}
 
 /// Floats of which many are +0: a mask of those that are not, then those.
 pub(super) struct Sparse<const N: usize>(pub [f32; N]);
@@ -173,25 +175,35 @@ macro_rules! write_all {
     ($out:expr; $($value:expr),+ $(,)?) => {{ $($value.write($out);)+ }};
 }
 
-/// Gives structs the byte form of their fields, in the order given here. A field that is left out does not compile.
+/// Declares structs whose byte form is that of their fields, in order.
 macro_rules! structs {
-    ($($name:ident { $($field:ident),+ $(,)? })+) => {$(
-        impl Codec for $name {
+    ($($name:ident { $($field:ident: $type:ty),+ $(,)? })+) => {$(
+        pub(super) struct $name {
+            $(pub $field: $type),+
+        }
+
+        impl super::codec::Codec for $name {
             fn write(&self, out: &mut Vec<u8>) {
                 $(self.$field.write(out);)+
             }
 
-            fn read(input: &mut Reader) -> Result<Self> {
+            fn read(input: &mut super::codec::Reader) -> crate::Result<Self> {
                 Ok(Self { $($field: input.get()?),+ })
             }
         }
     )+};
 }
 
-/// Gives enums the byte form of a tag, then the variant's fields.
+/// Declares enums whose byte form is a tag, then the variant's fields.
 macro_rules! enums {
-    ($($name:ident { $($tag:literal: $variant:ident $(($value:ident))? $({ $($field:ident),+ })?),+ $(,)? })+) => {$(
-        impl Codec for $name {
+    ($($name:ident {
+        $($tag:literal: $variant:ident $(($value:ident: $inner:ty))? $({ $($field:ident: $type:ty),+ })?),+ $(,)?
+    })+) => {$(
+        pub(super) enum $name {
+            $($variant $(($inner))? $({ $($field: $type),+ })?),+
+        }
+
+        impl super::codec::Codec for $name {
             fn write(&self, out: &mut Vec<u8>) {
                 match self {$(
                     Self::$variant $(($value))? $({ $($field),+ })? => {
@@ -202,13 +214,10 @@ macro_rules! enums {
                 )+}
             }
 
-            fn read(input: &mut Reader) -> Result<Self> {
+            fn read(input: &mut super::codec::Reader) -> crate::Result<Self> {
                 match input.get::<u8>()? {
-                    $($tag => {
-                        $(let $value = input.get()?;)?
-                        Ok(Self::$variant $(($value))? $({ $($field: input.get()?),+ })?)
-                    })+
-                    _ => Err(bad(concat!("there is no such ", stringify!($name)))),
+                    $($tag => Ok(Self::$variant $((input.get::<$inner>()?))? $({ $($field: input.get()?),+ })?),)+
+                    _ => Err(super::codec::bad(concat!("there is no such ", stringify!($name)))),
                 }
             }
         }

@@ -1,22 +1,27 @@
 //! What surrounds the contents: a magic number and two versions before them, and a checksum after.
 
+use super::formats;
 use crate::SIMULATION_VERSION;
 use crate::error::{Error, Result};
 use crate::state::require;
 
 const MAGIC: [u8; 8] = *b"SKERRYSN";
-/// Raised by any change to the contents' layout. Every earlier format must stay readable.
-const FORMAT: u32 = 1;
+
+/// What an envelope that is whole holds. Both of its versions are known to this release.
+pub(super) struct Opened<'a> {
+    pub format: u32,
+    pub simulation_version: u32,
+    pub contents: &'a [u8],
+}
 
 pub(super) fn seal(simulation_version: u32, contents: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
-    let mut bytes = [&MAGIC[..], &FORMAT.to_le_bytes(), &simulation_version.to_le_bytes()].concat();
+    let mut bytes = [&MAGIC[..], &formats::NEWEST.to_le_bytes(), &simulation_version.to_le_bytes()].concat();
     contents(&mut bytes);
     bytes.extend(crc32(&bytes).to_le_bytes());
     bytes
 }
 
-/// Returns the simulation version and the contents.
-pub(super) fn open(bytes: &[u8]) -> Result<(u32, &[u8])> {
+pub(super) fn open(bytes: &[u8]) -> Result<Opened<'_>> {
     require(bytes.iter().zip(MAGIC).all(|(&byte, magic)| byte == magic), "it does not begin as a snapshot does")?;
     let parts = bytes.split_first_chunk::<16>().and_then(|(header, rest)| Some((header, rest.split_last_chunk()?)));
     let Some((header, (contents, checksum))) = parts else {
@@ -24,11 +29,11 @@ pub(super) fn open(bytes: &[u8]) -> Result<(u32, &[u8])> {
     };
     let [format, simulation_version] = [2, 3].map(|word| u32::from_le_bytes(header.as_chunks().0[word]));
     // A later format may have another checksum.
-    check_version("format", format, FORMAT)?;
+    check_version("format", format, formats::NEWEST)?;
     let is_whole = crc32(&bytes[..bytes.len() - 4]) == u32::from_le_bytes(*checksum);
     require(is_whole, "the checksum is wrong, so it is damaged or cut short")?;
     check_version("simulation version", simulation_version, SIMULATION_VERSION)?;
-    Ok((simulation_version, contents))
+    Ok(Opened { format, simulation_version, contents })
 }
 
 fn check_version(name: &str, version: u32, newest: u32) -> Result<()> {

@@ -1,14 +1,18 @@
 //! A world's state at one moment, and its portable byte form.
 //!
 //! The bytes hold only what cannot be worked out again, in an order that no history changes. Reading checks them
-//! and builds every cache afresh, so the layout in memory is free to change.
+//! and builds every cache afresh, so the layout in memory is free to change. Each format has records of its own, which
+//! `convert` turns into the engine's types and back.
 
 #[cfg(feature = "testing")]
 mod audit;
 mod codec;
+mod convert;
 mod envelope;
+mod format_1;
+mod formats;
 mod read;
-mod records;
+mod record;
 mod write;
 
 use crate::SIMULATION_VERSION;
@@ -63,8 +67,8 @@ impl Snapshot {
     /// [`Error::BadSnapshot`] if the bytes are cut short or damaged, come from a newer release, or describe an
     /// impossible world.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (simulation_version, contents) = envelope::open(bytes)?;
-        let state = read::state(contents).map_err(|error| match error {
+        let envelope::Opened { format, simulation_version, contents } = envelope::open(bytes)?;
+        let state = formats::reader(format)(contents).map_err(|error| match error {
             Error::BadSnapshot(_) => error,
             _ => Error::BadSnapshot(error.to_string()),
         })?;

@@ -2,19 +2,30 @@
 //!
 //! An index is checked here before it is first followed. All other checks are in `State::validate`.
 
-use super::codec::{Codec, Reader, Sparse, bad};
+use super::codec::{Reader, Sparse, bad};
+use super::convert::SavedBody;
+use super::format_1;
+use super::record::Record;
 use crate::builders::ShapeProps;
 use crate::error::Result;
-use crate::geometry::{Hull, Piece};
+use crate::geometry::{Hull, MAX_VERTICES, Piece};
+use crate::settings::Rules;
 use crate::state::storage::put;
-use crate::state::{Life, State, Status, require};
+use crate::state::{Life, State, require};
 use crate::{Body, InteractionKind, Joint};
 use glam::Vec2;
 use skerry2d_broadphase::PairKey;
 use skerry2d_solver::NONE;
 use std::sync::Arc;
 
+/// Reads what `write::state` wrote.
+#[cfg(feature = "testing")]
 pub(super) fn state(contents: &[u8]) -> Result<State> {
+    super::formats::reader(super::formats::NEWEST)(contents)
+}
+
+/// Reads a format whose settings and bodies have these records.
+pub(super) fn with<S: Record<Rules>, B: Record<SavedBody>>(contents: &[u8]) -> Result<State> {
     let mut loader = Loader {
         input: Reader(contents),
         state: State::default(),
@@ -22,9 +33,11 @@ pub(super) fn state(contents: &[u8]) -> Result<State> {
         hulls: Vec::new(),
         unread_parts: Vec::new(),
     };
-    loader.settings_and_slots()?;
+    loader.state.rules = loader.input.get::<S>()?.value();
+    loader.clock_and_slots()?;
     for index in loader.state.bodies.slots.used().collect::<Vec<_>>() {
-        loader.body(index)?;
+        let body = loader.input.get::<B>()?.value();
+        loader.body(index, body);
         (0..loader.input.length()?).try_for_each(|_| loader.shape(index))?;
     }
     require(!loader.unread_parts.contains(&true), "a shape has no body")?;
@@ -32,7 +45,8 @@ pub(super) fn state(contents: &[u8]) -> Result<State> {
     (0..loader.input.length()?).try_fold(PairKey::new(0, 0), |previous, _| loader.arbiter(previous))?;
 
     let Loader { mut input, mut state, .. } = loader;
-    (state.unexamined, state.events) = (input.get()?, input.get()?);
+    state.unexamined = input.get()?;
+    state.events = input.get::<Vec<format_1::Event>>()?.value();
     require(state.unexamined.iter().all(|&part| state.shapes.slots.is_used(part)), "an edit names a missing shape")?;
     require(input.0.is_empty(), "there is more after the contents")?;
     state.validate()?;
@@ -66,91 +80,95 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    fn settings_and_slots(&mut self) -> Result<()> {
-        let (input, state) = (&mut self.input, &mut self.state);
-        (state.rules, state.step_count, state.dt) = (input.get()?, input.get()?, input.get()?);
+    fn clock_and_slots(&mut self) -> Result<()> {
+        let Self { input, state, .. } = self;
+        state.step_count = input.get()?;
+        state.dt = input.get()?;
         let groups = &mut state.groups;
         [groups.group_slots, groups.compound_slots, state.bodies.slots, state.shapes.slots, state.joints.slots] =
-            input.get()?;
+            input.get::<[format_1::Slots; 5]>()?.value();
         for index in groups.group_slots.used() {
-            put(&mut groups.groups, index, input.get()?);
+            put(&mut groups.groups, index, input.get::<format_1::Group>()?.value());
         }
         for index in groups.compound_slots.used() {
-            put(&mut groups.compounds, index, input.get()?);
+            put(&mut groups.compounds, index, input.get::<format_1::Compound>()?.value());
         }
         let slots = &state.shapes.slots;
         self.unread_parts = (0..slots.generations().len() as u32).map(|part| slots.is_used(part)).collect();
         Ok(())
     }
 
-    fn body(&mut self, index: u32) -> Result<()> {
-        let (input, bodies) = (&mut self.input, &mut self.state.bodies);
-        let (options, user_data) = (input.get()?, input.get()?);
-        let (props, position, angle) = (input.get()?, input.get()?, input.get()?);
-        let Sparse([x, y, angular_velocity, quiet_time]) = input.get()?;
-        let velocity = Vec2::new(x, y);
-        bodies.write(
-            index,
-            &Body { options, user_data, props, position, angle, velocity, angular_velocity, ..Body::fixed() },
-        );
-        bodies.states[index as usize].quiet_time = quiet_time;
-        let (mass, status) = (input.get()?, input.get()?);
-        let details = &mut bodies.details[index as usize];
-        (details.mass, details.next_asleep) = (mass, if status == Status::Asleep { input.get()? } else { NONE });
-        bodies.set_status(index, status);
-        Ok(())
+    fn body(&mut self, index: u32, saved: SavedBody) {
+        let SavedBody { options, user_data, props, center: position, angle, velocity, angular_velocity, .. } = saved;
+        let body = Body { options, user_data, props, position, angle, velocity, angular_velocity, ..Body::fixed() };
+        let bodies = &mut self.state.bodies;
+        bodies.write(index, &body);
+        bodies.states[index as usize].quiet_time = saved.quiet_time;
+        bodies.details[index as usize].mass = saved.mass;
+        bodies.details[index as usize].next_asleep = saved.next_asleep;
+        bodies.set_status(index, saved.status);
     }
 
     fn shape(&mut self, body: u32) -> Result<()> {
-        let (input, shapes) = (&mut self.input, &mut self.state.shapes);
-        let (props, user_data, count) = (from_table(&mut self.props, input)?, input.get::<u64>()?, input.length()?);
+        let input = &mut self.input;
+        let shapes = &mut self.state.shapes;
+        let props = from_table(&mut self.props, input, |input| Ok(input.get::<format_1::ShapeProps>()?.value()))?;
+        let user_data: u64 = input.get()?;
+        let count = input.length()?;
         require(count > 0, "a shape has no parts")?;
-        let (mut leader, mut previous) = (NONE, None);
+        let mut leader = NONE;
+        let mut previous = None;
         for _ in 0..count {
             let part: u32 = input.get()?;
             let is_unread = self.unread_parts.get_mut(part as usize).is_some_and(std::mem::take);
             require(is_unread && previous < Some(part), "a shape's parts are missing, repeated or out of order")?;
-            (leader, previous) = (leader.min(part), Some(part));
-            let (hull, Sparse(origin)) = (from_table(&mut self.hulls, input)?, input.get()?);
+            leader = leader.min(part);
+            previous = Some(part);
+            let hull = from_table(&mut self.hulls, input, hull)?;
+            let Sparse(origin) = input.get()?;
             shapes.write(part, [body, leader], &Piece { hull, origin: Vec2::from_array(origin) }, &props, count > 1);
             shapes.user_data.set(part, user_data);
         }
         if count > 1 {
-            shapes.sources.insert(leader, Arc::new(input.get()?));
+            shapes.sources.insert(leader, Arc::new(input.get::<format_1::Source>()?.value()));
         }
         Ok(())
     }
 
     fn joint(&mut self, index: u32) -> Result<()> {
-        let (spec, State { joints, bodies, .. }): (Joint, _) = (self.input.get()?, &mut self.state);
+        let State { joints, bodies, .. } = &mut self.state;
+        let spec: Joint = self.input.get::<format_1::Joint>()?.value();
         spec.bodies.iter().try_for_each(|&id| bodies.index_of(id).map(drop))?;
         joints.write(index, spec, bodies);
-        joints.set_impulses(index, self.input.get()?);
+        joints.set_impulses(index, self.input.get::<[format_1::RowImpulses; 3]>()?.value());
         Ok(())
     }
 
     /// Returns the arbiter's key, which must come after the previous one's.
     fn arbiter(&mut self, previous: PairKey) -> Result<PairKey> {
-        let (input, state) = (&mut self.input, &mut self.state);
-        let [a, b]: [u32; 2] = input.get()?;
+        let Self { input, state, .. } = self;
+        let format_1::Arbiter { parts: [a, b], kind, is_awake, ignore, age } = input.get()?;
         let key = PairKey::new(a, b);
         require(a < b && previous < key, "the arbiters are out of order")?;
         require(state.shapes.slots.is_used(a) && state.shapes.slots.is_used(b), "an arbiter names a missing shape")?;
-        let (kind, is_awake, ignore, age) = (input.get()?, input.get::<bool>()?, input.get()?, input.get()?);
+        let kind = kind.value();
         let slot = state.begin_interaction(key, kind, Default::default(), 0.0);
         // It began long ago.
         state.events.clear();
         let arbiters = &mut state.arbiters;
         let record = &mut arbiters.records[slot as usize];
-        (record.ignore, record.renewed) = (ignore, record.renewed.wrapping_sub(age));
+        record.ignore = ignore.value();
+        record.renewed = record.renewed.wrapping_sub(age);
         match kind {
             InteractionKind::Collision => {
-                (arbiters.manifolds[slot as usize], arbiters.impulses[slot as usize]) = (input.get()?, input.get()?);
-                arbiters.set_traction(slot, input.get()?);
+                arbiters.manifolds[slot as usize] = input.get::<format_1::Manifold>()?.value();
+                arbiters.impulses[slot as usize] = input.get::<format_1::ContactImpulses>()?.value();
+                arbiters.set_traction(slot, input.get::<format_1::Traction>()?.value());
             }
             InteractionKind::Fluid => {
                 let index = arbiters.watches[slot as usize].immersion as usize;
-                (arbiters.immersions[index], arbiters.fluid_impulses[index]) = (input.get()?, input.get()?);
+                arbiters.immersions[index] = input.get::<format_1::Immersion>()?.value();
+                arbiters.fluid_impulses[index] = input.get::<format_1::FluidImpulses>()?.value();
             }
             InteractionKind::Sensor => {}
         }
@@ -159,11 +177,18 @@ impl Loader<'_> {
     }
 }
 
+fn hull(input: &mut Reader) -> Result<Hull> {
+    let format_1::Hull { radius, vertices } = input.get()?;
+    let vertices: Vec<Vec2> = vertices.value();
+    require((1..=MAX_VERTICES).contains(&vertices.len()), "a convex part has no vertex, or too many")?;
+    Ok(Hull::new(&vertices, radius))
+}
+
 /// Reads a value's number, and the value too if this is its first use.
-fn from_table<T: Codec + Copy>(table: &mut Vec<T>, input: &mut Reader) -> Result<T> {
+fn from_table<T: Copy>(table: &mut Vec<T>, input: &mut Reader, read: fn(&mut Reader) -> Result<T>) -> Result<T> {
     let number = input.get::<u32>()? as usize;
     if number == table.len() {
-        table.push(input.get()?);
+        table.push(read(input)?);
     }
     table.get(number).copied().ok_or_else(|| bad("a shape names a missing outline or material"))
 }

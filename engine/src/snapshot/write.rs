@@ -1,26 +1,36 @@
 //! Writes the state: things with ids in the order of their ids, and arbiters in key order.
 
 use super::codec::{Codec, Sparse, write_all};
+use super::convert::SavedBody;
+use super::record::Record;
+use super::{format_1, formats};
 use crate::InteractionKind;
-use crate::state::{Life, State, Status};
+use crate::state::{Bodies, Life, State, Status};
 use std::collections::BTreeMap;
 
 pub(super) fn state(state: &State, out: &mut Vec<u8>) {
     let State { groups, bodies, shapes, joints, arbiters, .. } = state;
-    write_all!(out; state.rules, state.step_count, state.dt);
-    write_all!(out; groups.group_slots, groups.compound_slots, bodies.slots, shapes.slots, joints.slots);
-    groups.group_slots.used().for_each(|index| groups.groups[index as usize].write(out));
-    groups.compound_slots.used().for_each(|index| groups.compounds[index as usize].write(out));
+    write_all!(out; formats::Settings::of(&state.rules), state.step_count, state.dt);
+    for slots in [&groups.group_slots, &groups.compound_slots, &bodies.slots, &shapes.slots, &joints.slots] {
+        format_1::Slots::of(slots).write(out);
+    }
+    for index in groups.group_slots.used() {
+        format_1::Group::of(&groups.groups[index as usize]).write(out);
+    }
+    for index in groups.compound_slots.used() {
+        format_1::Compound::of(&groups.compounds[index as usize]).write(out);
+    }
 
     let mut tables = Tables::default();
     for index in bodies.slots.used() {
-        body(state, index, out);
+        formats::Body::of(&saved_body(bodies, index)).write(out);
         let leaders = shapes.of_body.iter(index).filter(|&part| shapes.parts[part as usize].leader == part);
         (leaders.clone().count() as u32).write(out);
         leaders.for_each(|leader| shape(state, leader, &mut tables, out));
     }
     for index in joints.slots.used() {
-        write_all!(out; joints.specs[index as usize], joints.impulses_of(index));
+        format_1::Joint::of(&joints.specs[index as usize]).write(out);
+        <[format_1::RowImpulses; 3]>::of(&joints.impulses_of(index)).write(out);
     }
     let slots = arbiters.sorted(arbiters.living());
     (slots.len() as u32).write(out);
@@ -34,45 +44,65 @@ pub(super) fn state(state: &State, out: &mut Vec<u8>) {
     let mut unexamined: Vec<u32> = state.unexamined.iter().copied().filter(rests).collect();
     unexamined.sort_unstable();
     unexamined.dedup();
-    write_all!(out; unexamined, state.events);
+    write_all!(out; unexamined, Vec::<format_1::Event>::of(&state.events));
 }
 
-fn body(state: &State, index: u32, out: &mut Vec<u8>) {
-    let (motion, details) = (&state.bodies.states[index as usize], &state.bodies.details[index as usize]);
-    let status = state.bodies.status(index);
-    write_all!(out; state.bodies.options(index), state.bodies.user_data[index as usize], state.bodies.props[index as usize], motion.center, motion.angle);
-    Sparse([motion.velocity.x, motion.velocity.y, motion.angular_velocity, motion.quiet_time]).write(out);
-    write_all!(out; details.mass, status);
-    if status == Status::Asleep {
-        details.next_asleep.write(out);
+fn saved_body(bodies: &Bodies, index: u32) -> SavedBody {
+    let state = &bodies.states[index as usize];
+    let details = &bodies.details[index as usize];
+    SavedBody {
+        options: *bodies.options(index),
+        user_data: bodies.user_data[index as usize],
+        props: bodies.props[index as usize],
+        center: state.center,
+        angle: state.angle,
+        velocity: state.velocity,
+        angular_velocity: state.angular_velocity,
+        quiet_time: state.quiet_time,
+        mass: details.mass,
+        status: bodies.status(index),
+        next_asleep: details.next_asleep,
     }
 }
 
 fn shape(state: &State, leader: u32, tables: &mut Tables, out: &mut Vec<u8>) {
-    let (shapes, parts) = (&state.shapes, state.shapes.parts_of(leader));
-    tables.props.write(shapes.props(leader), out);
+    let shapes = &state.shapes;
+    let parts = shapes.parts_of(leader);
+    tables.props.write(&format_1::ShapeProps::of(shapes.props(leader)), out);
     write_all!(out; shapes.user_data[leader as usize], parts.clone().count() as u32);
     for part in parts {
         part.write(out);
-        tables.hulls.write(shapes.hull(part), out);
+        let hull = shapes.hull(part);
+        let vertices = hull.vertices().map(Into::into).collect();
+        tables.hulls.write(&format_1::Hull { radius: hull.radius, vertices }, out);
         Sparse(shapes.origins[part as usize].to_array()).write(out);
     }
     if let Some(source) = shapes.sources.get(&leader) {
-        source.write(out);
+        format_1::Source::of(source).write(out);
     }
 }
 
 fn arbiter(state: &State, slot: u32, out: &mut Vec<u8>) {
-    let (arbiters, record) = (&state.arbiters, &state.arbiters.records[slot as usize]);
-    let age = (state.step_count as u32).wrapping_sub(record.renewed);
-    write_all!(out; record.key.proxies(), record.kind, record.life == Life::Awake, record.ignore, age);
+    let arbiters = &state.arbiters;
+    let record = &arbiters.records[slot as usize];
+    let arbiter = format_1::Arbiter {
+        parts: record.key.proxies(),
+        kind: Record::of(&record.kind),
+        is_awake: record.life == Life::Awake,
+        ignore: Record::of(&record.ignore),
+        age: (state.step_count as u32).wrapping_sub(record.renewed),
+    };
+    arbiter.write(out);
     match record.kind {
         InteractionKind::Collision => {
-            write_all!(out; arbiters.manifolds[slot as usize], arbiters.impulses[slot as usize], arbiters.traction(slot));
+            format_1::Manifold::of(&arbiters.manifolds[slot as usize]).write(out);
+            format_1::ContactImpulses::of(&arbiters.impulses[slot as usize]).write(out);
+            format_1::Traction::of(&arbiters.traction(slot)).write(out);
         }
         InteractionKind::Fluid => {
             let index = arbiters.watches[slot as usize].immersion as usize;
-            write_all!(out; arbiters.immersions[index], arbiters.fluid_impulses[index]);
+            format_1::Immersion::of(&arbiters.immersions[index]).write(out);
+            format_1::FluidImpulses::of(&arbiters.fluid_impulses[index]).write(out);
         }
         InteractionKind::Sensor => {}
     }

@@ -1,7 +1,7 @@
 //! Checks the golden hashes on this platform, or with `renew` records them again.
 
 use skerry2d::SIMULATION_VERSION;
-use skerry2d_tests::{Way, goldens, scenes};
+use skerry2d_tests::{Way, goldens, portrait, scenes};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
@@ -36,10 +36,16 @@ fn renew() -> Result<(), String> {
     std::fs::write(path, text).map_err(|error| format!("{path}: {error}"))
 }
 
-/// Writes the snapshot that stands for the present format, unless there is one.
+/// Writes the snapshot that stands for the present format, and its portrait, unless there is one.
 fn write_fixture() -> Result<(), String> {
-    let bytes = scenes::showcase().snapshot().to_bytes();
-    let path = format!("{}/fixtures/snapshot-format-{}.bin", env!("CARGO_MANIFEST_DIR"), bytes[8]);
-    let written = std::fs::File::create_new(&path).and_then(|mut file| std::io::Write::write_all(&mut file, &bytes));
+    let world = scenes::showcase();
+    let bytes = world.snapshot().to_bytes();
+    let stem = format!("{}/fixtures/snapshot-format-{}", env!("CARGO_MANIFEST_DIR"), bytes[8]);
+    create(&format!("{stem}.bin"), &bytes)?;
+    create(&format!("{stem}.json"), format!("{}\n", portrait::of(&world)).as_bytes())
+}
+
+fn create(path: &str, bytes: &[u8]) -> Result<(), String> {
+    let written = std::fs::File::create_new(path).and_then(|mut file| std::io::Write::write_all(&mut file, bytes));
     written.map_err(|error| format!("{path}: {error}"))
 }

@@ -1,0 +1,122 @@
+//! What ties a record of the byte form to the engine's type that it stands for.
+
+use super::codec::{Codec, Sparse};
+use glam::{DVec2, Vec2, Vec3};
+
+/// The stored form of a `T`.
+pub(super) trait Record<T>: Codec {
+    fn of(value: &T) -> Self;
+    fn value(self) -> T;
+}
+
+macro_rules! primitives {
+    ($($primitive:ty),+) => {$(
+        impl Record<Self> for $primitive {
+            fn of(value: &Self) -> Self {
+                *value
+            }
+
+            fn value(self) -> Self {
+                self
+            }
+        }
+    )+};
+}
+primitives!(bool, u8, u32, u64, f32, f64);
+
+macro_rules! vectors {
+    ($($vector:ty => $record:ty),+) => {$(
+        impl Record<$vector> for $record {
+            fn of(vector: &$vector) -> Self {
+                Self::of(&vector.to_array())
+            }
+
+            fn value(self) -> $vector {
+                <$vector>::from_array(self.value())
+            }
+        }
+    )+};
+}
+vectors!(Vec2 => [f32; 2], DVec2 => [f64; 2], Vec3 => Sparse<3>);
+
+impl<const N: usize> Record<[f32; N]> for Sparse<N> {
+    fn of(numbers: &[f32; N]) -> Self {
+        Self(*numbers)
+    }
+
+    fn value(self) -> [f32; N] {
+        self.0
+    }
+}
+
+impl<T, R: Record<T>, const N: usize> Record<[T; N]> for [R; N] {
+    fn of(items: &[T; N]) -> Self {
+        items.each_ref().map(R::of)
+    }
+
+    fn value(self) -> [T; N] {
+        self.map(R::value)
+    }
+}
+
+impl<T, R: Record<T>> Record<Vec<T>> for Vec<R> {
+    fn of(items: &Vec<T>) -> Self {
+        items.iter().map(R::of).collect()
+    }
+
+    fn value(self) -> Vec<T> {
+        self.into_iter().map(R::value).collect()
+    }
+}
+
+impl<T, R: Record<T>> Record<Option<T>> for Option<R> {
+    fn of(item: &Option<T>) -> Self {
+        item.as_ref().map(R::of)
+    }
+
+    fn value(self) -> Option<T> {
+        self.map(R::value)
+    }
+}
+
+/// Converts structs to and from records whose fields have the same names. After `without` come the fields that the
+/// record lacks, with the values that reading gives them. A field that is in neither list does not compile.
+macro_rules! convert_structs {
+    ($($name:ty => $record:ty { $($field:ident),+ $(,)? } $(without { $($lacking:ident: $default:expr),+ })?;)+) => {$(
+        impl Record<$name> for $record {
+            fn of(value: &$name) -> Self {
+                Self { $($field: Record::of(&value.$field)),+ }
+            }
+
+            fn value(self) -> $name {
+                type Value = $name;
+                Value { $($field: self.$field.value(),)+ $($($lacking: $default),+)? }
+            }
+        }
+    )+};
+}
+
+/// Converts enums to and from records whose variants have the same names. One that is left out does not compile.
+macro_rules! convert_enums {
+    ($($name:ident => $record:ty { $($variant:ident $(($value:ident))? $({ $($field:ident),+ })?),+ $(,)? };)+) => {$(
+        impl Record<$name> for $record {
+            fn of(value: &$name) -> Self {
+                match value {$(
+                    $name::$variant $(($value))? $({ $($field),+ })? => {
+                        Self::$variant $((Record::of($value)))? $({ $($field: Record::of($field)),+ })?
+                    }
+                )+}
+            }
+
+            fn value(self) -> $name {
+                match self {$(
+                    Self::$variant $(($value))? $({ $($field),+ })? => {
+                        $name::$variant $(($value.value()))? $({ $($field: $field.value()),+ })?
+                    }
+                )+}
+            }
+        }
+    )+};
+}
+
+pub(super) use {convert_enums, convert_structs};

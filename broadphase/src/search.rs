@@ -46,12 +46,14 @@ impl PairSearch {
     ///
     /// A pair is two overlapping proxies of different owners, at least one of them moving. All pairs of a newly
     /// inserted proxy count as new. `keep_wanted` moves those to report to the front of a batch, and counts them.
+    /// The vector `level` changes only the speed.
     ///
     /// # Errors
     /// If there are more than `limit`. The changes then remain for the next search.
     pub fn new_pairs(
         &mut self,
         broadphase: &mut Broadphase,
+        level: Level,
         limit: usize,
         keep_wanted: &dyn Fn(&mut [PairKey]) -> usize,
         keys: &mut Vec<PairKey>,
@@ -66,7 +68,7 @@ impl PairSearch {
         let mut found = Found { broadphase, keys, sifted: 0, limit, keep_wanted };
         for strip in broadphase.strips.strips.iter().filter(|strip| strip.unsearched) {
             self.columns.fill(strip, broadphase);
-            dispatch!(Level::new(), simd => sweep(simd, strip, &self.columns, &mut found))?;
+            dispatch!(level, simd => sweep(simd, strip, &self.columns, &mut found))?;
             search_trees_from_strip(strip, &self.columns.changed, &mut self.nearby, &mut found)?;
         }
         search_from_trees(&mut found)?;

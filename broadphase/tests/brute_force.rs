@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use glam::{DVec2, Vec2};
 use skerry2d_broadphase::{Aabb, BoxCast, Broadphase, PairKey, PairSearch, Placement, TooManyPairs};
+use skerry2d_solver::lanes::SimdLevel;
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy)]
@@ -101,17 +102,35 @@ impl Trial {
     }
 }
 
-fn new_pairs(search: &mut PairSearch, broadphase: &mut Broadphase, limit: usize) -> Result<Vec<PairKey>, TooManyPairs> {
-    let mut keys = Vec::new();
-    search.new_pairs(broadphase, limit, &|keys| keys.len(), &mut keys).map(|()| keys)
+/// How many times the usual number of cases to try.
+fn effort() -> u64 {
+    std::env::var("SKERRY_FUZZ").map_or(1, |factor| factor.parse().expect("SKERRY_FUZZ is a whole number"))
+}
+
+struct Searcher {
+    search: PairSearch,
+    level: SimdLevel,
+}
+
+impl Searcher {
+    fn at_every_level() -> impl Iterator<Item = Self> {
+        SimdLevel::available().map(|level| Self { search: PairSearch::default(), level })
+    }
+
+    fn new_pairs(&mut self, broadphase: &mut Broadphase, limit: usize) -> Result<Vec<PairKey>, TooManyPairs> {
+        let mut keys = Vec::new();
+        self.search.new_pairs(broadphase, self.level.for_dispatch(), limit, &|keys| keys.len(), &mut keys)?;
+        Ok(keys)
+    }
 }
 
 #[test]
-fn pairs_and_queries_match_brute_force() {
-    for seed in 0..12 {
+fn pairs_and_queries_match_brute_force_at_every_level() {
+    let mut searchers: Vec<_> = Searcher::at_every_level().collect();
+    for seed in 0..12 * effort() {
         let mut trial =
             Trial { rng: Rng::with_seed(seed), scale: 1.0, known: vec![None; 300], broadphase: Broadphase::default() };
-        let (mut search, mut pairs) = (PairSearch::default(), BTreeSet::<PairKey>::new());
+        let mut pairs = BTreeSet::<PairKey>::new();
         for round in 0..60 {
             // The change of scale makes the strips change height.
             trial.scale = [1.0, 64.0, 1.0 / 32.0][(seed as usize + round / 30) % 3];
@@ -120,10 +139,16 @@ fn pairs_and_queries_match_brute_force() {
             }
             trial.check_queries();
             pairs.retain(|key| trial.broadphase.still_paired(key.proxies()[0], key.proxies()[1]));
-            let new = new_pairs(&mut search, &mut trial.broadphase, usize::MAX).unwrap();
-            assert!(new.is_sorted());
-            assert!(new.iter().all(|&key| pairs.insert(key)), "a standing pair was reported again");
-            assert_eq!(pairs, trial.all_pairs(), "seed {seed}, round {round}");
+            let all = trial.all_pairs();
+            assert!(pairs.is_subset(&all), "seed {seed}, round {round}");
+            let new: Vec<PairKey> = all.difference(&pairs).copied().collect();
+            let unsearched = trial.broadphase.clone();
+            for searcher in &mut searchers {
+                trial.broadphase.clone_from(&unsearched);
+                let found = searcher.new_pairs(&mut trial.broadphase, usize::MAX).unwrap();
+                assert_eq!(found, new, "seed {seed}, round {round}, {}", searcher.level.name());
+            }
+            pairs = all;
             trial.check_queries();
         }
     }
@@ -131,13 +156,15 @@ fn pairs_and_queries_match_brute_force() {
 
 #[test]
 fn a_refused_search_can_be_repeated() {
-    let (mut broadphase, mut search) = (Broadphase::default(), PairSearch::default());
-    for proxy in 0..100 {
-        broadphase.insert(proxy, proxy, Aabb::new([0.0, 0.0], [1.0, 1.0]), Placement::Moving);
+    for mut searcher in Searcher::at_every_level() {
+        let mut broadphase = Broadphase::default();
+        for proxy in 0..100 {
+            broadphase.insert(proxy, proxy, Aabb::new([0.0, 0.0], [1.0, 1.0]), Placement::Moving);
+        }
+        assert_eq!(searcher.new_pairs(&mut broadphase, 4949), Err(TooManyPairs));
+        assert_eq!(searcher.new_pairs(&mut broadphase, 4950).unwrap().len(), 4950);
+        assert_eq!(searcher.new_pairs(&mut broadphase, 0).unwrap(), []);
     }
-    assert_eq!(new_pairs(&mut search, &mut broadphase, 4949), Err(TooManyPairs));
-    assert_eq!(new_pairs(&mut search, &mut broadphase, 4950).unwrap().len(), 4950);
-    assert_eq!(new_pairs(&mut search, &mut broadphase, 0).unwrap(), []);
 }
 
 #[test]

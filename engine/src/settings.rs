@@ -162,7 +162,7 @@ impl Settings {
         self
     }
 
-    /// The width of the collision and solver kernels. Default [`Simd::Best`].
+    /// The width of the broadphase, collision and solver kernels. Default [`Simd::Best`].
     pub fn simd(mut self, simd: Simd) -> Self {
         self.simd = simd;
         self

@@ -31,7 +31,8 @@ impl Step<'_> {
         let State { bodies, shapes, joints, groups, broadphase, parted, .. } = &mut *self.state;
         let filter = Filter { bodies, shapes, joints, groups };
         let keep_wanted = |keys: &mut [PairKey]| filter.keep_interacting(keys);
-        if self.scratch.search.new_pairs(broadphase, limit, &keep_wanted, &mut self.scratch.arriving).is_err() {
+        let level = self.machine.level.for_dispatch();
+        if self.scratch.search.new_pairs(broadphase, level, limit, &keep_wanted, &mut self.scratch.arriving).is_err() {
             return false;
         }
         self.scratch.arriving.append(parted);

@@ -1,8 +1,9 @@
 //! The choice of vector width, made at run time.
 
 use super::Float;
-#[allow(unused_imports, reason = "targets without vectors use none of these")]
-use {super::wide::Wide, fearless_simd::Level, fearless_simd::Simd};
+use fearless_simd::Level;
+#[allow(unused_imports, reason = "targets without vectors use neither of these")]
+use {super::wide::Wide, fearless_simd::Simd};
 
 /// Work that is generic over the lane type.
 pub trait Kernel {
@@ -65,6 +66,23 @@ impl SimdLevel {
             Choice::Neon(_) => "neon",
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
             Choice::Simd128(_) => "simd128",
+        }
+    }
+
+    /// The same level, for code that uses `fearless_simd` without the lane trait.
+    pub fn for_dispatch(self) -> Level {
+        match self.0 {
+            Choice::Scalar => Level::fallback(),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Sse2(simd) => Level::Sse2(simd),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2(simd) => Level::Avx2(simd),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512(simd) => Level::Avx512(simd),
+            #[cfg(target_arch = "aarch64")]
+            Choice::Neon(simd) => Level::Neon(simd),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Choice::Simd128(simd) => Level::WasmSimd128(simd),
         }
     }
 

@@ -187,7 +187,8 @@ impl<S: Simd, V: Vector<S>> Float for Wide<S, V> {
         wide(mask.0.select(yes.0, no.0))
     }
 
-    // x86's instructions are defined as exactly this compare and select.
+    // x86's instructions are defined as exactly this compare and select, which the compiler does not fold into them.
+    // `fearless_simd` does not promise to use them, so its version is pinned and the test below checks it.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     fn at_least(self, floor: Self) -> Self {

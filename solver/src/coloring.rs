@@ -77,7 +77,12 @@ mod tests {
 
     #[test]
     fn no_body_appears_twice_in_a_colour_and_no_link_is_lost() {
-        let mut rng = fastrand::Rng::with_seed(1);
+        let effort =
+            std::env::var("SKERRY_FUZZ").map_or(1, |factor| factor.parse().expect("SKERRY_FUZZ is a whole number"));
+        (1..=effort).map(fastrand::Rng::with_seed).for_each(check_random_links);
+    }
+
+    fn check_random_links(mut rng: fastrand::Rng) {
         // Body 0 is a hub that overflows the colours.
         let local = |rng: &mut fastrand::Rng| [if rng.u8(..4) == 0 { 0 } else { rng.u32(1..50) }, rng.u32(50..100)];
         let links: Vec<Link> = (0..300).map(|item| Link { item, local: local(&mut rng) }).collect();

@@ -305,7 +305,9 @@ mod tests {
     #[test]
     fn random_graphs_match_brute_force_whichever_root_is_chosen() {
         let (mut set, mut other) = (IslandSet::default(), IslandSet::default());
-        for mut rng in (0..200).map(Rng::with_seed) {
+        let effort =
+            std::env::var("SKERRY_FUZZ").map_or(1, |factor| factor.parse().expect("SKERRY_FUZZ is a whole number"));
+        for mut rng in (0..200 * effort).map(Rng::with_seed) {
             let bodies: Vec<u32> = (0..60).filter(|_| rng.u8(..5) > 0).collect();
             let [contacts, joints] =
                 [50, 15].map(|most| (0..rng.u8(..most)).map(|_| [rng.u32(..60), rng.u32(..60)]).collect::<Vec<_>>());

@@ -5,6 +5,7 @@ use serde_json::Value;
 use skerry2d::MassProperties;
 use skerry2d::geometry::{PlacedShape, body_aabb, distance, intersection, penetration};
 use skerry2d::prelude::*;
+use skerry2d_tests::effort;
 use std::f64::consts::{FRAC_PI_4, PI, TAU};
 
 fn unit(angle: f64) -> DVec2 {
@@ -61,7 +62,7 @@ fn random_outline(rng: &mut Rng, count: usize) -> Vec<Vec2> {
 #[test]
 fn splitting_keeps_the_area_and_the_outline() {
     let rng = &mut Rng::with_seed(1);
-    for count in (3..30).chain((30..=250).step_by(11)) {
+    for count in (0..effort()).flat_map(|_| (3..30).chain((30..=250).step_by(11))) {
         let points = random_outline(rng, count);
         let mut world = World::new(Settings::default()).unwrap();
         let body = world.add_body(Body::dynamic().shape(Shape::polygon(points.clone()))).unwrap();
@@ -79,7 +80,7 @@ fn splitting_keeps_the_area_and_the_outline() {
 #[test]
 fn outlines_on_a_grid_are_split_or_refused_for_a_true_reason() {
     let (mut rng, mut accepted, mut refused) = (Rng::with_seed(2), 0, 0);
-    for _ in 0..20_000 {
+    for _ in 0..20_000 * effort() {
         let points: Vec<_> = (0..rng.usize(3..10)).map(|_| Vec2::new(rng.u8(..5).into(), rng.u8(..5).into())).collect();
         let real: Vec<_> = edges(&points).enumerate().filter(|(_, [a, b])| a != b).collect();
         let mut faults = Vec::new();
@@ -104,7 +105,7 @@ fn outlines_on_a_grid_are_split_or_refused_for_a_true_reason() {
             Err(error) => assert!(matches!(error, Error::DegenerateShape(_)) && area_of(&points) == 0.0, "{points:?}"),
         }
     }
-    assert!(accepted > 3000 && refused > 3000);
+    assert!(accepted > 3000 * effort() && refused > 3000 * effort());
 }
 
 /// Long rows of collinear corners are what makes a triangulation quadratic.
@@ -210,7 +211,8 @@ fn overlaps_match_sampling() {
         Shape::polygon(regular(12, |angle| 1.0 + 0.3 * libm::cos(3.0 * angle))),
     ];
     let (mut rng, far) = (Rng::with_seed(3), DVec2::new(1e5, -1e5));
-    for (a, b) in shapes.iter().flat_map(|a| shapes.iter().map(move |b| (a, b))) {
+    let pairs = || shapes.iter().flat_map(|a| shapes.iter().map(move |b| (a, b)));
+    for (a, b) in (0..effort()).flat_map(|_| pairs()) {
         let mut world = World::new(Settings::default()).unwrap();
         let [a, b] = [a, b].map(|shape| {
             let (position, angle) = (far + DVec2::new(rng.f64(), rng.f64()) - 0.5, TAU * rng.f64());
@@ -290,7 +292,7 @@ fn polygons_report_their_axis_depth_and_contacts() {
 #[test]
 fn penetration_agrees_with_the_signed_distance() {
     let (mut rng, mut overlapping) = (Rng::with_seed(4), 0);
-    for _ in 0..2000 {
+    for _ in 0..2000 * effort() {
         let [a, b] = [(); 2].map(|()| {
             placed(
                 &Shape::polygon(regular(rng.u32(3..=8), |_| 1.0)),
@@ -300,7 +302,7 @@ fn penetration_agrees_with_the_signed_distance() {
         });
         let (apart, depth) = (distance(&a, &b).distance, penetration(&a, &b).unwrap().map(|found| found.depth));
         assert!(depth.map_or(apart > 0.0, |depth| (depth + apart).abs() < 1e-5), "{depth:?} against {apart}");
-        overlapping += usize::from(depth.is_some());
+        overlapping += u64::from(depth.is_some());
     }
-    assert!(overlapping > 500);
+    assert!(overlapping > 500 * effort());
 }

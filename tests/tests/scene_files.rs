@@ -359,10 +359,9 @@ fn mutate(text: &mut Vec<u8>, rng: &mut fastrand::Rng) {
     }
 }
 
-/// Set `SKERRY_FUZZ_CASES` to search further.
 #[test]
 fn a_mutated_file_runs_or_is_refused() {
-    let cases = std::env::var("SKERRY_FUZZ_CASES").map_or(4000, |cases| cases.parse().unwrap());
+    let cases = 4000 * skerry2d_tests::effort();
     let mut built = 0;
     for seed in 0..cases {
         let (mut rng, mut text) = (fastrand::Rng::with_seed(seed), FIXTURE.as_bytes().to_vec());

@@ -8,6 +8,11 @@ use fastrand::Rng;
 use glam::{DVec2, DVec3, Vec2};
 use std::f64::consts::TAU;
 
+/// How many times the usual number of cases to try.
+fn effort() -> u64 {
+    std::env::var("SKERRY_FUZZ").map_or(1, |factor| factor.parse().expect("SKERRY_FUZZ is a whole number"))
+}
+
 fn pieces(shape: &Shape) -> Vec<Piece> {
     let mut pieces = Vec::new();
     shape.pieces(&mut pieces).unwrap();
@@ -51,7 +56,7 @@ fn random_pose(rng: &mut Rng, grid: bool) -> (DVec2, f64) {
 fn derivatives_match_finite_differences() {
     const STEP: f64 = 2e-4;
     let (mut rng, mut floating) = (Rng::with_seed(1), 0);
-    for _ in 0..2000 {
+    for _ in 0..2000 * effort() {
         let hulls = [random_hull(&mut rng, false), random_hull(&mut rng, false)];
         let fluid = place(&hulls[0], DVec2::ZERO, TAU * rng.f64());
         let (position, angle) = random_pose(&mut rng, false);
@@ -63,20 +68,20 @@ fn derivatives_match_finite_differences() {
             })
         };
         let Some(overlap) = at(DVec3::ZERO) else { continue };
-        floating += usize::from(overlap.derivatives[1] != DVec3::ZERO);
+        floating += u64::from(overlap.derivatives[1] != DVec3::ZERO);
         for (axis, derivative) in DVec3::AXES.into_iter().zip(overlap.derivatives) {
             let [before, now, after] = [-STEP, 0.0, STEP].map(|step| moments(axis * step));
             let (slope, bend) = ((after - before) / (2.0 * STEP), (after + before - 2.0 * now) / STEP);
             assert!(slope.distance(derivative) < 0.01 + bend.length(), "{slope} against {derivative} for {hulls:?}");
         }
     }
-    assert!(floating > 800);
+    assert!(floating > 800 * effort());
 }
 
 #[test]
 fn coinciding_boundaries_give_the_area_of_a_nearby_pose() {
     let mut rng = Rng::with_seed(2);
-    for _ in 0..20_000 {
+    for _ in 0..20_000 * effort() {
         let hulls = [random_hull(&mut rng, true), random_hull(&mut rng, true)];
         let (position, angle) = random_pose(&mut rng, true);
         let fluid = place(&hulls[0], DVec2::ZERO, 0.0);
@@ -96,7 +101,7 @@ fn separation_is_the_widest_gap_along_any_axis() {
         placed.hull.vertices().map(along).max_by(f64::total_cmp).unwrap() + f64::from(placed.hull.radius)
     };
     let mut rng = Rng::with_seed(3);
-    for case in 0..6000 {
+    for case in 0..6000 * effort() {
         let grid = case % 2 == 0;
         let hulls = [random_hull(&mut rng, grid), random_hull(&mut rng, grid)];
         let (position, angle) = random_pose(&mut rng, grid);

@@ -121,7 +121,7 @@ fn a_view_keeps_exactly_what_touches_it() {
     run(&mut world, 150);
     let all = drawn(&world, DrawOptions::default().contacts(true));
     let mut contacts = 0;
-    for _ in 0..30 {
+    for _ in 0..30 * skerry2d_tests::effort() {
         let min = far + DVec2::new(0.1 + 4.0 * dice.f64(), 0.1 + 10.0 * dice.f64());
         let max = min + 3.0 * DVec2::new(dice.f64(), dice.f64());
         let gap = |item: &Drawn| item.points[0].distance(item.points[0].clamp(min, max));

@@ -17,7 +17,7 @@ fn ball(at: [f64; 2]) -> Body {
 fn steps_and_the_fraction_add_up_to_the_time() {
     let (mut clock, mut dice) = (FixedStep::new(DT).unwrap(), fastrand::Rng::with_seed(1));
     let (mut time, mut steps) = (0.0, 0);
-    for _ in 0..100_000 {
+    for _ in 0..100_000 * skerry2d_tests::effort() {
         let frame = 0.05 * dice.f64();
         (time, steps) = (time + frame, steps + clock.advance(frame).unwrap());
         assert!((f64::from(steps) + f64::from(clock.fraction()) - time / f64::from(DT)).abs() < 1e-6);
@@ -50,7 +50,12 @@ fn bad_times_are_refused_and_change_nothing() {
 
 #[test]
 fn steady_motion_is_drawn_exactly_one_step_late() {
-    let (mut world, mut dice, far) = (world(), fastrand::Rng::with_seed(2), DVec2::new(1e9, -1e9));
+    (2..2 + skerry2d_tests::effort()).map(fastrand::Rng::with_seed).for_each(check_steady_motion);
+}
+
+fn check_steady_motion(mut dice: fastrand::Rng) {
+    let mut world = world();
+    let far = DVec2::new(1e9, -1e9);
     // Its origin circles its centre of mass.
     let tumbling = Body::dynamic().gravity_scale(0.0).shape(Shape::circle(0.5).offset([2.0, 0.0]));
     let bodies = [(tumbling, 2.0), (Body::kinematic(), 0.0)]

@@ -5,6 +5,7 @@ use fastrand::Rng;
 use skerry2d::CastHit;
 use skerry2d::geometry::PlacedShape;
 use skerry2d::prelude::*;
+use skerry2d_tests::effort;
 
 /// What single-precision shapes a few metres across may be out by.
 const CLOSE: f64 = 2e-5;
@@ -143,12 +144,12 @@ fn check_through_edits(seed: u64, center: DVec2) {
 
 #[test]
 fn queries_are_right_after_every_edit() {
-    (0..3 * skerry2d_tests::effort()).for_each(|seed| check_through_edits(seed, DVec2::ZERO));
+    (0..3 * effort()).for_each(|seed| check_through_edits(seed, DVec2::ZERO));
 }
 
 #[test]
 fn queries_are_as_exact_100_km_away() {
-    (3..6).for_each(|seed| check_through_edits(seed, DVec2::new(100_000.3, -100_000.7)));
+    (3..3 + 3 * effort()).for_each(|seed| check_through_edits(seed, DVec2::new(100_000.3, -100_000.7)));
 }
 
 #[test]
@@ -157,7 +158,8 @@ fn many_threads_may_ask_at_once() {
     std::thread::scope(|scope| {
         for seed in 0..4 {
             let scene = &scene;
-            scope.spawn(move || check_all(scene, &mut Rng::with_seed(seed)));
+            let mut rng = Rng::with_seed(seed);
+            scope.spawn(move || (0..effort()).for_each(|_| check_all(scene, &mut rng)));
         }
     });
 }

@@ -85,7 +85,9 @@ mod tests {
     fn merged_changes_are_those_between_the_ends() {
         let mut dice = fastrand::Rng::with_seed(1);
         let choices = [0, 0, 0, 0, 1, -1, 64, -65, 1 << 50, -(1 << 50)];
-        for _ in 0..200 {
+        let effort =
+            std::env::var("SKERRY_FUZZ").map_or(1, |factor| factor.parse().expect("SKERRY_FUZZ is a whole number"));
+        for _ in 0..200 * effort {
             let mut table = |rows| (0..rows).map(|_| [(); COLUMNS].map(|()| choices[dice.usize(..10)])).collect();
             let (a, mut b, mut c): (Vec<Row>, Vec<Row>, Vec<Row>) = (table(5), table(7), table(9));
             (b[1], c[2], c[3]) = (a[1], a[2], b[3]);

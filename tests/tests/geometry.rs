@@ -36,6 +36,11 @@ fn meet([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> bool {
     straddles(a, b, c, d) && straddles(c, d, a, b) && a.min(b).cmple(c.max(d)).all() && c.min(d).cmple(a.max(b)).all()
 }
 
+fn distance_to([start, end]: [DVec2; 2], point: DVec2) -> f64 {
+    let share = (point - start).dot(end - start) / start.distance_squared(end);
+    point.distance(start.lerp(end, share.clamp(0.0, 1.0)))
+}
+
 fn regular(count: u32, radius: impl Fn(f64) -> f64) -> Vec<Vec2> {
     (0..count)
         .map(|k| TAU * f64::from(k) / f64::from(count))
@@ -71,7 +76,10 @@ fn splitting_keeps_the_area_and_the_outline() {
         for _ in 0..200 {
             let point = 10.0 * DVec2::new(rng.f64(), rng.f64());
             let crossings = edges(&points).filter(|&edge| meet(edge, [point, DVec2::new(-1.0, -2.0)])).count();
-            assert_eq!(world.overlap_point(point, QueryFilter::default()).unwrap().len(), crossings % 2);
+            let found = world.overlap_point(point, QueryFilter::default()).unwrap().len();
+            // Parts are rounded, and then grown to close the cracks, each by up to 3e-7 of their size and distance.
+            let is_on_outline = || edges(&points).any(|edge| distance_to(edge, point) < 1e-5);
+            assert!(found == crossings % 2 || is_on_outline(), "{point} against {points:?}");
         }
     }
 }
@@ -202,7 +210,9 @@ fn overlaps_match_nape() {
 
 #[test]
 fn overlaps_match_sampling() {
-    const SIDE: u32 = 120;
+    // Two Fibonacci numbers. Their lattice has no rows that an edge could lie along and miscount as a whole.
+    const SAMPLES: u32 = 17_711;
+    const STRIDE: u32 = 10_946;
     let shapes = [
         Shape::circle(1.0),
         Shape::capsule([-0.7, 0.0], [0.7, 0.2], 0.5),
@@ -219,12 +229,12 @@ fn overlaps_match_sampling() {
             world.add_body(Body::fixed().at(position).angle(angle).shape(shape.clone())).unwrap();
             placed(shape, position, angle)
         });
-        let grid = (0..SIDE * SIDE)
-            .map(|k| far + DVec2::new((k % SIDE).into(), (k / SIDE).into()) * 4.0 / f64::from(SIDE) - 2.0);
+        let grid = (0..SAMPLES)
+            .map(|k| far + DVec2::new(k.into(), (k * STRIDE % SAMPLES).into()) * 4.0 / f64::from(SAMPLES) - 2.0);
         let inside: Vec<_> =
             grid.filter(|&point| world.overlap_point(point, QueryFilter::default()).unwrap().len() == 2).collect();
         let found = intersection(&a, &b).unwrap().unwrap();
-        assert!((found.area - 16.0 * inside.len() as f64 / f64::from(SIDE * SIDE)).abs() < 0.02);
+        assert!((found.area - 16.0 * inside.len() as f64 / f64::from(SAMPLES)).abs() < 0.02);
         assert!(found.centroid.distance(inside.iter().sum::<DVec2>() / inside.len() as f64) < 0.01);
     }
 }

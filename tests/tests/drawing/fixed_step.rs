@@ -15,12 +15,16 @@ fn ball(at: [f64; 2]) -> Body {
 
 #[test]
 fn steps_and_the_fraction_add_up_to_the_time() {
-    let (mut clock, mut dice) = (FixedStep::new(DT).unwrap(), fastrand::Rng::with_seed(1));
-    let (mut time, mut steps) = (0.0, 0);
-    for _ in 0..100_000 * skerry2d_tests::effort() {
-        let frame = 0.05 * dice.f64();
-        (time, steps) = (time + frame, steps + clock.advance(frame).unwrap());
-        assert!((f64::from(steps) + f64::from(clock.fraction()) - time / f64::from(DT)).abs() < 1e-6);
+    for mut dice in (1..=skerry2d_tests::effort()).map(fastrand::Rng::with_seed) {
+        let mut clock = FixedStep::new(DT).unwrap();
+        let mut time = 0.0;
+        let mut steps = 0;
+        for _ in 0..100_000 {
+            let frame = 0.05 * dice.f64();
+            time += frame;
+            steps += clock.advance(frame).unwrap();
+            assert!((f64::from(steps) + f64::from(clock.fraction()) - time / f64::from(DT)).abs() < 1e-6);
+        }
     }
     let mut clock = FixedStep::new(DT).unwrap();
     assert!((0..10_000).all(|_| clock.advance(DT) == Ok(1)));

@@ -121,9 +121,16 @@ pub(crate) fn impact(target: &Convex, mover: &Convex, translation: DVec2, slack:
         Some(Impact { fraction: time, point: vertex - normal * target.radius, normal: -normal, depth: 0.0 })
     });
     let first = struck.chain(striking).min_by(|a, b| a.fraction.total_cmp(&b.fraction))?;
+    if first.fraction > 1.0 {
+        return None;
+    }
     // The hulls are apart and closing, so a time below zero is rounding.
-    (first.fraction <= 1.0)
-        .then_some(Impact { fraction: if first.fraction > 0.0 { first.fraction } else { 0.0 }, ..first })
+    let fraction = if first.fraction > 0.0 { first.fraction } else { 0.0 };
+    // A vertex that meets a vertex enters both of its faces at once, and the hulls may not part along one of those.
+    let shift = translation * fraction;
+    let overlap = target.reach(first.normal) + mover.reach(-first.normal) - first.normal.dot(shift);
+    let normal = if overlap > slack { gap(target, &mover.moved(shift)).normal } else { first.normal };
+    Some(Impact { fraction, normal, ..first })
 }
 
 /// Whether the mover's path, which runs at right angles to `across`, cuts no deeper than `slack` into the target.

@@ -71,6 +71,11 @@ impl Convex {
     }
 
     #[inline]
+    pub fn moved(&self, shift: DVec2) -> Self {
+        Self { vertices: self.vertices.map(|vertex| vertex + shift), ..*self }
+    }
+
+    #[inline]
     pub fn vertices(&self) -> &[DVec2] {
         &self.vertices[..self.count]
     }

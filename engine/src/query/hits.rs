@@ -16,7 +16,7 @@ pub struct CastHit {
     pub fraction: f64,
     /// The point on the shape's surface, in the world.
     pub point: DVec2,
-    /// The shape's outward unit normal there.
+    /// The shape's outward unit normal there. At a seam between shapes, it is that of the surface that they form.
     pub normal: Vec2,
 }
 
@@ -58,6 +58,11 @@ pub(super) trait Collector {
 
     /// The fraction past which hits are of no interest. Negative once none is.
     fn limit(&self) -> f64;
+
+    /// Whether it keeps the hits of a mover that has passed into something else.
+    fn passes_through(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Default)]
@@ -106,6 +111,10 @@ impl Collector for All {
 
     fn limit(&self) -> f64 {
         1.0
+    }
+
+    fn passes_through(&self) -> bool {
+        true
     }
 }
 

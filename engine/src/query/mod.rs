@@ -7,6 +7,7 @@ mod filter;
 mod hits;
 mod overlap;
 mod ray;
+mod seams;
 mod sweep;
 
 pub use filter::QueryFilter;

@@ -2,9 +2,10 @@
 //!
 //! A ray hits a shape where it enters it. For a shape of several parts that is nearly always the first part that it
 //! enters. The exceptions are a ray that starts inside the shape, and one aimed at a seam between parts: for those,
-//! the parts are grown until they overlap and are taken together.
+//! the parts are grown until they overlap and are taken together. The seams between shapes are mended after that.
 
 use super::hits::{All, Any, Collector, Nearest, PartHit};
+use super::seams::Seams;
 use super::{CastHit, QueryFilter};
 use crate::error::{Result, check};
 use crate::geometry::{Convex, Entry, Feature, entry, within_face};
@@ -14,7 +15,8 @@ use skerry2d_broadphase::{Aabb, BoxCast};
 
 impl World {
     /// The first shape that the ray from `origin` to `origin + translation` enters. Of shapes equally near, it is the
-    /// one with the lowest id. A ray that starts inside a shape does not hit it on the way out.
+    /// one with the lowest id. A ray that starts inside a shape does not hit it on the way out. The seams between
+    /// flush shapes that the filter sees are not felt.
     ///
     /// ```
     /// # use skerry2d::prelude::*;
@@ -98,9 +100,10 @@ impl<'a> Ray<'a> {
     fn collect<C: Collector + Default>(mut self, filter: &QueryFilter) -> C {
         let (world, mut hits) = (self.world, C::default());
         if self.translation.length_squared() >= super::LEAST_SQUARED_LENGTH {
+            let seams = Seams::new(world, filter, self.origin, self.translation);
             world.state.broadphase.cast(&self.path(), |part, limit| {
                 if filter.sees(world, part)
-                    && let Some(hit) = self.hit(part)
+                    && let Some(hit) = self.hit(part, &seams)
                 {
                     hits.add(hit);
                     *limit = hits.limit();
@@ -119,15 +122,27 @@ impl<'a> Ray<'a> {
         Convex::new(&self.world.state.placed(part), self.origin)
     }
 
-    fn hit(&mut self, part: u32) -> Option<PartHit> {
+    fn hit(&mut self, part: u32, seams: &Seams) -> Option<PartHit> {
         let hull = self.hull(part);
-        let found = entry(&hull, hull.radius, DVec2::ZERO, self.translation);
+        let direct = self.hit_on_shape(part, &hull);
+        let in_crack = seams.crack_entry(part, &hull).and_then(|found| self.within_reach(part, found));
+        let hit = [direct, in_crack].into_iter().flatten().min_by(|a, b| a.fraction.total_cmp(&b.fraction))?;
+        // A hit on parts that were taken together may be on another of them.
+        let struck = hit.parts[0];
+        let hull = if struck == part { &hull } else { &self.hull(struck) };
+        Some(PartHit { normal: seams.ray_normal(struck, hull, hit.fraction, hit.normal)?, ..hit })
+    }
+
+    /// The hit that a part gives if its shape is alone in the world.
+    #[inline]
+    fn hit_on_shape(&mut self, part: u32, hull: &Convex) -> Option<PartHit> {
+        let found = entry(hull, hull.radius, DVec2::ZERO, self.translation);
         let seam = self.world.seam(part);
         if seam == 0.0 {
             return self.within_reach(part, found?);
         }
         if hull.count == 2 && hull.radius == 0.0 {
-            return self.within_reach(part, found.or_else(|| self.grown_entry(&hull, seam))?);
+            return self.within_reach(part, found.or_else(|| self.grown_entry(hull, seam))?);
         }
         let width = seam * self.translation.length();
         let at_seam = hull.vertices().iter().any(|vertex| self.translation.perp_dot(*vertex).abs() <= width);
@@ -137,7 +152,7 @@ impl<'a> Ray<'a> {
         }
         // Only the parts at the hit report it, or it would depend on whether the cast came as far as this one.
         let (hit, seam) = self.joined_hit(leader)?;
-        Convex { radius: hull.radius + 2.0 * seam, ..hull }.contains(self.translation * hit.fraction).then_some(hit)
+        Convex { radius: hull.radius + 2.0 * seam, ..*hull }.contains(self.translation * hit.fraction).then_some(hit)
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! Shape casts.
 
 use super::hits::{All, Collector, Nearest, PartHit};
+use super::seams::Seams;
 use super::{CastHit, QueryFilter};
 use crate::error::{Result, check};
 use crate::geometry::{Convex, Impact, PlacedShape, SEAM, impact};
@@ -13,7 +14,8 @@ impl World {
     /// the one with the lowest id.
     ///
     /// A shape that it overlaps from the start is hit at fraction 0, with the normal of least penetration. One that
-    /// it only touches is hit only if it moves into it, so it can slide along a floor or leave it.
+    /// it only touches is hit only if it moves into it, so it can slide along a floor or leave it. The seams between
+    /// flush shapes that the filter sees are not felt.
     ///
     /// # Errors
     /// If `translation` is not finite.
@@ -58,14 +60,24 @@ impl World {
             let path = BoxCast::new(origin + bounds.center().as_dvec2(), translation, 0.5 * bounds.size().as_dvec2());
             let mover = Convex::new(&placed, origin);
             let own_slack = SEAM * (f64::from(placed.hull.outer_radius) + origin.distance(shape.position));
+            let seams = Seams::new(self, filter, origin, translation);
             self.state.broadphase.cast(&path, |part, limit| {
                 if filter.sees(self, part) {
-                    let (target, slack) =
-                        (Convex::new(&self.state.placed(part), origin), own_slack + self.rounding(part));
-                    if let Some(Impact { fraction, point, normal, depth }) = impact(&target, &mover, translation, slack)
+                    let target = Convex::new(&self.state.placed(part), origin);
+                    if let Some(found) = impact(&target, &mover, translation, own_slack + self.rounding(part))
+                        && found.fraction <= hits.limit()
+                        && let Some(mended) = seams.mend(part, &target, &mover, found, hits.passes_through())
                     {
-                        let (leader, parts) = (self.leader(part), [part, piece]);
-                        hits.add(PartHit { fraction, leader, depth, parts, point: origin + point, normal });
+                        let Impact { fraction, point, normal, depth } = mended;
+                        let leader = self.leader(part);
+                        hits.add(PartHit {
+                            fraction,
+                            leader,
+                            depth,
+                            parts: [part, piece],
+                            point: origin + point,
+                            normal,
+                        });
                     }
                 }
                 *limit = hits.limit();

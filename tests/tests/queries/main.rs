@@ -1,7 +1,10 @@
 //! Queries: the cases that random worlds never reach, filters, and bad input.
 
+mod hills;
 mod oracle;
 mod random;
+mod seams;
+mod tiles;
 
 use oracle::unit;
 use skerry2d::geometry::PlacedShape;

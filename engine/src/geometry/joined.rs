@@ -1,0 +1,226 @@
+//! The surface that a hull forms with those that lie flush with it, as a cast meets it.
+//!
+//! A cast tests one hull at a time, so at a seam it may meet a face or a corner that a neighbour covers. Such a hit
+//! belongs to the open face that runs over the seam.
+
+use super::convex::{Convex, nearest_on_segment};
+use super::distance::{Gap, gap};
+use glam::DVec2;
+
+/// Directions closer than this, in radians, count as one. Normals are good to single precision.
+const PARALLEL: f64 = 1e-5;
+
+/// The lengths by which a joined surface is judged, in world units.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leeway {
+    /// Surfaces this close are flush.
+    pub flush: f64,
+    /// How far from an open face a mover may be, above or under it, and still be on it.
+    pub reach: f64,
+    /// How far single precision may have shifted two hulls against each other.
+    pub rounding: f64,
+}
+
+/// A hull that was hit, and those that touch it.
+pub(crate) struct Joined {
+    /// The one that was hit comes first.
+    hulls: Vec<Convex>,
+    leeway: Leeway,
+}
+
+/// A mover at the moment of a hit.
+pub(crate) struct Approach<'a> {
+    pub mover: &'a Convex,
+    /// The unit direction of its motion, or zero.
+    pub direction: DVec2,
+    /// A point that tells which side of a segment the mover is on.
+    pub viewpoint: DVec2,
+}
+
+/// An open face that takes a hit over.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct OpenFace {
+    pub normal: DVec2,
+    /// Its point that is nearest to the hit.
+    pub point: DVec2,
+    /// How far the mover must go along the normal to clear the hull that was hit.
+    pub depth: f64,
+    /// Whether the mover heads into it, rather than along it or away.
+    pub blocks: bool,
+}
+
+impl Joined {
+    /// Joins to `hull` those of `others` that touch its surface with a corner, or whose surface one of its corners
+    /// touches. Hulls that only cross each other have no seam.
+    pub fn new(hull: &Convex, others: impl Iterator<Item = Convex>, leeway: Leeway) -> Self {
+        // Tiles that meet at a corner may be apart in both directions.
+        let reach = 2.0 * leeway.flush;
+        let rests_on = |a: &Convex, b: &Convex| {
+            faces(a).flat_map(|face| face.ends).any(|end| gap_to(b, end).distance.abs() <= reach)
+        };
+        let neighbors = others.filter(|other| rests_on(hull, other) || rests_on(other, hull));
+        Self { hulls: std::iter::once(*hull).chain(neighbors).collect(), leeway }
+    }
+
+    /// The face that stands in for a hit at `point` with `normal`. There is none if the hit is on the joined surface
+    /// as it is, or is too deep under it to belong to any face.
+    pub fn mend(&self, point: DVec2, normal: DVec2, approach: &Approach) -> Option<OpenFace> {
+        if !self.is_covered(point, normal, approach) {
+            return None;
+        }
+        let struck = &self.hulls[0];
+        let flush = self.leeway.flush;
+        let mut candidates = Vec::new();
+        for face in self.hulls.iter().flat_map(faces) {
+            let top = struck.reach(face.normal);
+            let nearest = nearest_on_segment(point, face.ends[0], face.ends[1]);
+            // At a real step, the hull rises above its neighbour's top, and above all that covers the hit.
+            let is_level = (top - face.height()).abs() <= flush
+                && (is_same_direction(face.normal, normal) || self.is_covered(nearest, normal, approach));
+            if is_level && self.is_open(&face, point, approach) {
+                let depth = top + approach.mover.reach(-face.normal);
+                let blocks = face.normal.dot(approach.direction) < -PARALLEL;
+                candidates.push(OpenFace { normal: face.normal, point: nearest, depth, blocks });
+            }
+        }
+        // In an inner corner the mover is on two faces, and the one that it slides along must not hide the other.
+        let least = candidates.iter().map(|face| face.depth).min_by(f64::total_cmp)?;
+        let shallowest = candidates.into_iter().filter(|face| face.depth <= least + flush);
+        let likeness = |face: &OpenFace| face.normal.dot(normal);
+        let best = shallowest.max_by(|a, b| a.blocks.cmp(&b.blocks).then(likeness(a).total_cmp(&likeness(b))))?;
+        (!is_same_direction(best.normal, normal)).then_some(best)
+    }
+
+    /// When the line through zero passes through a crack between a sharp corner of the first hull and a neighbour,
+    /// and the normal of the face at that corner which it meets most squarely.
+    pub fn crack_entry(&self, vertex: usize, direction: DVec2) -> Option<(f64, DVec2)> {
+        let hull = &self.hulls[0];
+        let corner = hull.vertices[vertex];
+        let normals = [hull.previous(vertex), vertex].map(|face| hull.normals[face]);
+        let normal = normals.into_iter().min_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))?;
+        let Leeway { flush, reach, rounding } = self.leeway;
+        let unit = direction.normalize();
+        let crossing = |neighbor: &Convex| {
+            let Gap { distance, normal: outward, points: [across, _] } = gap_to(neighbor, corner);
+            // A line along a floor may be just under its surface, and must still meet a wall that stands on it.
+            let runs_along = outward.dot(unit).abs() < PARALLEL && is_mid_face(neighbor, outward, &[corner], reach);
+            let across = if runs_along { across - outward * flush } else { across };
+            let least = if runs_along { -flush } else { -rounding };
+            let is_crack = (least..=flush).contains(&distance);
+            let [near, far] = [corner, across].map(|end| direction.perp_dot(end));
+            let share = if near == far { 0.0 } else { near / (near - far) };
+            let time = direction.dot(corner.lerp(across, share)) / direction.length_squared();
+            (is_crack && near * far <= 0.0).then_some(time)
+        };
+        let time = self.hulls[1..].iter().filter_map(crossing).min_by(f64::total_cmp)?;
+        (normal.dot(unit) < -PARALLEL).then_some((time, normal))
+    }
+
+    /// Whether the solid goes on from a point of some hull's surface, so that `normal` cannot leave it there.
+    fn is_covered(&self, point: DVec2, normal: DVec2, approach: &Approach) -> bool {
+        let Leeway { flush, rounding, .. } = self.leeway;
+        let goes_on = |hull: &Convex| {
+            let Gap { distance, normal: outward, points: [nearest, _] } = gap_to(hull, point);
+            let on_core = nearest - outward * hull.radius;
+            // A vertex close by is the same corner, however the two hulls are shifted against each other.
+            let leads_on = |way: DVec2| way.dot(normal) > rounding && way.length() > 2.0 * flush;
+            distance <= flush && hull.vertices().iter().any(|&vertex| leads_on(vertex - on_core))
+        };
+        self.hulls.iter().any(goes_on) || self.is_screened(point, normal, approach)
+    }
+
+    /// Whether a point of a face lies against a hull that is not merely level with the face.
+    fn is_face_covered(&self, face: &Face, point: DVec2) -> bool {
+        let Leeway { flush, rounding, .. } = self.leeway;
+        let is_at_end = face.ends.iter().any(|end| end.distance(point) < 2.0 * flush);
+        let mut taller = self.hulls.iter().filter(|hull| hull.reach(face.normal) > face.height() + flush);
+        taller.any(|hull| {
+            let Gap { distance, normal: outward, .. } = gap_to(hull, point);
+            // Near the tip of a thin wedge, what lies under the wedge is close to its upper face too.
+            let is_behind = !is_at_end && distance > rounding && outward.dot(face.normal) > 0.0;
+            distance <= flush && !is_behind
+        })
+    }
+
+    /// Whether a segment is between a point of the surface and the mover. It has no inside, but hides what is behind it.
+    fn is_screened(&self, point: DVec2, normal: DVec2, approach: &Approach) -> bool {
+        // The line of sight is lifted clear of the surface's own unevenness, and past the crack beside the segment.
+        let sight = [point, approach.viewpoint].map(|end| end + normal * 1.5 * self.leeway.flush);
+        let mut segments = self.hulls.iter().filter(|hull| hull.count == 2 && hull.radius == 0.0);
+        segments.any(|segment| cross(sight, [segment.vertices[0], segment.vertices[1]]))
+    }
+
+    /// Whether some of the face is uncovered, close to both the mover and the hull that it met at `hit`.
+    fn is_open(&self, face: &Face, hit: DVec2, approach: &Approach) -> bool {
+        let Leeway { flush, reach, .. } = self.leeway;
+        let extent = |hull: &Convex, axis: DVec2, margin: f64| [-hull.reach(-axis) - margin, hull.reach(axis) + margin];
+        let [under, over] = extent(approach.mover, face.normal, reach);
+        if !(under..=over).contains(&face.height()) {
+            return false;
+        }
+        // This reaches out of an inner corner, in which each face is covered by the other's hull.
+        let aside = 3.0 * flush;
+        let tangent = face.normal.perp();
+        let own = face.ends.map(|end| tangent.dot(end));
+        let shadows = [approach.mover, &self.hulls[0]].map(|hull| extent(hull, tangent, aside));
+        let [from, to] = shadows.into_iter().fold(own, |[from, to], [low, high]| {
+            [if low > from { low } else { from }, if high < to { high } else { to }]
+        });
+        let depth = face.height() - face.normal.dot(hit);
+        let is_open_at = |along: f64| {
+            let point = face.ends[0] + tangent * (along - own[0]);
+            // Further from the hull that was hit, the face may be covered by one that is not among its neighbours.
+            gap_to(&self.hulls[0], point).distance <= reach + depth
+                && !self.is_face_covered(face, point)
+                && !self.is_screened(point, face.normal, approach)
+        };
+        let samples = [from, to, tangent.dot(hit) - aside, tangent.dot(hit) + aside];
+        samples.into_iter().filter(|along| (from..=to).contains(along)).any(is_open_at)
+    }
+}
+
+/// Whether all of `contact` lies over one face of the hull, which has this normal, and `margin` away from its ends.
+#[inline]
+pub(crate) fn is_mid_face(hull: &Convex, normal: DVec2, contact: &[DVec2], margin: f64) -> bool {
+    (0..hull.count).find(|&face| is_same_direction(hull.normals[face], normal)).is_some_and(|face| {
+        let tangent = hull.normals[face].perp();
+        let [start, end] = [face, hull.next(face)].map(|index| tangent.dot(hull.vertices[index]));
+        contact.iter().all(|point| (start + margin..end - margin).contains(&tangent.dot(*point)))
+    })
+}
+
+/// The flat stretch of a hull's surface over one edge of its core.
+struct Face {
+    ends: [DVec2; 2],
+    normal: DVec2,
+}
+
+impl Face {
+    fn height(&self) -> f64 {
+        self.normal.dot(self.ends[0])
+    }
+}
+
+fn faces(hull: &Convex) -> impl Iterator<Item = Face> {
+    (0..if hull.count == 1 { 0 } else { hull.count }).map(|face| {
+        let normal = hull.normals[face];
+        Face { ends: [face, hull.next(face)].map(|index| hull.vertices[index] + normal * hull.radius), normal }
+    })
+}
+
+fn gap_to(hull: &Convex, point: DVec2) -> Gap {
+    gap(hull, &Convex::of_box(point, point))
+}
+
+#[inline]
+fn is_same_direction(a: DVec2, b: DVec2) -> bool {
+    a.perp_dot(b).abs() < PARALLEL && a.dot(b) > 0.0
+}
+
+/// Whether each segment has its ends on both sides of the other.
+fn cross(first: [DVec2; 2], second: [DVec2; 2]) -> bool {
+    let parts = |[start, end]: [DVec2; 2], [a, b]: [DVec2; 2]| {
+        (end - start).perp_dot(a - start) * (end - start).perp_dot(b - start) < 0.0
+    };
+    parts(first, second) && parts(second, first)
+}

@@ -210,9 +210,7 @@ fn overlaps_match_nape() {
 
 #[test]
 fn overlaps_match_sampling() {
-    // Two Fibonacci numbers. Their lattice has no rows that an edge could lie along and miscount as a whole.
-    const SAMPLES: u32 = 17_711;
-    const STRIDE: u32 = 10_946;
+    const SIDE: u32 = 180;
     let shapes = [
         Shape::circle(1.0),
         Shape::capsule([-0.7, 0.0], [0.7, 0.2], 0.5),
@@ -229,12 +227,13 @@ fn overlaps_match_sampling() {
             world.add_body(Body::fixed().at(position).angle(angle).shape(shape.clone())).unwrap();
             placed(shape, position, angle)
         });
-        let grid = (0..SAMPLES)
-            .map(|k| far + DVec2::new(k.into(), (k * STRIDE % SAMPLES).into()) * 4.0 / f64::from(SAMPLES) - 2.0);
+        // Each sample is anywhere in its cell, or an edge that lies along a row would miscount the whole row.
+        let cells = (0..SIDE * SIDE).map(|k| DVec2::new((k % SIDE).into(), (k / SIDE).into()));
+        let grid = cells.map(|cell| far + (cell + DVec2::new(rng.f64(), rng.f64())) * 4.0 / f64::from(SIDE) - 2.0);
         let inside: Vec<_> =
             grid.filter(|&point| world.overlap_point(point, QueryFilter::default()).unwrap().len() == 2).collect();
         let found = intersection(&a, &b).unwrap().unwrap();
-        assert!((found.area - 16.0 * inside.len() as f64 / f64::from(SAMPLES)).abs() < 0.02);
+        assert!((found.area - 16.0 * inside.len() as f64 / f64::from(SIDE * SIDE)).abs() < 0.02);
         assert!(found.centroid.distance(inside.iter().sum::<DVec2>() / inside.len() as f64) < 0.01);
     }
 }

@@ -177,7 +177,19 @@ fn a_cast_at_steps_ends_and_inner_corners_meets_their_outline() {
     for_terrains(false, |terrain, world, mover, rng| {
         let from = DVec2::new(quarters(rng, -4..=36), 4.5 + quarters(rng, 0..=4));
         let by = DVec2::new(quarters(rng, -16..=16), -4.0);
-        check_first_hit(terrain, mover, from, by, mover.cast(world, &terrain.frame, from, by).first())
+        let hits = mover.cast(world, &terrain.frame, from, by);
+        // The oracle's tiles are solid. A ray down an uneven wall of hollow ones may be inside one, and meet its floor.
+        let is_in_wall = |hit: &CastHit| {
+            let runs_down_wall = mover == RAY && by.x == 0.0 && (from.x == 0.0 || from.x == COLUMNS as f64);
+            runs_down_wall
+                && terrain.make == Make::Outlines
+                && terrain.jitter > 0.0
+                && has_normal(hit, terrain, DVec2::Y)
+        };
+        if hits.first().is_some_and(is_in_wall) {
+            return Ok(());
+        }
+        check_first_hit(terrain, mover, from, by, hits.first())
     });
 }
 

@@ -29,6 +29,18 @@ pub(crate) struct Rules {
     pub max_boost: u32,
     pub base_pairs: u32,
     pub pairs_per_shape: u32,
+    pub contact_hertz: f32,
+    pub contact_damping: f32,
+    pub joint_hertz: f32,
+    pub joint_damping: f32,
+    /// In metres a second.
+    pub max_push_speed: f32,
+    /// In metres a second.
+    pub min_bounce_speed: f32,
+    /// In metres a second.
+    pub sleep_speed: f32,
+    pub sleep_time: f32,
+    pub max_strain: f32,
 }
 
 impl Default for Rules {
@@ -40,9 +52,18 @@ impl Default for Rules {
             units_per_meter: 1.0,
             hit_speed: 1.0,
             max_speed: 1000.0,
-            max_boost: 8,
+            max_boost: 32,
             base_pairs: 500_000,
             pairs_per_shape: 32,
+            contact_hertz: 30.0,
+            contact_damping: 10.0,
+            joint_hertz: 60.0,
+            joint_damping: 0.5,
+            max_push_speed: 3.0,
+            min_bounce_speed: 1.0,
+            sleep_speed: 0.05,
+            sleep_time: 0.5,
+            max_strain: 0.02,
         }
     }
 }
@@ -64,6 +85,18 @@ impl Rules {
             self.max_speed,
             "above zero and at most 1e9",
         )?;
+        let within = |name, value: f32, low: f32, high: f32, range| {
+            check::that((low..=high).contains(&value), name, value, range)
+        };
+        within("contact_hertz", self.contact_hertz, 0.01, 1e6, "from 0.01 to 1e6")?;
+        within("contact_damping", self.contact_damping, 0.0, 1e3, "from 0 to 1000")?;
+        within("joint_hertz", self.joint_hertz, 0.01, 1e6, "from 0.01 to 1e6")?;
+        within("joint_damping", self.joint_damping, 0.0, 1e3, "from 0 to 1000")?;
+        within("max_push_speed", self.max_push_speed, 0.0, 1e9, "from 0 to 1e9")?;
+        within("min_bounce_speed", self.min_bounce_speed, 0.0, 1e9, "from 0 to 1e9")?;
+        within("sleep_speed", self.sleep_speed, 0.0, 1e9, "from 0 to 1e9")?;
+        within("sleep_time", self.sleep_time, 1e-6, 1e3, "from 1e-6 to 1000")?;
+        within("max_strain", self.max_strain, 1e-6, 1.0, "from 1e-6 to 1")?;
         check_boost("max_boost", self.max_boost)
     }
 }
@@ -133,10 +166,68 @@ impl Settings {
         self
     }
 
-    /// The most that an island may multiply its substeps and stiffness by when light bodies carry a heavy one,
-    /// from 1 to 64. One turns that off. Default 8.
+    /// The most that an island under strain may multiply its substeps and the frequency of its springs by, from 1 to
+    /// 64. One turns that off. Default 32.
     pub fn max_boost(mut self, factor: u8) -> Self {
         self.rules.max_boost = factor.into();
+        self
+    }
+
+    /// The mean overlap in an island, as a share of its shapes' thickness, above which it is boosted. Joints and towers
+    /// are held in proportion. Less is firmer and costs more time. From 1e-6 to 1. Default 0.02.
+    pub fn max_strain(mut self, share: f32) -> Self {
+        self.rules.max_strain = share;
+        self
+    }
+
+    /// The frequency of the spring that pushes an overlap out, in hertz, from 0.01 to 1e6. It is held to an eighth of the
+    /// rate of substeps, so to go above the default, raise [`substeps`](Self::substeps) too. Default 30.
+    pub fn contact_hertz(mut self, hertz: f32) -> Self {
+        self.rules.contact_hertz = hertz;
+        self
+    }
+
+    /// The damping ratio of that spring, from 0 to 1,000. Default 10.
+    pub fn contact_damping(mut self, ratio: f32) -> Self {
+        self.rules.contact_damping = ratio;
+        self
+    }
+
+    /// The frequency of the springs that stand for rigid joints and limits, in hertz, from 0.01 to 1e6. It is held to a
+    /// quarter of the rate of substeps. Default 60.
+    pub fn joint_hertz(mut self, hertz: f32) -> Self {
+        self.rules.joint_hertz = hertz;
+        self
+    }
+
+    /// The damping ratio of those springs, from 0 to 1,000. A higher one mends errors more slowly, and at the highest
+    /// frequency can make a machine of many joints shake. Default 0.5.
+    pub fn joint_damping(mut self, ratio: f32) -> Self {
+        self.rules.joint_damping = ratio;
+        self
+    }
+
+    /// The highest speed at which an overlap is pushed out, in metres a second, from 0 to 1e9. Default 3.
+    pub fn max_push_speed(mut self, meters_per_second: f32) -> Self {
+        self.rules.max_push_speed = meters_per_second;
+        self
+    }
+
+    /// The approach speed below which nothing bounces, in metres a second, from 0 to 1e9. Default 1.
+    pub fn min_bounce_speed(mut self, meters_per_second: f32) -> Self {
+        self.rules.min_bounce_speed = meters_per_second;
+        self
+    }
+
+    /// The speed of a body's fastest point below which it counts as quiet, in metres a second, from 0 to 1e9. Default 0.05.
+    pub fn sleep_speed(mut self, meters_per_second: f32) -> Self {
+        self.rules.sleep_speed = meters_per_second;
+        self
+    }
+
+    /// How long all of an island's bodies must be quiet before it sleeps, in seconds, from 1e-6 to 1,000. Default 0.5.
+    pub fn sleep_time(mut self, seconds: f32) -> Self {
+        self.rules.sleep_time = seconds;
         self
     }
 

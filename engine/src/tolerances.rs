@@ -3,9 +3,6 @@
 use crate::settings::Rules;
 use skerry2d_solver::Tuning;
 
-/// How long an island must be quiet before it sleeps, in seconds.
-pub(crate) const TIME_TO_SLEEP: f32 = 0.5;
-
 /// A generous bound on what a few single-precision operations lose, as a share of the lengths in them.
 pub(crate) const ROUNDING: f32 = 4e-6;
 
@@ -75,13 +72,13 @@ impl Rules {
             dt,
             substeps: self.substeps,
             gravity: self.gravity,
-            contact_hertz: 30.0,
-            contact_damping: 10.0,
-            joint_hertz: 60.0,
-            joint_damping: 2.0,
-            max_push_speed: 3.0 * self.units_per_meter,
-            min_bounce_speed: self.units_per_meter,
-            sleep_speed: 0.05 * self.units_per_meter,
+            contact_hertz: self.contact_hertz,
+            contact_damping: self.contact_damping,
+            joint_hertz: self.joint_hertz,
+            joint_damping: self.joint_damping,
+            max_push_speed: self.max_push_speed * self.units_per_meter,
+            min_bounce_speed: self.min_bounce_speed * self.units_per_meter,
+            sleep_speed: self.sleep_speed * self.units_per_meter,
             max_speed: self.max_speed * self.units_per_meter,
             max_angular_speed: 400.0,
         }

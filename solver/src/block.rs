@@ -21,8 +21,6 @@ pub(crate) trait Block<F: Float>: Copy + Send {
     fn solve(&mut self, substep: &Substep, velocities: [Twist<F>; 2]) -> [Twist<F>; 2];
     /// Measures the errors at the new positions, and takes away the velocity that the bias added.
     fn relax(&mut self, substep: &Substep, deltas: &[Twist<F>; 2], velocities: [Twist<F>; 2]) -> [Twist<F>; 2];
-    /// Does what comes after the last substep.
-    fn conclude(&mut self, _substep: &Substep, _bodies: PackBodies) {}
     /// Writes one result a lane.
     fn store(&self, substep: &Substep, out: &mut [Self::Output; MOST_LANES]);
     /// Asks for the memory that `prepare` will read.
@@ -34,6 +32,8 @@ pub(crate) struct Context<'a> {
     pub substep: Substep,
     /// The pack's bodies at the start of the step.
     pub start: Table<'a, BodyState>,
+    /// For each of them, how many joint rows act on it.
+    pub joint_rows: &'a [u16],
     pub crew: Option<&'a Crew>,
     /// Whether the pack's records are yet to be brought into the cache.
     pub is_cold: bool,
@@ -59,7 +59,6 @@ impl Lanes<'_> {
 pub(crate) enum Pass {
     Solve,
     Relax,
-    Conclude,
 }
 
 #[inline(never)]
@@ -157,15 +156,6 @@ pub(crate) fn run_blocks<F: Float, B: Block<F>>(
                     #[inline(always)]
                     |block, (deltas, velocities)| block.relax(&substep, &deltas, velocities),
                 )
-            },
-        ),
-        Pass::Conclude => F::vectorize(
-            token,
-            #[inline(always)]
-            move || {
-                for block in blocks {
-                    block.conclude(&substep, bodies);
-                }
             },
         ),
     }

@@ -218,6 +218,30 @@ impl Integrator {
         }
     }
 
+    /// Corrects the paths of bodies that no constraint acts on.
+    ///
+    /// Each substep moves by its final velocity, which is half a kick more than its mean. Constraints count on that, but
+    /// in free flight it drains energy, and the true path is known.
+    pub fn follow_parabolas(&mut self, bodies: &[u32], dt: f32) {
+        for &body in bodies {
+            let (delta, kick) = (&mut self.delta[body as usize], &self.kick[body as usize]);
+            (0..4).for_each(|k| delta[k] -= kick[k] * (0.5 * dt));
+        }
+    }
+
+    pub fn delta(&self, body: usize) -> Record {
+        self.delta[body]
+    }
+
+    /// Zero for a ghost.
+    pub fn kick(&self, body: usize) -> Record {
+        self.kick.get(body).copied().unwrap_or_default()
+    }
+
+    pub fn velocities_mut(&mut self) -> &mut [Record] {
+        &mut self.velocity
+    }
+
     /// Writes the bodies' new states and travels.
     #[inline(always)]
     pub fn finish<F: Float>(

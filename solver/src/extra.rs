@@ -21,7 +21,7 @@ pub struct ExtraContacts {
     /// All zero, since a new contact has no warm start.
     impulses: Vec<ContactImpulses>,
     blocks: Vec<ContactBlock<f32>>,
-    results: Vec<ContactResult>,
+    pub(crate) results: Vec<ContactResult>,
 }
 
 impl ExtraContacts {
@@ -44,6 +44,10 @@ impl ExtraContacts {
     /// What the last solve left in each contact.
     pub fn results(&self) -> &[ContactResult] {
         &self.results
+    }
+
+    pub(crate) fn solved(&self) -> impl Iterator<Item = (&Link, &Manifold, &ContactResult)> + Clone {
+        (0..self.links.len()).map(|index| (&self.links[index], &self.manifolds[index], &self.results[index]))
     }
 
     /// Appends a ghost for each obstacle to a pack's bodies.

@@ -9,6 +9,7 @@
 
 mod block;
 mod body;
+mod bounce;
 mod coloring;
 mod contact;
 mod extra;
@@ -25,6 +26,7 @@ mod pool;
 mod step;
 mod substeps;
 mod tables;
+mod warm_start;
 
 #[doc(hidden)]
 pub use body::{BodyProps, BodyState, Travel};
@@ -38,7 +40,7 @@ pub use islands::IslandSet;
 #[doc(hidden)]
 pub use joint::{AngleRow, Drive, Joint, JointOutline, LineKind, LineRow, PointRow, RowImpulses};
 #[doc(hidden)]
-pub use pack::{Edge, Graph, Pack, PackResults};
+pub use pack::{Edge, Graph, JointError, Pack, PackResults};
 #[doc(hidden)]
 pub use pool::{Batch, Handoff, Worker, Workers};
 #[doc(hidden)]

@@ -51,7 +51,7 @@ pub(crate) const RECORD_OF: [usize; ROW_KINDS] = [1, 2, 2, 2, 0, 0];
 #[derive(Debug, Default)]
 pub struct Pack {
     islands: Range<usize>,
-    pub(crate) boost: u32,
+    pub(crate) boost: f32,
     is_planned: bool,
     /// Whether the pack before it on its worker has brought its records into the cache.
     pub(crate) was_fetched: bool,
@@ -62,6 +62,10 @@ pub struct Pack {
     pub(crate) haunted: Vec<u32>,
     /// The pack's bodies that a motor is driving.
     pub(crate) driven: Vec<u32>,
+    /// The pack's bodies that no constraint acts on.
+    pub(crate) free: Vec<u32>,
+    /// For each of `bodies`, how many joint rows act on it. Empty if there are none.
+    pub(crate) joint_rows: Vec<u16>,
     pub(crate) contacts: Schedule,
     pub(crate) rows: [Schedule; ROW_KINDS],
     /// In their given order, and not coloured.
@@ -79,6 +83,21 @@ pub struct PackResults {
     pub(crate) fluids: Vec<FluidImpulses>,
 }
 
+/// How far a joint's row is from being satisfied.
+#[derive(Clone, Copy, Debug)]
+pub struct JointError {
+    /// The joint's record.
+    pub item: u32,
+    /// As in [`Pack::contact_places`].
+    pub places: [usize; 2],
+    /// Whether the error is an angle, and not a length.
+    pub is_angle: bool,
+    /// Whether it is the gap between the anchors.
+    pub is_point: bool,
+    /// In radians or in units.
+    pub error: f32,
+}
+
 /// A worker's scratch space for planning.
 #[derive(Debug, Default)]
 pub(crate) struct Planner {
@@ -89,15 +108,25 @@ pub(crate) struct Planner {
 
 impl Pack {
     /// Gives the pack a run of islands. `boost` multiplies their substeps and their stiffness.
-    pub fn assign_islands(&mut self, islands: Range<usize>, boost: u32) {
+    pub fn assign_islands(&mut self, islands: Range<usize>, boost: f32) {
         (self.islands, self.boost, self.is_planned) = (islands, boost, false);
         self.bodies.clear();
     }
 
     /// Gives the pack bodies that are in no island, and only coast.
     pub fn assign_coasting(&mut self, bodies: &[u32]) {
-        self.assign_islands(0..0, 1);
+        self.assign_islands(0..0, 1.0);
         self.bodies.extend_from_slice(bodies);
+    }
+
+    /// What the pack's substeps and stiffness are multiplied by.
+    pub fn boost(&self) -> f32 {
+        self.boost
+    }
+
+    /// Changes the boost, and keeps the plan.
+    pub fn set_boost(&mut self, boost: f32) {
+        self.boost = boost;
     }
 
     /// The pack's islands.
@@ -122,11 +151,23 @@ impl Pack {
         self.contacts.links.iter().map(|link| link.item).zip(&self.results.contacts)
     }
 
-    /// Each solved contact with a body that is not dynamic: the place of the one that is, and the result.
-    pub fn grounded_contacts(&self) -> impl Iterator<Item = (usize, &ContactResult)> {
-        let places = self.contacts.links.iter().map(|link| link.local.map(|place| place as usize));
-        let grounded = places.zip(&self.results.contacts).filter(|([a, b], _)| *a.max(b) >= self.own);
-        grounded.map(|([a, b], result)| (a.min(b), result))
+    /// Each solved contact's bodies, as places in [`bodies`](Self::bodies), and its result. A place past the end is a
+    /// body that is not dynamic.
+    pub fn contact_places(&self) -> impl Iterator<Item = ([usize; 2], &ContactResult)> {
+        self.contacts.links.iter().map(|link| link.local.map(|place| place as usize)).zip(&self.results.contacts)
+    }
+
+    /// How far each solved joint row is from being satisfied.
+    pub fn joint_errors(&self) -> impl Iterator<Item = JointError> {
+        self.rows.iter().zip(&self.results.rows).enumerate().flat_map(|(kind, (schedule, results))| {
+            schedule.links.iter().zip(results).map(move |(link, result)| JointError {
+                item: link.item,
+                places: link.local.map(|place| place as usize),
+                is_angle: kind == RowKind::Angle as usize,
+                is_point: kind == RowKind::Point as usize,
+                error: result.report[3],
+            })
+        })
     }
 
     /// Each solved fluid overlap's item and impulses.
@@ -174,10 +215,36 @@ impl Pack {
                 rows &= rows - 1;
             }
         }
+        self.count_joint_rows(&planner.rows);
+        self.list_free_bodies(graph.islands);
         self.contacts.build(&planner.contacts, self.bodies.len(), &mut planner.palette);
         for (schedule, links) in self.rows.iter_mut().zip(&planner.rows) {
             schedule.build(links, self.bodies.len(), &mut planner.palette);
         }
+    }
+
+    fn count_joint_rows(&mut self, rows: &[Vec<Link>; ROW_KINDS]) {
+        self.joint_rows.clear();
+        if rows.iter().any(|links| !links.is_empty()) {
+            self.joint_rows.resize(self.bodies.len(), 0);
+        }
+        for body in rows.iter().flatten().flat_map(|link| link.local) {
+            self.joint_rows[body as usize] = self.joint_rows[body as usize].saturating_add(1);
+        }
+    }
+
+    fn list_free_bodies(&mut self, islands: &IslandSet) {
+        let range = self.islands.start..self.islands.end + 1;
+        let [bodies, constraints, joints] = [islands.body_start(), islands.constraint_start(), islands.joint_start()]
+            .map(|starts| &starts[range.clone()]);
+        self.free.resize(self.islands.len(), 0);
+        let mut count = 0;
+        for island in 0..self.islands.len() {
+            self.free[count] = bodies[island] - bodies[0];
+            count +=
+                usize::from((constraints[island] == constraints[island + 1]) & (joints[island] == joints[island + 1]));
+        }
+        self.free.truncate(count);
     }
 
     /// The edge's bodies in the pack, with a new ghost for one that is not its own.

@@ -76,19 +76,21 @@ pub(crate) struct Substep {
     pub inverse_dt: f32,
     pub contact: Softness<f32>,
     pub ground_contact: Softness<f32>,
-    pub joint: Softness<f32>,
+    pub joint_hertz: f32,
+    pub joint_damping: f32,
     pub max_push_speed: f32,
     pub min_bounce_speed: f32,
 }
 
 impl Substep {
-    /// `boost` multiplies both the number of substeps and the stiffness.
-    pub fn new(tuning: &Tuning, boost: u32) -> Self {
-        let count = tuning.substeps * boost;
+    /// `boost` multiplies both the number of substeps and the frequency of the springs.
+    pub fn new(tuning: &Tuning, boost: f32) -> Self {
+        let wanted = tuning.substeps as f32 * boost;
+        let count = wanted as u32 + u32::from((wanted as u32 as f32) < wanted);
         let h = tuning.dt / count as f32;
         // A spring that takes fewer than four substeps to swing would ring.
-        let joint_hertz = (tuning.joint_hertz * boost as f32).at_most(0.25 / h);
-        let contact_hertz = (tuning.contact_hertz * boost as f32).at_most(0.125 / h);
+        let joint_hertz = (tuning.joint_hertz * boost).at_most(0.25 / h);
+        let contact_hertz = (tuning.contact_hertz * boost).at_most(0.125 / h);
         Self {
             count,
             is_last: false,
@@ -97,7 +99,8 @@ impl Substep {
             inverse_dt: 1.0 / tuning.dt,
             contact: Softness::new(contact_hertz, tuning.contact_damping, h),
             ground_contact: Softness::new(2.0 * contact_hertz, tuning.contact_damping, h),
-            joint: Softness::new(joint_hertz, tuning.joint_damping, h),
+            joint_hertz,
+            joint_damping: tuning.joint_damping,
             max_push_speed: tuning.max_push_speed,
             min_bounce_speed: tuning.min_bounce_speed,
         }

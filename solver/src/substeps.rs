@@ -1,10 +1,11 @@
 //! A pack's substep loop: Catto's "soft step" (Solver2D, 2024).
 //!
 //! Each substep integrates velocity, warm starts, solves with bias, integrates position, and relaxes without
-//! bias. Friction is solved while relaxing, and restitution after the last substep.
+//! bias. Friction is solved while relaxing, and the bounces of `bounce` follow the last substep.
 
 use crate::block::{Context, Pass};
 use crate::body::Integrator;
+use crate::bounce::Bounces;
 use crate::contact::ContactBlock;
 use crate::family::Family;
 use crate::joint::{Angle, AxisBlock, Length, PointBlock, Pulley, Slide};
@@ -14,6 +15,7 @@ use crate::pack::{PackResults, Planner, RowKind};
 use crate::pool::Crew;
 use crate::step::Substep;
 use crate::tables::{self, PackBodies, Table};
+use crate::warm_start::steady_forces;
 use crate::{BodyState, ExtraContacts, FluidImpulses, Graph, Pack, StepInputs, Worker, fluid};
 use std::any::Any;
 
@@ -22,6 +24,7 @@ use std::any::Any;
 pub(crate) struct Scratch {
     planner: Planner,
     integrator: Integrator,
+    bounces: Bounces,
     start: Vec<BodyState>,
     addresses: Vec<usize>,
     /// The [`Families`] of the lane type last used.
@@ -193,7 +196,8 @@ impl Kernel for Solve<'_> {
         let (own, ghosts) = pack.bodies.split_at(pack.own);
         vectorized!(tables::load_states(&mut scratch.start, [own, ghosts], inputs.bodies));
         let is_cold = !std::mem::take(&mut pack.was_fetched);
-        let mut context = Context { inputs, substep, start: Table::new(&scratch.start), crew, is_cold };
+        let mut context =
+            Context { inputs, substep, start: Table::new(&scratch.start), joint_rows: &pack.joint_rows, crew, is_cold };
         results.fluids.clear();
         results.fluids.resize(pack.fluids.len(), FluidImpulses::default());
 
@@ -213,17 +217,19 @@ impl Kernel for Solve<'_> {
             families.run(token, Pass::Relax, pack, &context, integrator.bodies(), &mut lookahead);
             extra.run(Pass::Relax, &context.substep, integrator.bodies());
         }
-        families.contacts.run::<F>(
-            token,
-            Pass::Conclude,
-            &pack.contacts,
-            &context,
-            integrator.bodies(),
-            &mut lookahead,
-        );
-        extra.run(Pass::Conclude, &context.substep, integrator.bodies());
         families.store(token, pack, &context, &mut results);
         extra.store(&substep);
+        let solved = pack.contacts.links.iter().zip(&results.contacts);
+        let solved = solved.map(|(link, result)| (link, &inputs.manifolds[link.item as usize], result));
+        scratch.bounces.solve(solved.chain(extra.solved()), &context, integrator);
+        for ([contact, point], impulse) in scratch.bounces.impulses() {
+            match contact.checked_sub(results.contacts.len()) {
+                None => results.contacts[contact].add_impulse(point, impulse),
+                Some(index) => extra.results[index].add_impulse(point, impulse),
+            }
+        }
+        steady_forces(pack, inputs, &mut results, &mut extra.results);
+        integrator.follow_parabolas(&pack.free, inputs.tuning.dt);
         vectorized!(integrator.finish::<F>(token, (own, &scratch.start), inputs, &substep, &mut results.bodies));
         pack.results = results;
     }

@@ -129,6 +129,20 @@ fn every_key_of_format_1_means_its_builder_option() {
 }
 
 #[test]
+fn the_solvers_dials_are_keys() {
+    let (read, _) = build(
+        r#"{"contact_hertz": 20, "contact_damping": 5, "joint_hertz": 40, "joint_damping": 1, "max_push_speed": 2,
+            "min_bounce_speed": 0.5, "sleep_speed": 0.25, "sleep_time": 3, "max_strain": 0.125}"#,
+    )
+    .unwrap();
+    let settings = one_thread().contact_hertz(20.0).contact_damping(5.0).joint_hertz(40.0).joint_damping(1.0);
+    let settings = settings.max_push_speed(2.0).min_bounce_speed(0.5).sleep_speed(0.25).sleep_time(3.0);
+    let expected = World::new(settings.max_strain(0.125)).unwrap().snapshot().to_bytes();
+    assert!(read.snapshot().to_bytes() == expected);
+    assert!(build(written(&read)).unwrap().0.snapshot().to_bytes() == expected);
+}
+
+#[test]
 fn a_world_survives_being_written_and_read() {
     // A world keeps a polygon about its own centre, and finding that again can change a last bit.
     let without_polygon = FIXTURE.replace(r#""polygon": [[0, 0], [1, 0], [0, 1]], "angle": 0.25"#, r#""box": [1, 1]"#);

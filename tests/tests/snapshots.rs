@@ -127,7 +127,9 @@ fn format_1_opens_whole() -> Result<()> {
 
 #[test]
 fn format_1_shows_what_it_showed_in_the_first_release() -> Result<()> {
-    let recorded = serde_json::from_str(FORMAT_1_PORTRAIT).unwrap();
+    let mut recorded: serde_json::Value = serde_json::from_str(FORMAT_1_PORTRAIT).unwrap();
+    // A scene file leaves out what is default, and this cap was the default of the first release.
+    recorded["scene"]["max_boost"] = 8.into();
     let saved_again = Snapshot::from_bytes(FORMAT_1)?.to_bytes();
     for bytes in [FORMAT_1, &saved_again] {
         assert_eq!(portrait::difference(&recorded, &portrait::of(&load(bytes)?)), None);
@@ -135,6 +137,14 @@ fn format_1_shows_what_it_showed_in_the_first_release() -> Result<()> {
     let mut moved_on = load(FORMAT_1)?;
     moved_on.step(1e-4)?;
     assert!(portrait::difference(&recorded["bodies"], &portrait::of(&moved_on)["bodies"]).is_some());
+    Ok(())
+}
+
+#[test]
+fn format_2_shows_what_it_showed_when_it_was_written() -> Result<()> {
+    let recorded = serde_json::from_str(include_str!("../fixtures/snapshot-format-2.json")).unwrap();
+    let world = load(include_bytes!("../fixtures/snapshot-format-2.bin"))?;
+    assert_eq!(portrait::difference(&recorded, &portrait::of(&world)), None);
     Ok(())
 }
 

@@ -140,11 +140,12 @@ impl State {
         let (own, placed) = (self.shapes.props(part), self.placed(part));
         let mut parts = Vec::new();
         if self.bodies.kind(body) == BodyType::Static {
-            // A neighbour covers a face only for those who would collide with it too.
+            // A neighbour covers a face only for those who would collide with it too. The other filters bear on that,
+            // since a sensor or a fluid interaction takes a collision's place.
             let is_alike = |other: u32| {
                 let (props, filter) = (self.shapes.props(other), self.filter());
                 self.bodies.kind(self.shapes.parts[other as usize].body) == BodyType::Static
-                    && props.filter.bits[0] == own.filter.bits[0]
+                    && props.filter == own.filter
                     && (props.sensor, props.fluid.is_some(), props.one_way, props.pre_solve)
                         == (own.sensor, own.fluid.is_some(), own.one_way, own.pre_solve)
                     && filter.group_of(other) == filter.group_of(part)

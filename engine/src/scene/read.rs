@@ -105,6 +105,15 @@ fn rules(record: &SceneRecord) -> Rules {
     set(&mut rules.hit_speed, record.hit_speed);
     set(&mut rules.max_speed, record.max_speed);
     set(&mut rules.max_boost, record.max_boost);
+    set(&mut rules.contact_hertz, record.contact_hertz);
+    set(&mut rules.contact_damping, record.contact_damping);
+    set(&mut rules.joint_hertz, record.joint_hertz);
+    set(&mut rules.joint_damping, record.joint_damping);
+    set(&mut rules.max_push_speed, record.max_push_speed);
+    set(&mut rules.min_bounce_speed, record.min_bounce_speed);
+    set(&mut rules.sleep_speed, record.sleep_speed);
+    set(&mut rules.sleep_time, record.sleep_time);
+    set(&mut rules.max_strain, record.max_strain);
     if let Some(Pair([Whole(base), Whole(per_shape)])) = record.pair_budget {
         (rules.base_pairs, rules.pairs_per_shape) = (base, per_shape);
     }

@@ -71,6 +71,15 @@ fn settings(rules: &Rules, dt: f32, steps: u64) -> SceneRecord {
         hit_speed: changed(rules.hit_speed, plain.hit_speed),
         max_speed: changed(rules.max_speed, plain.max_speed),
         max_boost: changed(rules.max_boost, plain.max_boost).map(Whole),
+        contact_hertz: changed(rules.contact_hertz, plain.contact_hertz),
+        contact_damping: changed(rules.contact_damping, plain.contact_damping),
+        joint_hertz: changed(rules.joint_hertz, plain.joint_hertz),
+        joint_damping: changed(rules.joint_damping, plain.joint_damping),
+        max_push_speed: changed(rules.max_push_speed, plain.max_push_speed),
+        min_bounce_speed: changed(rules.min_bounce_speed, plain.min_bounce_speed),
+        sleep_speed: changed(rules.sleep_speed, plain.sleep_speed),
+        sleep_time: changed(rules.sleep_time, plain.sleep_time),
+        max_strain: changed(rules.max_strain, plain.max_strain),
         pair_budget: changed(budget(rules), budget(&plain)),
         ..SceneRecord::default()
     }

@@ -4,12 +4,12 @@
 //! given the value that it has after reading.
 
 use super::codec::{Sparse, Word};
-use super::format_1;
 use super::record::{Record, convert_enums, convert_structs};
+use super::{format_1, format_2};
 use crate::builders::{Anchoring, BodyOptions, MassSource, Outline, ShapeProps};
 use crate::settings::Rules;
 use crate::state::storage::Slots;
-use crate::state::{Ignore, Source, Status};
+use crate::state::{HeldBoost, Ignore, Source, Status};
 use crate::{
     BodyId, BodyType, Combine, Compound, CompoundId, Event, Fluid, GroupId, Hit, Interaction, InteractionFilter,
     InteractionGroup, InteractionKind, Joint, JointId, JointKind, MassProperties, Material, ShapeId,
@@ -30,6 +30,7 @@ pub(super) struct SavedBody {
     pub mass: MassProperties,
     pub status: Status,
     pub next_asleep: u32,
+    pub held_boost: HeldBoost,
 }
 
 convert_structs! {
@@ -40,6 +41,16 @@ convert_structs! {
     CompoundId => format_1::Id { index, generation };
     Rules => format_1::Settings {
         gravity, substeps, sleep, units_per_meter, hit_speed, max_speed, max_boost, base_pairs, pairs_per_shape
+    } without {
+        contact_hertz: Rules::default().contact_hertz,
+        contact_damping: Rules::default().contact_damping,
+        joint_hertz: Rules::default().joint_hertz,
+        joint_damping: Rules::default().joint_damping,
+        max_push_speed: Rules::default().max_push_speed,
+        min_bounce_speed: Rules::default().min_bounce_speed,
+        sleep_speed: Rules::default().sleep_speed,
+        sleep_time: Rules::default().sleep_time,
+        max_strain: Rules::default().max_strain
     };
     InteractionGroup => format_1::Group { parent, ignore };
     Compound => format_1::Compound { parent, group };
@@ -136,7 +147,51 @@ impl Record<SavedBody> for format_1::Body {
             mass: self.mass.value(),
             status,
             next_asleep,
+            held_boost: HeldBoost::default(),
         }
+    }
+}
+
+impl Record<Rules> for format_2::Settings {
+    fn of(rules: &Rules) -> Self {
+        Self {
+            base: Record::of(rules),
+            contact_hertz: rules.contact_hertz,
+            contact_damping: rules.contact_damping,
+            joint_hertz: rules.joint_hertz,
+            joint_damping: rules.joint_damping,
+            max_push_speed: rules.max_push_speed,
+            min_bounce_speed: rules.min_bounce_speed,
+            sleep_speed: rules.sleep_speed,
+            sleep_time: rules.sleep_time,
+            max_strain: rules.max_strain,
+        }
+    }
+
+    fn value(self) -> Rules {
+        Rules {
+            contact_hertz: self.contact_hertz,
+            contact_damping: self.contact_damping,
+            joint_hertz: self.joint_hertz,
+            joint_damping: self.joint_damping,
+            max_push_speed: self.max_push_speed,
+            min_bounce_speed: self.min_bounce_speed,
+            sleep_speed: self.sleep_speed,
+            sleep_time: self.sleep_time,
+            max_strain: self.max_strain,
+            ..self.base.value()
+        }
+    }
+}
+
+impl Record<SavedBody> for format_2::Body {
+    fn of(body: &SavedBody) -> Self {
+        Self { base: Record::of(body), held_boost: Sparse([body.held_boost.factor, body.held_boost.wanted]) }
+    }
+
+    fn value(self) -> SavedBody {
+        let Sparse([factor, wanted]) = self.held_boost;
+        SavedBody { held_boost: HeldBoost { factor, wanted }, ..self.base.value() }
     }
 }
 

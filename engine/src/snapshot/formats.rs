@@ -1,6 +1,6 @@
 //! The formats that this release reads, and the one that it writes.
 
-use super::{format_1, read};
+use super::{format_1, format_2, read};
 use crate::error::Result;
 use crate::state::State;
 
@@ -8,13 +8,14 @@ use crate::state::State;
 type FormatReader = fn(&[u8]) -> Result<State>;
 
 /// The reader of each format, from format 1 on. The last is that of the records which are written.
-const READERS: &[FormatReader] = &[read::with::<format_1::Settings, format_1::Body>];
+const READERS: &[FormatReader] =
+    &[read::with::<format_1::Settings, format_1::Body>, read::with::<format_2::Settings, format_2::Body>];
 
 /// The format that is written.
 pub(super) const NEWEST: u32 = READERS.len() as u32;
 
 /// The records that are written, of those in which formats may differ.
-pub(super) use format_1::{Body, Settings};
+pub(super) use format_2::{Body, Settings};
 
 /// The reader of a format from 1 to [`NEWEST`].
 pub(super) fn reader(format: u32) -> FormatReader {

@@ -10,6 +10,7 @@ mod codec;
 mod convert;
 mod envelope;
 mod format_1;
+mod format_2;
 mod formats;
 mod read;
 mod record;

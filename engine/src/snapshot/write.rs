@@ -59,6 +59,7 @@ fn saved_body(bodies: &Bodies, index: u32) -> SavedBody {
         velocity: state.velocity,
         angular_velocity: state.angular_velocity,
         quiet_time: state.quiet_time,
+        held_boost: bodies.held_boosts[index as usize],
         mass: details.mass,
         status: bodies.status(index),
         next_asleep: details.next_asleep,

@@ -44,6 +44,15 @@ pub(crate) struct Summary {
     pub mass: f32,
 }
 
+/// What the strain of a body's island has called for. Bodies hold it since islands do not last. All zero for no boost.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct HeldBoost {
+    /// The boost for the next step.
+    pub factor: f32,
+    /// The highest that was needed lately, toward which the factor moves.
+    pub wanted: f32,
+}
+
 /// What a step seldom asks.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Details {
@@ -66,6 +75,7 @@ pub(crate) struct Bodies {
     pub details: Cold<Details>,
     options: Shared<BodyOptions>,
     pub user_data: Optional<u64>,
+    pub held_boosts: Optional<HeldBoost>,
     /// How far each active body went in the last step. Zero for the others.
     pub travels: Vec<Travel>,
     pub rooms: Vec<Room>,
@@ -85,6 +95,7 @@ clone_reusing_buffers!(Bodies {
     details,
     options,
     user_data,
+    held_boosts,
     travels,
     rooms,
     awake,
@@ -124,6 +135,7 @@ impl Bodies {
             Details { options, mass: MassProperties::default(), area: 0.0, next_asleep: NONE },
         );
         self.user_data.set(index, body.user_data);
+        self.held_boosts.set(index, HeldBoost::default());
         put(&mut self.travels, index, Travel::default());
         put(&mut self.rooms, index, Room::NONE);
     }

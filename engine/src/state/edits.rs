@@ -46,8 +46,10 @@ impl State {
         let parts = self.parts_of_body(body);
         self.disturb(body, &parts);
         self.wake_jointed(body);
+        let mass = self.moving_mass(body);
         change(self);
         self.update_mass(body);
+        self.follow_loss_of_mass(body, mass);
         self.set_status(body, self.natural_status(body));
         for joint in self.joints.of_body.edges(body).collect::<Vec<_>>() {
             self.joints.refresh(joint, &self.bodies);
@@ -102,12 +104,18 @@ impl State {
 
     pub fn edit_joint(&mut self, index: u32, joint: Joint) {
         let old = std::mem::replace(&mut self.joints.specs[index as usize], joint);
+        if old.enabled && !joint.enabled {
+            let (force, ..) = self.joints.report(index);
+            self.joints.bodies(index).into_iter().for_each(|body| self.unload(body, force.length(), false));
+        }
         self.joints.refresh(index, &self.bodies);
         self.rejoin(self.joints.bodies(index), old.interact != joint.interact);
     }
 
     pub fn remove_joint(&mut self, index: u32) {
+        let (force, ..) = self.joints.report(index);
         self.joints.remove(index);
+        self.joints.bodies(index).into_iter().for_each(|body| self.unload(body, force.length(), false));
         self.rejoin(self.joints.bodies(index), !self.joints.specs[index as usize].interact);
     }
 
@@ -131,7 +139,9 @@ impl State {
         if self.bodies.kind(body) != BodyType::Static {
             self.wake(body);
             let old_radius = self.bodies.states[body as usize].radius;
+            let mass = self.moving_mass(body);
             self.update_mass(body);
+            self.follow_loss_of_mass(body, mass);
             self.bodies.rooms[body as usize] = Room::NONE;
             // Measuring the other parts from a new centre rounds them anew, which moves those of a vast body.
             let radius = old_radius.at_least(self.bodies.states[body as usize].radius);

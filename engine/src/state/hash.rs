@@ -29,6 +29,9 @@ impl State {
             hasher = hasher.word(self.bodies.id(body).to_bits()).word(self.bodies.status(body) as u64);
             hasher = hasher.word(state.center.x.to_bits()).word(state.center.y.to_bits()).word(state.angle.to_bits());
             hasher = hasher.record([state.velocity.x, state.velocity.y, state.angular_velocity, state.quiet_time]);
+            // A world that has not stepped keeps the hash that it has in every release, which saved runs name it by.
+            let boost = self.bodies.held_boosts[body as usize];
+            hasher = if boost.factor > 0.0 { hasher.record([boost.factor, boost.wanted, 0.0, 0.0]) } else { hasher };
         }
         for joint in self.joints.slots.used() {
             let rows = self.joints.impulses_of(joint);

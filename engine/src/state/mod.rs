@@ -11,6 +11,7 @@ mod filter;
 mod groups;
 mod hash;
 mod joints;
+mod loads;
 mod mass;
 mod shapes;
 mod sleep;
@@ -19,7 +20,7 @@ mod touch;
 mod validate;
 
 pub(crate) use arbiters::{ArbiterRecord, Arbiters, FlushBuffers, Ignore, Life};
-pub(crate) use bodies::{Bodies, Details, Status};
+pub(crate) use bodies::{Bodies, Details, HeldBoost, Status};
 pub(crate) use boxes::Room;
 pub(crate) use filter::Filter;
 pub(crate) use groups::Groups;

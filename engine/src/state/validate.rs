@@ -51,6 +51,11 @@ impl State {
         let is_finite = motion.velocity.is_finite() && motion.angular_velocity.is_finite();
         let has_time = (0.0..=f32::MAX).contains(&motion.quiet_time);
         require(is_placed && is_finite && has_time, "a body's pose or velocity is out of range")?;
+        let boost = self.bodies.held_boosts[body as usize];
+        require(
+            [boost.factor, boost.wanted].iter().all(|factor| (0.0..=64.0).contains(factor)),
+            "a body's boost is out of range",
+        )?;
         let has_mass = match options.kind {
             BodyType::Dynamic => mass.mass > 0.0 && mass.inertia >= 0.0 && mass.mass + mass.inertia < 1e31,
             _ => mass == Default::default(),

@@ -1,7 +1,7 @@
 //! Phase 6: the impacts of swept bodies, breaking joints, and sleep.
 
 use super::Step;
-use super::solve::is_quiet;
+use super::settling::is_quiet;
 use crate::Event;
 use crate::state::{State, Status};
 use glam::Vec2;
@@ -10,6 +10,11 @@ impl Step<'_> {
     pub(super) fn finish(&mut self) {
         let (state, scratch) = (&mut *self.state, &mut *self.scratch);
         let notices = &scratch.notices;
+        for &(island, boost) in &notices.boosts {
+            let [bodies, ..] = scratch.plan.islands.members_of(island..island + 1);
+            bodies.iter().for_each(|&body| state.bodies.held_boosts.set(body, boost));
+            scratch.plan.boosts.add_candidate(island);
+        }
         for strike in &notices.strikes {
             strike.record(state);
         }
@@ -30,7 +35,7 @@ impl Step<'_> {
             let [bodies, ..] = scratch.plan.islands.members_of(island..island + 1);
             // What happened above may have disturbed it.
             if bodies.iter().all(|&body| {
-                state.bodies.status(body) == Status::Awake && is_quiet(&state.bodies.states[body as usize])
+                state.bodies.status(body) == Status::Awake && is_quiet(&state.bodies.states[body as usize], state)
             }) {
                 match bodies.iter().find(|&&body| state.is_conveyed(body)) {
                     Some(&body) => state.wake(body),

@@ -1,6 +1,6 @@
 //! Phase 3: builds the islands, and cuts them into packs. If no edge changed, both stay as they were.
 
-use super::boost::Boosts;
+use super::boost::{Boosts, Change};
 use super::solve::Job;
 use super::{Machine, PackOrder, Step};
 use crate::state::State;
@@ -27,7 +27,7 @@ struct Wave {
 pub(crate) struct Plan {
     pub islands: IslandSet,
     joint_edges: Vec<(Edge, JointOutline)>,
-    boosts: Boosts,
+    pub(super) boosts: Boosts,
     coasting: Vec<u32>,
     /// The first `job_count` are in use. The others keep their buffers.
     jobs: Vec<Job>,
@@ -62,8 +62,10 @@ impl Step<'_> {
             }
             plan.boosts.find_candidates(state, &plan.islands);
         }
-        if plan.boosts.update(state, &plan.islands) || rebuilds {
-            plan.pack(state, self.machine);
+        match plan.boosts.update(state, &plan.islands) {
+            Change::None if !rebuilds => {}
+            Change::Factors if !rebuilds => plan.renew_factors(),
+            _ => plan.pack(state, self.machine),
         }
         let stats = &mut self.stats;
         (stats.awake_bodies, stats.islands, stats.largest_island) =
@@ -107,6 +109,12 @@ impl Plan {
         lists.into_iter().flatten().copied()
     }
 
+    fn renew_factors(&mut self) {
+        for pack in self.jobs[..self.job_count].iter_mut().map(|job| &mut job.pack).filter(|pack| pack.boost() > 1.0) {
+            pack.set_boost(self.boosts.of(pack.islands().start));
+        }
+    }
+
     fn pack(&mut self, state: &State, machine: &Machine) {
         let Self { islands, boosts, jobs, coasting, .. } = self;
         let mut count = 0;
@@ -121,17 +129,17 @@ impl Plan {
         let (mut start, mut boosted) = (0, boosts.chosen());
         while start < islands.count() {
             // Islands share a pack only if they take the same substeps.
-            let boost = boosted.first().filter(|&&(island, _)| island == start).map_or(1, |&(_, boost)| boost);
+            let boost = boosted.first().filter(|&&(island, _)| island == start).map_or(1.0, |&(_, boost)| boost);
             let limit = match boost {
-                1 => boosted.first().map_or(islands.count(), |&(island, _)| island),
+                1.0 => boosted.first().map_or(islands.count(), |&(island, _)| island),
                 _ => start + boosted.iter().zip(start..).take_while(|&(&own, island)| own == (island, boost)).count(),
             };
             let end =
                 first_reaching(start + 1..limit, |end| work_before(end) - work_before(start) >= machine.pack_size);
-            add_job((work_before(end) - work_before(start)).saturating_mul(boost), &|job| {
+            add_job((work_before(end) - work_before(start)).saturating_mul(boost as u32), &|job| {
                 job.pack.assign_islands(start..end, boost)
             });
-            boosted = &boosted[if boost == 1 { 0 } else { end - start }..];
+            boosted = &boosted[if boost == 1.0 { 0 } else { end - start }..];
             start = end;
         }
         coasting.clear();

@@ -12,6 +12,7 @@ mod merge;
 mod one_way;
 mod pairs;
 mod screen;
+mod settling;
 mod solve;
 mod stretch;
 mod sweeps;

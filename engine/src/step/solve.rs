@@ -1,13 +1,14 @@
 //! Phase 4, the parallel one: each pack's substeps, then every chore that concerns only its own bodies.
 
 use super::Step;
+use super::boost::Gauge;
+use super::settling::settle;
 use super::sweeps::{Scout, Strike};
 use crate::error::check::LARGEST;
-use crate::state::{Room, State};
-use crate::tolerances::TIME_TO_SLEEP;
+use crate::state::{HeldBoost, Room, State};
 use glam::Vec2;
 use skerry2d_broadphase::Aabb;
-use skerry2d_solver::{BodyState, IslandSet, Pack, StepInputs, Travel, Workers};
+use skerry2d_solver::{BodyState, Pack, StepInputs, Travel, Workers};
 
 #[derive(Debug, Default)]
 pub(super) struct Job {
@@ -29,6 +30,7 @@ pub(super) struct Report {
     pub notices: Notices,
     /// The places of the bodies that have used up their room.
     cramped: Vec<usize>,
+    gauge: Gauge,
 }
 
 /// What must wait until every pack is merged.
@@ -36,6 +38,8 @@ pub(super) struct Report {
 pub(super) struct Notices {
     pub relocations: Vec<(u32, Aabb)>,
     pub quiet_islands: Vec<usize>,
+    /// The islands whose bodies are to hold another boost, and that boost.
+    pub boosts: Vec<(usize, HeldBoost)>,
     pub diverged: Vec<u32>,
     /// The contacts that jointed bodies made within the step.
     pub strikes: Vec<Strike>,
@@ -47,6 +51,7 @@ impl Notices {
     pub fn clear(&mut self) {
         self.relocations.clear();
         self.quiet_islands.clear();
+        self.boosts.clear();
         self.diverged.clear();
         self.strikes.clear();
         self.flights.clear();
@@ -56,6 +61,7 @@ impl Notices {
     pub fn append(&mut self, later: &mut Self) {
         self.relocations.append(&mut later.relocations);
         self.quiet_islands.append(&mut later.quiet_islands);
+        self.boosts.append(&mut later.boosts);
         self.diverged.append(&mut later.diverged);
         self.strikes.append(&mut later.strikes);
         self.flights.append(&mut later.flights);
@@ -97,7 +103,8 @@ impl Step<'_> {
             }
             report.check_contacts(pack, state);
             report.refit_boxes(pack, state);
-            report.find_quiet_islands(pack, state, graph.islands);
+            report.gauge.measure(pack, state, graph.islands, &mut report.notices.boosts);
+            settle(pack, state, graph.islands, &mut report.notices.quiet_islands);
         });
     }
 
@@ -166,22 +173,6 @@ impl Report {
             self.rooms[place] = state.refit(bodies[place], &states[place], &travels[place], relocate);
         }
     }
-
-    fn find_quiet_islands(&mut self, pack: &Pack, state: &State, islands: &IslandSet) {
-        if state.rules.sleep {
-            let (starts, (_, states, _)) = (&islands.body_start()[pack.islands().start..], pack.bodies());
-            for (island, ends) in pack.islands().zip(starts.windows(2)) {
-                if states[(ends[0] - starts[0]) as usize..(ends[1] - starts[0]) as usize].iter().all(is_quiet) {
-                    self.notices.quiet_islands.push(island);
-                }
-            }
-        }
-    }
-}
-
-#[inline]
-pub(super) fn is_quiet(state: &BodyState) -> bool {
-    state.quiet_time >= TIME_TO_SLEEP
 }
 
 /// How far rounding may have moved the outline, if that is more than the caches allow for. They follow a body by its

@@ -44,7 +44,10 @@ impl BodyMut<'_> {
         let (body, position, angle) = (self.index, position.into().0, radians.into());
         check::point("position", position)?;
         check::finite("angle", angle)?;
-        self.state.edit_body(body, |state| state.bodies.place(body, position, angle));
+        self.state.edit_body(body, |state| {
+            state.follow_wrapped_angle(body, angle - state.bodies.states[body as usize].angle);
+            state.bodies.place(body, position, angle);
+        });
         Ok(())
     }
 

@@ -172,6 +172,9 @@ impl World {
             Some((joint.index, spec))
         };
         let joints: Vec<(u32, Joint)> = self.joints().filter_map(carried).collect();
+        let is_member = |body: &BodyId| members.binary_search(body).is_ok();
+        let turned: Vec<u32> =
+            self.joints().filter(|joint| joint.bodies().iter().any(is_member)).map(|joint| joint.index).collect();
         let state = &mut self.state;
         joints.iter().try_for_each(|(_, joint)| joint.check())?;
         for body in &members {
@@ -189,6 +192,7 @@ impl World {
             });
         }
         joints.into_iter().for_each(|(index, joint)| state.edit_joint(index, joint));
+        turned.into_iter().for_each(|joint| state.turn_joint_force(joint, rotation_of(radians)));
         Ok(())
     }
 

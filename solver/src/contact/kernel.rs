@@ -1,4 +1,4 @@
-//! The contact kernel: soft normal rows, then friction, rolling resistance and restitution.
+//! The contact kernel: soft normal rows, then friction and rolling resistance.
 //!
 //! The Jacobians are fixed for the step. Both points of a manifold lie on one line, so a single friction row
 //! serves them. Each pass measures the rows' speeds once, passes each row's effect to the next through the
@@ -12,9 +12,6 @@ use crate::lanes::{Float, MOST_LANES, Mask, Vec2Wide, for_each_lane, prefetch_ad
 use crate::pair::{BodyPair, Twist};
 use crate::step::{Softness, Substep};
 use crate::tables::PackBodies;
-
-/// Restitution couples the two points, and one sweep would leave a flat bounce spinning.
-const BOUNCE_SWEEPS: usize = 6;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -61,12 +58,10 @@ pub(crate) struct ContactBlock<F: Float> {
     softness: Softness<F>,
     totals: [F; 3],
     has_rolling: bool,
-    has_bounce: bool,
 
     rolling: F,
     rolling_impulse: F,
     rolling_total: F,
-    restitution: F,
     /// The points' speeds before the step.
     first_speed: [F; 2],
     reach: F,
@@ -166,36 +161,6 @@ impl<F: Float> ContactBlock<F> {
         closing.at_least(separation.constant(0.0))
     }
 
-    #[inline(always)]
-    fn bounce(&mut self, substep: &Substep, bodies: PackBodies) {
-        let zero = self.slack.constant(0.0);
-        let (elastic, threshold) = (self.restitution.positive(), zero.constant(-substep.min_bounce_speed));
-        let bounces = [
-            elastic & self.first_speed[0].less(threshold) & self.totals[0].positive(),
-            elastic & self.first_speed[1].less(threshold) & self.totals[1].positive(),
-        ];
-        let changed = bounces[0] | bounces[1];
-        if !changed.any() {
-            return;
-        }
-        let before = self.pair.velocities(bodies);
-        let speeds = self.normal_rates(&before);
-        let mut extra = [zero; 2];
-        for _ in 0..BOUNCE_SWEEPS {
-            for k in 0..2 {
-                let miss = speeds[k] + self.coupling * extra[1 - k] + self.restitution * self.first_speed[k];
-                extra[k] = (-self.points[k].mass * miss).at_least(-self.totals[k]).only(bounces[k]);
-            }
-        }
-        let mut after = self.pushed_apart(before, extra);
-        for k in 0..2 {
-            after[k].linear = Vec2Wide::select(changed, after[k].linear, before[k].linear);
-            after[k].angular = F::select(changed, after[k].angular, before[k].angular);
-            self.totals[k] = F::select(changed, self.totals[k] + extra[k], self.totals[k]);
-        }
-        self.pair.set_velocities(bodies, after);
-    }
-
     /// Fills in the rows from the manifolds' geometry.
     #[inline(always)]
     fn set_rows(&mut self, arms: [Vec2Wide<F>; 2], offset: Vec2Wide<F>, [plane, radius]: [F; 2], has_second: F::Mask) {
@@ -257,7 +222,7 @@ impl<F: Float> Block<F> for ContactBlock<F> {
 
         let [x, y, plane, radius] = F::gather(token, |lane| manifold(lane).plane_record());
         let [first, second] = Vec2Wide::pair(F::gather(token, |lane| manifold(lane).points_record()));
-        let [friction, restitution, reach, tags] = F::gather(token, |lane| manifold(lane).material_record());
+        let [friction, _, reach, tags] = F::gather(token, |lane| manifold(lane).material_record());
         let [forces @ .., slack] = F::gather(token, |lane| inputs.impulses[links.item(lane)].start_record());
         let [rolling, surface_speed, torque, _] = match inputs.tractions {
             [] => [zero; 4],
@@ -283,11 +248,9 @@ impl<F: Float> Block<F> for ContactBlock<F> {
             ),
             totals: [zero; 3],
             has_rolling: rolling.positive().any(),
-            has_bounce: restitution.positive().any(),
             rolling,
             rolling_impulse: (torque * substep.h).only(rolling.positive()),
             rolling_total: zero,
-            restitution,
             first_speed: [zero; 2],
             reach,
             slack,
@@ -347,13 +310,6 @@ impl<F: Float> Block<F> for ContactBlock<F> {
             self.resist_rolling(&mut velocities, load);
         }
         velocities
-    }
-
-    #[inline(always)]
-    fn conclude(&mut self, substep: &Substep, bodies: PackBodies) {
-        if self.has_bounce {
-            self.bounce(substep, bodies);
-        }
     }
 
     #[inline(always)]

@@ -131,6 +131,16 @@ pub struct ContactResult {
 }
 
 impl ContactResult {
+    /// Adds to the impulse of one of the points.
+    pub(crate) fn add_impulse(&mut self, point: usize, impulse: f32) {
+        self.records[1][point] += impulse;
+    }
+
+    /// The forces from which the next step starts: those of the two points, of friction and of rolling.
+    pub(crate) fn forces_mut(&mut self) -> impl Iterator<Item = &mut f32> {
+        self.records[0][..3].iter_mut().chain(&mut self.rolling[..1])
+    }
+
     /// The contact's new impulses.
     #[inline(always)]
     pub fn impulses(&self) -> ContactImpulses {

@@ -30,6 +30,8 @@ pub(crate) struct AxisBlock<F: Float, C> {
     mass: F,
     impulses: [F; 4],
     total: F,
+    /// How a broken limit is mended.
+    softness: Softness<F>,
     limits: [F; 2],
     locked: F::Mask,
     /// The lanes with a spring or a motor. In the others both impulses are exactly zero, solved or skipped.
@@ -47,15 +49,17 @@ impl<F: Float, C: Coordinate<F>> AxisBlock<F, C> {
         self.impulses[SPRING] + self.impulses[MOTOR] + self.impulses[LOWER] - self.impulses[UPPER]
     }
 
+    /// One body's part of the inverse mass.
+    #[inline(always)]
+    fn response_of(&self, side: usize) -> F {
+        let Jacobian { linear, angular } = &self.jacobian;
+        let turning = self.pair.inverse_inertia[side] * angular[side] * angular[side];
+        if C::IS_LENGTH { turning + self.pair.inverse_mass[side] * linear[side].dot(linear[side]) } else { turning }
+    }
+
     #[inline(always)]
     fn update_mass(&mut self) {
-        let (Jacobian { linear, angular }, pair) = (&self.jacobian, &self.pair);
-        self.response =
-            pair.inverse_inertia[0] * angular[0] * angular[0] + pair.inverse_inertia[1] * angular[1] * angular[1];
-        if C::IS_LENGTH {
-            self.response +=
-                pair.inverse_mass[0] * linear[0].dot(linear[0]) + pair.inverse_mass[1] * linear[1].dot(linear[1]);
-        }
+        self.response = self.response_of(0) + self.response_of(1);
         self.mass = self.response.reciprocal_or_zero();
     }
 
@@ -149,6 +153,7 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
             mass: zero,
             impulses: [spring.only(driven), motor.only(driven), lower, upper],
             total: zero,
+            softness: Softness { bias_rate: zero, mass_scale: zero },
             limits: [low, F::select(locked, zero.constant(Drive::UNLIMITED), high)],
             locked,
             driven,
@@ -159,6 +164,7 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
             max_motor_impulse: max_motor_force * h,
         };
         block.update_mass();
+        block.softness = source.softness([[block.response_of(0), block.response_of(1)]]);
         pair.set_velocities(bodies, block.pushed(pair.velocities(bodies), block.impulse()));
         block
     }
@@ -173,7 +179,7 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
         if C::IS_LENGTH {
             velocities = self.pair.pushed(velocities, self.correction.linear, self.correction.angular);
         }
-        self.solve_rows(velocities, Softness::splat(self.pair.token(), substep.joint), substep)
+        self.solve_rows(velocities, self.softness, substep)
     }
 
     #[inline(always)]

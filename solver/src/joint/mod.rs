@@ -16,7 +16,12 @@ use crate::block::{Context, Lanes};
 use crate::lanes::{Float, MOST_LANES, Record, Vec2Wide, rotation};
 use crate::pack::RowKind;
 use crate::pair::{BodyPair, Twist};
+use crate::step::Softness;
 use glam::{DVec2, Vec2};
+
+/// The most other rows on a row's bodies at which it keeps its full frequency. In a linear model of random machines and
+/// hubs, every mode of the substep decays with this number, and some grow with a third more.
+const CALM_NEIGHBOURS: f32 = 2.6;
 
 /// A joint as the solver sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -227,6 +232,24 @@ impl<'a, F: Float> Source<'a, F> {
             Anchors { arms: [pose.rotation[0].rotate(a), pose.rotation[1].rotate(b)], offset: pose.offset },
             pose.rotation[0],
         )
+    }
+
+    /// The spring that stands in for a rigid row, given each body's part of the row's inverse mass in each direction.
+    ///
+    /// Gauss-Seidel passes a force from row to row with a lag, and a stiff spring that acts late feeds its own swing. The
+    /// lag grows with the number of rows that share a body, so beyond [`CALM_NEIGHBOURS`] the period grows with it.
+    #[inline(always)]
+    fn softness<const N: usize>(&self, responses: [[F; 2]; N]) -> Softness<F> {
+        let Context { joint_rows, substep, .. } = self.context;
+        let a = F::from_fn(self.token, |lane| joint_rows[self.links.get(lane).local[0] as usize].into());
+        let b = F::from_fn(self.token, |lane| joint_rows[self.links.get(lane).local[1] as usize].into());
+        let calm = a.constant(CALM_NEIGHBOURS);
+        let mut neighbours = calm;
+        for [first, second] in responses {
+            let rows = (first * a + second * b) * (first + second).reciprocal_or_zero();
+            neighbours = neighbours.at_least(rows - a.constant(1.0));
+        }
+        Softness::new(calm / neighbours * substep.joint_hertz, a.constant(substep.joint_damping), substep.h)
     }
 
     /// The forces that a row was left with, as the impulses of one substep.

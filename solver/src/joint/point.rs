@@ -19,6 +19,7 @@ pub(crate) struct PointBlock<F: Float> {
     /// The symmetric effective mass: xx, xy and yy.
     mass: [F; 3],
     impulse: Vec2Wide<F>,
+    softness: Softness<F>,
     /// What warm starting at the old anchors misses: the impulse's moment about their change.
     correction: [F; 2],
     /// Whether any lane has a spring, a motor or a cap on its force.
@@ -35,6 +36,14 @@ struct PointDrive<F: Float> {
     spring: Softness<F>,
     velocity: Vec2Wide<F>,
     max_impulse: F,
+}
+
+impl<F: Float> PointDrive<F> {
+    /// A drive's anchors may be far apart. Both bodies feel its force at the second, or the pair would gain spin.
+    #[inline(always)]
+    fn arms(&self, anchors: &Anchors<F>) -> [Vec2Wide<F>; 2] {
+        [Vec2Wide::select(self.lanes, anchors.offset + anchors.arms[1], anchors.arms[0]), anchors.arms[1]]
+    }
 }
 
 impl<F: Float> PointBlock<F> {
@@ -65,14 +74,11 @@ impl<F: Float> PointBlock<F> {
     }
 
     #[inline(always)]
-    fn solve_rows(&mut self, velocities: [Twist<F>; 2], softness: Option<Softness<f32>>) -> [Twist<F>; 2] {
+    fn solve_rows(&mut self, velocities: [Twist<F>; 2], softness: Option<Softness<F>>) -> [Twist<F>; 2] {
         let [a, b] = velocities;
         let speed = (b.linear + self.arms[1].perp() * b.angular) - (a.linear + self.arms[0].perp() * a.angular);
         let mut impulse = match softness {
-            Some(softness) => {
-                let softness = Softness::<F>::splat(self.pair.token(), softness);
-                self.cancelling(speed + self.gap * softness.bias_rate) * softness.mass_scale
-            }
+            Some(softness) => self.cancelling(speed + self.gap * softness.bias_rate) * softness.mass_scale,
             None => self.cancelling(speed),
         };
         if self.has_drive {
@@ -123,11 +129,19 @@ impl<F: Float> Block<F> for PointBlock<F> {
             start.offset = Vec2Wide::select(drive.lanes, offset, start.offset);
         }
         let [x, y, ..] = source.warm_impulses(0);
-        let (arms, gap, impulse) = (start.arms, start.gap(), Vec2Wide::new(x, y));
+        let impulse = Vec2Wide::new(x, y);
+        let arms = drive.arms(&start);
+        // A body gives least along its arm, and most across it.
+        let across = [
+            pair.inverse_mass[0] + pair.inverse_inertia[0] * arms[0].dot(arms[0]),
+            pair.inverse_mass[1] + pair.inverse_inertia[1] * arms[1].dot(arms[1]),
+        ];
+        let softness = source.softness([pair.inverse_mass, across]);
         let mut block = Self {
             pair,
             arms,
-            gap,
+            gap: start.gap(),
+            softness,
             mass: [zero; 3],
             impulse,
             correction: [zero; 2],
@@ -147,21 +161,20 @@ impl<F: Float> Block<F> for PointBlock<F> {
     }
 
     #[inline(always)]
-    fn solve(&mut self, substep: &Substep, velocities: [Twist<F>; 2]) -> [Twist<F>; 2] {
+    fn solve(&mut self, _: &Substep, velocities: [Twist<F>; 2]) -> [Twist<F>; 2] {
         let [mut a, mut b] = velocities;
         a.angular -= self.correction[0] * self.pair.inverse_inertia[0];
         b.angular += self.correction[1] * self.pair.inverse_inertia[1];
-        self.solve_rows([a, b], Some(substep.joint))
+        self.solve_rows([a, b], Some(self.softness))
     }
 
     #[inline(always)]
     fn relax(&mut self, _: &Substep, deltas: &[Twist<F>; 2], velocities: [Twist<F>; 2]) -> [Twist<F>; 2] {
         let (anchors, _) = self.start.moved(deltas);
-        self.correction = [
-            (anchors.arms[0] - self.arms[0]).cross(self.impulse),
-            (anchors.arms[1] - self.arms[1]).cross(self.impulse),
-        ];
-        (self.arms, self.gap) = (anchors.arms, anchors.gap());
+        let arms = if self.has_drive { self.drive.arms(&anchors) } else { anchors.arms };
+        self.correction = [(arms[0] - self.arms[0]).cross(self.impulse), (arms[1] - self.arms[1]).cross(self.impulse)];
+        self.arms = arms;
+        self.gap = anchors.gap();
         self.update_mass();
         let velocities = self.solve_rows(velocities, None);
         self.total = self.total + self.impulse;

@@ -2,6 +2,7 @@
 //!
 //! A scene keeps nothing outside its world, so it can go on from any snapshot. It finds things by their user data.
 
+mod crane;
 mod interactions;
 mod joints;
 mod showcase;
@@ -28,7 +29,7 @@ pub struct Scene {
 }
 
 /// Every scene.
-pub const ALL: [Scene; 8] = [
+pub const ALL: [Scene; 9] = [
     stacks::PILE,
     stacks::SLEEP,
     stacks::GIANT,
@@ -36,6 +37,7 @@ pub const ALL: [Scene; 8] = [
     interactions::MIXED,
     interactions::FAST,
     sweeps::IMPACTS,
+    crane::CRANE,
     EDITS,
 ];
 

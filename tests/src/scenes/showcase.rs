@@ -7,7 +7,10 @@ use skerry2d::{Combine, MassProperties, Result};
 
 /// A world after 60 steps, with edits whose events and forces are still pending.
 pub fn showcase() -> World {
-    let mut world = World::new(Settings::default().threads(1).substeps(5).gravity([0.0, -9.0])).unwrap();
+    let settings = Settings::default().threads(1).substeps(5).gravity([0.0, -9.0]).max_strain(0.001);
+    let settings = settings.contact_hertz(25.0).contact_damping(8.0).joint_hertz(50.0).joint_damping(0.6);
+    let settings = settings.max_push_speed(2.0).min_bounce_speed(0.8).sleep_speed(0.06).sleep_time(0.4);
+    let mut world = World::new(settings).unwrap();
     let [doomed, pushed] = build(&mut world).unwrap();
     (0..60).for_each(|_| Scene::step(&mut world));
     world.remove_body(doomed).unwrap();

@@ -8,6 +8,7 @@ mod basics {
     mod bad_input;
     mod bodies;
     mod contacts;
+    mod dials;
     mod scale;
     mod sleep;
     mod stacks;
@@ -33,13 +34,17 @@ mod joints {
 }
 
 mod hard {
+    mod bounces;
     mod containment;
     mod fast_bodies;
     mod fast_joints;
     mod heavy_loads;
+    mod machines;
     mod moving_surfaces;
     mod near_misses;
     mod outlines;
     mod pace;
     mod seams;
+    mod structures;
+    mod upsets;
 }

@@ -25,12 +25,15 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 /// A body that still closes on a dynamic obstacle at this share of their relative speed stays with it.
 const STAYING_SHARE: f32 = 0.1;
+/// A body that has had this many impacts is being squeezed. Dynamic obstacles then give way, so that walls still hold it.
+const YIELDING_IMPACTS: u32 = FREE_IMPACTS.midpoint(MOST_IMPACTS);
 
 #[derive(Debug)]
 struct Flight {
     leg: Leg,
     /// The impact that ends the leg, and the number of the obstacle's leg when that was found.
     next: Option<(Impact, u32)>,
+    has_hit_static: bool,
 }
 
 /// Where all bodies go. The state has them at the end of the step, as the solver left them.
@@ -108,6 +111,13 @@ impl Flights {
         let time = impact.moment.time;
         let gap = state.rules.tolerances().touching;
         Contact::gather(&mut self.search, state, &self.traffic, (&leg, impact), gap, &mut self.contacts);
+        let kind_of = |part: u32| state.bodies.kind(state.shapes.parts[part as usize].body);
+        self.traffic.flights[index].has_hit_static |= kind_of(impact.parts[1]) == BodyType::Static;
+        if leg.number >= YIELDING_IMPACTS {
+            let pairs = self.contacts.iter().map(|contact| contact.parts).chain([impact.parts]);
+            let dynamic = pairs.filter(|parts| kind_of(parts[1]) == BodyType::Dynamic);
+            self.passed.extend(dynamic.map(|[own, obstacle]| PairKey::new(own, obstacle)));
+        }
         self.contacts.retain(|contact| !self.passed.contains(&contact.key()));
         self.cross_sensors(state, index, time);
         self.screen_contacts(state, hook);
@@ -122,12 +132,22 @@ impl Flights {
         let own = &state.bodies.states[leg.body as usize];
         let impacts = leg.number + 1;
         if impacts >= MOST_IMPACTS {
-            motion = Twist::default();
+            motion = self.last_resort(state, index, time);
         } else if own.inverse_mass > 0.0 {
             let wanted = self.riding_motion(state, impact, motion, impacts).unwrap_or(motion);
-            motion = self.response.keep_out(state, &self.contacts, time, wanted);
+            let clear = self.response.keep_out(state, &self.contacts, time, wanted);
+            motion = clear.unwrap_or_else(|| self.last_resort(state, index, time));
         }
         self.begin_leg(state, index, time, motion);
+    }
+
+    /// The motion of a body that finds no way on: it keeps its place among the walls that hold it, which may be moving.
+    fn last_resort(&self, state: &State, index: usize, time: f32) -> Twist {
+        let is_kinematic = |contact: &&Contact| {
+            state.bodies.kind(state.shapes.parts[contact.parts[1] as usize].body) == BodyType::Kinematic
+        };
+        let carrier = self.contacts.iter().find(is_kinematic).filter(|_| !self.traffic.flights[index].has_hit_static);
+        carrier.map_or_else(Twist::default, |contact| carried(contact, time))
     }
 
     /// Drops the contacts that a one-way platform or the hook lets through.
@@ -205,11 +225,7 @@ impl Flights {
         let is_dynamic = state.bodies.kind(state.shapes.parts[impact.parts[1] as usize].body) == BodyType::Dynamic;
         let pushes_on =
             -contact.rate(point, motion.linear, motion.angular) > STAYING_SHARE * motion.linear.distance(surface);
-        let carried = || Twist {
-            linear: contact.motion.carrying(contact.poses[0].center, impact.moment.time),
-            angular: contact.motion.turn.only(contact.poses[0].inverse_inertia > 0.0),
-        };
-        (impacts > FREE_IMPACTS || (is_dynamic && pushes_on)).then(carried)
+        (impacts > FREE_IMPACTS || (is_dynamic && pushes_on)).then(|| carried(contact, impact.moment.time))
     }
 
     fn begin_leg(&mut self, state: &State, index: usize, time: f32, motion: Twist) {
@@ -237,7 +253,11 @@ impl Flights {
 impl Traffic {
     fn take_off(&mut self, state: &State, bodies: &[u32], moved: impl Iterator<Item = u32>, paddles: &Paddles) {
         self.flights.clear();
-        self.flights.extend(bodies.iter().map(|&body| Flight { leg: solved_leg(state, body), next: None }));
+        self.flights.extend(bodies.iter().map(|&body| Flight {
+            leg: solved_leg(state, body),
+            next: None,
+            has_hit_static: false,
+        }));
         self.flights.sort_unstable_by_key(|flight| flight.leg.body);
         self.kinematic_reach = paddles.reach;
         self.has_bullets = bodies.iter().any(|&body| is_bullet(state, body));
@@ -295,6 +315,14 @@ impl Scenery for Traffic {
 
     fn leg_of(&self, state: &State, body: u32) -> Leg {
         self.index_of(body).map_or_else(|| solved_leg(state, body), |index| self.flights[index].leg)
+    }
+}
+
+/// The motion of a body that goes with the obstacle of a contact from `time` on.
+fn carried(contact: &Contact, time: f32) -> Twist {
+    Twist {
+        linear: contact.motion.carrying(contact.poses[0].center, time),
+        angular: contact.motion.turn.only(contact.poses[0].inverse_inertia > 0.0),
     }
 }
 

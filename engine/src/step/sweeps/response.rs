@@ -118,8 +118,9 @@ impl Response {
         parties.map(|party| (party.body, party.velocity))
     }
 
-    /// The motion nearest to `wanted` that takes the body no deeper, and if it can also out of its overlaps.
-    pub fn keep_out(&mut self, state: &State, contacts: &[Contact], time: f32, wanted: Twist) -> Twist {
+    /// The motion nearest to `wanted` that takes the body no deeper, and if it can also out of its overlaps. There
+    /// may be none.
+    pub fn keep_out(&mut self, state: &State, contacts: &[Contact], time: f32, wanted: Twist) -> Option<Twist> {
         let most_push = state.rules.tuning(state.dt).max_push_speed * state.dt;
         for (turn, most_push) in [(wanted.angular, most_push), (wanted.angular, 0.0), (0.0, 0.0)] {
             self.planes.clear();
@@ -141,10 +142,10 @@ impl Response {
                 }
             }
             if let Some(linear) = slide(wanted.linear, &self.planes) {
-                return Twist { linear, angular: turn };
+                return Some(Twist { linear, angular: turn });
             }
         }
-        Twist::default()
+        None
     }
 }
 

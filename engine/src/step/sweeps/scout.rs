@@ -53,11 +53,12 @@ impl Scout {
         let (bodies, ..) = pack.bodies();
         let fast = self.swept.len();
         let shallow = -PRESSED_SHARE * state.rules.tolerances().slop;
-        for (place, _) in pack.grounded_contacts().filter(|(place, result)| {
-            result.separation < shallow
-                && result.separation < -PRESSED_SHARE * state.bodies.props[bodies[*place] as usize].safe_travel
-        }) {
-            self.swept.push(place);
+        for ([a, b], result) in pack.contact_places() {
+            let is_in_level = (a.max(b) >= bodies.len()) & (result.separation < shallow);
+            let safe_travel = || state.bodies.props[bodies[a.min(b)] as usize].safe_travel;
+            if is_in_level && result.separation < -PRESSED_SHARE * safe_travel() {
+                self.swept.push(a.min(b));
+            }
         }
         let starts = islands.body_start();
         self.swept.extend(paddles.threatened_among(starts[pack.islands().start]..starts[pack.islands().end]));

@@ -138,6 +138,15 @@ fn bad_settings() {
         ("hit_speed", settings().hit_speed(-1.0)),
         ("max_speed", settings().max_speed(NAN)),
         ("max_boost", settings().max_boost(0)),
+        ("max_strain", settings().max_strain(0.0)),
+        ("contact_hertz", settings().contact_hertz(0.0)),
+        ("contact_damping", settings().contact_damping(-1.0)),
+        ("joint_hertz", settings().joint_hertz(f32::INFINITY)),
+        ("joint_damping", settings().joint_damping(f32::NAN)),
+        ("max_push_speed", settings().max_push_speed(-1.0)),
+        ("min_bounce_speed", settings().min_bounce_speed(f32::NAN)),
+        ("sleep_speed", settings().sleep_speed(-1.0)),
+        ("sleep_time", settings().sleep_time(0.0)),
         ("threads", settings().threads(0)),
     ];
     each(cases, |(cause, settings)| assert!(World::new(settings).unwrap_err().to_string().contains(cause)));

@@ -150,7 +150,10 @@ fn a_press_pushes_nothing_through_a_floor_and_all_comes_up_again() {
             below!(highest(world.trace(steps, |world| deepest(world, &pressed))), 0.0);
             world.edit(press).set_velocity([0.0, velocity]).unwrap();
         }
-        below!(highest(pressed.iter().map(|&id| -world.get(id).aabb().unwrap().min.y)), 0.01);
+        // Some are still tumbling, and dip as they land. One that is stuck stays down.
+        for id in pressed {
+            below!(-highest(world.trace(10, |world| world.get(id).aabb().unwrap().min.y)), 0.01);
+        }
     });
 }
 

@@ -55,7 +55,7 @@ fn any_shape_of_any_size_carries_a_thousandfold_load() {
 #[test]
 fn a_load_that_is_dropped_or_rests_on_a_column_is_held() {
     each(
-        [(1, 1000.0, 0.5), (1, 1000.0, 5.0), (1, 100.0, 2.0), (3, 200.0, 0.0), (5, 100.0, 0.0)],
+        [(1, 1000.0, 0.5), (1, 1000.0, 5.0), (1, 100.0, 2.0), (3, 1000.0, 0.0), (5, 1000.0, 0.0)],
         |(height, mass, drop)| {
             let (mut world, _) = grounded();
             (0..height).for_each(|k| _ = world.add(body(0.0, f64::from(k) + 0.5, square())));

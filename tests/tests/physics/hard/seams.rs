@@ -241,3 +241,14 @@ fn a_body_sunk_into_a_seam_comes_out_on_top() {
         below!(world.at(sunk).distance(DVec2::new(5.0, 0.3)), 0.01);
     });
 }
+
+#[test]
+fn a_shape_that_is_only_sensed_covers_no_face() {
+    let mut world = world();
+    let unsensed = InteractionFilter::default().sensor(0, 0);
+    world.add(fixed(0.0, -0.5, square().filter(unsensed)));
+    world.add(fixed(0.0, 0.0, Shape::rectangle(4.0, 4.0)));
+    let probe = world.add(body(0.0, 1.0, Shape::circle(0.25).sensor(true)));
+    world.run(120);
+    near!(world.at(probe).y, 0.25, 0.01);
+}

@@ -1,27 +1,30 @@
-//! Finds the islands in which light bodies carry a heavy one, and gives them more substeps and stiffer springs.
+//! The boost that an island will need, judged by how much lighter than a heavy body the bodies are that carry it.
 //!
 //! A body is carried by what it is jointed to, and by what touches it from below. Heavy bodies that carry each
 //! other count as one load. A load that is carried by anything immovable asks for nothing, and neither does one
-//! that nothing carries. The choice depends on the island alone.
+//! that nothing carries.
+//!
+//! A chain may be about to lift a load that still stands on the ground. So a load is also weighed against its links alone.
 
 use crate::InteractionKind;
 use crate::state::State;
-use skerry2d_solver::IslandSet;
 use skerry2d_solver::lanes::Float;
 
 /// The mass ratio that the ordinary substeps hold.
-const STEEP: f32 = 30.0;
+pub(super) const STEEP: f32 = 30.0;
 /// The ratio from which each further doubling is taken.
 const DOUBLINGS: [f64; 6] = [STEEP as f64, 80.0, 1.5e3, 6e3, 2.4e4, 9.6e4];
+/// A chain damps nothing, so its load swings past its weight. A load on links counts this many times.
+const LINK_FACTOR: f64 = 4.0;
+/// The square of the height, in bodies, at which a column buckles as soon as it is crushed.
+const STOUT: u64 = 10;
+/// Taller columns count as this tall.
+const TALLEST: usize = 16;
 /// Masses are added as integers in this fraction of the heaviest, since the order of the sum is not fixed.
 const MASS_UNITS: f64 = 4_294_967_296.0;
 
 #[derive(Debug, Default)]
-pub(super) struct Boosts {
-    /// The islands whose masses differ steeply, or that hold a body with a boost of its own.
-    candidates: Vec<usize>,
-    chosen: Vec<(usize, u32)>,
-    previous: Vec<(usize, u32)>,
+pub(super) struct Forecast {
     heavy: Vec<u32>,
     /// For each of `heavy`, another of the same load, or itself.
     leader: Vec<usize>,
@@ -29,44 +32,20 @@ pub(super) struct Boosts {
     sums: Vec<[u64; 2]>,
 }
 
-impl Boosts {
-    /// The boosted islands, ascending, and their factors.
-    pub fn chosen(&self) -> &[(usize, u32)] {
-        &self.chosen
-    }
+/// What counts as carrying a body.
+#[derive(Clone, Copy, PartialEq)]
+enum Carriers {
+    All,
+    /// The bodies jointed to it that have another joint, and those that are not dynamic.
+    Links,
+}
 
-    pub fn find_candidates(&mut self, state: &State, islands: &IslandSet) {
-        self.candidates.clear();
-        for (island, ends) in islands.body_start().windows(2).enumerate() {
-            let (mut lightest, mut heaviest, mut asks) = (f32::INFINITY, 0.0_f32, false);
-            for &body in &islands.body_order()[ends[0] as usize..ends[1] as usize] {
-                let summary = &state.bodies.summaries[body as usize];
-                (lightest, heaviest, asks) =
-                    (lightest.at_most(summary.mass), heaviest.at_least(summary.mass), asks | (summary.boost > 1));
-            }
-            if asks | (heaviest >= STEEP * lightest) {
-                self.candidates.push(island);
-            }
-        }
-    }
-
-    /// Chooses again, as normals turn without any edge changing. Returns whether the choice changed.
-    pub fn update(&mut self, state: &State, islands: &IslandSet) -> bool {
-        std::mem::swap(&mut self.chosen, &mut self.previous);
-        self.chosen.clear();
-        for index in 0..self.candidates.len() {
-            let island = self.candidates[index];
-            let boost = self.boost_of(state, islands.members_of(island..island + 1)[0]);
-            self.chosen.extend((boost > 1).then_some((island, boost)));
-        }
-        self.chosen != self.previous
-    }
-
-    fn boost_of(&mut self, state: &State, bodies: &[u32]) -> u32 {
+impl Forecast {
+    pub fn boost(&mut self, state: &State, bodies: &[u32]) -> f32 {
         let summaries = || bodies.iter().map(|&body| (body, &state.bodies.summaries[body as usize]));
-        let (lightest, asked) = summaries()
-            .fold((f32::INFINITY, 1), |(mass, boost), (_, own)| (mass.at_most(own.mass), own.boost.max(boost)));
-        let (mut ceiling, mut ratio) = (f32::INFINITY, 0.0);
+        let lightest = summaries().fold(f32::INFINITY, |mass, (_, own)| mass.at_most(own.mass));
+        let mut ceiling = f32::INFINITY;
+        let mut ratio = 0.0;
         // Tier by tier, so that a heavy body that is well supported does not hide a lighter one that is not.
         loop {
             let tier = || summaries().filter(move |(_, own)| own.mass < ceiling && own.boost == 0);
@@ -76,16 +55,17 @@ impl Boosts {
             }
             self.heavy.clear();
             self.heavy.extend(tier().filter(|(_, own)| own.mass > heaviest / STEEP).map(|(body, _)| body));
-            let steepest = self.steepest_load(state, heaviest);
-            ratio = if steepest > ratio { steepest } else { ratio };
+            let carried = self.steepest_load(state, heaviest, Carriers::All);
+            let hung = self.steepest_load(state, heaviest, Carriers::Links);
+            let hung = if hung >= DOUBLINGS[0] { LINK_FACTOR * hung } else { 0.0 };
+            ratio = [carried, hung].into_iter().fold(ratio, |most, own| if own > most { own } else { most });
             ceiling = (heaviest / STEEP).next_up();
         }
-        let needed: u32 = 1 << DOUBLINGS.iter().filter(|&&from| ratio >= from).count();
-        needed.min(state.rules.max_boost).max(asked.into())
+        f32::from(1_u8 << DOUBLINGS.iter().filter(|&&from| ratio >= from).count())
     }
 
     /// The highest ratio of a load among `heavy` to what carries it.
-    fn steepest_load(&mut self, state: &State, heaviest: f32) -> f64 {
+    fn steepest_load(&mut self, state: &State, heaviest: f32, carriers: Carriers) -> f64 {
         let units =
             |body: u32| (f64::from(state.bodies.summaries[body as usize].mass / heaviest) * MASS_UNITS + 1.0) as u64;
         self.leader.clear();
@@ -95,8 +75,16 @@ impl Boosts {
         for (index, &body) in self.heavy.iter().enumerate() {
             // Joints first: one to the ground settles the matter, however many contacts there are.
             let is_pinned = jointed(state, body).any(|other| units(other) == u64::MAX);
-            for carrier in jointed(state, body).chain((!is_pinned).then(|| beneath(state, body)).into_iter().flatten())
-            {
+            let counts =
+                |&other: &u32| carriers == Carriers::All || is_pinned || jointed(state, other).nth(1).is_some();
+            let supports = (carriers == Carriers::All && !is_pinned).then(|| beneath(state, body));
+            // A wheel bears no more than what it stands on.
+            let through = |wheel: u32| beneath(state, wheel).map(units).reduce(u64::saturating_add).unwrap_or(u64::MAX);
+            let joined = jointed(state, body)
+                .filter(counts)
+                .map(|other| (other, if is_pinned { units(other) } else { units(other).min(through(other)) }));
+            let propped = supports.into_iter().flatten().map(|other| (other, units(other) / slenderness(state, other)));
+            for (carrier, strength) in joined.chain(propped) {
                 let own = root(&mut self.leader, index);
                 let added = match self.heavy.binary_search(&carrier).map(|other| root(&mut self.leader, other)) {
                     Ok(other) if other == own => continue,
@@ -104,7 +92,7 @@ impl Boosts {
                         self.leader[other] = own;
                         std::mem::take(&mut self.sums[other])
                     }
-                    Err(_) => [0, units(carrier)],
+                    Err(_) => [0, strength],
                 };
                 self.sums[own] = [0, 1].map(|k| self.sums[own][k].saturating_add(added[k]));
             }
@@ -124,6 +112,17 @@ fn root(leader: &mut [usize], mut index: usize) -> usize {
         index = leader[index];
     }
     index
+}
+
+/// How many times less a body bears for being the top of a column, whose buckling load falls with the square of its height.
+fn slenderness(state: &State, top: u32) -> u64 {
+    let sole_support = |&body: &u32| {
+        let mut supports = beneath(state, body);
+        supports.next().filter(|_| supports.next().is_none())
+    };
+    let is_dynamic = |&body: &u32| state.bodies.summaries[body as usize].mass.is_finite();
+    let height = std::iter::successors(Some(top), sole_support).take_while(is_dynamic).take(TALLEST).count() as u64;
+    1 + height * height / STOUT
 }
 
 fn jointed(state: &State, body: u32) -> impl Iterator<Item = u32> {

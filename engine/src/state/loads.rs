@@ -1,0 +1,76 @@
+//! Keeps the forces that warm start the next step true to edits.
+
+use super::State;
+use crate::JointKind;
+use glam::Vec2;
+use skerry2d_solver::lanes::Float;
+use std::collections::BTreeSet;
+use std::f64::consts::{FRAC_PI_2, TAU};
+
+/// The acceleration, in metres a second squared, from which a force that has lost its cause would kick a body.
+const KICK: f32 = 40.0;
+
+impl State {
+    /// Follows a change to what the body weighs, given its [`moving_mass`](Self::moving_mass) before.
+    pub fn follow_loss_of_mass(&mut self, body: u32, before: f32) {
+        let after = self.moving_mass(body);
+        if after < 0.5 * before {
+            let gravity = self.rules.gravity.length().at_least(0.25 * KICK * self.rules.units_per_meter);
+            self.unload(body, (before - after) * gravity, true);
+        }
+    }
+
+    /// The mass that the body's contacts and joints may be bearing.
+    pub fn moving_mass(&self, body: u32) -> f32 {
+        if self.bodies.options(body).enabled { self.bodies.details[body as usize].mass.mass } else { 0.0 }
+    }
+
+    /// Follows the loss of a force that acted on the body.
+    ///
+    /// What bore the force would start the next step by bearing it still, and throw the light bodies on its way. So their
+    /// contacts and joints start from no force, and they from no boost. `always` includes `body` whatever it weighs.
+    pub fn unload(&mut self, body: u32, force: f32, always: bool) {
+        let heaviest = force / (KICK * self.rules.units_per_meter);
+        let is_light = |state: &Self, body: u32| state.bodies.summaries[body as usize].mass < heaviest;
+        let mut pending = Vec::from_iter((always || is_light(self, body)).then_some(body));
+        let mut seen = BTreeSet::from_iter(pending.clone());
+        while let Some(body) = pending.pop() {
+            self.bodies.held_boosts.set(body, Default::default());
+            let mut neighbors = Vec::new();
+            for joint in self.joints.of_body.edges(body).collect::<Vec<_>>() {
+                self.joints.impulses.iter_mut().for_each(|row| row[joint as usize].forces = [0.0; 4]);
+                neighbors.extend(self.joints.bodies(joint));
+            }
+            for slot in self.arbiters.of_body.edges(body) {
+                if std::mem::take(&mut self.arbiters.impulses[slot as usize].forces) != [0.0; 3] {
+                    neighbors.push(self.arbiters.records[slot as usize].other(body));
+                }
+            }
+            pending.extend(neighbors.into_iter().filter(|&other| is_light(self, other) && seen.insert(other)));
+        }
+    }
+
+    /// Turns the one force of a joint that is kept in the world's frame, after its bodies were turned by `rotation`.
+    pub fn turn_joint_force(&mut self, joint: u32, rotation: Vec2) {
+        if self.joints.rows[joint as usize].point.is_some() {
+            let [x, y, ..] = &mut self.joints.impulses[0][joint as usize].forces;
+            [*x, *y] = rotation.rotate(Vec2::new(*x, *y)).into();
+        }
+    }
+
+    /// Follows a jump in the body's angle. One of about a whole turn is an angle that wrapped, as those of `atan2` do, and
+    /// must not wind a hinge's spring. Hinges with limits, and the other kinds, see to that themselves.
+    pub fn follow_wrapped_angle(&mut self, body: u32, jump: f64) {
+        let turn = TAU.copysign(jump);
+        if (jump - turn).abs() > FRAC_PI_2 {
+            return;
+        }
+        for joint in self.joints.of_body.edges(body) {
+            let spec = &mut self.joints.specs[joint as usize];
+            if spec.kind == JointKind::Revolute && spec.spring.is_some() && spec.limits.is_none() {
+                let change = if spec.bodies[0].index == body { -turn } else { turn };
+                spec.reference_angle = spec.reference_angle.map(|angle| angle + change);
+            }
+        }
+    }
+}

@@ -34,6 +34,11 @@ pub fn check_caches(world: &mut World) {
     world.machine.checks_caches = true;
 }
 
+/// The boost that the strain of a body's island has called for, or zero.
+pub fn held_boost(world: &World, body: crate::BodyId) -> f32 {
+    world.state.bodies.held_boosts[body.index()].factor
+}
+
 /// Checks the world's internal invariants, which hold between calls. The error names the first that is broken.
 pub fn check_invariants(world: &World) -> Result<(), String> {
     world.state.audit().map_err(|error| match error {

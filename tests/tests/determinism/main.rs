@@ -119,6 +119,22 @@ fn the_scenes_use_every_feature() {
     }
 }
 
+#[test]
+fn the_crane_scene_gains_boosts_and_loses_them() {
+    let scene = scenes::ALL.iter().find(|scene| scene.name == "crane").unwrap();
+    let mut world = Way::PLAIN.world();
+    (scene.build)(&mut world).unwrap();
+    let mut boosts = Vec::new();
+    for _ in 0..scene.steps {
+        scene.edit(&mut world);
+        Scene::step(&mut world);
+        boosts.push(world.bodies().map(|body| testing::held_boost(&world, body.id())).collect::<Vec<_>>());
+    }
+    let changes = || boosts.windows(2).flat_map(|steps| steps[0].iter().zip(&steps[1]));
+    assert!(changes().any(|(before, after)| *before > 1.0 && after > before), "no boost rises");
+    assert!(changes().any(|(before, after)| *after > 1.0 && after < before), "no boost falls");
+}
+
 const STRANGER: u64 = 0xdead;
 
 /// The bits of every body that is not a stranger, in the order of their ids.

@@ -205,6 +205,7 @@ impl Flights {
             } else if let Some(index) = self.traffic.free_flight(body) {
                 self.cross_sensors(state, index, time);
                 self.begin_leg(state, index, time, motion);
+                self.traffic.flights[index].leg.was_turned_aside = true;
                 self.look_ahead(state, index);
             }
         }
@@ -236,6 +237,7 @@ impl Flights {
         flight.leg.motion = Motion::through(&pose, time, linear, angular);
         flight.leg.from = time;
         flight.leg.number += 1;
+        flight.leg.was_turned_aside = false;
         self.traffic.list_leg(state, index);
     }
 

@@ -19,16 +19,20 @@ pub(super) struct Impact {
     pub is_arrival: bool,
 }
 
+/// Where the swept part's motion came from. A part that is too deep in a wall must back out before it moves on, unless
+/// its own last impact has seen to that.
+#[derive(Clone, Copy)]
+pub(super) enum Origin<'a> {
+    /// Both bodies still have these motions from the solver.
+    Solver([&'a Motion; 2]),
+    /// Another body's impact gave it, which knew nothing of the walls around this one.
+    TurnedAside,
+    Other,
+}
+
 impl Impact {
-    /// The impact, if any, from time `from` to the end of the step. `solved` has the two bodies' motions if they are
-    /// still the solver's.
-    pub fn find(
-        state: &State,
-        parts: [u32; 2],
-        [path, other]: [&Path; 2],
-        from: f32,
-        solved: Option<[&Motion; 2]>,
-    ) -> Option<Self> {
+    /// The impact, if any, from time `from` to the end of the step.
+    pub fn find(state: &State, parts: [u32; 2], [path, other]: [&Path; 2], from: f32, origin: Origin) -> Option<Self> {
         let depths = Depths::of(state, parts);
         if path.stays_clear(other, from, depths.too_deep(0.0) * 0.75 + depths.floor.at_least(0.0)) {
             return None;
@@ -36,7 +40,12 @@ impl Impact {
         let start = path.moment(other, from);
         let distance = start.separation.distance;
         let impact = |moment, is_arrival| Self { parts, moment, is_arrival };
-        if solved.is_some_and(|motions| depths.began_below_floor(state, parts, motions)) {
+        let must_back_out = match origin {
+            Origin::Solver(motions) => depths.began_below_floor(state, parts, motions),
+            Origin::TurnedAside => distance < depths.floor,
+            Origin::Other => false,
+        };
+        if must_back_out {
             return Some(impact(start, false)).filter(|impact| !impact.is_let_through(state));
         }
         let touch_gap = state.rules.tolerances().touch;

@@ -1,6 +1,6 @@
 //! Fast kinematic bodies, which could pass through a body that is too slow to be swept for its own sake.
 
-use super::impact::Impact;
+use super::impact::{Impact, Origin};
 use crate::collide::Path;
 use crate::state::{State, Status};
 use crate::tolerances::DEEPEST_SHARE;
@@ -57,8 +57,10 @@ impl Paddles {
                 return;
             }
             self.threatened.push(body);
-            let is_struck =
-                || Impact::find(state, [other, part], [&Path::ahead(state, other, 0.0), &path], 0.0, None).is_some();
+            let is_struck = || {
+                Impact::find(state, [other, part], [&Path::ahead(state, other, 0.0), &path], 0.0, Origin::Other)
+                    .is_some()
+            };
             if state.bodies.status(body) == Status::Asleep && is_struck() {
                 self.struck_sleepers.push(body);
             }

@@ -122,9 +122,19 @@ impl Response {
     /// may be none.
     pub fn keep_out(&mut self, state: &State, contacts: &[Contact], time: f32, wanted: Twist) -> Option<Twist> {
         let most_push = state.rules.tuning(state.dt).max_push_speed * state.dt;
-        for (turn, most_push) in [(wanted.angular, most_push), (wanted.angular, 0.0), (0.0, 0.0)] {
+        let is_wall = |contact: &Contact| state.bodies.kind(bodies_of(state, contact)[1]) != BodyType::Dynamic;
+        // A dynamic obstacle may not pin a body that is too deep in a wall, or the body would creep through it.
+        let is_too_deep =
+            contacts.iter().any(|contact| contact.least_separation() < Depths::of(state, contact.parts).floor);
+        let attempts = [
+            (wanted.angular, most_push, false),
+            (wanted.angular, most_push, is_too_deep),
+            (wanted.angular, 0.0, false),
+            (0.0, 0.0, false),
+        ];
+        for (turn, most_push, walls_only) in attempts {
             self.planes.clear();
-            for contact in contacts {
+            for contact in contacts.iter().filter(|contact| !walls_only || is_wall(contact)) {
                 let floor = FLOOR_SHARE * Depths::of(state, contact.parts).floor;
                 for point in contact.points() {
                     // The overlap of a lasting contact is the solver's spring, and is left to it.

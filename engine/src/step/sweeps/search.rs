@@ -1,6 +1,6 @@
 //! What a body meets along one straight leg of its path.
 
-use super::impact::Impact;
+use super::impact::{Impact, Origin};
 use crate::collide::{Motion, Path};
 use crate::geometry::{Hull, Placed, separation};
 use crate::state::State;
@@ -17,11 +17,13 @@ pub(super) struct Leg {
     pub from: f32,
     /// How many legs came before it in this step. The first is the solver's motion.
     pub number: u32,
+    /// Whether it began at an impact of another body, and not at one of its own.
+    pub was_turned_aside: bool,
 }
 
 impl Leg {
     pub fn first(body: u32, motion: Motion) -> Self {
-        Self { body, motion, from: 0.0, number: 0 }
+        Self { body, motion, from: 0.0, number: 0, was_turned_aside: false }
     }
 }
 
@@ -115,8 +117,12 @@ impl Search {
         impacts.clear();
         Self::encounters(&mut self.near, state, scenery, leg, 0.0, |encounter| {
             if encounter.kind == InteractionKind::Collision && !passed(encounter.key) {
-                let solved = (leg.number + encounter.leg.number == 0).then_some([&leg.motion, &encounter.leg.motion]);
-                impacts.extend(Impact::find(state, encounter.parts, encounter.paths, encounter.from, solved));
+                let origin = match (leg.number, encounter.leg.number) {
+                    (0, 0) => Origin::Solver([&leg.motion, &encounter.leg.motion]),
+                    _ if leg.was_turned_aside => Origin::TurnedAside,
+                    _ => Origin::Other,
+                };
+                impacts.extend(Impact::find(state, encounter.parts, encounter.paths, encounter.from, origin));
             }
         });
         impacts.sort_unstable_by(|a, b| a.moment.time.total_cmp(&b.moment.time).then(a.parts.cmp(&b.parts)));

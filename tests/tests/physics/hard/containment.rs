@@ -82,20 +82,28 @@ fn nothing_leaves_a_room_of_any_shape_whatever_it_weighs_or_is_tied_to() {
     });
 }
 
+fn check_moving_cage(dice: &mut Dice) {
+    let corners = regular(dice.pick(&[4, 6, 24]), 4.0);
+    let mut world = world();
+    let speed = dice.spread(1.0, 100.0);
+    let cage = Body::kinematic().shapes(room(dice, &corners));
+    world.add(cage.velocity(dice.vector(speed)).angular_velocity(dice.number(-6.0, 6.0)));
+    for (x, y) in pairs(-1..=1, -1..=1) {
+        let shape = any_shape(dice).restitution(dice.pick(&[0.0, 0.8]));
+        world.add(body(f64::from(x), f64::from(y), shape).asleep(dice.chance(0.3)).bullet(dice.chance(0.3)));
+    }
+    below!(highest(world.trace(120, |world| furthest_out(world, &corners))), 0.0);
+}
+
 #[test]
 fn nothing_leaves_a_cage_that_moves_and_turns() {
-    family(16, |dice| {
-        let corners = regular(dice.pick(&[4, 6, 24]), 4.0);
-        let mut world = world();
-        let speed = dice.spread(1.0, 100.0);
-        let cage = Body::kinematic().shapes(room(dice, &corners));
-        world.add(cage.velocity(dice.vector(speed)).angular_velocity(dice.number(-6.0, 6.0)));
-        for (x, y) in pairs(-1..=1, -1..=1) {
-            let shape = any_shape(dice).restitution(dice.pick(&[0.0, 0.8]));
-            world.add(body(f64::from(x), f64::from(y), shape).asleep(dice.chance(0.3)).bullet(dice.chance(0.3)));
-        }
-        below!(highest(world.trace(120, |world| furthest_out(world, &corners))), 0.0);
-    });
+    family(16, check_moving_cage);
+}
+
+/// This seed flings a small triangle into a corner, under bullets that strike it in every step.
+#[test]
+fn bullets_do_not_work_a_cornered_body_through_a_wall() {
+    check_moving_cage(&mut Dice::new(1402));
 }
 
 #[test]
@@ -175,6 +183,11 @@ fn neither_a_load_nor_a_force_nor_a_joint_drags_a_body_through_a_floor() {
             world.edit(victim).apply_force(force).unwrap();
             world.run(1);
             below!(deepest(&world, &[victim]), 0.0);
+            // What skids off the floor's end may drift back under it, and has crossed nothing.
+            if world.get(victim).center_of_mass().x.abs() >= 98.0 {
+                world.edit(victim).set_position([0.0, 0.6]).unwrap();
+                world.edit(victim).set_velocity(Vec2::ZERO).unwrap();
+            }
         }
     });
 }

@@ -119,7 +119,8 @@ impl Report<'_> {
     fn summary(&self, name: &str) -> String {
         let Self { steps, threads, simd, ms_per_step, hash, .. } = self;
         let world = &self.bodies.0.world;
-        let (bodies, stats) = (world.body_count(), world.stats());
+        let bodies = world.body_count();
+        let stats = world.stats();
         let mut text = format!("scene          {name}\n");
         text += &format!("ran            steps {steps}, threads {threads}, simd {simd}\n");
         text += &format!(

@@ -73,7 +73,8 @@ impl Broadphase {
         if placement == Placement::Resting {
             let leaf = self.resting.insert(proxy, owner, aabb);
             let record = &mut self.proxies[proxy as usize];
-            (record.leaf, record.home) = (leaf, Home::RestingTree);
+            record.leaf = leaf;
+            record.home = Home::RestingTree;
         } else {
             self.house_moving(proxy);
         }
@@ -130,7 +131,8 @@ impl Broadphase {
     /// been inserted again or removed since the last search.
     #[inline]
     pub fn still_paired(&self, a: u32, b: u32) -> bool {
-        let (first, second) = (&self.proxies[a as usize], &self.proxies[b as usize]);
+        let first = &self.proxies[a as usize];
+        let second = &self.proxies[b as usize];
         let kept = |proxy: &Proxy| (proxy.home != Home::Absent) & (proxy.searched.min.x <= proxy.searched.max.x);
         first.aabb.overlaps(&second.aabb) & kept(first) & kept(second) & (self.is_moving(a) | self.is_moving(b))
     }

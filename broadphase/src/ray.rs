@@ -40,7 +40,8 @@ impl BoxCast {
     /// The box around the motion between two fractions.
     #[inline]
     pub(crate) fn bounds(&self, from: f64, to: f64) -> Aabb {
-        let (start, end) = (self.origin + self.translation * from, self.origin + self.translation * to);
+        let start = self.origin + self.translation * from;
+        let end = self.origin + self.translation * to;
         Aabb::rounded_outward(start.min(end) - self.half_size, start.max(end) + self.half_size)
     }
 }

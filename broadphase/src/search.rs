@@ -152,13 +152,17 @@ impl Columns {
                 },
             );
         self.changed.resize(count, 0);
-        let (mut reach, mut changed) = (f32::NEG_INFINITY, 0);
+        let mut reach = f32::NEG_INFINITY;
+        let mut changed = 0;
         for (index, Entry { aabb, proxy, .. }) in strip.entries.iter().enumerate() {
             let is_changed = flags[*proxy as usize] & CHANGED != 0;
-            (min_x[index], min_y[index], max_y[index]) = (aabb.min.x, aabb.min.y, aabb.max.y);
+            min_x[index] = aabb.min.x;
+            min_y[index] = aabb.min.y;
+            max_y[index] = aabb.max.y;
             let max_x = [aabb.max.x, f32::NEG_INFINITY][usize::from(is_changed)];
             reach = if max_x > reach { max_x } else { reach };
-            (unchanged_max_x[index], reaches[index]) = (max_x, reach);
+            unchanged_max_x[index] = max_x;
+            reaches[index] = reach;
             self.changed[changed] = index as u32;
             changed += usize::from(is_changed);
         }
@@ -241,7 +245,8 @@ fn search_trees_from_strip(
     if broadphase.resting.is_empty() && broadphase.moving.is_empty() {
         return Ok(());
     }
-    let (bottom, span) = (broadphase.strips.bottom(strip), 2.0 * broadphase.strips.height);
+    let bottom = broadphase.strips.bottom(strip);
+    let span = 2.0 * broadphase.strips.height;
     let entry = |index: &u32| &strip.entries[*index as usize];
     let mut rest = changed;
     while let Some(first) = rest.first().map(entry) {

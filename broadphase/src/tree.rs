@@ -86,7 +86,8 @@ impl Tree {
         if self.is_empty() || !wanted(self.node(self.root)) {
             return;
         }
-        let (mut stack, mut depth) = ([self.root; STACK_DEPTH], 1);
+        let mut stack = [self.root; STACK_DEPTH];
+        let mut depth = 1;
         while depth > 0 {
             depth -= 1;
             let node = self.node(stack[depth]);
@@ -103,7 +104,8 @@ impl Tree {
 
     /// Visits the proxies along `cast`, nearer branches first. `visit` may lower `limit`.
     pub(crate) fn cast(&self, cast: &BoxCast, limit: &mut f64, visit: &mut impl FnMut(u32, &mut f64)) {
-        let (mut stack, mut depth) = ([self.root; STACK_DEPTH], usize::from(!self.is_empty()));
+        let mut stack = [self.root; STACK_DEPTH];
+        let mut depth = usize::from(!self.is_empty());
         while depth > 0 {
             depth -= 1;
             let node = self.node(stack[depth]);

@@ -54,7 +54,8 @@ impl FixedStep {
     /// # Errors
     /// If the time is negative or not finite.
     pub fn advance(&mut self, seconds: impl Into<f64>) -> Result<u32> {
-        let (seconds, dt) = (seconds.into(), f64::from(self.dt));
+        let seconds = seconds.into();
+        let dt = f64::from(self.dt);
         check::that(seconds >= 0.0 && seconds.is_finite(), "the frame time", seconds, "finite, and zero or more")?;
         let total = self.remainder + seconds;
         // 1/60 in double precision is a hair short of 1/60 in single, and must still make a step.
@@ -92,7 +93,8 @@ pub struct Pose {
 impl Pose {
     pub(crate) fn within_step(body: BodyRef, fraction: f32) -> Self {
         let (shift, turn) = body.last_move();
-        let (back, turn) = (f64::from(1.0 - fraction), f64::from(turn));
+        let back = f64::from(1.0 - fraction);
+        let turn = f64::from(turn);
         let mut pose =
             Self { position: body.precise_position(), angle: body.precise_angle(), rotation: body.rotation() };
         if back * turn != 0.0 {

@@ -234,7 +234,8 @@ impl Settings {
     /// Refuses a step in which more than `base + per_shape * shapes` pairs of shapes overlap, rather than run out
     /// of memory. Default 500,000 and 32.
     pub fn pair_budget(mut self, base: u32, per_shape: u32) -> Self {
-        (self.rules.base_pairs, self.rules.pairs_per_shape) = (base, per_shape);
+        self.rules.base_pairs = base;
+        self.rules.pairs_per_shape = per_shape;
         self
     }
 

@@ -98,7 +98,8 @@ pub(crate) fn prepare_blocks<F: Float, B: Block<F>>(
         token,
         #[inline(always)]
         || {
-            let (mut ahead, mut padded) = (links.chunks(F::LANES).skip(1), [Link::default(); MOST_LANES]);
+            let mut ahead = links.chunks(F::LANES).skip(1);
+            let mut padded = [Link::default(); MOST_LANES];
             for (index, mut links) in links.chunks(F::LANES).enumerate() {
                 for link in ahead.next().filter(|_| context.is_cold).unwrap_or_default() {
                     B::prefetch(context.inputs, link.item);

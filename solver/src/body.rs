@@ -51,7 +51,8 @@ impl BodyState {
     #[inline]
     pub fn set_angle(&mut self, angle: f64) {
         let Vec2Wide { x, y } = rotation(wrapped(angle) as f32);
-        (self.angle, self.rotation) = (angle, Vec2::new(x, y));
+        self.angle = angle;
+        self.rotation = Vec2::new(x, y);
     }
 
     /// The rotation and the inverse masses.
@@ -152,12 +153,13 @@ impl Integrator {
         for records in [&mut self.unconstrained, &mut self.kick, &mut self.keep] {
             records.resize(padded, [0.0; 4]);
         }
-        let (zero, one) = (F::splat(token, 0.0), F::splat(token, 1.0));
+        let zero = F::splat(token, 0.0);
+        let one = F::splat(token, 1.0);
         let outputs = self.kick.chunks_exact_mut(F::LANES).zip(self.keep.chunks_exact_mut(F::LANES));
         for ((block, states), (kick, keep)) in own.chunks(F::LANES).zip(states.chunks(F::LANES)).zip(outputs) {
             let body = F::indices(token, |lane| block[lane.min(block.len() - 1)]);
-            let (state, props) =
-                (|lane: usize| &states[lane.min(states.len() - 1)], |lane| &inputs.props[body[lane] as usize]);
+            let state = |lane: usize| &states[lane.min(states.len() - 1)];
+            let props = |lane| &inputs.props[body[lane] as usize];
             let [_, _, inverse_mass, inverse_inertia] = F::gather(token, |lane| state(lane).frame());
             let [force_x, force_y, torque, gravity_scale] = F::gather(token, |lane| props(lane).loads());
             let [linear_damping, angular_damping, ..] = F::gather(token, |lane| props(lane).traits());
@@ -165,7 +167,8 @@ impl Integrator {
             let x = force_x * inverse_mass + weight * inputs.tuning.gravity.x;
             let y = force_y * inverse_mass + weight * inputs.tuning.gravity.y;
             F::scatter([x * h, y * h, torque * inverse_inertia * h, zero], |lane, record| kick[lane] = record);
-            let (linear, angular) = (one / (linear_damping * h + 1.0), one / (angular_damping * h + 1.0));
+            let linear = one / (linear_damping * h + 1.0);
+            let angular = one / (angular_damping * h + 1.0);
             F::scatter([linear, linear, angular, zero], |lane, record| keep[lane] = record);
         }
         for records in [&mut self.unconstrained, &mut self.kick, &mut self.keep] {
@@ -201,7 +204,8 @@ impl Integrator {
         }
         let velocity = &mut self.velocity.as_flattened_mut()[..count];
         let unconstrained = &mut self.unconstrained.as_flattened_mut()[..count];
-        let (kick, keep) = (&self.kick.as_flattened()[..count], &self.keep.as_flattened()[..count]);
+        let kick = &self.kick.as_flattened()[..count];
+        let keep = &self.keep.as_flattened()[..count];
         for k in 0..count {
             let carried = velocity[k] - unconstrained[k];
             unconstrained[k] = velocity[k] * keep[k] + kick[k];
@@ -224,7 +228,8 @@ impl Integrator {
     /// in free flight it drains energy, and the true path is known.
     pub fn follow_parabolas(&mut self, bodies: &[u32], dt: f32) {
         for &body in bodies {
-            let (delta, kick) = (&mut self.delta[body as usize], &self.kick[body as usize]);
+            let delta = &mut self.delta[body as usize];
+            let kick = &self.kick[body as usize];
             (0..4).for_each(|k| delta[k] -= kick[k] * (0.5 * dt));
         }
     }
@@ -261,7 +266,8 @@ impl Integrator {
         for (((block, start), (velocity, delta)), (states, travels)) in blocks.zip(solved).zip(outputs) {
             let body = F::indices(token, |lane| block[lane.min(block.len() - 1)]);
             for lane in 0..F::LANES {
-                let (state, [x, y, turn, _]) = (&mut states[lane], delta[lane]);
+                let state = &mut states[lane];
+                let [x, y, turn, _] = delta[lane];
                 *state = start[lane];
                 state.center += Vec2::new(x, y).as_dvec2();
                 state.angle += f64::from(turn);
@@ -269,8 +275,8 @@ impl Integrator {
             let [_, _, sleepiness, _] = F::gather(token, |lane| inputs.props[body[lane] as usize].traits());
             let [x, y, turn, _] = F::gather(token, |lane| delta[lane]);
             let [_, _, inverse_mass, inverse_inertia] = F::gather(token, |lane| states[lane].frame());
-            let (radius, core_radius) =
-                (F::from_fn(token, |lane| states[lane].radius), F::from_fn(token, |lane| states[lane].core_radius));
+            let radius = F::from_fn(token, |lane| states[lane].radius);
+            let core_radius = F::from_fn(token, |lane| states[lane].core_radius);
             let (speed, [vx, vy, w]) =
                 limited(F::gather(token, |lane| velocity[lane]), [inverse_mass, inverse_inertia], &inputs.tuning);
 
@@ -283,11 +289,15 @@ impl Integrator {
             let facing = rotation(F::from_fn(token, |lane| wrapped(states[lane].angle) as f32));
             F::scatter([facing.x, facing.y, inverse_mass, inverse_inertia], |lane, [x, y, mass, inertia]| {
                 let state = &mut states[lane];
-                (state.rotation, state.inverse_mass, state.inverse_inertia) = (Vec2::new(x, y), mass, inertia);
+                state.rotation = Vec2::new(x, y);
+                state.inverse_mass = mass;
+                state.inverse_inertia = inertia;
             });
             F::scatter([vx, vy, w, quiet_time], |lane, [x, y, w, quiet_time]| {
                 let state = &mut states[lane];
-                (state.velocity, state.angular_velocity, state.quiet_time) = (Vec2::new(x, y), w, quiet_time);
+                state.velocity = Vec2::new(x, y);
+                state.angular_velocity = w;
+                state.quiet_time = quiet_time;
             });
             F::scatter([x, y, turn, turn.abs() * core_radius], |lane, [x, y, turn, swing]| {
                 travels[lane] = Travel { shift: Vec2::new(x, y), turn, swing };
@@ -300,7 +310,8 @@ impl Integrator {
 #[inline(always)]
 fn limited<F: Float>([x, y, w, _]: [F; 4], [inverse_mass, inverse_inertia]: [F; 2], tuning: &Tuning) -> (F, [F; 3]) {
     let speed = (x * x + y * y).sqrt();
-    let (max_speed, max_spin) = (x.constant(tuning.max_speed), x.constant(tuning.max_angular_speed));
+    let max_speed = x.constant(tuning.max_speed);
+    let max_spin = x.constant(tuning.max_angular_speed);
     // Dividing keeps an infinite speed from passing as a finite one.
     let scale = F::select(speed.greater(max_speed) & inverse_mass.positive(), max_speed / speed, x.constant(1.0));
     let w = F::select(w.abs().greater(max_spin) & inverse_inertia.positive(), w / w.abs() * max_spin, w);

@@ -40,7 +40,8 @@ impl Schedule {
         }
         palette.taken.clear();
         palette.taken.resize(body_count, 0);
-        let (taken, cursors) = (&mut palette.taken[..], &mut self.ends);
+        let taken = &mut palette.taken[..];
+        let cursors = &mut self.ends;
         palette.colors.clear();
         palette.colors.extend(links.iter().map(|link| {
             let [a, b] = link.local.map(|body| body as usize);

@@ -93,7 +93,8 @@ impl<W, N: Block<f32>> Family<W, N> {
         W: Block<F, Output = N::Output>,
     {
         out.resize(schedule.links.len(), N::Output::default());
-        let (results, mut rest) = (Cell::from_mut(&mut out[..]).as_slice_of_cells(), &mut self.wide[..]);
+        let results = Cell::from_mut(&mut out[..]).as_slice_of_cells();
+        let mut rest = &mut self.wide[..];
         for links in schedule.colors() {
             let blocks;
             (blocks, rest) = rest.split_at_mut(links.len().div_ceil(F::LANES));

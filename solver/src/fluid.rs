@@ -69,11 +69,13 @@ impl Side<'_> {
 
 /// Applies one substep's impulses, in order, and adds them to `totals`.
 pub(crate) fn apply(links: &[Link], context: &Context, bodies: PackBodies, totals: &mut [FluidImpulses]) {
-    let (inputs, h) = (context.inputs, context.substep.h);
+    let inputs = context.inputs;
+    let h = context.substep.h;
     for (link, total) in links.iter().zip(totals) {
         let immersion = &inputs.immersions[link.item as usize];
         let order = if immersion.flipped { [1, 0] } else { [0, 1] };
-        let (local, states) = (order.map(|k| link.local[k]), order.map(|k| context.start.at(link.local[k])));
+        let local = order.map(|k| link.local[k]);
+        let states = order.map(|k| context.start.at(link.local[k]));
         let [mut fluid, mut body] = [0, 1].map(|k| Side {
             state: states[k],
             velocity: Vec3::from_slice(&bodies.velocity(local[k])),

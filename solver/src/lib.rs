@@ -38,6 +38,8 @@ pub use extra::ExtraContacts;
 pub use fluid::{FluidImpulses, Immersion};
 pub use islands::IslandSet;
 #[doc(hidden)]
+pub use islands::{EditedEdges, IslandUpdater, Renumbering, find_root};
+#[doc(hidden)]
 pub use joint::{AngleRow, Drive, Joint, JointOutline, LineKind, LineRow, PointRow, RowImpulses};
 #[doc(hidden)]
 pub use pack::{Edge, Graph, JointError, Pack, PackResults};

@@ -19,7 +19,8 @@ pub(crate) struct Lookahead<'a> {
 impl<'a> Lookahead<'a> {
     /// Spreads the fetching of `next`, which is planned, over the solving of `visits` constraints.
     pub fn new(next: &mut Pack, inputs: &StepInputs, visits: usize, addresses: &'a mut Vec<usize>) -> Self {
-        let (bodies, constraints) = (&next.bodies[..next.own], next.constraint_count());
+        let bodies = &next.bodies[..next.own];
+        let constraints = next.constraint_count();
         next.was_fetched = cfg!(target_arch = "x86_64") && bodies.len() + constraints <= MOST_RECORDS.min(visits / 2);
         if !next.was_fetched {
             return Self::default();
@@ -30,8 +31,8 @@ impl<'a> Lookahead<'a> {
         addresses.extend(next.contacts.links.iter().flat_map(|link| inputs.contact_addresses(link.item)));
         for (schedule, record) in next.rows.iter().zip(RECORD_OF) {
             addresses.extend(schedule.links.iter().flat_map(|link| {
-                let (joint, row) =
-                    (address_of(inputs.joints, link.item), address_of(&inputs.row_impulses[record], link.item));
+                let joint = address_of(inputs.joints, link.item);
+                let row = address_of(&inputs.row_impulses[record], link.item);
                 [joint, joint + LINE, joint + size_of::<Joint>() - 1, row]
             }));
         }

@@ -109,12 +109,14 @@ pub(crate) struct Planner {
 impl Pack {
     /// Gives the pack a run of islands. `boost` multiplies their substeps and their stiffness.
     pub fn assign_islands(&mut self, islands: Range<usize>, boost: f32) {
-        (self.islands, self.boost, self.is_planned) = (islands, boost, false);
+        self.islands = islands;
+        self.boost = boost;
+        self.is_planned = false;
         self.bodies.clear();
     }
 
     /// Gives the pack bodies that are in no island, and only coast.
-    pub fn assign_coasting(&mut self, bodies: &[u32]) {
+    pub fn assign_kinematic(&mut self, bodies: &[u32]) {
         self.assign_islands(0..0, 1.0);
         self.bodies.extend_from_slice(bodies);
     }
@@ -129,6 +131,19 @@ impl Pack {
         self.boost = boost;
     }
 
+    /// Follows the pack's islands to new numbers, and keeps the plan. Their bodies and edges must be as they were.
+    pub fn renumber_islands(&mut self, islands: Range<usize>) {
+        debug_assert_eq!(islands.len(), self.islands.len());
+        self.islands = islands;
+    }
+
+    /// Each of the pack's islands, with the places of its bodies in [`bodies`](Self::bodies).
+    pub fn island_places<'a>(&self, islands: &'a IslandSet) -> impl Iterator<Item = (usize, Range<usize>)> + use<'a> {
+        let starts = &islands.body_start()[self.islands.start..];
+        let places = |ends: &[u32]| (ends[0] - starts[0]) as usize..(ends[1] - starts[0]) as usize;
+        self.islands().zip(starts.windows(2).map(places))
+    }
+
     /// The pack's islands.
     pub fn islands(&self) -> Range<usize> {
         self.islands.clone()
@@ -136,13 +151,15 @@ impl Pack {
 
     /// The solved bodies, with their new states and how far they went.
     pub fn bodies(&self) -> (&[u32], &[BodyState], &[Travel]) {
-        let (BodyResults { states, travels }, count) = (&self.results.bodies, self.own);
+        let BodyResults { states, travels } = &self.results.bodies;
+        let count = self.own;
         (&self.bodies[..count], &states[..count], &travels[..count])
     }
 
     /// As [`bodies`](Self::bodies), for corrections after the solve.
     pub fn bodies_mut(&mut self) -> (&[u32], &mut [BodyState], &mut [Travel]) {
-        let (BodyResults { states, travels }, count) = (&mut self.results.bodies, self.own);
+        let BodyResults { states, travels } = &mut self.results.bodies;
+        let count = self.own;
         (&self.bodies[..count], &mut states[..count], &mut travels[..count])
     }
 
@@ -209,7 +226,8 @@ impl Pack {
         for (edge, outline) in joint_order.iter().map(|&index| &graph.joints[index as usize]) {
             let JointOutline { mut rows, is_running } = *outline;
             while rows != 0 {
-                let (kind, local) = (rows.trailing_zeros() as usize, self.localize(edge, graph.islands, first_place));
+                let kind = rows.trailing_zeros() as usize;
+                let local = self.localize(edge, graph.islands, first_place);
                 planner.rows[kind].push(Link { item: edge.item, local });
                 self.driven.extend(is_running.then_some(local[0].min(local[1])));
                 rows &= rows - 1;

@@ -50,7 +50,8 @@ macro_rules! for_each_row_family {
             angles Angle, slides Slide, distances Distance, pulleys Pulley, rails Rail, points Point)
     };
     (@each $families:expr, $pack:expr, $family:ident, $kind:ident, $call:expr, $($field:ident $variant:ident),+) => {$(
-        let ($family, $kind) = (&mut $families.$field, RowKind::$variant as usize);
+        let $family = &mut $families.$field;
+        let $kind = RowKind::$variant as usize;
         if !$pack.rows[$kind].links.is_empty() {
             $call;
         }
@@ -150,7 +151,9 @@ impl Pack {
     /// Whether most constraints join bodies of nearby index. In a well-stirred pile they do not, and helpers would
     /// spend longer passing the bodies between their caches than they save.
     fn is_divisible(&self) -> bool {
-        let (own, mut near, mut far) = (self.own as u32, 0, 0);
+        let own = self.own as u32;
+        let mut near = 0;
+        let mut far = 0;
         for link in self.rows.iter().chain([&self.contacts]).flat_map(|schedule| schedule.links.iter().step_by(16)) {
             let [a, b] = link.local;
             *(if a.max(b) < own && a.abs_diff(b) > own / 8 + 64 { &mut far } else { &mut near }) += 1;
@@ -190,7 +193,8 @@ impl Kernel for Solve<'_> {
             };
         }
         let Self { pack, inputs, extra, scratch, crew, mut lookahead } = self;
-        let (integrator, families) = (&mut scratch.integrator, Families::<F>::in_scratch(&mut scratch.families));
+        let integrator = &mut scratch.integrator;
+        let families = Families::<F>::in_scratch(&mut scratch.families);
         let mut results = std::mem::take(&mut pack.results);
         let substep = Substep::new(&inputs.tuning, pack.boost);
         let (own, ghosts) = pack.bodies.split_at(pack.own);

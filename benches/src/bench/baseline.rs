@@ -24,7 +24,8 @@ impl Baseline {
                 output::remark(&format!("note: the baseline has no run like {}", row.label()));
                 continue;
             };
-            let (before, now) = (old.middle.mean_ms, row.middle.mean_ms);
+            let before = old.middle.mean_ms;
+            let now = row.middle.mean_ms;
             row.change = ratio(now - before, before);
             if let Some(change) = row.change.filter(|&change| change > tolerance && always_slower(row, old)) {
                 let percent = 100.0 * change;
@@ -40,7 +41,8 @@ impl Baseline {
 }
 
 fn same_work(old: &Row, new: &Row) -> bool {
-    let (a, b) = (&old.middle, &new.middle);
+    let a = &old.middle;
+    let b = &new.middle;
     (&old.scene, a.bodies, a.steps, a.threads, &a.simd) == (&new.scene, b.bodies, b.steps, b.threads, &b.simd)
 }
 

@@ -75,8 +75,10 @@ pub fn serve(arguments: &Arguments) -> Outcome {
 }
 
 fn measure(mut simulation: Simulation, steps: u64) -> Outcome<Measurement> {
-    let (mut timing, mut times) = (Timing::default(), Vec::new());
-    let (mut in_largest, mut awake) = (0, 0);
+    let mut timing = Timing::default();
+    let mut times = Vec::new();
+    let mut in_largest = 0;
+    let mut awake = 0;
     for _ in 0..steps {
         let time = simulation.advance()?;
         let stats = simulation.world.stats();

@@ -114,7 +114,8 @@ fn measure_scene(
             progress.inc(1);
         }
     }
-    let (name, scale) = (name.display().to_string(), arguments.scale.unwrap_or(1.0));
+    let name = name.display().to_string();
+    let scale = arguments.scale.unwrap_or(1.0);
     let mut rows: Vec<Row> = rounds.into_iter().map(|rounds| Row::new(&name, scale, rounds)).collect();
     results::add_speedups(&mut rows);
     Ok(rows)

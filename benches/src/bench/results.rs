@@ -74,7 +74,8 @@ pub fn ratio(value: f64, whole: f64) -> Option<f64> {
 pub fn add_speedups(rows: &mut [Row]) {
     let Some(single) = rows.iter().find(|row| row.middle.threads == 1) else { return };
     // Amdahl's law, at any number of threads.
-    let (single_ms, cap) = (single.middle.mean_ms, ratio(1.0, single.sequential_share));
+    let single_ms = single.middle.mean_ms;
+    let cap = ratio(1.0, single.sequential_share);
     for row in rows {
         row.speedup = ratio(single_ms, row.middle.mean_ms);
         row.efficiency = row.speedup.map(|speedup| speedup / row.middle.threads as f64);

@@ -13,7 +13,8 @@ pub fn clip(mut line: Vec<DVec2>, region: Region) -> Vec<DVec2> {
         }
         let mut kept: Vec<DVec2> = line.first().copied().filter(|&first| depth(first) >= 0.0).into_iter().collect();
         for ends in line.windows(2) {
-            let (from, to) = (depth(ends[0]), depth(ends[1]));
+            let from = depth(ends[0]);
+            let to = depth(ends[1]);
             if (from < 0.0) != (to < 0.0) {
                 let mut crossing = ends[0] + (ends[1] - ends[0]) * (from / (from - to));
                 crossing[axis] = limit;

@@ -70,7 +70,9 @@ impl Framing {
     /// Takes in the bodies that can move, and what is static near them: a floor 200 m long must not shrink a ball
     /// to a speck.
     pub fn of(world: &World, given: Option<Region>) -> Outcome<Self> {
-        let (mut joints, mut fixed, mut moving) = (Region::EMPTY, Vec::new(), Vec::new());
+        let mut joints = Region::EMPTY;
+        let mut fixed = Vec::new();
+        let mut moving = Vec::new();
         let drawn = world.draw(&DrawOptions::default().coloring(Coloring::BodyType), |item| {
             if let Figure::Joint { points, .. } = item.figure {
                 joints = joints.union(Region::around(points));

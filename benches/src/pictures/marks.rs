@@ -78,7 +78,8 @@ impl<'a> Sheet<'a> {
     }
 
     fn marks_of(&self, item: Item, each: &mut dyn FnMut(Mark)) {
-        let (color, subject) = (item.class.color(), item.subject);
+        let color = item.class.color();
+        let subject = item.subject;
         let stroked = |lines, color, width| Mark { lines, fill: None, stroke: Some((color, width)), subject };
         let dot = |point, radius| Mark {
             lines: vec![ring(self.to_pixels(point), radius)],

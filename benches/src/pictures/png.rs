@@ -15,7 +15,8 @@ pub fn draw(sheet: &Sheet) -> Outcome<Vec<u8>> {
             image.fill_path(&path, &paint(fill), FillRule::Winding, Transform::identity(), None);
         }
         if let Some((ink, width)) = mark.stroke {
-            let (line_cap, line_join) = (LineCap::Round, LineJoin::Round);
+            let line_cap = LineCap::Round;
+            let line_join = LineJoin::Round;
             let stroke = Stroke { width: width as f32, line_cap, line_join, ..Stroke::default() };
             image.stroke_path(&path, &paint(ink), &stroke, Transform::identity(), None);
         }

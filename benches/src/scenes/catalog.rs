@@ -29,7 +29,8 @@ fn add_pyramid(draft: &mut Draft, rows: u32, left: f64, floor: f64) {
 fn add_mixers(draft: &mut Draft, count: u32) {
     let shapes = assortment(0.25);
     for d in 0..count {
-        let (x, y) = (f64::from(12 * (d % 20)), f64::from(12 * (d / 20)));
+        let x = f64::from(12 * (d % 20));
+        let y = f64::from(12 * (d / 20));
         let spin = 0.6 + 0.1 * f64::from(d % 5);
         draft.add(body(x, y, drum(7.0, 0.4)).with("type", "kinematic").with("angular_velocity", spin));
         for k in 0..100 {
@@ -149,7 +150,8 @@ pub fn ragdolls(scale: f64) -> Draft {
     let mut draft = Draft::new(300).with("sleep", false);
     draft.add(fixed(0.0, 0.0, grid(count.div_ceil(100), 308).map(tile)));
     for d in 0..count {
-        let (x, y) = (3 * (d % 100), 12 * (d / 100) + 2 + d % 7);
+        let x = 3 * (d % 100);
+        let y = 12 * (d / 100) + 2 + d % 7;
         add_ragdoll(&mut draft, x.into(), y.into(), 0.3 * (f64::from(d % 5) - 2.0));
     }
     draft
@@ -157,7 +159,8 @@ pub fn ragdolls(scale: f64) -> Draft {
 
 pub fn debris(scale: f64) -> Draft {
     let count = scaled(50_000, scale);
-    let (side, shapes) = (count.isqrt() + 1, assortment(0.25));
+    let side = count.isqrt() + 1;
+    let shapes = assortment(0.25);
     let mut draft = Draft::new(200).with("gravity", [0, 0]).with("sleep", false);
     for k in 0..count {
         let velocity = [12.9898, 78.233].map(|rate| round(2.0 * libm::sin(rate * f64::from(k)), 3));

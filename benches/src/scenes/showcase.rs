@@ -103,7 +103,8 @@ impl Site<'_> {
         let place = |[x, y]: [f64; 2]| hips + 1.25 * unit(angle).rotate(DVec2::new(x, y));
         let mut limb = |part: &str, parent: Option<usize>, ends: [[f64; 2]; 2], radius: f64| {
             let [start, end] = ends.map(place);
-            let (middle, half) = (start.midpoint(end), (0.5 * (end - start)).to_array().map(|x| round(x, 3)));
+            let middle = start.midpoint(end);
+            let half = (0.5 * (end - start)).to_array().map(|x| round(x, 3));
             let shape = if part == "head" { circle(radius) } else { capsule(half.map(|x| 0.0 - x), half, radius) };
             let this = self.add(&format!("{name}'s {part}"), self.body(middle.x, middle.y, [shape]));
             if let Some(parent) = parent {
@@ -115,7 +116,8 @@ impl Site<'_> {
         let torso = Some(limb("torso", None, [[0.0, 0.08], [0.0, 0.45]], 0.19));
         limb("head", torso, [[0.0, 0.6], [0.0, 0.96]], 0.2);
         for (side, x, lift) in [("left", -1.0, 0.25), ("right", 1.0, -0.1)] {
-            let (elbow, knee) = ([0.47 * x, 0.5 + 0.3 * lift], [0.26 * x, -0.42]);
+            let elbow = [0.47 * x, 0.5 + 0.3 * lift];
+            let knee = [0.26 * x, -0.42];
             let arm = limb(&format!("{side} arm"), torso, [[0.16 * x, 0.48], elbow], 0.08);
             limb(&format!("{side} forearm"), Some(arm), [elbow, [0.72 * x, 0.62 + lift]], 0.07);
             let thigh = limb(&format!("{side} thigh"), torso, [[0.1 * x, -0.04], knee], 0.1);
@@ -126,8 +128,8 @@ impl Site<'_> {
     fn stack(&mut self, middle: f64) {
         for (row, count) in (1..=8).rev().enumerate() {
             for place in 0..count {
-                let (x, y) =
-                    (middle + 0.76 * (f64::from(place) - 0.5 * f64::from(count - 1)), BANK + 0.7 * (row as f64 + 0.5));
+                let x = middle + 0.76 * (f64::from(place) - 0.5 * f64::from(count - 1));
+                let y = BANK + 0.7 * (row as f64 + 0.5);
                 self.draft.add(self.body(x, y, [rectangle(0.7, 0.7).with("density", 0.5)]));
             }
         }
@@ -135,7 +137,8 @@ impl Site<'_> {
 
     /// A ball swings on a chain.
     fn crane(&mut self, ground: usize) {
-        let (top, link) = (DVec2::new(17.6, 7.0), DVec2::new(0.33, -0.44));
+        let top = DVec2::new(17.6, 7.0);
+        let link = DVec2::new(0.33, -0.44);
         let [x, y] = self.place(top.x, top.y);
         self.add(
             "crane",
@@ -147,7 +150,8 @@ impl Site<'_> {
         );
         let mut above = ground;
         for k in 0..=7 {
-            let (start, half) = (top + f64::from(k) * link, 0.5 * link);
+            let start = top + f64::from(k) * link;
+            let half = 0.5 * link;
             let this = if k < 7 {
                 let shape =
                     capsule((-half).into(), half.into(), 0.07).with("density", 8).with("collision_filter", [1, 0]);

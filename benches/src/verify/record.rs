@@ -50,7 +50,8 @@ impl Record {
 
     /// An error describes the difference.
     pub fn check(&self, step: u64, hash: u64) -> Result<(), String> {
-        let (here, recorded) = (hex(hash), &self.hashes[step as usize]);
+        let here = hex(hash);
+        let recorded = &self.hashes[step as usize];
         if here.eq_ignore_ascii_case(recorded) {
             return Ok(());
         }

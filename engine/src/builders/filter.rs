@@ -44,7 +44,8 @@ impl InteractionFilter {
     /// Whether the two filters agree on `kind`.
     #[inline]
     pub fn agrees(&self, other: &Self, kind: InteractionKind) -> bool {
-        let ([group, mask], [other_group, other_mask]) = (self.bits[kind as usize], other.bits[kind as usize]);
+        let [group, mask] = self.bits[kind as usize];
+        let [other_group, other_mask] = other.bits[kind as usize];
         group & other_mask != 0 && other_group & mask != 0
     }
 

@@ -68,8 +68,9 @@ struct Batch<'a> {
 
 impl Kernel for Batch<'_> {
     fn run<F: Float>(self, token: F::Token) {
-        let (Collider { buckets, results }, state, tolerances) =
-            (self.collider, self.state, self.state.rules.tolerances());
+        let Collider { buckets, results } = self.collider;
+        let state = self.state;
+        let tolerances = self.state.rules.tolerances();
         let meanwhile = self.meanwhile;
         let poses = &state.bodies.states[..];
         F::vectorize(
@@ -80,7 +81,8 @@ impl Kernel for Batch<'_> {
                 for (first, second) in
                     (0..MAX_VERTICES).flat_map(|first| (0..=first).map(move |second| (first, second)))
                 {
-                    (cores[0].count, cores[1].count) = (first + 1, second + 1);
+                    cores[0].count = first + 1;
+                    cores[1].count = second + 1;
                     for jobs in buckets[first][second].chunks(F::LANES) {
                         meanwhile(jobs.len());
                         let block = Block::load(token, &state.shapes, |body| &poses[body as usize], jobs, &mut cores);
@@ -156,33 +158,38 @@ impl<F: Float> Block<F> {
         for lane in 0..F::LANES {
             for side in 0..2 {
                 let part = &shapes.parts[job(lane).parts[side] as usize];
-                (parts[side][lane], hulls[side][lane], bodies[side][lane]) =
-                    (part, &shapes.hulls[part.hull], pose_of(part.body));
+                parts[side][lane] = part;
+                hulls[side][lane] = &shapes.hulls[part.hull];
+                bodies[side][lane] = pose_of(part.body);
             }
         }
         let [first_rotation, second_rotation] =
             Vec2Wide::pair(F::gather(token, |lane| both(bodies[0][lane].rotation, bodies[1][lane].rotation)));
         let offsets = Vec2Wide::pair(F::gather(token, |lane| both(parts[0][lane].offset, parts[1][lane].offset)));
         let [x, y, order, _] = F::gather(token, |lane| {
-            let (between, [a, b]) = ((bodies[1][lane].center - bodies[0][lane].center).as_vec2(), job(lane).parts);
+            let between = (bodies[1][lane].center - bodies[0][lane].center).as_vec2();
+            let [a, b] = job(lane).parts;
             [between.x, between.y, f32::from(a > b), 0.0]
         });
         let [radius_a, size_a, radius_b, size_b] = F::gather(token, |lane| {
-            let (a, b) = (hulls[0][lane], hulls[1][lane]);
+            let a = hulls[0][lane];
+            let b = hulls[1][lane];
             [a.radius, a.outer_radius, b.radius, b.outer_radius]
         });
         let rotation = first_rotation.unrotate(second_rotation);
         let position = first_rotation.unrotate(Vec2Wide::new(x, y)) + rotation.rotate(offsets[1]) - offsets[0];
 
         let [a, b] = cores;
-        (a.radius, b.radius) = (radius_a, radius_b);
+        a.radius = radius_a;
+        b.radius = radius_b;
         let hulls = [Hulls::new::<F>(&hulls[0]), Hulls::new::<F>(&hulls[1])];
         for k in 0..a.count.min(MAX_VERTICES) {
             [a.vertices[k], a.normals[k]] = hulls[0].corner(token, k);
         }
         for k in 0..if b.count > 1 { b.count.min(MAX_VERTICES) } else { 0 } {
             let [vertex, normal] = hulls[1].corner(token, k);
-            (b.vertices[k], b.normals[k]) = (position + rotation.rotate(vertex), rotation.rotate(normal));
+            b.vertices[k] = position + rotation.rotate(vertex);
+            b.normals[k] = rotation.rotate(normal);
         }
         let index = F::indices(token, |lane| job(lane).index);
         let levers = (offsets[0].x.abs() + offsets[0].y.abs()) + (offsets[1].x.abs() + offsets[1].y.abs());
@@ -287,7 +294,8 @@ pub(super) fn against_face(pair: &PosedPair, [owner, other]: [u32; 2], face: usi
     }
     let [a, b] = &cores;
     let Face { separation, index, normal } = a.face(face, b);
-    let (reference, incident) = (a.edge(index), b.edge(b.opposed_face(normal)));
+    let reference = a.edge(index);
+    let incident = b.edge(b.opposed_face(normal));
     // The faces of a seam overlap a little, so that nothing can slip between them.
     let mut touch = sat::clip(
         &reference,
@@ -299,7 +307,8 @@ pub(super) fn against_face(pair: &PosedPair, [owner, other]: [u32; 2], face: usi
     );
     touch.gap = separation - a.radius - b.radius;
     if b.count == 1 {
-        (touch.count, touch.features) = (touch.count.at_most(1.0), [0.0; 2]);
+        touch.count = touch.count.at_most(1.0);
+        touch.features = [0.0; 2];
     } else if b.count > a.count || (b.count == a.count && other < owner) {
         // Name the features as SAT would, which takes the other hull first.
         touch.features = touch.features.map(|feature| f32::from(feature as u8 % 8 * 8 + feature as u8 / 8));
@@ -311,7 +320,8 @@ pub(super) fn against_face(pair: &PosedPair, [owner, other]: [u32; 2], face: usi
 
 impl Core<f32> {
     fn face(&self, index: usize, other: &Self) -> Face<f32> {
-        let (normal, vertex) = (self.normals[index], self.vertices[index]);
+        let normal = self.normals[index];
+        let vertex = self.vertices[index];
         let separation = other.vertices[..other.count]
             .iter()
             .fold(f32::MAX, |least, &point| least.at_most(normal.dot(point - vertex)));

@@ -89,8 +89,9 @@ impl Collision {
     /// Whether the parts are sure to meet if the first moves by `shift` against the second, closing the gap.
     #[inline]
     pub fn must_meet(&self, shift: Vec2) -> bool {
-        let (closing, across, [_, overhang, rounding, _]) =
-            (self.axis().dot(shift), self.axis().perp_dot(shift).abs(), self.rest);
+        let closing = self.axis().dot(shift);
+        let across = self.axis().perp_dot(shift).abs();
+        let [_, overhang, rounding, _] = self.rest;
         // The point comes down on the face, or the path runs into the disc that the roundings make.
         let to_disc = self.gap() + rounding;
         let ends_in_disc = Vec2::new(to_disc - closing, across).length_squared() < rounding * rounding;
@@ -106,7 +107,8 @@ impl Collision {
     /// The manifold's geometry, with no material.
     #[inline]
     pub fn manifold(&self) -> skerry2d_solver::Manifold {
-        let ([x, y, plane, radius], [x0, y0, x1, y1]) = (self.plane, self.points);
+        let [x, y, plane, radius] = self.plane;
+        let [x0, y0, x1, y1] = self.points;
         skerry2d_solver::Manifold {
             normal: Vec2::new(x, y),
             plane,

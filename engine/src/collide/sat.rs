@@ -129,7 +129,8 @@ impl<F: Float> Core<F> {
     #[inline(always)]
     pub fn opposed_face(&self, normal: Vec2Wide<F>) -> F {
         let mut index = self.radius.constant(0.0);
-        let (mut best, mut lowest) = (index, self.normals[0].dot(normal));
+        let mut best = index;
+        let mut lowest = self.normals[0].dot(normal);
         for &own in &self.normals[1..self.count] {
             index = index + 1.0;
             let alignment = own.dot(normal);
@@ -186,11 +187,14 @@ pub(super) fn core_against_circle<F: Float, const HAS_TIES: bool>(
     radius: F,
     tolerances: &Tolerances,
 ) -> Touch<F> {
-    let (zero, face) = (radius.constant(0.0), core.best_face::<HAS_TIES>(&[center]));
+    let zero = radius.constant(0.0);
+    let face = core.best_face::<HAS_TIES>(&[center]);
     let Edge { ends: [start, end], .. } = core.edge(face.index);
     let tangent = face.normal.perp();
-    let (behind, ahead) = (tangent.dot(center - start), tangent.dot(end - center));
-    let (before, after) = (behind.less(zero), ahead.less(zero));
+    let behind = tangent.dot(center - start);
+    let ahead = tangent.dot(end - center);
+    let before = behind.less(zero);
+    let after = ahead.less(zero);
     let anchor = Vec2Wide::select(after, end, start);
     let at_vertex = match core.count {
         1 => !zero.positive(),
@@ -221,14 +225,16 @@ pub(super) fn core_against_core<F: Float, const HAS_TIES: bool>(
     b: &Core<F>,
     tolerances: &Tolerances,
 ) -> Touch<F> {
-    let (face_a, face_b) = (a.best_face::<HAS_TIES>(b.vertices()), b.best_face::<HAS_TIES>(a.vertices()));
+    let face_a = a.best_face::<HAS_TIES>(b.vertices());
+    let face_b = b.best_face::<HAS_TIES>(a.vertices());
     // Favouring the first keeps flush faces from trading roles at every step.
     let flipped = face_b.separation.greater(face_a.separation + 0.1 * tolerances.slop);
     let normal = Vec2Wide::select(flipped, face_b.normal, face_a.normal);
     let separation = F::select(flipped, face_b.separation, face_a.separation);
     let edge_a = a.edge(F::select(flipped, a.opposed_face(normal), face_a.index));
     let edge_b = b.edge(F::select(flipped, face_b.index, b.opposed_face(normal)));
-    let (reference, incident) = (Edge::select(flipped, &edge_b, &edge_a), Edge::select(flipped, &edge_a, &edge_b));
+    let reference = Edge::select(flipped, &edge_b, &edge_a);
+    let incident = Edge::select(flipped, &edge_a, &edge_b);
     let radius = a.radius + b.radius;
     // Sharp corners that only just pass each other do not touch.
     let least_overlap = radius.constant(0.1 * tolerances.slop).only(!radius.positive());
@@ -254,11 +260,16 @@ pub(super) fn clip<F: Float>(
     least_overlap: F,
     tolerances: &Tolerances,
 ) -> Touch<F> {
-    let (normal, anchor, zero, one) = (Vec2Wide::new(x, y), reference.ends[0], x.constant(0.0), x.constant(1.0));
+    let normal = Vec2Wide::new(x, y);
+    let anchor = reference.ends[0];
+    let zero = x.constant(0.0);
+    let one = x.constant(1.0);
     let tangent = normal.perp();
     // The incident edge runs against the reference edge.
-    let ([high, low], length) = (incident.ends, tangent.dot(reference.ends[1] - anchor));
-    let (from, to) = (tangent.dot(low - anchor), tangent.dot(high - anchor));
+    let [high, low] = incident.ends;
+    let length = tangent.dot(reference.ends[1] - anchor);
+    let from = tangent.dot(low - anchor);
+    let to = tangent.dot(high - anchor);
     let per_length = (to - from).reciprocal_or_zero();
     let first = low + (high - low) * (-from * per_length).at_least(zero).at_most(one);
     let second = high + (low - high) * ((to - length) * per_length).at_least(zero).at_most(one);
@@ -303,11 +314,13 @@ fn round_corners<F: Float>(
     is_rounded: F::Mask,
     tolerances: &Tolerances,
 ) {
-    let ([r0, r1], [i0, i1]) = (reference.ends, incident.ends);
+    let [r0, r1] = reference.ends;
+    let [i0, i1] = incident.ends;
     let squared = [(i0 - r0).dot(i0 - r0), (i1 - r0).dot(i1 - r0), (i0 - r1).dot(i0 - r1), (i1 - r1).dot(i1 - r1)];
     let at_r1 = squared[2].at_most(squared[3]).less(squared[0].at_most(squared[1]));
     let at_i1 = F::select(at_r1, squared[3], squared[1]).less(F::select(at_r1, squared[2], squared[0]));
-    let (anchor, point) = (Vec2Wide::select(at_r1, r1, r0), Vec2Wide::select(at_i1, i1, i0));
+    let anchor = Vec2Wide::select(at_r1, r1, r0);
+    let point = Vec2Wide::select(at_i1, i1, i0);
     let (distance, direction) = (point - anchor).length_and_direction(touch.normal);
 
     let along = touch.normal.perp().dot(direction);
@@ -319,10 +332,8 @@ fn round_corners<F: Float>(
     let at_vertices = is_rounded & is_clear & onward.dot(direction).greater(radius.constant(-0.05));
 
     let gap = distance - radius;
-    let (own, other) = (
-        F::select(at_r1, reference.indices[1], reference.indices[0]),
-        F::select(at_i1, incident.indices[1], incident.indices[0]),
-    );
+    let own = F::select(at_r1, reference.indices[1], reference.indices[0]);
+    let other = F::select(at_i1, incident.indices[1], incident.indices[0]);
     touch.normal = Vec2Wide::select(at_vertices, direction, touch.normal);
     touch.anchor = Vec2Wide::select(at_vertices, anchor, touch.anchor);
     touch.count =

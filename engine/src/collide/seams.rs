@@ -137,13 +137,15 @@ impl State {
     /// The cores that may lie flush with a part, in its hull's frame.
     fn flush_neighbors(&self, part: u32) -> Vec<Hull> {
         let Part { body, leader, .. } = self.shapes.parts[part as usize];
-        let (own, placed) = (self.shapes.props(part), self.placed(part));
+        let own = self.shapes.props(part);
+        let placed = self.placed(part);
         let mut parts = Vec::new();
         if self.bodies.kind(body) == BodyType::Static {
             // A neighbour covers a face only for those who would collide with it too. The other filters bear on that,
             // since a sensor or a fluid interaction takes a collision's place.
             let is_alike = |other: u32| {
-                let (props, filter) = (self.shapes.props(other), self.filter());
+                let props = self.shapes.props(other);
+                let filter = self.filter();
                 self.bodies.kind(self.shapes.parts[other as usize].body) == BodyType::Static
                     && props.filter == own.filter
                     && (props.sensor, props.fluid.is_some(), props.one_way, props.pre_solve)
@@ -178,8 +180,8 @@ impl State {
             };
             let mut hull = *self.shapes.hull(other);
             for corner in &mut hull.corners {
-                (corner.vertex, corner.normal) =
-                    (position + rotation.rotate(corner.vertex), rotation.rotate(corner.normal));
+                corner.vertex = position + rotation.rotate(corner.vertex);
+                corner.normal = rotation.rotate(corner.normal);
             }
             hull
         };
@@ -189,7 +191,9 @@ impl State {
 
 impl Seams {
     fn of(hull: &Hull, neighbors: &[Hull], slop: f32) -> Self {
-        let (mut seams, count, tolerance) = (Self::default(), hull.count as usize, 0.2 * slop);
+        let mut seams = Self::default();
+        let count = hull.count as usize;
+        let tolerance = 0.2 * slop;
         if count == 1 {
             return seams;
         }
@@ -236,7 +240,8 @@ impl Seams {
             let leans = self.0[vertex].onward.iter().any(|onward| onward.dot(normal) > LEAN);
             return leans.then_some(Blocked { vertex, covered: None });
         };
-        let ([start, end], tangent) = (hull.edge(face), hull.corners[face].normal.perp());
+        let [start, end] = hull.edge(face);
+        let tangent = hull.corners[face].normal.perp();
         let from_start = tangent.dot(points[0] - start).at_least(tangent.dot(points[1] - start));
         let from_end = tangent.dot(end - points[0]).at_least(tangent.dot(end - points[1]));
         let covered = self.0[face].covered;
@@ -253,9 +258,11 @@ impl Seams {
         normal: Vec2,
         points: [Vec2; 2],
     ) -> impl Iterator<Item = (usize, usize)> {
-        let (vertex, count) = (blocked.vertex, hull.count as usize);
+        let vertex = blocked.vertex;
+        let count = hull.count as usize;
         [((vertex + count - 1) % count, 1), (vertex, 0)].into_iter().filter(move |&(face, end)| {
-            let (covered, outward) = (self.0[face].covered[end], hull.corners[face].normal);
+            let covered = self.0[face].covered[end];
+            let outward = hull.corners[face].normal;
             let along = outward.perp() * if end == 0 { 1.0 } else { -1.0 };
             let is_past = |point: &Vec2| along.dot(*point - hull.corners[vertex].vertex) > covered;
             // A flat contact's normal may lean toward a vertex far away, so a face that is covered only there is open.
@@ -269,7 +276,8 @@ fn covered_length([from, to]: [Vec2; 2], neighbors: &[Hull], tolerance: f32) -> 
     let (direction, length) = (to - from).normalize_and_length();
     let inside = |hull: &Hull| {
         hull.corners().iter().fold([f32::MIN, f32::MAX], |[enter, leave], corner| {
-            let (height, rate) = (corner.normal.dot(from - corner.vertex), corner.normal.dot(direction));
+            let height = corner.normal.dot(from - corner.vertex);
+            let rate = corner.normal.dot(direction);
             match rate {
                 _ if rate.abs() < 1e-6 => [if height > 0.0 { f32::MAX } else { enter }, leave],
                 _ if rate < 0.0 => [enter.at_least(-height / rate), leave],
@@ -303,8 +311,10 @@ fn onward_directions(vertex: Vec2, normals: [Vec2; 2], neighbors: &[Hull], toler
             directions.extend(normals);
         }
         for (index, corner) in hull.corners().iter().enumerate() {
-            let (tangent, [start, end]) = (corner.normal.perp(), hull.edge(index));
-            let (behind, ahead) = (tangent.dot(vertex - start), tangent.dot(end - vertex));
+            let tangent = corner.normal.perp();
+            let [start, end] = hull.edge(index);
+            let behind = tangent.dot(vertex - start);
+            let ahead = tangent.dot(end - vertex);
             if corner.normal.dot(vertex - start).abs() <= tolerance && behind.at_most(ahead) >= -tolerance {
                 directions.extend(
                     [(ahead, tangent), (behind, -tangent)]

@@ -162,7 +162,8 @@ impl<'a> Path<'a> {
 
     /// Whether one face of `other` shows at little cost that the distance stays above `least` from time `from` on.
     pub fn stays_clear(&self, other: &Path, from: f32, least: f32) -> bool {
-        let (own, theirs) = (self.at(from), other.at(from));
+        let own = self.at(from);
+        let theirs = other.at(from);
         let center = unrotate(theirs.rotation, (own.position - theirs.position).as_vec2());
         let heights =
             theirs.hull.corners().iter().map(|corner| (corner.normal.dot(center - corner.vertex), corner.normal));

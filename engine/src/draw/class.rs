@@ -47,7 +47,8 @@ const ISLAND_COLORS: [u32; 11] =
 /// Each run of indices takes the colours in turn from a scrambled start. Without that, a row of islands whose size is
 /// a multiple of the palette's would all look the same.
 fn island_color(index: usize) -> u32 {
-    let (run, place) = ((index / ISLAND_COLORS.len()) as u32, index % ISLAND_COLORS.len());
+    let run = (index / ISLAND_COLORS.len()) as u32;
+    let place = index % ISLAND_COLORS.len();
     let start = run.wrapping_mul(run).wrapping_mul(0x9e37_79b9) >> 16;
     ISLAND_COLORS[(start as usize + place) % ISLAND_COLORS.len()]
 }
@@ -106,7 +107,8 @@ impl<'a> Classifier<'a> {
     }
 
     fn lowest_sleeper(&mut self, body: BodyRef) -> u32 {
-        let (bodies, start) = (&self.world.state.bodies, body.id().index);
+        let bodies = &self.world.state.bodies;
+        let start = body.id().index;
         let next = |&member: &u32| Some(bodies.details[member as usize].next_asleep).filter(|&next| next != start);
         if next(&start).is_none() {
             return start;

@@ -119,7 +119,8 @@ fn grown(mut core: Vec<DVec2>, radius: f64, pixel: f64) -> Vec<DVec2> {
 
 fn round_corner(line: &mut Vec<DVec2>, corner: DVec2, edges: [DVec2; 2], radius: f64, piece: f64) {
     let [from, to] = edges.map(|edge| -edge.perp().normalize_or(DVec2::Y));
-    let (sine, cosine) = (from.perp_dot(to), from.dot(to));
+    let sine = from.perp_dot(to);
+    let cosine = from.dot(to);
     let turn = match edges[0] {
         DVec2::ZERO => TAU,
         _ if sine == 0.0 && cosine < 0.0 => PI,

@@ -19,7 +19,8 @@ impl<'a> Painter<'a> {
     }
 
     pub fn run(mut self) -> Result<()> {
-        let (world, options) = (self.world, self.options);
+        let world = self.world;
+        let options = self.options;
         let seen = options.view.map(|[min, max]| self.shapes_within(min, max)).transpose()?;
         match &seen {
             Some(shapes) => self.shapes(shapes.iter().copied()),
@@ -57,7 +58,8 @@ impl<'a> Painter<'a> {
     }
 
     fn shape(&mut self, shape: ShapeRef, class: Class) {
-        let (state, subject) = (&self.world.state, Subject::Shape(shape.id()));
+        let state = &self.world.state;
+        let subject = Subject::Shape(shape.id());
         let pose = Pose::within_step(shape.body(), self.options.fraction);
         let parts = state.shapes.parts_of(shape.id().index);
         if !self.options.convex_parts
@@ -72,8 +74,11 @@ impl<'a> Painter<'a> {
     }
 
     fn joint(&mut self, joint: JointRef) -> Result<()> {
-        let ([a, b], [on_a, on_b], kind) = (joint.bodies(), joint.anchors(), joint.kind());
-        let (a, b) = (self.world.body(a)?, self.world.body(b)?);
+        let [a, b] = joint.bodies();
+        let [on_a, on_b] = joint.anchors();
+        let kind = joint.kind();
+        let a = self.world.body(a)?;
+        let b = self.world.body(b)?;
         let start = if kind == JointKind::Target { on_a } else { self.carried(a, on_a) };
         let end = self.carried(b, on_b);
         let points: &[DVec2] = if kind == JointKind::Pulley {
@@ -106,7 +111,8 @@ impl<'a> Painter<'a> {
     fn contacts(&mut self, arbiter: Arbiter) -> Result<()> {
         let Some(normal) = arbiter.normal().filter(|_| !arbiter.is_ignored()) else { return Ok(()) };
         let [a, b] = arbiter.bodies();
-        let (a, b) = (self.world.body(a)?, self.world.body(b)?);
+        let a = self.world.body(a)?;
+        let b = self.world.body(b)?;
         for contact in arbiter.contacts().filter(|contact| self.options.sees(&[contact.point])) {
             // The point of a rolling wheel's contact stays with the ground, and not with the rim.
             let slower = if a.angular_velocity().abs() <= b.angular_velocity().abs() { a } else { b };

@@ -8,7 +8,8 @@ use crate::{Pose, ShapeRef};
 use glam::DVec2;
 
 pub(super) fn part_figure<'a>(state: &State, part: u32, pose: &Pose, points: &'a mut Vec<DVec2>) -> Figure<'a> {
-    let (hull, origin) = (state.shapes.hull(part), state.shapes.origins[part as usize].as_dvec2());
+    let hull = state.shapes.hull(part);
+    let origin = state.shapes.origins[part as usize].as_dvec2();
     points.clear();
     points.extend(hull.vertices().map(|vertex| pose.place(origin + vertex.as_dvec2())));
     match points[..] {

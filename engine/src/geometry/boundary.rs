@@ -48,7 +48,8 @@ impl Convex {
     pub(super) fn trace(&self, mut visit: impl FnMut(Stretch)) {
         let radius = self.radius;
         for index in 0..self.count {
-            let (center, after) = (self.vertices[index], self.normals[index] * radius);
+            let center = self.vertices[index];
+            let after = self.normals[index] * radius;
             if self.count == 1 {
                 visit(Stretch { start: center - after, end: center + after, center, radius });
                 visit(Stretch { start: center + after, end: center - after, center, radius });
@@ -75,8 +76,12 @@ impl Stretch {
         if !self.is_arc() {
             return Moments::default();
         }
-        let (from, to, chord) = (self.start - self.center, self.end - self.center, self.end - self.start);
-        let (square, sine, cosine) = (self.radius * self.radius, from.perp_dot(to).abs(), from.dot(to));
+        let from = self.start - self.center;
+        let to = self.end - self.center;
+        let chord = self.end - self.start;
+        let square = self.radius * self.radius;
+        let sine = from.perp_dot(to).abs();
+        let cosine = from.dot(to);
         // A sector less a triangle, about the centre. `sine` and `cosine` carry a factor of `square`.
         let sector = square * libm::atan2(sine, cosine);
         let area = 0.5 * (sector - sine);
@@ -103,8 +108,10 @@ impl Stretch {
         if !self.is_arc() {
             return (self.end - self.start).dot(point - self.start);
         }
-        let (from, to) = (self.start - self.center, point - self.center);
-        let (sine, cosine) = (from.perp_dot(to), from.dot(to));
+        let from = self.start - self.center;
+        let to = point - self.center;
+        let sine = from.perp_dot(to);
+        let cosine = from.dot(to);
         (1.0 - cosine / (cosine.abs() + sine.abs())).copysign(sine)
     }
 
@@ -123,7 +130,8 @@ impl Stretch {
     pub fn crossings(&self, other: &Self, mut visit: impl FnMut(DVec2)) {
         match (self.is_arc(), other.is_arc()) {
             (false, false) => {
-                let (along, across) = (self.end - self.start, other.end - other.start);
+                let along = self.end - self.start;
+                let across = other.end - other.start;
                 let turn = along.perp_dot(across);
                 if turn != 0.0 {
                     visit(other.start + across * (along.perp_dot(self.start - other.start) / turn));
@@ -150,7 +158,8 @@ impl Stretch {
         let height = direction.perp_dot(point - self.center);
         let half_chord_squared = (self.radius - height) * (self.radius + height);
         if half_chord_squared >= 0.0 && direction != DVec2::ZERO {
-            let (foot, half_chord) = (self.center + direction.perp() * height, direction * half_chord_squared.sqrt());
+            let foot = self.center + direction.perp() * height;
+            let half_chord = direction * half_chord_squared.sqrt();
             visit(foot - half_chord);
             visit(foot + half_chord);
         }

@@ -71,7 +71,8 @@ pub(crate) fn entry(hull: &Convex, radius: f64, origin: DVec2, direction: DVec2)
 #[inline]
 fn crossing([start, end]: [DVec2; 2], direction: DVec2) -> Option<f64> {
     // Two faces judge the vertex that they share by the same number, so no line slips between them.
-    let (left, right) = (direction.perp_dot(start), direction.perp_dot(end));
+    let left = direction.perp_dot(start);
+    let right = direction.perp_dot(end);
     (left >= 0.0 && right <= 0.0 && left > right).then(|| {
         let time = start.perp_dot(end - start) / direction.perp_dot(end - start);
         within_face(time, [start, end], direction)

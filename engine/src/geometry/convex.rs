@@ -22,7 +22,8 @@ impl Convex {
 
     #[inline]
     pub fn posed(hull: &Hull, position: DVec2, rotation: DVec2) -> Self {
-        let (mut vertices, mut normals) = ([DVec2::ZERO; MAX_VERTICES], [DVec2::ZERO; MAX_VERTICES]);
+        let mut vertices = [DVec2::ZERO; MAX_VERTICES];
+        let mut normals = [DVec2::ZERO; MAX_VERTICES];
         for (index, corner) in hull.corners().iter().enumerate() {
             vertices[index] = position + rotation.rotate(corner.vertex.as_dvec2());
             normals[index] = rotation.rotate(corner.normal.as_dvec2());
@@ -32,14 +33,17 @@ impl Convex {
 
     /// An axis-aligned box, which may have shrunk to a line or a point.
     pub fn of_box(min: DVec2, max: DVec2) -> Self {
-        let (mut vertices, mut normals) = ([min; MAX_VERTICES], [DVec2::Y; MAX_VERTICES]);
+        let mut vertices = [min; MAX_VERTICES];
+        let mut normals = [DVec2::Y; MAX_VERTICES];
         let count = if min.cmplt(max).all() {
             vertices[1..4].copy_from_slice(&[DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)]);
             normals[..4].copy_from_slice(&[DVec2::NEG_Y, DVec2::X, DVec2::Y, DVec2::NEG_X]);
             4
         } else if min != max {
             let normal = if min.x < max.x { DVec2::NEG_Y } else { DVec2::X };
-            (vertices[1], normals[0], normals[1]) = (max, normal, -normal);
+            vertices[1] = max;
+            normals[0] = normal;
+            normals[1] = -normal;
             2
         } else {
             1

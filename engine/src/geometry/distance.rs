@@ -43,7 +43,8 @@ pub(crate) fn separation(a: &Placed, b: &Placed) -> Separation {
 #[inline]
 pub(crate) fn gap(a: &Convex, b: &Convex) -> Gap {
     let Gap { distance, normal, points } = between_vertices(a, b).unwrap_or_else(|| {
-        let (over_a, over_b) = (widest_face(a, b), widest_face(b, a));
+        let over_a = widest_face(a, b);
+        let over_b = widest_face(b, a);
         // A circle has no face of its own.
         if b.count == 1 || (a.count > 1 && over_a.distance >= over_b.distance) {
             return over_face(a, b, over_a);
@@ -58,12 +59,14 @@ pub(crate) fn gap(a: &Convex, b: &Convex) -> Gap {
 /// The gap between the cores' nearest vertices, if no other points are nearer.
 #[inline]
 fn between_vertices(a: &Convex, b: &Convex) -> Option<Gap> {
-    let (mut least, mut pair) = (f64::INFINITY, (0, 0));
+    let mut least = f64::INFINITY;
+    let mut pair = (0, 0);
     for (i, on_a) in a.vertices().iter().enumerate() {
         for (j, on_b) in b.vertices().iter().enumerate() {
             let square = on_a.distance_squared(*on_b);
             if square < least {
-                (least, pair) = (square, (i, j));
+                least = square;
+                pair = (i, j);
             }
         }
     }
@@ -101,10 +104,12 @@ fn widest_face(owner: &Convex, other: &Convex) -> FaceGap {
 /// Finds the witness points of the gap over a face.
 #[inline]
 fn over_face(owner: &Convex, other: &Convex, FaceGap { distance, face, vertex }: FaceGap) -> Gap {
-    let (normal, start) = (owner.normals[face], owner.vertices[face]);
+    let normal = owner.normals[face];
+    let start = owner.vertices[face];
     let edge = owner.vertices[owner.next(face)] - start;
     let lowest = other.vertices[vertex];
-    let (along, end) = (edge.dot(lowest - start), edge.length_squared());
+    let along = edge.dot(lowest - start);
+    let end = edge.length_squared();
     if along > 0.0 && along < end {
         return Gap { distance, normal, points: [start + edge * (along / end), lowest] };
     }

@@ -86,11 +86,13 @@ impl Hull {
     /// The tightest box around the hull after `rotation`, about its origin.
     #[inline]
     pub fn bounds(&self, rotation: Vec2) -> Aabb {
-        let (mut min, mut max) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+        let mut min = Vec2::INFINITY;
+        let mut max = Vec2::NEG_INFINITY;
         // Whole groups of four keep the loop's length predictable.
         for corner in &self.corners[..if self.count <= 4 { 4 } else { MAX_VERTICES }] {
             let vertex = rotation.rotate(corner.vertex);
-            (min, max) = (min.min(vertex), max.max(vertex));
+            min = min.min(vertex);
+            max = max.max(vertex);
         }
         Aabb { min: min - self.radius, max: max + self.radius }
     }

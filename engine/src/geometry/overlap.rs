@@ -70,7 +70,8 @@ fn whole(shape: &Placed) -> Overlap {
 /// Sums over the overlap's boundary. `shore` is all of the pool's boundary that is near the body.
 fn integrate(pool: &Convex, shore: &Stretches, body: &Convex) -> (Moments, [DVec3; 3]) {
     let skin = Stretches::of(body, |_| true);
-    let (mut sum, mut derivatives) = (Moments::default(), [DVec3::ZERO; 3]);
+    let mut sum = Moments::default();
+    let mut derivatives = [DVec3::ZERO; 3];
     let mut cuts = Cuts { cuts: [(0.0, DVec2::ZERO); 2 * MOST_STRETCHES], count: 0 };
     // Both passes find each crossing by the same call, so that their parts meet exactly.
     for stretch in skin.as_slice() {
@@ -97,7 +98,8 @@ fn integrate(pool: &Convex, shore: &Stretches, body: &Convex) -> (Moments, [DVec
 /// `∫ (1, r) (u · n) ds` along a part of the waterline, for `u` each of x, y and `perp(r)`.
 #[inline]
 fn outflow(part: &Stretch, bulge: &Moments) -> [DVec3; 3] {
-    let (middle, chord) = (0.5 * (part.start + part.end), part.end - part.start);
+    let middle = 0.5 * (part.start + part.end);
+    let chord = part.end - part.start;
     let mean = DVec3::new(1.0, middle.x, middle.y);
     // By the divergence theorem, an arc passes what its chord does, and `∫ (0, u) dA` over the bulge between them.
     let turning = bulge.first.perp() - chord * (chord.length_squared() / 12.0);

@@ -48,10 +48,12 @@ fn check_size(name: &'static str, size: f32) -> Result<()> {
 /// Returns the longer side of the box around the points.
 fn check_points(points: &[Vec2]) -> Result<f32> {
     check::that(points.len() <= MOST_POINTS, "the number of points", points.len() as f64, "at most 65536")?;
-    let (mut min, mut max) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+    let mut min = Vec2::INFINITY;
+    let mut max = Vec2::NEG_INFINITY;
     for &point in points {
         check::vector("a shape's point", point)?;
-        (min, max) = (min.min(point), max.max(point));
+        min = min.min(point);
+        max = max.max(point);
     }
     let size = (max - min).max_element();
     check::that(size <= LARGEST, "a shape's size", size, "from 1e-9 to 1e9")?;
@@ -97,7 +99,8 @@ impl Cutter<'_> {
 
     fn polygon(&mut self, points: &[Vec2]) -> Result<()> {
         let size = check_points(points)?;
-        let (mut few, mut many) = ([Node::default(); MAX_VERTICES], Vec::new());
+        let mut few = [Node::default(); MAX_VERTICES];
+        let mut many = Vec::new();
         let nodes = few.get_mut(..points.len()).unwrap_or_else(|| {
             many.resize(points.len(), Node::default());
             &mut many

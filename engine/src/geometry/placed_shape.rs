@@ -64,10 +64,12 @@ impl PlacedShape {
     /// # Errors
     /// If the pose is not finite. The shape then stays where it was.
     pub fn set_pose(&mut self, position: impl Into<Point>, angle: impl Into<f64>) -> Result<()> {
-        let (position, angle) = (position.into().0, angle.into());
+        let position = position.into().0;
+        let angle = angle.into();
         check::point("position", position)?;
         check::finite("angle", angle)?;
-        (self.position, self.rotation) = (position, rotation_of(angle));
+        self.position = position;
+        self.rotation = rotation_of(angle);
         Ok(())
     }
 
@@ -91,7 +93,8 @@ fn convex_outline(shape: &Shape, points: &[Vec2]) -> Result<Vec<DVec2>> {
     if !ring::is_convex(corners) {
         return Ok(Vec::new());
     }
-    let (rotation, offset) = (rotation_of(shape.angle.into()).as_dvec2(), shape.offset.as_dvec2());
+    let rotation = rotation_of(shape.angle.into()).as_dvec2();
+    let offset = shape.offset.as_dvec2();
     let mut outline: Vec<_> = corners.iter().map(|corner| rotation.rotate(corner.point) + offset).collect();
     if !ring::is_counter_clockwise(corners) {
         outline.reverse();

@@ -64,7 +64,8 @@ pub fn intersection(a: &PlacedShape, b: &PlacedShape) -> Result<Option<Intersect
     if [a, b].iter().any(|shape| shape.pieces.len() > 1 && shape.pieces[0].hull.radius > 0.0) {
         return Err(Error::NotApplicable("a rounded shape of several convex parts has no exact intersection"));
     }
-    let (mut area, mut moment) = (0.0, DVec2::ZERO);
+    let mut area = 0.0;
+    let mut moment = DVec2::ZERO;
     for first in a.parts() {
         for second in b.parts().filter(|second| least_distance(&first, second) < 0.0) {
             if let Some(overlap) = immersion(&first, &second) {
@@ -83,7 +84,8 @@ pub fn intersection(a: &PlacedShape, b: &PlacedShape) -> Result<Option<Intersect
 /// [`Error::NotApplicable`] unless both are rectangles or convex polygons, and not rounded. [`distance`] takes any
 /// shapes.
 pub fn penetration(a: &PlacedShape, b: &PlacedShape) -> Result<Option<Penetration>> {
-    let (first, second) = (corners(a, a.position)?, corners(b, a.position)?);
+    let first = corners(a, a.position)?;
+    let second = corners(b, a.position)?;
     let Some(of_first) = shallowest_face(&first, &second) else { return Ok(None) };
     let Some(of_second) = shallowest_face(&second, &first) else { return Ok(None) };
     let (face, other, sign) =
@@ -130,7 +132,8 @@ fn shallowest_face(owner: &[DVec2], other: &[DVec2]) -> Option<Face> {
 impl Face {
     /// Two contacts, or one twice.
     fn contacts(&self, other: &[DVec2]) -> [DVec2; 2] {
-        let (vertex, tangent) = (other[self.deepest], self.normal.perp());
+        let vertex = other[self.deepest];
+        let tangent = self.normal.perp();
         let is_level = |&end: &DVec2| self.normal.dot(end - vertex) <= LEVEL * tangent.dot(end - vertex).abs();
         let neighbours = [1, other.len() - 1].map(|step| other[(self.deepest + step) % other.len()]);
         let Some(neighbour) = neighbours.into_iter().find(is_level) else { return [vertex; 2] };

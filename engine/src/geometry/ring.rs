@@ -41,7 +41,9 @@ pub(super) fn corners<'a>(points: &[Vec2], nodes: &'a mut [Node]) -> Result<&'a 
     }
     let mut before = nodes[count - 1];
     for (index, &node) in nodes.iter().enumerate() {
-        let (a, b, c) = (before.point, node.point, nodes[if index + 1 == count { 0 } else { index + 1 }].point);
+        let a = before.point;
+        let b = node.point;
+        let c = nodes[if index + 1 == count { 0 } else { index + 1 }].point;
         if turn(a, b, c) == 0.0 && (b - a).dot(c - b) < 0.0 {
             return Err(self_crossing(before.edge, node.edge));
         }
@@ -51,12 +53,15 @@ pub(super) fn corners<'a>(points: &[Vec2], nodes: &'a mut [Node]) -> Result<&'a 
 }
 
 fn without_straights(nodes: &mut [Node]) -> &[Node] {
-    let (mut kept, mut before, first) = (0, nodes[nodes.len() - 1].point, nodes[0].point);
+    let mut kept = 0;
+    let mut before = nodes[nodes.len() - 1].point;
+    let first = nodes[0].point;
     for index in 0..nodes.len() {
         let node = nodes[index];
         let after = nodes.get(index + 1).map_or(if kept > 0 { nodes[0].point } else { first }, |next| next.point);
         if turn(before, node.point, after).abs() > STRAIGHT * (node.point - before).dot(after - node.point) {
-            (nodes[kept], before) = (node, node.point);
+            nodes[kept] = node;
+            before = node.point;
             kept += 1;
         }
     }
@@ -66,14 +71,18 @@ fn without_straights(nodes: &mut [Node]) -> &[Node] {
 /// Whether the outline always turns the same way, and goes round once.
 pub(super) fn is_convex(corners: &[Node]) -> bool {
     let count = corners.len();
-    let (mut a, mut b) = (corners[count - 2].point, corners[count - 1].point);
+    let mut a = corners[count - 2].point;
+    let mut b = corners[count - 1].point;
     let rises = |edge: DVec2| edge.y > 0.0 || (edge.y == 0.0 && edge.x > 0.0);
-    let (mut lefts, mut rights, mut reversals) = (0, 0, 0);
+    let mut lefts = 0;
+    let mut rights = 0;
+    let mut reversals = 0;
     for &Node { point: c, .. } in corners {
         lefts += usize::from(turn(a, b, c) > 0.0);
         rights += usize::from(turn(a, b, c) < 0.0);
         reversals += usize::from(rises(b - a) != rises(c - b));
-        (a, b) = (b, c);
+        a = b;
+        b = c;
     }
     (lefts == count || rights == count) && reversals == 2
 }

@@ -40,7 +40,8 @@ pub(super) fn split(points: &[Vec2], corners: &[Node], visit: impl FnMut(&[DVec2
 
 /// The triangulation of the corners alone, and each one's vertex, or the sides that leave two equal corners.
 fn insert_corners(corners: &[Node]) -> Result<(Mesh, BTreeMap<usize, FixedVertexHandle>), [usize; 2]> {
-    let (mut mesh, mut handles) = (Mesh::new(), BTreeMap::new());
+    let mut mesh = Mesh::new();
+    let mut handles = BTreeMap::new();
     for corner in shuffled(corners.len()) {
         let vertex = Vertex { point: corners[corner].point, corner };
         let inserted = match handles.range(..corner).next_back() {
@@ -73,7 +74,8 @@ fn triangulate(corners: &[Node]) -> Result<(Mesh, FixedDirectedEdgeHandle), [usi
     let (mut mesh, handles) = insert_corners(corners)?;
     let mut sides = Vec::with_capacity(count);
     for side in shuffled(count) {
-        let (from, to) = (handles[&side], handles[&((side + 1) % count)]);
+        let from = handles[&side];
+        let to = handles[&((side + 1) % count)];
         match mesh.try_add_constraint(from, to)[..] {
             [edge] => sides.push(edge),
             // The side runs through another corner.
@@ -115,7 +117,8 @@ impl Parts {
     /// The triangles that can be reached from the left of `seed` without crossing the outline, if it encloses them.
     fn inside(mesh: &Mesh, seed: FixedDirectedEdgeHandle) -> Option<Self> {
         let mut edges = vec![HalfEdge::default(); mesh.num_directed_edges()];
-        let (mut diagonals, mut triangle) = (Vec::new(), 0);
+        let mut diagonals = Vec::new();
+        let mut triangle = 0;
         let mut pending = vec![mesh.directed_edge(seed)];
         // The triangles of a simple polygon form a tree, so each is reached once.
         while let Some(entry) = pending.pop() {
@@ -123,7 +126,8 @@ impl Parts {
                 return None;
             }
             for edge in [entry, entry.next(), entry.prev()] {
-                let (next, previous) = (edge.next().index(), edge.prev().index());
+                let next = edge.next().index();
+                let previous = edge.prev().index();
                 edges[edge.index()] =
                     HalfEdge { start: edge.from().data().point, next, previous, triangle, live: true };
                 if edge != entry && !edge.is_constraint_edge() {

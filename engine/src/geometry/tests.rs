@@ -55,7 +55,8 @@ fn random_pose(rng: &mut Rng, grid: bool) -> (DVec2, f64) {
 #[test]
 fn derivatives_match_finite_differences() {
     const STEP: f64 = 2e-4;
-    let (mut rng, mut floating) = (Rng::with_seed(1), 0);
+    let mut rng = Rng::with_seed(1);
+    let mut floating = 0;
     for _ in 0..2000 * effort() {
         let hulls = [random_hull(&mut rng, false), random_hull(&mut rng, false)];
         let fluid = place(&hulls[0], DVec2::ZERO, TAU * rng.f64());
@@ -71,7 +72,8 @@ fn derivatives_match_finite_differences() {
         floating += u64::from(overlap.derivatives[1] != DVec3::ZERO);
         for (axis, derivative) in DVec3::AXES.into_iter().zip(overlap.derivatives) {
             let [before, now, after] = [-STEP, 0.0, STEP].map(|step| moments(axis * step));
-            let (slope, bend) = ((after - before) / (2.0 * STEP), (after + before - 2.0 * now) / STEP);
+            let slope = (after - before) / (2.0 * STEP);
+            let bend = (after + before - 2.0 * now) / STEP;
             assert!(slope.distance(derivative) < 0.01 + bend.length(), "{slope} against {derivative} for {hulls:?}");
         }
     }
@@ -105,9 +107,11 @@ fn separation_is_the_widest_gap_along_any_axis() {
         let grid = case % 2 == 0;
         let hulls = [random_hull(&mut rng, grid), random_hull(&mut rng, grid)];
         let (position, angle) = random_pose(&mut rng, grid);
-        let (a, b) = (place(&hulls[0], DVec2::ZERO, 0.0), place(&hulls[1], 2.0 * position, angle));
+        let a = place(&hulls[0], DVec2::ZERO, 0.0);
+        let b = place(&hulls[1], 2.0 * position, angle);
         let found = separation(&a, &b);
-        let (distance, normal) = (f64::from(found.distance), found.normal.as_dvec2());
+        let distance = f64::from(found.distance);
+        let normal = found.normal.as_dvec2();
         let gap = |axis: DVec2| -reach(&b, -axis) - reach(&a, axis);
         assert!((normal.length() - 1.0).abs() < 1e-6 && (gap(normal) - distance).abs() < 1e-5, "{found:?} {a:?} {b:?}");
         assert!((0..90).all(|k| gap(unit(TAU * f64::from(k) / 90.0)) < distance + 1e-5), "{found:?} {a:?} {b:?}");

@@ -63,7 +63,8 @@ impl<'a> QueryFilter<'a> {
     /// Whether the shape that `part` belongs to is seen.
     #[inline]
     pub(super) fn sees(&self, world: &World, part: u32) -> bool {
-        let (shapes, bodies) = (&world.state.shapes, &world.state.bodies);
+        let shapes = &world.state.shapes;
+        let bodies = &world.state.bodies;
         let body = shapes.parts[part as usize].body;
         let agrees = |[group, mask]: [u32; 2]| {
             let [its_group, its_mask] = shapes.props(part).filter.group_and_mask(InteractionKind::Collision);

@@ -28,7 +28,8 @@ impl World {
     /// How far single precision may have shifted a part's surface.
     #[inline]
     fn rounding(&self, part: u32) -> f64 {
-        let (shapes, index) = (&self.state.shapes, part as usize);
+        let shapes = &self.state.shapes;
+        let index = part as usize;
         // The origin is rounded once. The offset from the centre of mass is rounded again as it is turned.
         let lever = shapes.parts[index].offset.length() + 0.25 * shapes.origins[index].length();
         SEAM * f64::from(shapes.hull(part).outer_radius + lever)

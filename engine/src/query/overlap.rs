@@ -29,7 +29,8 @@ impl World {
         max: impl Into<Point>,
         filter: QueryFilter,
     ) -> Result<Vec<ShapeId>> {
-        let (min, max) = (min.into().0, max.into().0);
+        let min = min.into().0;
+        let max = max.into().0;
         check::point("min", min)?;
         check::point("max", max)?;
         check::that(max.x >= min.x, "max.x", max.x, "at least min.x")?;
@@ -62,7 +63,8 @@ impl World {
         self.find_touching(&Aabb::rounded_outward(min, max), filter, &mut found, |placed| {
             // A huge box is cut down to the part's surroundings, where its corners cost no digits.
             let reach = DVec2::splat(2.0 * f64::from(placed.hull.outer_radius));
-            let (min, max) = (min - placed.position, max - placed.position);
+            let min = min - placed.position;
+            let max = max - placed.position;
             Convex::of_box((-reach).clamp(min, max), reach.clamp(min, max))
         });
         in_order(found)

@@ -98,7 +98,8 @@ impl<'a> Ray<'a> {
     }
 
     fn collect<C: Collector + Default>(mut self, filter: &QueryFilter) -> C {
-        let (world, mut hits) = (self.world, C::default());
+        let world = self.world;
+        let mut hits = C::default();
         if self.translation.length_squared() >= super::LEAST_SQUARED_LENGTH {
             let seams = Seams::new(world, filter, self.origin, self.translation);
             world.state.broadphase.cast(&self.path(), |part, limit| {
@@ -169,11 +170,13 @@ impl<'a> Ray<'a> {
     }
 
     fn starts_in(&mut self, leader: u32) -> bool {
-        let (world, origin) = (self.world, self.origin);
+        let world = self.world;
+        let origin = self.origin;
         let enclosing = self.enclosing.get_or_insert_with(|| {
             let mut leaders = Vec::new();
             world.state.broadphase.query(&Aabb::rounded_outward(origin, origin), |part| {
-                let (hull, seam) = (Convex::new(&world.state.placed(part), origin), world.seam(part));
+                let hull = Convex::new(&world.state.placed(part), origin);
+                let seam = world.seam(part);
                 if seam > 0.0 && (Convex { radius: hull.radius + seam, ..hull }).contains(DVec2::ZERO) {
                     leaders.push(world.leader(part));
                 }

@@ -56,7 +56,8 @@ impl World {
         let translation =
             if translation.length_squared() < super::LEAST_SQUARED_LENGTH { DVec2::ZERO } else { translation };
         for (piece, placed) in (0..).zip(shape.parts()) {
-            let (origin, bounds) = (placed.position, placed.hull.bounds(placed.rotation));
+            let origin = placed.position;
+            let bounds = placed.hull.bounds(placed.rotation);
             let path = BoxCast::new(origin + bounds.center().as_dvec2(), translation, 0.5 * bounds.size().as_dvec2());
             let mover = Convex::new(&placed, origin);
             let own_slack = SEAM * (f64::from(placed.hull.outer_radius) + origin.distance(shape.position));

@@ -49,7 +49,9 @@ impl BodyRecord {
     }
 
     pub fn of(body: &Body, numbering: &Numbering) -> Self {
-        let (plain, options, props) = (Body::dynamic(), &body.options, &body.props);
+        let plain = Body::dynamic();
+        let options = &body.options;
+        let props = &body.props;
         let (mass, center, inertia) = match options.mass {
             MassSource::Shapes => (None, None, None),
             MassSource::Total(mass) => (Some(mass), None, None),

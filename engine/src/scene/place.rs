@@ -16,7 +16,9 @@ struct Level {
 
 /// Scans up to the first token whose offset and path are `wanted`, and gives that offset and path.
 fn scan(text: &[u8], wanted: impl Fn(usize, &str) -> bool) -> (Option<usize>, String) {
-    let (mut path, mut levels, mut at) = (String::new(), Vec::<Level>::new(), 0);
+    let mut path = String::new();
+    let mut levels = Vec::<Level>::new();
+    let mut at = 0;
     while let Some(&byte) = text.get(at) {
         // A closing bracket belongs to what it closes, and not to the last item.
         if let Some(level) = levels.pop_if(|_| matches!(byte, b'}' | b']')) {

@@ -115,7 +115,8 @@ fn rules(record: &SceneRecord) -> Rules {
     set(&mut rules.sleep_time, record.sleep_time);
     set(&mut rules.max_strain, record.max_strain);
     if let Some(Pair([Whole(base), Whole(per_shape)])) = record.pair_budget {
-        (rules.base_pairs, rules.pairs_per_shape) = (base, per_shape);
+        rules.base_pairs = base;
+        rules.pairs_per_shape = per_shape;
     }
     rules
 }

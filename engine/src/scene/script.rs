@@ -120,7 +120,8 @@ impl ActionRecord {
         require(step > 0, "steps count from 1").map_err(|error| error.within("step"))?;
         let body = self.body.as_ref().map(|key| scene.body_index(key).map_err(|error| error.within("body")));
         let gravity = self.gravity.map(Vec2::from);
-        let (position, velocity) = (self.position.map(DVec2::from), self.velocity.map(Vec2::from));
+        let position = self.position.map(DVec2::from);
+        let velocity = self.velocity.map(Vec2::from);
         check::vector("gravity", gravity.unwrap_or_default())
             .and(check::point("position", position.unwrap_or_default()))
             .and(check::vector("velocity", velocity.unwrap_or_default()))

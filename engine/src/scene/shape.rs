@@ -61,7 +61,8 @@ impl ShapeRecord {
     }
 
     pub fn of(shape: &Shape, numbering: &Numbering) -> Self {
-        let (props, plain) = (&shape.props, ShapeProps::default());
+        let props = &shape.props;
+        let plain = ShapeProps::default();
         let filter = |kind| {
             changed(props.filter.group_and_mask(kind), plain.filter.group_and_mask(kind))
                 .map(|bits| Pair(bits.map(Whole)))

@@ -11,7 +11,8 @@ impl State {
     /// Checks every invariant that holds between steps.
     pub(crate) fn audit(&self) -> Result<()> {
         self.validate()?;
-        let (mut bytes, mut again) = (Vec::new(), Vec::new());
+        let mut bytes = Vec::new();
+        let mut again = Vec::new();
         write::state(self, &mut bytes);
         let fresh = read::state(&bytes)?;
         write::state(&fresh, &mut again);
@@ -22,8 +23,10 @@ impl State {
     }
 
     fn audit_body(&self, fresh: &Self, body: u32) -> Result<()> {
-        let (index, status) = (body as usize, self.bodies.status(body));
-        let (own, theirs) = (self.bodies.states[index], fresh.bodies.states[index]);
+        let index = body as usize;
+        let status = self.bodies.status(body);
+        let own = self.bodies.states[index];
+        let theirs = fresh.bodies.states[index];
         // Nothing reads the radii of a body that cannot turn.
         let is_static = self.bodies.kind(body) == BodyType::Static;
         let own =
@@ -43,9 +46,10 @@ impl State {
         for part in self.shapes.of_body.iter(body) {
             let [own, theirs] = [self, fresh].map(|state| state.shapes.parts[part as usize].offset);
             require(own == theirs && self.shapes.hull(part) == fresh.shapes.hull(part), "a part is outdated")?;
-            if status != Status::Absent {
+            if status != Status::Disabled {
                 require(self.broadphase.is_moving(part) == status.is_active(), "a part's box is in the wrong place")?;
-                let (aabb, tight) = (self.broadphase.aabb(part), self.placed(part).aabb());
+                let aabb = self.broadphase.aabb(part);
+                let tight = self.placed(part).aabb();
                 // The room that is left in a box is tracked in single precision.
                 let rounding = 1e-5 * tight.min.abs().max(tight.max.abs()).max_element()
                     + 1e-5 * fresh.bodies.states[index].radius;
@@ -59,11 +63,11 @@ impl State {
     fn audit_sets(&self, fresh: &Self) -> Result<()> {
         let sets = |state: &Self| {
             let Self { bodies, joints, .. } = state;
-            [&bodies.awake, &bodies.coasting, &joints.awake, &joints.breakable]
+            [&bodies.awake, &bodies.kinematic, &joints.awake, &joints.breakable]
                 .map(|set| set.iter().collect::<Vec<_>>())
         };
         require(sets(self) == sets(fresh), "a set of bodies or joints is wrong")?;
-        let counts = |state: &Self| [state.bodies.still, state.shapes.sensors, state.shapes.sources.len()];
+        let counts = |state: &Self| [state.bodies.stationary, state.shapes.sensors, state.shapes.sources.len()];
         require(counts(self) == counts(fresh) && self.arbiters.shared == fresh.arbiters.shared, "a count is wrong")?;
         require(fresh.bodies.forced.iter().all(|body| self.bodies.forced.contains(body)), "a force would never end")?;
         let is_current = |joint: u32| self.joints.rows[joint as usize] == fresh.joints.rows[joint as usize];
@@ -76,8 +80,9 @@ impl State {
             require(self.filter().kind(record.key) == Some(record.kind), "the rules forbid an arbiter")?;
             require(self.is_screened(record.key, record.kind) == record.is_screened, "an arbiter is wrongly screened")?;
             require(record.bodies == self.bodies_of(record.key), "an arbiter has the wrong bodies")?;
-            let is_due =
-                record.life == Life::Awake && !record.is_watched() && self.arbiters.impulses[slot as usize].slack < 0.0;
+            let is_due = record.life == Life::Awake
+                && !record.is_watched()
+                && self.arbiters.impulses[slot as usize].drift_budget < 0.0;
             require(!is_due || self.arbiters.stale.contains(&slot), "a manifold would never be made again")?;
         }
         Ok(())

@@ -117,7 +117,8 @@ impl<const N: usize> Codec for Sparse<N> {
     }
 
     fn read(input: &mut Reader) -> Result<Self> {
-        let (mask, mut numbers) = (input.get::<u32>()?, [0.0; N]);
+        let mask = input.get::<u32>()?;
+        let mut numbers = [0.0; N];
         require(mask >> N == 0, "a record has too many numbers")?;
         for index in (0..N).filter(|index| mask >> index & 1 != 0) {
             numbers[index] = input.get()?;

@@ -70,7 +70,7 @@ convert_structs! {
     };
     RowImpulses => format_1::RowImpulses { forces, report };
     // The impact speed is used up by the step that finds it.
-    ContactImpulses => format_1::ContactImpulses { forces, totals, slack } without { impact_speed: 0.0 };
+    ContactImpulses => format_1::ContactImpulses { forces, totals, drift_budget } without { impact_speed: 0.0 };
     Immersion => format_1::Immersion {
         flipped, area, centroid, full_area, derivatives, lift, linear_drag, angular_drag
     };
@@ -117,10 +117,10 @@ impl Record<SavedBody> for format_1::Body {
             motion: Sparse([body.velocity.x, body.velocity.y, body.angular_velocity, body.quiet_time]),
             mass: Record::of(&body.mass),
             status: match body.status {
-                Status::Absent => format_1::Status::Disabled,
-                Status::Still => format_1::Status::Stationary,
+                Status::Disabled => format_1::Status::Disabled,
+                Status::Stationary => format_1::Status::Stationary,
                 Status::Asleep => format_1::Status::Asleep { next: body.next_asleep },
-                Status::Coasting => format_1::Status::MovingKinematic,
+                Status::Kinematic => format_1::Status::MovingKinematic,
                 Status::Awake => format_1::Status::Awake,
             },
         }
@@ -129,10 +129,10 @@ impl Record<SavedBody> for format_1::Body {
     fn value(self) -> SavedBody {
         let Sparse([x, y, angular_velocity, quiet_time]) = self.motion;
         let (status, next_asleep) = match self.status {
-            format_1::Status::Disabled => (Status::Absent, NONE),
-            format_1::Status::Stationary => (Status::Still, NONE),
+            format_1::Status::Disabled => (Status::Disabled, NONE),
+            format_1::Status::Stationary => (Status::Stationary, NONE),
             format_1::Status::Asleep { next } => (Status::Asleep, next),
-            format_1::Status::MovingKinematic => (Status::Coasting, NONE),
+            format_1::Status::MovingKinematic => (Status::Kinematic, NONE),
             format_1::Status::Awake => (Status::Awake, NONE),
         };
         SavedBody {

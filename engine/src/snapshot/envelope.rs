@@ -46,9 +46,11 @@ fn check_version(name: &str, version: u32, newest: u32) -> Result<()> {
 /// The CRC-32 of zip and PNG.
 fn crc32(bytes: &[u8]) -> u32 {
     const TABLE: [u32; 256] = {
-        let (mut table, mut byte) = ([0; 256], 0);
+        let mut table = [0; 256];
+        let mut byte = 0;
         while byte < 256 {
-            let (mut remainder, mut bit) = (byte as u32, 0);
+            let mut remainder = byte as u32;
+            let mut bit = 0;
             while bit < 8 {
                 remainder = (remainder >> 1) ^ ((remainder & 1) * 0xedb8_8320);
                 bit += 1;

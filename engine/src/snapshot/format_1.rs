@@ -60,7 +60,7 @@ structs! {
         count: u8, flipped: bool, features: [u8; 2], normal: Vector, plane: f32, points: [Vector; 2], reach: f32,
         surface: Sparse<3>,
     }
-    ContactImpulses { forces: Sparse<3>, totals: Sparse<3>, slack: f32 }
+    ContactImpulses { forces: Sparse<3>, totals: Sparse<3>, drift_budget: f32 }
     // The rolling resistance, the surface speed, the torque and its total.
     Traction { numbers: Sparse<4> }
     Immersion {

@@ -39,7 +39,7 @@ pub(super) fn state(state: &State, out: &mut Vec<u8>) {
     // A step skips the others, and a part that comes to rest by an edit is listed again.
     let rests = |&part: &u32| {
         shapes.slots.is_used(part)
-            && matches!(bodies.status(shapes.parts[part as usize].body), Status::Still | Status::Asleep)
+            && matches!(bodies.status(shapes.parts[part as usize].body), Status::Stationary | Status::Asleep)
     };
     let mut unexamined: Vec<u32> = state.unexamined.iter().copied().filter(rests).collect();
     unexamined.sort_unstable();

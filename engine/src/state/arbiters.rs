@@ -166,7 +166,8 @@ impl Arbiters {
         let home = neighborhood(record);
         self.free.resize(self.free.len().max(home + 1), NONE);
         if self.free[home] == NONE {
-            let (start, end) = (self.records.len() as u32, self.records.len() as u32 + SLOT_RUN);
+            let start = self.records.len() as u32;
+            let end = self.records.len() as u32 + SLOT_RUN;
             let free = |next: u32| ArbiterRecord {
                 life: Life::Free,
                 renewed: if next < end { next } else { NONE },
@@ -216,14 +217,14 @@ impl Arbiters {
         if old != life {
             self.note_change(slot);
         }
-        if life == Life::Awake && self.impulses[slot as usize].slack < 0.0 {
+        if life == Life::Awake && self.impulses[slot as usize].drift_budget < 0.0 {
             self.stale.push(slot);
         }
     }
 
     /// Has the arbiter's manifold made again in the next step.
     pub fn outdate(&mut self, slot: u32) {
-        self.impulses[slot as usize].slack = -1.0;
+        self.impulses[slot as usize].drift_budget = -1.0;
         self.set_life(slot, Life::Awake);
     }
 
@@ -287,7 +288,8 @@ impl Arbiters {
         watched.clear();
         keys.reserve(self.keys.len() + self.log.len());
         edges.reserve(self.keys.len() + self.log.len());
-        let (mut copied, mut old_watched) = (0, &self.watched[..]);
+        let mut copied = 0;
+        let mut old_watched = &self.watched[..];
         for changes in self.log.chunk_by(|a, b| a.0 == b.0) {
             let key = changes[0].0;
             let run = copied..copied + gallop(&self.keys[copied..], |&other| other < key);

@@ -13,13 +13,13 @@ use skerry2d_solver::{BodyProps, BodyState, NONE, Travel};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {
     /// Disabled, or removed.
-    Absent,
+    Disabled,
     /// Static, or kinematic and at rest.
-    Still,
+    Stationary,
     /// Dynamic, in a sleeping island.
     Asleep,
     /// Kinematic and moving.
-    Coasting,
+    Kinematic,
     /// Dynamic, in an awake island.
     Awake,
 }
@@ -27,7 +27,7 @@ pub(crate) enum Status {
 impl Status {
     #[inline]
     pub fn is_active(self) -> bool {
-        matches!(self, Self::Coasting | Self::Awake)
+        matches!(self, Self::Kinematic | Self::Awake)
     }
 }
 
@@ -80,9 +80,9 @@ pub(crate) struct Bodies {
     pub travels: Vec<Travel>,
     pub rooms: Vec<Room>,
     pub awake: BitSet,
-    pub coasting: BitSet,
-    /// The number of bodies that are `Still`.
-    pub still: usize,
+    pub kinematic: BitSet,
+    /// The number of bodies that are `Stationary`.
+    pub stationary: usize,
     /// The bodies whose forces are to be cleared after the step.
     pub forced: Vec<u32>,
 }
@@ -99,8 +99,8 @@ clone_reusing_buffers!(Bodies {
     travels,
     rooms,
     awake,
-    coasting,
-    still,
+    kinematic,
+    stationary,
     forced
 });
 
@@ -120,7 +120,7 @@ impl Bodies {
             &mut self.summaries,
             index,
             Summary {
-                status: Status::Absent,
+                status: Status::Disabled,
                 kind: body.options.kind,
                 yields: false,
                 bullet: false,
@@ -163,7 +163,8 @@ impl Bodies {
             MassSource::Total(mass) => *mass,
             MassSource::Given(given) => {
                 // Values that compare equal must have the same bits.
-                (given.center, given.inertia) = (given.center + 0.0, given.inertia + 0.0);
+                given.center = given.center + 0.0;
+                given.inertia = given.inertia + 0.0;
                 given.mass
             }
         };
@@ -194,9 +195,10 @@ impl Bodies {
 
     pub fn set_status(&mut self, index: u32, status: Status) {
         let old = std::mem::replace(&mut self.summaries[index as usize].status, status);
-        self.still = self.still + usize::from(status == Status::Still) - usize::from(old == Status::Still);
+        self.stationary =
+            self.stationary + usize::from(status == Status::Stationary) - usize::from(old == Status::Stationary);
         self.awake.set(index, status == Status::Awake);
-        self.coasting.set(index, status == Status::Coasting);
+        self.kinematic.set(index, status == Status::Kinematic);
         self.travels[index as usize] = Travel::default();
     }
 
@@ -216,7 +218,8 @@ impl Bodies {
 
     /// Takes away the velocity that the body's type and locks rule out.
     pub fn enforce_locks(&mut self, index: u32) {
-        let (options, state) = (*self.options(index), &mut self.states[index as usize]);
+        let options = *self.options(index);
+        let state = &mut self.states[index as usize];
         let locked = |fixed: bool| options.kind == BodyType::Static || (options.kind == BodyType::Dynamic && fixed);
         if locked(options.fixed_position) {
             state.velocity = glam::Vec2::ZERO;

@@ -56,10 +56,8 @@ impl State {
         let is_round = state.radius < 5.0 * self.bodies.props[body as usize].safe_travel
             && travel.swing > 0.005 * state.radius
             && state.center.abs().element_sum() < f64::from(tolerances.far);
-        let (travel, reach) = (
-            &Travel { swing: travel.swing.only(!is_round), ..*travel },
-            Vec2::splat(state.radius * (1.0 + 10.0 * ROUNDING) + tolerances.margin),
-        );
+        let travel = &Travel { swing: travel.swing.only(!is_round), ..*travel };
+        let reach = Vec2::splat(state.radius * (1.0 + 10.0 * ROUNDING) + tolerances.margin);
         let mut room = Vec4::MAX;
         for part in self.shapes.of_body.iter(body) {
             let needed =
@@ -81,7 +79,8 @@ impl State {
         let mut next = self.shapes.of_body.first(body);
         let tolerances = self.rules.tolerances();
         while let Some(part) = next {
-            let (state, travel) = (&self.bodies.states[index], &self.bodies.travels[index]);
+            let state = &self.bodies.states[index];
+            let travel = &self.bodies.travels[index];
             let needed = self.needed_box(part, state, &tolerances);
             if room_in(self.broadphase.aabb(part), &needed, state).cmplt(Vec4::ZERO).any() {
                 self.broadphase.relocate(part, self.padded_box(part, needed, state, travel, &tolerances));
@@ -116,18 +115,20 @@ impl State {
         let padding = (0.1 * size).at_most(tolerances.padding) + (2.0 * travel.swing).at_most(0.1 * size);
         let furthest = Vec2::splat(0.6 * size);
         let lead = (travel.shift * LOOKAHEAD).max(-furthest).min(furthest);
-        let (min, max) = (needed.min - padding + lead.min(Vec2::ZERO), needed.max + padding + lead.max(Vec2::ZERO));
+        let min = needed.min - padding + lead.min(Vec2::ZERO);
+        let max = needed.max + padding + lead.max(Vec2::ZERO);
         Aabb::rounded_outward(state.center + min.as_dvec2(), state.center + max.as_dvec2())
     }
 
     /// Puts the part into the broadphase as its body's status says, or takes it out. Its pairs are found afresh.
     pub fn register_part(&mut self, part: u32) {
         let Part { body, .. } = self.shapes.parts[part as usize];
-        let (status, state, tolerances) =
-            (self.bodies.status(body), &self.bodies.states[body as usize], self.rules.tolerances());
+        let status = self.bodies.status(body);
+        let state = &self.bodies.states[body as usize];
+        let tolerances = self.rules.tolerances();
         self.apart_is_outdated = true;
         self.bodies.rooms[body as usize] = Room::NONE;
-        if status == Status::Absent {
+        if status == Status::Disabled {
             return self.broadphase.remove(part);
         }
         let needed = self.needed_box(part, state, &tolerances);

@@ -65,7 +65,8 @@ impl State {
     }
 
     pub fn remove_shape(&mut self, leader: u32) {
-        let (body, parts) = (self.shapes.parts[leader as usize].body, self.shapes.parts_of(leader).collect::<Vec<_>>());
+        let body = self.shapes.parts[leader as usize].body;
+        let parts = self.shapes.parts_of(leader).collect::<Vec<_>>();
         self.disturb(body, &parts);
         let own = |slot: &u32| {
             self.arbiters.records[*slot as usize]
@@ -88,7 +89,8 @@ impl State {
 
     /// Makes any change to a shape's properties.
     pub fn edit_shape(&mut self, leader: u32, props: &crate::builders::ShapeProps) {
-        let (body, parts) = (self.shapes.parts[leader as usize].body, self.shapes.parts_of(leader).collect::<Vec<_>>());
+        let body = self.shapes.parts[leader as usize].body;
+        let parts = self.shapes.parts_of(leader).collect::<Vec<_>>();
         self.disturb(body, &parts);
         parts.iter().for_each(|&part| self.shapes.set_props(part, props));
         self.reshape(body, &parts);
@@ -164,7 +166,7 @@ impl State {
 
     /// Before parts move, change or go: wakes their body and what rests on them.
     fn disturb(&mut self, body: u32, parts: &[u32]) {
-        if self.bodies.status(body) != Status::Absent {
+        if self.bodies.status(body) != Status::Disabled {
             self.wake(body);
             self.wake_touching(parts);
             self.forget_seams(parts);
@@ -179,7 +181,7 @@ impl State {
 
     fn await_examination(&mut self, parts: &[u32]) {
         let rests = |part: &&u32| {
-            matches!(self.bodies.status(self.shapes.parts[**part as usize].body), Status::Still | Status::Asleep)
+            matches!(self.bodies.status(self.shapes.parts[**part as usize].body), Status::Stationary | Status::Asleep)
         };
         self.unexamined.extend(parts.iter().filter(rests));
         self.broadphase.reindex_if_behind();
@@ -193,7 +195,7 @@ impl State {
         {
             self.wake_partner(slot, body);
             let super::ArbiterRecord { key, kind, .. } = self.arbiters.records[slot as usize];
-            if self.bodies.status(body) == Status::Absent || self.filter().kind(key) != Some(kind) {
+            if self.bodies.status(body) == Status::Disabled || self.filter().kind(key) != Some(kind) {
                 self.end_interaction(slot);
                 continue;
             }
@@ -211,10 +213,10 @@ impl State {
     fn natural_status(&self, body: u32) -> Status {
         let options = self.bodies.options(body);
         match options.kind {
-            _ if !options.enabled => Status::Absent,
+            _ if !options.enabled => Status::Disabled,
             BodyType::Dynamic => Status::Awake,
-            _ if self.bodies.states[body as usize].is_moving() => Status::Coasting,
-            _ => Status::Still,
+            _ if self.bodies.states[body as usize].is_moving() => Status::Kinematic,
+            _ => Status::Stationary,
         }
     }
 

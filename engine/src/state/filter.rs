@@ -18,14 +18,17 @@ impl Filter<'_> {
     #[inline]
     pub fn kind(&self, key: PairKey) -> Option<InteractionKind> {
         let parts = key.proxies();
-        let (part_a, part_b) = (&self.shapes.parts[parts[0] as usize], &self.shapes.parts[parts[1] as usize]);
+        let part_a = &self.shapes.parts[parts[0] as usize];
+        let part_b = &self.shapes.parts[parts[1] as usize];
         let bodies = [part_a.body, part_b.body];
-        let (first, second) = (&self.bodies.summaries[bodies[0] as usize], &self.bodies.summaries[bodies[1] as usize]);
+        let first = &self.bodies.summaries[bodies[0] as usize];
+        let second = &self.bodies.summaries[bodies[1] as usize];
         let both_static = first.kind == BodyType::Static && second.kind == BodyType::Static;
         if bodies[0] == bodies[1] || both_static || self.joints.forbid(bodies) || self.groups_ignore(parts) {
             return None;
         }
-        let (a, b) = (&self.shapes.props[part_a.props], &self.shapes.props[part_b.props]);
+        let a = &self.shapes.props[part_a.props];
+        let b = &self.shapes.props[part_b.props];
         let agree = |kind| a.filter.agrees(&b.filter, kind);
         if (a.sensor || b.sensor) && agree(InteractionKind::Sensor) {
             Some(InteractionKind::Sensor)

@@ -73,7 +73,7 @@ impl Joints {
     /// Builds the joint's rows again, after a change to it or to its bodies.
     pub fn refresh(&mut self, index: u32, bodies: &Bodies) {
         let spec = self.specs[index as usize];
-        let acts = spec.enabled && spec.bodies.iter().all(|id| bodies.status(id.index) != Status::Absent);
+        let acts = spec.enabled && spec.bodies.iter().all(|id| bodies.status(id.index) != Status::Disabled);
         self.rows[index as usize] = spec.rows(bodies);
         // A row that has gone must not go on reporting its last force.
         if !acts {
@@ -92,7 +92,7 @@ impl Joints {
             index,
             self.specs[index as usize].enabled
                 && statuses.contains(&Status::Awake)
-                && !statuses.contains(&Status::Absent),
+                && !statuses.contains(&Status::Disabled),
         );
     }
 
@@ -116,7 +116,8 @@ impl Joints {
     /// The mean force and torque on the second body in the last step, and the largest error of any row.
     pub fn report(&self, index: u32) -> (Vec2, f32, f32) {
         let reports = self.impulses_of(index).map(|row| glam::Vec4::from(row.report));
-        let (sum, most) = (reports[0] + reports[1] + reports[2], reports[0].max(reports[1]).max(reports[2]));
+        let sum = reports[0] + reports[1] + reports[2];
+        let most = reports[0].max(reports[1]).max(reports[2]);
         (Vec2::new(sum.x, sum.y), sum.z, most.w)
     }
 }
@@ -155,7 +156,8 @@ impl Joint {
 
     /// The present value of what the limits and the spring act on.
     pub(crate) fn coordinate(&self, bodies: &Bodies) -> f32 {
-        let ([a, b], states) = (self.world_anchors(bodies), self.bodies.map(|id| &bodies.states[id.index()]));
+        let [a, b] = self.world_anchors(bodies);
+        let states = self.bodies.map(|id| &bodies.states[id.index()]);
         match self.kind {
             JointKind::Prismatic | JointKind::Wheel => {
                 states[0].rotation.rotate(self.vector.normalize()).dot((b - a).as_vec2())
@@ -175,8 +177,8 @@ impl Joint {
     /// The drive that the user set, with `idle_limits` if nothing at all acts on the coordinate.
     fn drive(&self, idle_limits: [f32; 2]) -> Drive {
         let is_idle = self.motor.is_none() && self.spring.is_none();
-        let ([motor_speed, max_motor_force], [hertz, damping_ratio]) =
-            (self.motor.unwrap_or_default(), self.spring.unwrap_or_default());
+        let [motor_speed, max_motor_force] = self.motor.unwrap_or_default();
+        let [hertz, damping_ratio] = self.spring.unwrap_or_default();
         let limits = self.limits.unwrap_or(if is_idle { idle_limits } else { Drive::FREE.limits });
         Drive { limits, motor_speed, max_motor_force, hertz, damping_ratio, rest: self.rest.unwrap_or_default() }
     }
@@ -184,7 +186,8 @@ impl Joint {
     fn rows(&self, bodies: &Bodies) -> solver::Joint {
         let mut anchors =
             [0, 1].map(|side| self.local_anchors()[side] - bodies.details[self.bodies[side].index()].mass.center);
-        let (free, rest) = (self.drive(Drive::FREE.limits), self.rest.unwrap_or_default());
+        let free = self.drive(Drive::FREE.limits);
+        let rest = self.rest.unwrap_or_default();
         let angle = |drive: Drive, wraps: bool| {
             Some(AngleRow {
                 drive,

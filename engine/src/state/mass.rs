@@ -11,7 +11,8 @@ use skerry2d_solver::lanes::Float;
 impl State {
     /// Works the mass out again, keeping the body's origin where it is and each of its points at its velocity.
     pub fn update_mass(&mut self, body: u32) {
-        let (origin, mass) = (self.bodies.origin(body), self.mass_of(body));
+        let origin = self.bodies.origin(body);
+        let mass = self.mass_of(body);
         let old = std::mem::replace(&mut self.bodies.details[body as usize].mass, mass);
         if old.center != mass.center {
             let state = &mut self.bodies.states[body as usize];
@@ -24,14 +25,18 @@ impl State {
 
     /// Sets everything that follows from the body's mass properties, options and shapes.
     pub fn apply_mass(&mut self, body: u32) {
-        let (options, mass) = (*self.bodies.options(body), self.bodies.details[body as usize].mass);
-        let (mut radius, mut core_radius, mut thinnest) = (0.0_f32, 0.0_f32, f32::MAX);
+        let options = *self.bodies.options(body);
+        let mass = self.bodies.details[body as usize].mass;
+        let mut radius = 0.0_f32;
+        let mut core_radius = 0.0_f32;
+        let mut thinnest = f32::MAX;
         for index in self.shapes.of_body.iter(body) {
             let part = &mut self.shapes.parts[index as usize];
             part.offset = self.shapes.origins[index as usize] - mass.center;
             let hull = &self.shapes.hulls[part.hull];
             let reach = hull.vertices().fold(0.0, |most: f32, vertex| most.at_least((part.offset + vertex).length()));
-            (radius, core_radius) = (radius.at_least(reach + hull.radius), core_radius.at_least(reach));
+            radius = radius.at_least(reach + hull.radius);
+            core_radius = core_radius.at_least(reach);
             thinnest = thinnest.at_most(hull.inner_radius);
         }
         let areas = self
@@ -45,7 +50,8 @@ impl State {
         let state = &mut self.bodies.states[body as usize];
         state.inverse_mass = inverse(mass.mass, options.fixed_position);
         state.inverse_inertia = inverse(mass.inertia, options.fixed_rotation);
-        (state.radius, state.core_radius) = (radius, core_radius);
+        state.radius = radius;
+        state.core_radius = core_radius;
         let is_pushable = state.inverse_mass > 0.0;
         let safe_travel = (DEEPEST_SHARE * thinnest).at_least(self.rules.tolerances().slop);
         self.bodies.props[body as usize].safe_travel =
@@ -83,11 +89,14 @@ impl State {
 
     /// The mass, its centre, and the inertia for each unit of mass. `None` if there is no mass.
     fn distribution(&self, body: u32, density: impl Fn(u32) -> f64) -> Option<(f64, DVec2, f64)> {
-        let (mut mass, mut moment, mut inertia) = (0.0, DVec2::ZERO, 0.0);
+        let mut mass = 0.0;
+        let mut moment = DVec2::ZERO;
+        let mut inertia = 0.0;
         // Moments are taken about the first part, so that shapes far from the origin lose no precision.
         let base = self.shapes.origins[self.shapes.of_body.first(body)? as usize].as_dvec2();
         for part in self.shapes.of_body.iter(body) {
-            let (own, density) = (self.shapes.hull(part).mass(), density(part));
+            let own = self.shapes.hull(part).mass();
+            let density = density(part);
             let arm = self.shapes.origins[part as usize].as_dvec2() - base + own.centroid;
             mass += density * own.area;
             moment += density * own.area * arm;
@@ -98,11 +107,14 @@ impl State {
 
     /// Spreads a unit mass along the body's segments, which have no area.
     fn wire_frame(&self, body: u32) -> (f64, DVec2, f64) {
-        let (mut length, mut moment, mut inertia) = (0.0, DVec2::ZERO, 0.0);
+        let mut length = 0.0;
+        let mut moment = DVec2::ZERO;
+        let mut inertia = 0.0;
         for part in self.shapes.of_body.iter(body) {
             let [start, end] =
                 self.shapes.hull(part).edge(0).map(|end: Vec2| (end + self.shapes.origins[part as usize]).as_dvec2());
-            let (own, middle) = (start.distance(end), start.midpoint(end));
+            let own = start.distance(end);
+            let middle = start.midpoint(end);
             length += own;
             moment += own * middle;
             inertia += own * (middle.length_squared() + own * own / 12.0);

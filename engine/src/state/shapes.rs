@@ -213,7 +213,8 @@ impl Hull {
     fn without_negative_zeros(mut self) -> Self {
         self.radius += 0.0;
         for corner in &mut self.corners {
-            (corner.vertex, corner.normal) = (corner.vertex + 0.0, corner.normal + 0.0);
+            corner.vertex = corner.vertex + 0.0;
+            corner.normal = corner.normal + 0.0;
         }
         self
     }
@@ -232,8 +233,9 @@ impl ShapeProps {
             *number += 0.0;
         }
         if let Some(fluid) = &mut self.fluid {
-            (fluid.density, fluid.viscosity, fluid.gravity) =
-                (fluid.density + 0.0, fluid.viscosity + 0.0, fluid.gravity.map(|gravity| gravity + 0.0));
+            fluid.density = fluid.density + 0.0;
+            fluid.viscosity = fluid.viscosity + 0.0;
+            fluid.gravity = fluid.gravity.map(|gravity| gravity + 0.0);
         }
         self.one_way = self.one_way.map(|direction| direction + 0.0);
         self

@@ -22,10 +22,11 @@ impl State {
     }
 
     /// Puts the bodies of one island to sleep.
-    pub fn retire(&mut self, island: &[u32]) {
+    pub fn put_to_sleep(&mut self, island: &[u32]) {
         for (&body, &next) in island.iter().zip(island.iter().cycle().skip(1)) {
             let state = &mut self.bodies.states[body as usize];
-            (state.velocity, state.angular_velocity) = (Vec2::ZERO, 0.0);
+            state.velocity = Vec2::ZERO;
+            state.angular_velocity = 0.0;
             self.bodies.details[body as usize].next_asleep = next;
             self.set_status(body, Status::Asleep);
             self.events.push(Event::Sleep(self.bodies.id(body)));
@@ -79,7 +80,8 @@ impl State {
     pub fn wake_near(&mut self, parts: &[u32], disturbs: impl Fn(u32, InteractionKind, f32) -> bool) {
         let mut sleepers = Vec::new();
         for &part in parts {
-            let (placed, body) = (self.placed(part), self.shapes.parts[part as usize].body);
+            let placed = self.placed(part);
+            let body = self.shapes.parts[part as usize].body;
             let around: Aabb = placed.aabb();
             self.broadphase.query_resting(&around, body, |other| {
                 let sleeper = self.shapes.parts[other as usize].body;
@@ -105,8 +107,8 @@ impl State {
     /// Follows a change of velocity: wakes a dynamic body, and starts a kinematic one and what it carries.
     pub fn set_in_motion(&mut self, body: u32) {
         self.wake(body);
-        if self.bodies.status(body) == Status::Still && self.bodies.states[body as usize].is_moving() {
-            self.set_status(body, Status::Coasting);
+        if self.bodies.status(body) == Status::Stationary && self.bodies.states[body as usize].is_moving() {
+            self.set_status(body, Status::Kinematic);
             self.wake_jointed(body);
             for slot in self.arbiters.sorted(self.arbiters.of_body.edges(body)) {
                 self.wake_partner(slot, body);

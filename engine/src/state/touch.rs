@@ -28,7 +28,7 @@ impl State {
         if self.count_shared(key, kind, 1) == 1 {
             self.events.push(Event::Begin(self.interaction(key, kind)));
         }
-        self.arbiters.insert(record, contact, ContactImpulses { slack, ..ContactImpulses::default() })
+        self.arbiters.insert(record, contact, ContactImpulses { drift_budget: slack, ..ContactImpulses::default() })
     }
 
     #[inline]

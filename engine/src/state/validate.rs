@@ -42,8 +42,10 @@ impl State {
     }
 
     fn validate_body(&self, body: u32) -> Result<()> {
-        let (options, mass) = (*self.bodies.options(body), self.bodies.details[body as usize].mass);
-        let (motion, props) = (&self.bodies.states[body as usize], self.bodies.props[body as usize]);
+        let options = *self.bodies.options(body);
+        let mass = self.bodies.details[body as usize].mass;
+        let motion = &self.bodies.states[body as usize];
+        let props = self.bodies.props[body as usize];
         Body { options, props, ..Body::fixed() }.check()?;
         self.groups.check_group(options.group).and(self.groups.check_compound(options.compound))?;
         check::vector("force", props.force).and(check::finite("torque", props.torque))?;
@@ -62,13 +64,13 @@ impl State {
         };
         require(has_mass && is_local(mass.center), "a body's mass is out of range")?;
         let has_status = match self.bodies.status(body) {
-            Status::Absent => true,
-            Status::Still => options.kind != BodyType::Dynamic && !motion.is_moving(),
+            Status::Disabled => true,
+            Status::Stationary => options.kind != BodyType::Dynamic && !motion.is_moving(),
             Status::Asleep => options.kind == BodyType::Dynamic && !motion.is_moving(),
-            Status::Coasting => options.kind == BodyType::Kinematic,
+            Status::Kinematic => options.kind == BodyType::Kinematic,
             Status::Awake => options.kind == BodyType::Dynamic,
         };
-        let is_present = self.bodies.status(body) != Status::Absent;
+        let is_present = self.bodies.status(body) != Status::Disabled;
         require(has_status && is_present == options.enabled, "a body's status does not suit its type or velocity")
     }
 
@@ -98,7 +100,7 @@ impl State {
     fn validate_arbiter(&self, slot: u32) -> Result<()> {
         let record = &self.arbiters.records[slot as usize];
         let statuses = record.bodies.map(|body| self.bodies.status(body));
-        let has_bodies = record.bodies[0] != record.bodies[1] && !statuses.contains(&Status::Absent);
+        let has_bodies = record.bodies[0] != record.bodies[1] && !statuses.contains(&Status::Disabled);
         require(has_bodies, "an arbiter is not between two enabled bodies")?;
         let is_active = statuses.into_iter().any(Status::is_active);
         require(record.life == Life::Awake || !is_active, "a moving body has a sleeping arbiter")?;

@@ -66,10 +66,12 @@ impl State {
         let boxes: Vec<Aabb> = (0..self.shapes.parts.len() as u32)
             .map(|part| if self.shapes.slots.is_used(part) { tight(part) } else { Aabb::EMPTY })
             .collect();
-        let (mut total, mut densest) = (0, (0, 0));
-        for body in self.bodies.awake.iter().chain(self.bodies.coasting.iter()) {
+        let mut total = 0;
+        let mut densest = (0, 0);
+        for body in self.bodies.awake.iter().chain(self.bodies.kinematic.iter()) {
             for part in self.shapes.of_body.iter(body) {
-                let (own, mut count) = (&boxes[part as usize], 0);
+                let own = &boxes[part as usize];
+                let mut count = 0;
                 let mut meet = |other: u32| {
                     count += usize::from(
                         own.overlaps(&boxes[other as usize]) && self.filter().kind(PairKey::new(part, other)).is_some(),
@@ -81,7 +83,8 @@ impl State {
                         meet(other);
                     }
                 });
-                (total, densest) = (total + count, densest.max((count, part)));
+                total = total + count;
+                densest = densest.max((count, part));
                 if total > budget {
                     return Err(Error::Crowded { position: self.placed(densest.1).position, budget });
                 }

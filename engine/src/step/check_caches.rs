@@ -22,7 +22,7 @@ fn check_seams(state: &State) {
     for part in state.shapes.slots.used() {
         let Part { body, seams, has_siblings, .. } = state.shapes.parts[part as usize];
         let can_have_seams = has_siblings || state.bodies.kind(body) == crate::BodyType::Static;
-        if can_have_seams && seams != Part::SEAMS_UNKNOWN && state.bodies.status(body) != Status::Absent {
+        if can_have_seams && seams != Part::SEAMS_UNKNOWN && state.bodies.status(body) != Status::Disabled {
             let cached = if seams == Part::SEAMLESS { Seams::default() } else { state.shapes.seams[seams] };
             assert_eq!(cached, state.seams_of(part), "the cached seams of part {part} are wrong");
         }
@@ -52,7 +52,7 @@ fn near_pairs(state: &State) -> Vec<PairKey> {
         (Aabb { min: min - margin, max: max + margin }, part)
     };
     let mut boxes: Vec<_> =
-        state.shapes.slots.used().filter(|&part| status(part) != Status::Absent).map(around).collect();
+        state.shapes.slots.used().filter(|&part| status(part) != Status::Disabled).map(around).collect();
     boxes.sort_by(|a, b| a.0.min.x.total_cmp(&b.0.min.x));
     let mut keys = Vec::new();
     for (index, (aabb, part)) in boxes.iter().enumerate() {

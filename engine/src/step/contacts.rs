@@ -71,21 +71,23 @@ impl Step<'_> {
     }
 
     fn renew_stale_manifolds(&mut self) {
-        let (state, scratch) = (&mut *self.state, &mut *self.scratch);
+        let state = &mut *self.state;
+        let scratch = &mut *self.scratch;
         let mut stale = std::mem::take(&mut state.arbiters.stale);
         for (number, batch) in stale.chunks(Collider::BATCH).enumerate() {
             scratch.slots.clear();
             for &slot in batch {
-                let (record, impulses) =
-                    (&state.arbiters.records[slot as usize], &mut state.arbiters.impulses[slot as usize]);
-                if record.life == Life::Awake && !record.is_watched() && impulses.slack < 0.0 {
-                    impulses.slack = 0.0;
+                let record = &state.arbiters.records[slot as usize];
+                let impulses = &mut state.arbiters.impulses[slot as usize];
+                if record.life == Life::Awake && !record.is_watched() && impulses.drift_budget < 0.0 {
+                    impulses.drift_budget = 0.0;
                     scratch.slots.push((record.key, slot));
                 }
             }
             // While SAT runs: what this batch will write, and what the next one starts by reading.
-            let (arbiters, mut own, mut next) =
-                (&state.arbiters, scratch.slots.iter(), stale.iter().skip((number + 1) * Collider::BATCH));
+            let arbiters = &state.arbiters;
+            let mut own = scratch.slots.iter();
+            let mut next = stale.iter().skip((number + 1) * Collider::BATCH);
             let mut fetch = |count: usize| {
                 for &(_, slot) in own.by_ref().take(count) {
                     prefetch(&arbiters.manifolds, slot);
@@ -115,7 +117,9 @@ impl Step<'_> {
 
     /// Looks at each awake sensor, fluid and screened arbiter that this step has not seen yet, in key order.
     fn watch_arbiters(&mut self) {
-        let (now, state, scratch) = (self.state.step_count as u32, &mut *self.state, &mut *self.scratch);
+        let now = self.state.step_count as u32;
+        let state = &mut *self.state;
+        let scratch = &mut *self.scratch;
         let unseen = state.arbiters.watched().filter(|&slot| state.arbiters.watches[slot as usize].seen != now);
         scratch.slots.clear();
         scratch.slots.extend(unseen.map(|slot| (state.arbiters.records[slot as usize].key, slot)));
@@ -194,9 +198,12 @@ impl State {
         // The last substep already holds the velocity to what the next one would allow.
         let dt = self.dt + self.dt / self.rules.substeps as f32;
         let [a, b] = self.bodies_of(key);
-        let (a, b) = (self.bodies.states[a as usize].velocity, self.bodies.states[b as usize].velocity);
-        let (shift, normal, distance, slop) =
-            ((a - b) * dt, collision.axis(), collision.gap(), self.rules.tolerances().slop);
+        let a = self.bodies.states[a as usize].velocity;
+        let b = self.bodies.states[b as usize].velocity;
+        let shift = (a - b) * dt;
+        let normal = collision.axis();
+        let distance = collision.gap();
+        let slop = self.rules.tolerances().slop;
         if !((distance > 0.0)
             & (normal.dot(shift) > distance)
             & (normal.perp_dot(shift).abs() > 2.0 * slop)
@@ -249,13 +256,14 @@ impl State {
         ];
         let impulses = &mut self.arbiters.impulses[slot as usize];
         impulses.forces = [normal[0], normal[1], friction];
-        impulses.slack = tolerances.slack(collision);
+        impulses.drift_budget = tolerances.slack(collision);
         true
     }
 
     #[inline(always)]
     pub(super) fn contact(&self, key: PairKey, collision: &Collision) -> (Manifold, Traction) {
-        let (a, b) = (&self.shapes.props(key.proxies()[0]).material, &self.shapes.props(key.proxies()[1]).material);
+        let a = &self.shapes.props(key.proxies()[0]).material;
+        let b = &self.shapes.props(key.proxies()[1]).material;
         let [friction, restitution] = a.combined(b);
         let mut manifold = Manifold { friction, restitution, ..collision.manifold() };
         // Two segments have no inside to be pushed out of, so they keep a little apart.

@@ -8,7 +8,8 @@ use glam::Vec2;
 
 impl Step<'_> {
     pub(super) fn finish(&mut self) {
-        let (state, scratch) = (&mut *self.state, &mut *self.scratch);
+        let state = &mut *self.state;
+        let scratch = &mut *self.scratch;
         let notices = &scratch.notices;
         for &(island, boost) in &notices.boosts {
             let [bodies, ..] = scratch.plan.islands.members_of(island..island + 1);
@@ -39,18 +40,19 @@ impl Step<'_> {
             }) {
                 match bodies.iter().find(|&&body| state.is_conveyed(body)) {
                     Some(&body) => state.wake(body),
-                    None => state.retire(bodies),
+                    None => state.put_to_sleep(bodies),
                 }
             }
         }
         for &body in scratch.plan.coasting() {
-            if state.bodies.status(body) == Status::Coasting && !state.bodies.states[body as usize].is_moving() {
-                state.set_status(body, Status::Still);
+            if state.bodies.status(body) == Status::Kinematic && !state.bodies.states[body as usize].is_moving() {
+                state.set_status(body, Status::Stationary);
             }
         }
         for body in state.bodies.forced.drain(..) {
             let props = &mut state.bodies.props[body as usize];
-            (props.force, props.torque) = (Vec2::ZERO, 0.0);
+            props.force = Vec2::ZERO;
+            props.torque = 0.0;
         }
         state.broadphase.reindex_if_behind();
     }

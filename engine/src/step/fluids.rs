@@ -9,7 +9,8 @@ use skerry2d_solver::lanes::Float;
 
 impl State {
     pub(super) fn immerse(&mut self, slot: u32) {
-        let (key, record) = (self.arbiters.records[slot as usize].key, self.arbiters.watches[slot as usize].immersion);
+        let key = self.arbiters.records[slot as usize].key;
+        let record = self.arbiters.watches[slot as usize].immersion;
         let [first, second] = key.proxies().map(|part| self.shapes.props(part).fluid);
         // Of two fluids the lighter floats in the denser, by the difference of their densities.
         let (flipped, fluid) = match (first, second) {

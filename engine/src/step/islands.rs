@@ -44,7 +44,8 @@ pub(crate) struct Plan {
 
 impl Step<'_> {
     pub(super) fn build_islands(&mut self) {
-        let (state, plan) = (&mut *self.state, &mut self.scratch.plan);
+        let state = &mut *self.state;
+        let plan = &mut self.scratch.plan;
         if std::mem::take(&mut state.joints.changed) || !plan.is_valid {
             plan.joint_edges.clear();
             state.joints.awake.iter().for_each(|joint| plan.joint_edges.push(state.joints.edge(joint)));
@@ -68,10 +69,13 @@ impl Step<'_> {
             _ => plan.pack(state, self.machine),
         }
         let stats = &mut self.stats;
-        (stats.awake_bodies, stats.islands, stats.largest_island) =
-            (plan.islands.body_order().len(), plan.islands.count(), plan.largest_island);
-        (stats.constraints, stats.joints) = (plan.islands.constraint_order().len(), plan.islands.joint_order().len());
-        (stats.boosted_islands, stats.packs) = (plan.boosts.chosen().len(), plan.job_count);
+        stats.awake_bodies = plan.islands.body_order().len();
+        stats.islands = plan.islands.count();
+        stats.largest_island = plan.largest_island;
+        stats.constraints = plan.islands.constraint_order().len();
+        stats.joints = plan.islands.joint_order().len();
+        stats.boosted_islands = plan.boosts.chosen().len();
+        stats.packs = plan.job_count;
     }
 }
 
@@ -124,9 +128,12 @@ impl Plan {
             assign(&mut jobs[count]);
             count += 1;
         };
-        let (bodies, constraints, joints) = (islands.body_start(), islands.constraint_start(), islands.joint_start());
+        let bodies = islands.body_start();
+        let constraints = islands.constraint_start();
+        let joints = islands.joint_start();
         let work_before = |island: usize| bodies[island] / 2 + constraints[island] + 2 * joints[island];
-        let (mut start, mut boosted) = (0, boosts.chosen());
+        let mut start = 0;
+        let mut boosted = boosts.chosen();
         while start < islands.count() {
             // Islands share a pack only if they take the same substeps.
             let boost = boosted.first().filter(|&&(island, _)| island == start).map_or(1.0, |&(_, boost)| boost);
@@ -143,18 +150,20 @@ impl Plan {
             start = end;
         }
         coasting.clear();
-        coasting.extend(state.bodies.coasting.iter());
+        coasting.extend(state.bodies.kinematic.iter());
         for bodies in coasting.chunks(machine.pack_size as usize) {
-            add_job(bodies.len() as u32, &|job| job.pack.assign_coasting(bodies));
+            add_job(bodies.len() as u32, &|job| job.pack.assign_kinematic(bodies));
         }
         self.largest_island = bodies.windows(2).map(|ends| ends[1] - ends[0]).max().unwrap_or(0) as usize;
-        (self.job_count, self.is_valid) = (count, true);
+        self.job_count = count;
+        self.is_valid = true;
         self.form_waves(machine);
     }
 
     fn form_waves(&mut self, machine: &Machine) {
         let works = || self.jobs[..self.job_count].iter().map(|job| u64::from(job.work));
-        let (largest, giant) = (works().max().unwrap_or(0), GIANT.min(8 * machine.pack_size));
+        let largest = works().max().unwrap_or(0);
+        let giant = GIANT.min(8 * machine.pack_size);
         let rest = works().sum::<u64>() - largest;
         self.is_shared = largest >= giant.into() || rest >= WORTH_SHARING.min(4 * u64::from(machine.pack_size));
         let threads = if self.is_shared { machine.workers.threads() as u64 } else { 1 };

@@ -13,7 +13,8 @@ const AHEAD: usize = 16;
 
 impl Step<'_> {
     pub(super) fn merge(&mut self, wave: usize) {
-        let (state, scratch) = (&mut *self.state, &mut *self.scratch);
+        let state = &mut *self.state;
+        let scratch = &mut *self.scratch;
         let jobs = scratch.plan.jobs_mut(wave);
         scratch
             .hits
@@ -31,7 +32,8 @@ impl Step<'_> {
     }
 
     pub(super) fn conclude_merge(&mut self) {
-        let (state, hits) = (&mut *self.state, &mut self.scratch.hits);
+        let state = &mut *self.state;
+        let hits = &mut self.scratch.hits;
         hits.sort_unstable_by_key(|&(key, _)| key);
         state.events.extend(hits.drain(..).map(|(_, hit)| Event::Hit(hit)));
     }
@@ -51,13 +53,16 @@ impl State {
 
     fn merge_bodies(&mut self, pack: &Pack, new_rooms: &[Room]) {
         let (bodies, new_states, new_travels) = pack.bodies();
-        let (states, travels, rooms) =
-            (&mut self.bodies.states[..], &mut self.bodies.travels[..], &mut self.bodies.rooms[..]);
+        let states = &mut self.bodies.states[..];
+        let travels = &mut self.bodies.travels[..];
+        let rooms = &mut self.bodies.rooms[..];
         for (index, (((&body, new), travel), room)) in
             bodies.iter().zip(new_states).zip(new_travels).zip(new_rooms).enumerate()
         {
             prefetch(states, bodies.get(index + AHEAD).copied().unwrap_or(body));
-            (states[body as usize], travels[body as usize], rooms[body as usize]) = (*new, *travel, *room);
+            states[body as usize] = *new;
+            travels[body as usize] = *travel;
+            rooms[body as usize] = *room;
         }
     }
 

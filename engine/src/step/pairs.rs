@@ -43,13 +43,15 @@ impl Step<'_> {
     /// Returns how many of them began to interact.
     fn test_due_pairs(&mut self, is_first_round: bool) -> usize {
         let Self { state, scratch, .. } = self;
-        let ((stretch, due), mut begun) = (scratch.stretch.pairs(), 0);
+        let (stretch, due) = scratch.stretch.pairs();
+        let mut begun = 0;
         for due in due.chunks(Collider::BATCH) {
             let keys = due.iter().map(|&index| stretch[index as usize].key);
             let collisions = scratch.collider.collide(self.machine.level, state, keys, &mut |_| {});
             for (&index, collision) in due.iter().zip(collisions) {
                 let pair = &mut stretch[index as usize];
-                (pair.axis, pair.gap) = (collision.axis(), collision.sure_gap());
+                pair.axis = collision.axis();
+                pair.gap = collision.sure_gap();
                 let ApartPair { key, bodies, .. } = *pair;
                 if collision.count() == 0 && collision.gap() >= self.tolerances.slop {
                     continue;
@@ -66,7 +68,8 @@ impl Step<'_> {
                     scratch.nudged.push([bodies[1 - side], bodies[side]]);
                     continue;
                 }
-                (pair.gap, begun) = (GONE, begun + 1);
+                pair.gap = GONE;
+                begun = begun + 1;
                 // A pair that an edit brought in may have a dormant arbiter, which `drop_known_arrivals` does not see.
                 if kind == InteractionKind::Sensor && state.arbiters.find(key, bodies).is_some() {
                     continue;
@@ -84,7 +87,8 @@ impl Step<'_> {
 
     /// Sorts `arriving`, and drops the pairs that have an arbiter.
     fn drop_known_arrivals(&mut self) {
-        let (arriving, mut known) = (&mut self.scratch.arriving, &self.state.arbiters.keys[..]);
+        let arriving = &mut self.scratch.arriving;
+        let mut known = &self.state.arbiters.keys[..];
         if !arriving.is_sorted() {
             arriving.sort_unstable();
         }
@@ -103,7 +107,7 @@ impl Step<'_> {
         parts.dedup();
         let status = |state: &State, part: u32| state.bodies.status(state.shapes.parts[part as usize].body);
         parts.retain(|&part| {
-            state.shapes.slots.is_used(part) && matches!(status(state, part), Status::Still | Status::Asleep)
+            state.shapes.slots.is_used(part) && matches!(status(state, part), Status::Stationary | Status::Asleep)
         });
         for &part in parts.iter().filter(|_| state.shapes.sensors > 0) {
             state.broadphase.query_resting(
@@ -124,7 +128,7 @@ impl Step<'_> {
         let intrudes = |other: u32, kind, distance: f32| {
             parts.binary_search(&other).is_err() && distance < if kind == InteractionKind::Fluid { 0.0 } else { deep }
         };
-        let still: Vec<u32> = parts.iter().copied().filter(|&part| status(state, part) == Status::Still).collect();
+        let still: Vec<u32> = parts.iter().copied().filter(|&part| status(state, part) == Status::Stationary).collect();
         state.wake_near(&still, intrudes);
         parts.clear();
         state.unexamined = parts;

@@ -115,10 +115,11 @@ impl State {
     /// Decides whether a screened collision is solved in this step.
     pub(super) fn screen(&mut self, slot: u32, is_new: bool, hook: &mut dyn FnMut(&mut PreSolve)) {
         let ArbiterRecord { key, bodies, ignore: before, .. } = self.arbiters.records[slot as usize];
-        let (manifold, states) =
-            (self.arbiters.manifolds[slot as usize], bodies.map(|body| &self.bodies.states[body as usize]));
+        let manifold = self.arbiters.manifolds[slot as usize];
+        let states = bodies.map(|body| &self.bodies.states[body as usize]);
         let (normal, [first, second]) = manifold.in_world(states);
-        let (arm, separation) = (if second.1 < first.1 { second.0 } else { first.0 }, first.1.at_most(second.1));
+        let arm = if second.1 < first.1 { second.0 } else { first.0 };
+        let separation = first.1.at_most(second.1);
         let point = states[0].center + arm.as_dvec2();
         let surfaces = [-0.5, 0.5].map(|side| point + (normal * (side * separation)).as_dvec2());
         let continues = |reason: Ignore| self.is_on_ignored_surface(key, surfaces, reason);

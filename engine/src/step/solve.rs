@@ -71,7 +71,9 @@ impl Notices {
 impl Step<'_> {
     pub(super) fn solve(&mut self, wave: usize) {
         self.exchange_buffers(wave);
-        let (state, machine, plan) = (&*self.state, self.machine, &mut self.scratch.plan);
+        let state = &*self.state;
+        let machine = self.machine;
+        let plan = &mut self.scratch.plan;
         let inputs = StepInputs {
             bodies: &state.bodies.states,
             props: &state.bodies.props,
@@ -110,7 +112,8 @@ impl Step<'_> {
 
     /// Lends the spare buffers to a wave's jobs, or takes them back.
     pub(super) fn exchange_buffers(&mut self, wave: usize) {
-        let (jobs, spare) = (self.scratch.plan.jobs_mut(wave), &mut self.scratch.spare);
+        let jobs = self.scratch.plan.jobs_mut(wave);
+        let spare = &mut self.scratch.spare;
         spare.resize_with(spare.len().max(jobs.len()), Default::default);
         for (job, (results, report)) in jobs.iter_mut().zip(spare) {
             std::mem::swap(&mut job.pack.results, results);
@@ -124,11 +127,12 @@ impl Report {
         let rules = state.rules;
         self.hits.clear();
         self.stale.resize(pack.contacts().len(), 0);
-        let (stale, mut count) = (&mut self.stale[..], 0);
+        let stale = &mut self.stale[..];
+        let mut count = 0;
         for (slot, result) in pack.contacts() {
             let impulses = result.impulses();
             stale[count] = slot;
-            count += usize::from(impulses.slack < 0.0);
+            count += usize::from(impulses.drift_budget < 0.0);
             if rules.is_hit(impulses.impact_speed) {
                 self.hits.push((slot, impulses.impact_speed));
             }

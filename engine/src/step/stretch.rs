@@ -46,15 +46,16 @@ impl Stretch {
     /// Takes the next pairs. Given a `due_gap`, it wears the old ones' gaps down by their bodies' travel, and those
     /// that end below it are due. New pairs always are.
     pub fn take(&mut self, state: &mut State, remaining: &mut Remaining, due_gap: Option<f32>) {
-        let (front, arriving) = (state.apart.as_slices().0, remaining.new);
-        let (old, new) =
-            (&front[..front.len().min(remaining.old).min(LENGTH)], &arriving[..arriving.len().min(LENGTH)]);
+        let front = state.apart.as_slices().0;
+        let arriving = remaining.new;
+        let old = &front[..front.len().min(remaining.old).min(LENGTH)];
+        let new = &arriving[..arriving.len().min(LENGTH)];
         // The stretch ends before the first pair that is left out. No pair has the last key.
         let last = PairKey::new(u32::MAX, u32::MAX);
         let next_old = if old.len() < remaining.old { state.apart[old.len()].key } else { last };
         let end = next_old.min(arriving.get(new.len()).copied().unwrap_or(last));
-        let (old_count, new_count) =
-            (old.partition_point(|pair| pair.key < end), new.partition_point(|&key| key < end));
+        let old_count = old.partition_point(|pair| pair.key < end);
+        let new_count = new.partition_point(|&key| key < end);
         self.merge(state, (&old[..old_count], &new[..new_count], end), due_gap);
         state.apart.drain(..old_count);
         *remaining = Remaining { old: remaining.old - old_count, new: &arriving[new_count..] };
@@ -64,16 +65,22 @@ impl Stretch {
         let most = self.pairs.len().max(old.len() + new.len());
         self.pairs.resize(most, ApartPair { key: end, bodies: [0; 2], axis: Vec2::ZERO, gap: GONE });
         self.due.resize(most, 0);
-        let (merged, due, travels) = (&mut self.pairs[..], &mut self.due[..], &state.bodies.travels[..]);
-        let (weight, due_gap) = (f32::from(due_gap.is_some()), due_gap.unwrap_or(f32::NEG_INFINITY));
-        let (mut kept, mut due_count) = (0, 0);
+        let merged = &mut self.pairs[..];
+        let due = &mut self.due[..];
+        let travels = &state.bodies.travels[..];
+        let weight = f32::from(due_gap.is_some());
+        let due_gap = due_gap.unwrap_or(f32::NEG_INFINITY);
+        let mut kept = 0;
+        let mut due_count = 0;
         for (index, &key) in new.iter().chain([&end]).enumerate() {
             new.get(index + 4).inspect(|&&ahead| state.shapes.prefetch_pair(ahead));
             let mut passed = 0;
             for pair in old.iter().take_while(|pair| pair.key < key) {
-                let (a, b) = (&travels[pair.bodies[0] as usize], &travels[pair.bodies[1] as usize]);
+                let a = &travels[pair.bodies[0] as usize];
+                let b = &travels[pair.bodies[1] as usize];
                 let gap = pair.gap + weight * least_change(pair, a, b);
-                (merged[kept], due[due_count]) = (ApartPair { gap, ..*pair }, kept as u32);
+                merged[kept] = ApartPair { gap, ..*pair };
+                due[due_count] = kept as u32;
                 // A gap that is not a number bounds nothing.
                 let is_clear = gap >= due_gap;
                 due_count += usize::from(!is_clear & (pair.gap != GONE));
@@ -83,11 +90,14 @@ impl Stretch {
             if key != end {
                 old = &old[passed + usize::from(old.get(passed).is_some_and(|pair| pair.key == key))..];
                 let arrival = ApartPair { key, bodies: state.bodies_of(key), axis: Vec2::ZERO, gap: 0.0 };
-                (merged[kept], due[due_count]) = (arrival, kept as u32);
-                (kept, due_count) = (kept + 1, due_count + 1);
+                merged[kept] = arrival;
+                due[due_count] = kept as u32;
+                kept = kept + 1;
+                due_count = due_count + 1;
             }
         }
-        (self.pair_count, self.due_count) = (kept, due_count);
+        self.pair_count = kept;
+        self.due_count = due_count;
     }
 
     /// The pairs, in key order, and the places of those that are due.

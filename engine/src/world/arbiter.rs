@@ -19,7 +19,9 @@ impl World {
     /// # Errors
     /// If an id is stale.
     pub fn arbiters_between(&self, a: BodyId, b: BodyId) -> Result<impl Iterator<Item = Arbiter<'_>>> {
-        let (a, b, arbiters) = (self.state.bodies.index_of(a)?, self.state.bodies.index_of(b)?, &self.state.arbiters);
+        let a = self.state.bodies.index_of(a)?;
+        let b = self.state.bodies.index_of(b)?;
+        let arbiters = &self.state.arbiters;
         let links_them = move |slot: &u32| [[a, b], [b, a]].contains(&arbiters.records[*slot as usize].bodies);
         Ok(self.state.arbiter_views(arbiters.of_body.edges_of_either([a, b]).filter(links_them)))
     }
@@ -160,7 +162,8 @@ impl<'a> Arbiter<'a> {
 
     /// The one or two points of a collision. The other kinds have none.
     pub fn contacts(&self) -> impl Iterator<Item = Contact> + use<'a> {
-        let (states, is_recent) = (self.states(), self.record().renewed == self.state.step_count as u32);
+        let states = self.states();
+        let is_recent = self.record().renewed == self.state.step_count as u32;
         let rolling = self.state.arbiters.traction(self.slot).total;
         let [first, second, tangent] = self.state.arbiters.impulses[self.slot as usize].totals;
         self.manifold().into_iter().flat_map(move |manifold| {
@@ -189,8 +192,8 @@ impl<'a> Arbiter<'a> {
     pub fn fluid(&self) -> Option<FluidOverlap> {
         let slot = (self.kind() == InteractionKind::Fluid).then_some(self.slot as usize)?;
         let record = self.state.arbiters.watches[slot].immersion as usize;
-        let (immersion, impulses) =
-            (&self.state.arbiters.immersions[record], &self.state.arbiters.fluid_impulses[record]);
+        let immersion = &self.state.arbiters.immersions[record];
+        let impulses = &self.state.arbiters.fluid_impulses[record];
         let side = usize::from(!immersion.flipped);
         let centroid = self.states()[side].center + immersion.centroid.as_dvec2();
         Some(FluidOverlap {

@@ -21,7 +21,8 @@ impl World {
         body.check()?;
         self.state.groups.check_group(body.options.group)?;
         self.state.groups.check_compound(body.options.compound)?;
-        let (mut pieces, mut ends) = (Vec::new(), vec![0]);
+        let mut pieces = Vec::new();
+        let mut ends = vec![0];
         for shape in &body.shapes {
             self.state.check_props(&shape.props)?;
             shape.pieces(&mut pieces)?;
@@ -290,7 +291,8 @@ impl<'a> BodyRef<'a> {
 
     /// The body's joints, in the order of their ids.
     pub fn joints(&self) -> impl Iterator<Item = JointRef<'a>> + use<'a> {
-        let (state, mut joints) = (self.state, self.state.joints.of_body.edges(self.index).collect::<Vec<_>>());
+        let state = self.state;
+        let mut joints = self.state.joints.of_body.edges(self.index).collect::<Vec<_>>();
         joints.sort_unstable();
         joints.into_iter().map(|index| JointRef { state, index })
     }

@@ -41,7 +41,9 @@ impl BodyMut<'_> {
 
     /// Teleports the body's origin, and sets its angle in radians.
     pub fn set_pose(&mut self, position: impl Into<Point>, radians: impl Into<f64>) -> Result<()> {
-        let (body, position, angle) = (self.index, position.into().0, radians.into());
+        let body = self.index;
+        let position = position.into().0;
+        let angle = radians.into();
         check::point("position", position)?;
         check::finite("angle", angle)?;
         self.state.edit_body(body, |state| {
@@ -217,7 +219,8 @@ impl BodyMut<'_> {
         check::vector("velocity", velocity)?;
         check::finite("angular_velocity", angular_velocity)?;
         let state = &mut self.state.bodies.states[self.index as usize];
-        (state.velocity, state.angular_velocity) = (velocity, angular_velocity);
+        state.velocity = velocity;
+        state.angular_velocity = angular_velocity;
         self.state.bodies.enforce_locks(self.index);
         self.state.set_in_motion(self.index);
         Ok(())

@@ -60,7 +60,8 @@ impl World {
     /// # Errors
     /// If the id is stale.
     pub fn remove_group(&mut self, id: GroupId) -> Result<()> {
-        let (parent, state) = (self.group(id)?.parent, &mut self.state);
+        let parent = self.group(id)?.parent;
+        let state = &mut self.state;
         let concerned = state.bodies_under(id);
         let groups = &mut state.groups;
         let holders = groups
@@ -108,7 +109,8 @@ impl World {
 
     /// All compounds, in the order of their ids.
     pub fn compounds(&self) -> impl Iterator<Item = (CompoundId, Compound)> {
-        let (slots, compounds) = (&self.state.groups.compound_slots, &self.state.groups.compounds);
+        let slots = &self.state.groups.compound_slots;
+        let compounds = &self.state.groups.compounds;
         slots.used().map(|index| (CompoundId { index, generation: slots.generation(index) }, compounds[index as usize]))
     }
 
@@ -150,7 +152,9 @@ impl World {
         radians: impl Into<f64>,
         pivot: impl Into<Point>,
     ) -> Result<()> {
-        let (translation, radians, pivot) = (translation.into().0, radians.into(), pivot.into().0);
+        let translation = translation.into().0;
+        let radians = radians.into();
+        let pivot = pivot.into().0;
         let members = self.compound_bodies(id)?;
         check::point("translation", translation)?;
         check::finite("angle", radians)?;

@@ -153,7 +153,8 @@ impl Clone for World {
 
 impl std::fmt::Debug for World {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let (bodies, joints) = (self.state.bodies.slots.count(), self.state.joints.slots.count());
+        let bodies = self.state.bodies.slots.count();
+        let joints = self.state.joints.slots.count();
         f.debug_struct("World")
             .field("bodies", &bodies)
             .field("joints", &joints)

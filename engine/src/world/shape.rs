@@ -13,7 +13,8 @@ impl World {
     /// # Errors
     /// If an id is stale, a number is not finite or out of its range, or the shape is degenerate.
     pub fn add_shape(&mut self, body: BodyId, shape: Shape) -> Result<ShapeId> {
-        let (body, mut pieces) = (self.state.bodies.index_of(body)?, Vec::new());
+        let body = self.state.bodies.index_of(body)?;
+        let mut pieces = Vec::new();
         self.state.check_props(&shape.props)?;
         shape.pieces(&mut pieces)?;
         let leader = self.state.add_shape(body, &shape, &pieces);
@@ -151,7 +152,8 @@ impl<'a> ShapeRef<'a> {
 
     /// A description from which [`World::add_shape`] would make a shape like this one.
     pub fn description(&self) -> Shape {
-        let (shapes, hull) = (&self.state.shapes, self.state.shapes.hull(self.leader));
+        let shapes = &self.state.shapes;
+        let hull = self.state.shapes.hull(self.leader);
         let (outline, offset, angle) = match shapes.sources.get(&self.leader) {
             Some(source) => (source.outline.clone(), source.offset, source.angle),
             None => {

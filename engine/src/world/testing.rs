@@ -16,17 +16,20 @@ pub fn set_simd_level(world: &mut World, name: &str) {
 
 /// Closes packs at this much work, in contacts. Small packs also make small islands count as giant.
 pub fn set_pack_size(world: &mut World, size: u32) {
-    (world.machine.pack_size, world.scratch.plan.is_valid) = (size.clamp(1, 1 << 28), false);
+    world.machine.pack_size = size.clamp(1, 1 << 28);
+    world.scratch.plan.is_valid = false;
 }
 
 /// Solves the packs from last to first.
 pub fn reverse_packs(world: &mut World) {
-    (world.machine.pack_order, world.scratch.plan.is_valid) = (PackOrder::Reversed, false);
+    world.machine.pack_order = PackOrder::Reversed;
+    world.scratch.plan.is_valid = false;
 }
 
 /// Solves the packs in an order that `seed` decides.
 pub fn shuffle_packs(world: &mut World, seed: u64) {
-    (world.machine.pack_order, world.scratch.plan.is_valid) = (PackOrder::Shuffled(seed), false);
+    world.machine.pack_order = PackOrder::Shuffled(seed);
+    world.scratch.plan.is_valid = false;
 }
 
 /// Has every step work out afresh what its caches skipped, and panic if they were wrong.

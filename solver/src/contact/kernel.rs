@@ -65,7 +65,7 @@ pub(crate) struct ContactBlock<F: Float> {
     /// The points' speeds before the step.
     first_speed: [F; 2],
     reach: F,
-    slack: F,
+    drift_budget: F,
     /// The least separation after the last substep.
     last_separation: F,
 }
@@ -96,7 +96,8 @@ impl<F: Float> ContactBlock<F> {
 
     #[inline(always)]
     fn pushed(&self, velocities: [Twist<F>; 2], normal: [F; 2], tangent: F) -> [Twist<F>; 2] {
-        let (sum, [a, b]) = (normal[0] + normal[1], self.normal_torques(normal));
+        let sum = normal[0] + normal[1];
+        let [a, b] = self.normal_torques(normal);
         let linear =
             Vec2Wide::new(self.normal.x * sum + self.normal.y * tangent, self.normal.y * sum - self.normal.x * tangent);
         self.pair.pushed(
@@ -131,14 +132,16 @@ impl<F: Float> ContactBlock<F> {
     /// one clamped sweep from there is exact whichever of the two end up pushing.
     #[inline(always)]
     fn solve_points(&mut self, speeds: [F; 2], mass_scale: Option<[F; 2]>) -> [F; 2] {
-        let (zero, [p, q]) = (self.coupling.constant(0.0), &mut self.points);
+        let zero = self.coupling.constant(0.0);
+        let [p, q] = &mut self.points;
         let mut share = [p.mass * self.coupling, q.mass * self.coupling];
         let mut alone = [
             p.impulse - p.mass * speeds[0] + share[0] * q.impulse,
             q.impulse - q.mass * speeds[1] + share[1] * p.impulse,
         ];
         if let Some([first, second]) = mass_scale {
-            (share, alone) = ([share[0] * first, share[1] * second], [alone[0] * first, alone[1] * second]);
+            share = [share[0] * first, share[1] * second];
+            alone = [alone[0] * first, alone[1] * second];
         }
         // Points that nearly coincide, or bodies that cannot turn, leave the split open. It then stays as it was.
         let independence = zero.constant(1.0) - share[0] * share[1];
@@ -164,9 +167,11 @@ impl<F: Float> ContactBlock<F> {
     /// Fills in the rows from the manifolds' geometry.
     #[inline(always)]
     fn set_rows(&mut self, arms: [Vec2Wide<F>; 2], offset: Vec2Wide<F>, [plane, radius]: [F; 2], has_second: F::Mask) {
-        let (normal, [inertia_a, inertia_b]) = (self.normal, self.pair.inverse_inertia);
+        let normal = self.normal;
+        let [inertia_a, inertia_b] = self.pair.inverse_inertia;
         let inverse_mass = self.pair.inverse_mass[0] + self.pair.inverse_mass[1];
-        let (offset_along, offset_across) = (normal.dot(offset), offset.cross(normal));
+        let offset_along = normal.dot(offset);
+        let offset_across = offset.cross(normal);
         let along = [normal.dot(arms[0]), normal.dot(arms[1])];
         for k in 0..2 {
             let arm = arms[k].cross(normal);
@@ -199,13 +204,17 @@ impl<F: Float> Block<F> for ContactBlock<F> {
 
     #[inline(always)]
     fn prepare(token: F::Token, links: Lanes, context: &Context, bodies: PackBodies) -> Self {
-        let (inputs, substep, zero) = (context.inputs, &context.substep, F::splat(token, 0.0));
+        let inputs = context.inputs;
+        let substep = &context.substep;
+        let zero = F::splat(token, 0.0);
         let mut manifolds = [&inputs.manifolds[links.item(0)]; MOST_LANES];
         let mut sides = [[0; MOST_LANES]; 2];
         for_each_lane!(lane < F::LANES, {
             manifolds[lane] = &inputs.manifolds[links.item(lane)];
-            let (link, flip) = (links.get(lane), usize::from(manifolds[lane].flipped));
-            (sides[0][lane], sides[1][lane]) = (link.local[flip], link.local[1 - flip]);
+            let link = links.get(lane);
+            let flip = usize::from(manifolds[lane].flipped);
+            sides[0][lane] = link.local[flip];
+            sides[1][lane] = link.local[1 - flip];
         });
         let manifold = |lane: usize| manifolds[lane];
         let local = [F::indices(token, |lane| sides[0][lane]), F::indices(token, |lane| sides[1][lane])];
@@ -223,7 +232,7 @@ impl<F: Float> Block<F> for ContactBlock<F> {
         let [x, y, plane, radius] = F::gather(token, |lane| manifold(lane).plane_record());
         let [first, second] = Vec2Wide::pair(F::gather(token, |lane| manifold(lane).points_record()));
         let [friction, _, reach, tags] = F::gather(token, |lane| manifold(lane).material_record());
-        let [forces @ .., slack] = F::gather(token, |lane| inputs.impulses[links.item(lane)].start_record());
+        let [forces @ .., drift_budget] = F::gather(token, |lane| inputs.impulses[links.item(lane)].start_record());
         let [rolling, surface_speed, torque, _] = match inputs.tractions {
             [] => [zero; 4],
             tractions => F::gather(token, |lane| tractions[links.item(lane)].record()),
@@ -253,7 +262,7 @@ impl<F: Float> Block<F> for ContactBlock<F> {
             rolling_total: zero,
             first_speed: [zero; 2],
             reach,
-            slack,
+            drift_budget,
             last_separation: zero,
         };
         let arms = [pose.rotation[1].rotate(first), pose.rotation[1].rotate(second)];
@@ -293,13 +302,15 @@ impl<F: Float> Block<F> for ContactBlock<F> {
         if substep.is_last {
             self.last_separation = separations[0].at_most(separations[1]);
             let turned = (deltas[1].angular - deltas[0].angular).abs() * self.reach;
-            self.slack -= moved[0].abs() + self.sliding_rate(deltas).abs() + turned;
+            self.drift_budget -= moved[0].abs() + self.sliding_rate(deltas).abs() + turned;
         }
         let bias = [self.aim(0, separations[0], substep), self.aim(1, separations[1], substep)];
 
-        let (speeds, sliding) = (self.normal_rates(&velocities), self.sliding_rate(&velocities) - self.surface_speed);
+        let speeds = self.normal_rates(&velocities);
+        let sliding = self.sliding_rate(&velocities) - self.surface_speed;
         let [first, second] = self.solve_points([speeds[0] + bias[0], speeds[1] + bias[1]], None);
-        let ([p, q], tangent) = (&self.points, &mut self.tangent);
+        let [p, q] = &self.points;
+        let tangent = &mut self.tangent;
         let sliding = sliding + self.tangent_coupling[0] * first + self.tangent_coupling[1] * second;
         let load = p.impulse + q.impulse;
         let rubbed = tangent.set((tangent.impulse - tangent.mass * sliding).within(self.friction * load));
@@ -323,11 +334,12 @@ impl<F: Float> Block<F> for ContactBlock<F> {
         for force in &mut forces {
             *force = flushed(*force * substep.inverse_h);
         }
-        let ([first, second, tangent, torque], totals) = (forces, self.totals);
+        let [first, second, tangent, torque] = forces;
+        let totals = self.totals;
         let impact_speed = (-self.first_speed[0])
             .only(totals[0].positive())
             .at_least((-self.first_speed[1]).only(totals[1].positive()));
-        F::scatter([first, second, tangent, self.slack], |lane, record| out[lane].records[0] = record);
+        F::scatter([first, second, tangent, self.drift_budget], |lane, record| out[lane].records[0] = record);
         F::scatter([totals[0], totals[1], totals[2], impact_speed], |lane, record| out[lane].records[1] = record);
         F::scatter(
             [torque, self.rolling_total, self.last_separation, torque],

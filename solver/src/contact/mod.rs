@@ -83,7 +83,7 @@ pub struct ContactImpulses {
     /// The forces of the last substep, from which the next step starts.
     pub forces: [f32; 3],
     /// How much further the shapes may drift against each other before the manifold must be made again.
-    pub slack: f32,
+    pub drift_budget: f32,
     /// The impulses summed over the step.
     pub totals: [f32; 3],
     /// The speed at which the shapes came together, or zero if they did not push.
@@ -93,7 +93,7 @@ pub struct ContactImpulses {
 impl ContactImpulses {
     #[inline(always)]
     fn start_record(&self) -> Record {
-        [self.forces[0], self.forces[1], self.forces[2], self.slack]
+        [self.forces[0], self.forces[1], self.forces[2], self.drift_budget]
     }
 }
 
@@ -144,7 +144,7 @@ impl ContactResult {
     /// The contact's new impulses.
     #[inline(always)]
     pub fn impulses(&self) -> ContactImpulses {
-        let [[a, b, c, slack], [x, y, z, impact_speed]] = self.records;
-        ContactImpulses { forces: [a, b, c], slack, totals: [x, y, z], impact_speed }
+        let [[a, b, c, drift_budget], [x, y, z, impact_speed]] = self.records;
+        ContactImpulses { forces: [a, b, c], drift_budget, totals: [x, y, z], impact_speed }
     }
 }

@@ -72,7 +72,8 @@ impl<F: Float, C: Coordinate<F>> AxisBlock<F, C> {
             [angular[0] * impulse, angular[1] * impulse],
         );
         if !C::IS_LENGTH {
-            (after[0].linear, after[1].linear) = (velocities[0].linear, velocities[1].linear);
+            after[0].linear = velocities[0].linear;
+            after[1].linear = velocities[1].linear;
         }
         after
     }
@@ -80,14 +81,19 @@ impl<F: Float, C: Coordinate<F>> AxisBlock<F, C> {
     /// Solves the four rows. `softness` is how a broken limit is mended.
     #[inline(always)]
     fn solve_rows(&mut self, velocities: [Twist<F>; 2], softness: Softness<F>, substep: &Substep) -> [Twist<F>; 2] {
-        let ([a, b], Jacobian { linear, angular }) = (velocities, self.jacobian);
+        let [a, b] = velocities;
+        let Jacobian { linear, angular } = self.jacobian;
         let mut speed = angular[1] * b.angular - angular[0] * a.angular;
         if C::IS_LENGTH {
             speed += linear[1].dot(b.linear) - linear[0].dot(a.linear);
         }
-        let (old, mass, zero) = (self.impulses, self.mass, speed.constant(0.0));
+        let old = self.impulses;
+        let mass = self.mass;
+        let zero = speed.constant(0.0);
 
-        let (mut spring, mut motor, mut applied) = (zero, zero, zero);
+        let mut spring = zero;
+        let mut motor = zero;
+        let mut applied = zero;
         if self.has_drive {
             spring = self.spring.impulse(old[SPRING], mass, speed, self.value - self.rest).only(self.driven);
             applied = spring - old[SPRING];
@@ -128,7 +134,9 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
 
     #[inline(always)]
     fn prepare(token: F::Token, links: Lanes, context: &Context, bodies: PackBodies) -> Self {
-        let (source, zero, h) = (Source::<F>::new(token, links, context), F::splat(token, 0.0), context.substep.h);
+        let source = Source::<F>::new(token, links, context);
+        let zero = F::splat(token, 0.0);
+        let h = context.substep.h;
         let (pair, anchors, first_rotation) = source.load();
         let coordinate = C::load(&source, anchors, first_rotation);
         let still = Twist { linear: Vec2Wide::new(zero, zero), angular: zero };
@@ -141,7 +149,8 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
             let drive = C::drive(source.joint(lane));
             [drive.hertz, drive.damping_ratio, drive.rest, 0.0]
         });
-        let (locked, driven) = (!low.less(high), hertz.positive() | max_motor_force.positive());
+        let locked = !low.less(high);
+        let driven = hertz.positive() | max_motor_force.positive();
         let [spring, motor, lower, upper] = source.warm_impulses(C::ROW);
         let mut block = Self {
             pair,
@@ -184,7 +193,8 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
 
     #[inline(always)]
     fn relax(&mut self, substep: &Substep, deltas: &[Twist<F>; 2], velocities: [Twist<F>; 2]) -> [Twist<F>; 2] {
-        let (old, impulse) = (self.jacobian, self.impulse());
+        let old = self.jacobian;
+        let impulse = self.impulse();
         let (value, new) = self.coordinate.measure(deltas);
         self.value = value;
         if C::IS_LENGTH {
@@ -220,7 +230,8 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
             *force = flushed(*force * substep.inverse_h);
         }
         F::scatter(forces, |lane, record| out[lane].forces = record);
-        let (mean, zero) = (self.total * substep.inverse_dt, self.total.constant(0.0));
+        let mean = self.total * substep.inverse_dt;
+        let zero = self.total.constant(0.0);
         let highest = F::select(self.locked, self.limits[0], self.limits[1]);
         let error = (self.limits[0] - self.value).at_least(self.value - highest).at_least(zero);
         let force = self.jacobian.linear[1] * mean;

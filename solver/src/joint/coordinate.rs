@@ -88,7 +88,8 @@ impl<F: Float, const ACROSS: bool> Coordinate<F> for Slide<F, ACROSS> {
     #[inline(always)]
     fn measure(&self, deltas: &[Twist<F>; 2]) -> (F, Jacobian<F>) {
         let (anchors, turn) = self.anchors.moved(deltas);
-        let (axis, gap) = (turn.rotate(self.axis), anchors.gap());
+        let axis = turn.rotate(self.axis);
+        let gap = anchors.gap();
         // The rail turns with the first body, which therefore feels the force at the second anchor.
         (axis.dot(gap), Jacobian::along([axis; 2], [anchors.arms[0] + gap, anchors.arms[1]]))
     }

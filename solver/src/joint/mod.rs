@@ -255,10 +255,9 @@ impl<'a, F: Float> Source<'a, F> {
     /// The forces that a row was left with, as the impulses of one substep.
     #[inline(always)]
     fn warm_impulses(&self, row: usize) -> [F; 4] {
-        let ([a, b, c, d], h) = (
-            F::gather(self.token, |lane| self.context.inputs.row_impulses[row][self.links.item(lane)].forces),
-            self.context.substep.h,
-        );
+        let [a, b, c, d] =
+            F::gather(self.token, |lane| self.context.inputs.row_impulses[row][self.links.item(lane)].forces);
+        let h = self.context.substep.h;
         [a * h, b * h, c * h, d * h]
     }
 }

@@ -49,14 +49,16 @@ impl<F: Float> PointDrive<F> {
 impl<F: Float> PointBlock<F> {
     #[inline(always)]
     fn update_mass(&mut self) {
-        let ([a, b], [inertia_a, inertia_b]) = (self.arms, self.pair.inverse_inertia);
+        let [a, b] = self.arms;
+        let [inertia_a, inertia_b] = self.pair.inverse_inertia;
         let linear = self.pair.inverse_mass[0] + self.pair.inverse_mass[1];
         let xx = linear + inertia_a * a.y * a.y + inertia_b * b.y * b.y;
         let yy = linear + inertia_a * a.x * a.x + inertia_b * b.x * b.x;
         let minus_xy = inertia_a * a.x * a.y + inertia_b * b.x * b.y;
         // Bodies that can only turn may have a singular response. A trace of give keeps the inverse finite.
         let give = ((xx + yy) * 1e-4).only(!linear.positive());
-        let (xx, yy) = (xx + give, yy + give);
+        let xx = xx + give;
+        let yy = yy + give;
         let scale = (xx * yy - minus_xy * minus_xy).reciprocal_or_zero();
         self.mass = [yy * scale, minus_xy * scale, xx * scale];
     }
@@ -98,7 +100,9 @@ impl<F: Float> Block<F> for PointBlock<F> {
 
     #[inline(always)]
     fn prepare(token: F::Token, links: Lanes, context: &Context, bodies: PackBodies) -> Self {
-        let (source, zero, h) = (Source::<F>::new(token, links, context), F::splat(token, 0.0), context.substep.h);
+        let source = Source::<F>::new(token, links, context);
+        let zero = F::splat(token, 0.0);
+        let h = context.substep.h;
         let (pair, mut start, first_rotation) = source.load();
         let row = |lane: usize| source.joint(lane).point.as_ref().unwrap_or(&PointRow::RIGID);
         let has_drive = (0..F::LANES).any(|lane| row(lane).spring.is_some());
@@ -190,8 +194,8 @@ impl<F: Float> Block<F> for PointBlock<F> {
     #[inline(always)]
     fn store(&self, substep: &Substep, out: &mut [RowImpulses; MOST_LANES]) {
         let zero = self.gap.x.constant(0.0);
-        let (force, mean) =
-            (self.impulse * zero.constant(substep.inverse_h), self.total * zero.constant(substep.inverse_dt));
+        let force = self.impulse * zero.constant(substep.inverse_h);
+        let mean = self.total * zero.constant(substep.inverse_dt);
         F::scatter([flushed(force.x), flushed(force.y), zero, zero], |lane, record| out[lane].forces = record);
         // A plain velocity motor has no place to be away from.
         let error = self.gap.dot(self.gap).sqrt().only(!self.drive.lanes | self.drive.spring.bias_rate.positive());

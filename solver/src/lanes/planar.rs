@@ -131,7 +131,8 @@ mod tests {
     #[test]
     fn rotation_matches_libm() {
         for angle in (-7000..=7000).map(|k| k as f32 * 1e-3) {
-            let (got, (sine, cosine)) = (super::rotation(angle), libm::sincos(f64::from(angle)));
+            let got = super::rotation(angle);
+            let (sine, cosine) = libm::sincos(f64::from(angle));
             assert!((f64::from(got.x) - cosine).abs() < 2e-7 && (f64::from(got.y) - sine).abs() < 2e-7, "{angle}");
         }
     }

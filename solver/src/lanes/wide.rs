@@ -141,7 +141,8 @@ impl<S: Simd, V: Vector<S>> Float for Wide<S, V> {
             || {
                 let (even_low, odd_low) = rows[0].deinterleave(rows[1]);
                 let (even_high, odd_high) = rows[2].deinterleave(rows[3]);
-                let ((x, z), (y, w)) = (even_low.deinterleave(even_high), odd_low.deinterleave(odd_high));
+                let (x, z) = even_low.deinterleave(even_high);
+                let (y, w) = odd_low.deinterleave(odd_high);
                 [x, y, z, w]
             },
         );
@@ -154,8 +155,10 @@ impl<S: Simd, V: Vector<S>> Float for Wide<S, V> {
         let rows = match quarters::transpose(simd, [x.0, y.0, z.0, w.0]) {
             Some(rows) => rows,
             None => {
-                let ((even_low, even_high), (odd_low, odd_high)) = (x.0.interleave(z.0), y.0.interleave(w.0));
-                let (low, high) = (even_low.interleave(odd_low), even_high.interleave(odd_high));
+                let (even_low, even_high) = x.0.interleave(z.0);
+                let (odd_low, odd_high) = y.0.interleave(w.0);
+                let low = even_low.interleave(odd_low);
+                let high = even_high.interleave(odd_high);
                 [low.0, low.1, high.0, high.1]
             }
         };

@@ -74,11 +74,13 @@ impl Crew {
         cells: C,
         kernel: &(dyn Fn(usize, &mut [B], C) + Sync),
     ) {
-        let (count, chunks) = (blocks.len(), (blocks.len() * lanes / CHUNK).min(32));
+        let count = blocks.len();
+        let chunks = (blocks.len() * lanes / CHUNK).min(32);
         let Some(crew) = crew.filter(|_| chunks > 1) else { return kernel(0, blocks, cells) };
         let first = blocks.as_mut_ptr();
         let task = |chunk: usize| {
-            let (start, end) = (count * chunk / chunks, count * (chunk + 1) / chunks);
+            let start = count * chunk / chunks;
+            let end = count * (chunk + 1) / chunks;
             // SAFETY: the range is within `blocks`, and no other chunk's range overlaps it (point 3).
             kernel(start, unsafe { std::slice::from_raw_parts_mut(first.add(start), end - start) }, cells);
         };

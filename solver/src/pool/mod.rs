@@ -121,7 +121,10 @@ impl<T: Default + Send> Handoff<T> {
         let threads = workers.threads().min(order.len()).max(crew_size);
         self.scratch.resize_with(threads.max(self.scratch.len()), Mutex::default);
         self.queue.submit(jobs, &order[1..]);
-        let (queue, crew, scratch, first) = (&self.queue, &self.crew, &self.scratch, &mut jobs[order[0] as usize]);
+        let queue = &self.queue;
+        let crew = &self.crew;
+        let scratch = &self.scratch;
+        let first = &mut jobs[order[0] as usize];
         let drain = |scratch: &mut Scratch| {
             queue.work(threads, |job, next| solve(job, next, &mut Worker { scratch, crew: None }))
         };

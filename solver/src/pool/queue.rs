@@ -33,7 +33,8 @@ impl<T> Queue<T> {
     ///
     /// While more than `spare` are waiting, it takes each job a turn early, and shows it to `solve` as the next.
     pub fn work(&self, spare: usize, mut solve: impl FnMut(&mut T, Option<&mut T>)) {
-        let (waiting, mut next) = (&self.waiting.1, None);
+        let waiting = &self.waiting.1;
+        let mut next = None;
         while let Some((index, mut job)) = next.or_else(|| waiting.try_recv().ok()) {
             next = if waiting.len() > spare { waiting.try_recv().ok() } else { None };
             solve(&mut job, next.as_mut().map(|(_, job)| job));

@@ -71,12 +71,12 @@ impl<'a> Camera<'a> {
     }
 
     fn body_row(&self, body: BodyRef) -> Row {
-        let (Units { length, speed, angle, spin, .. }, start) =
-            (self.units, self.cast.bodies[body.id().index()].start());
+        let Units { length, speed, angle, spin, .. } = self.units;
+        let start = self.cast.bodies[body.id().index()].start();
         let [x, y] = (body.precise_position() - start.0).to_array().map(|x| quantized(x, length));
         let [vx, vy] = body.velocity().to_array().map(|v| quantized(v.into(), speed));
-        let (turn, spin) =
-            (quantized(body.precise_angle() - start.1, angle), quantized(body.angular_velocity().into(), spin));
+        let turn = quantized(body.precise_angle() - start.1, angle);
+        let spin = quantized(body.angular_velocity().into(), spin);
         [x, y, turn, vx, vy, spin, 1 + i64::from(body.is_asleep()), 0]
     }
 
@@ -92,7 +92,8 @@ impl<'a> Camera<'a> {
     fn contact_table(&mut self, mut contacts: Vec<([ShapeId; 2], Row)>) -> Vec<Row> {
         contacts.sort_by_key(|&(shapes, _)| shapes);
         let mut table = vec![[0; COLUMNS]; self.tables[2].len().max(contacts.len())];
-        let (mut old, mut new) = (std::mem::take(&mut self.contact_rows).into_iter().peekable(), Vec::new());
+        let mut old = std::mem::take(&mut self.contact_rows).into_iter().peekable();
+        let mut new = Vec::new();
         for (shapes, row) in contacts {
             while old.next_if(|&(pair, _)| pair < shapes).is_some() {}
             let place = old.next_if(|&(pair, _)| pair == shapes).map(|(_, place)| place);
@@ -104,7 +105,8 @@ impl<'a> Camera<'a> {
         }
         let free = table.iter_mut().enumerate().filter(|(_, row)| row[0] == 0);
         for ((contact, row), (place, slot)) in new.into_iter().zip(free) {
-            (*slot, self.contact_rows[contact].1) = (row, place);
+            *slot = row;
+            self.contact_rows[contact].1 = place;
         }
         table
     }

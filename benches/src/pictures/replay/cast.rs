@@ -63,8 +63,10 @@ impl<T: Ord> Numbering<T> {
 impl Cast {
     /// Bodies start on whole `unit`s of length, so that the positions which the page shows are rounded only once.
     pub fn of(Simulation { world, script, .. }: &Simulation, unit: f64) -> Outcome<Self> {
-        let (tick, per_length) = (unit / 10.0, unit.recip());
-        let (mut forms, mut models) = (Numbering(BTreeMap::new()), Numbering(BTreeMap::from([(Vec::new(), 0)])));
+        let tick = unit / 10.0;
+        let per_length = unit.recip();
+        let mut forms = Numbering(BTreeMap::new());
+        let mut models = Numbering(BTreeMap::from([(Vec::new(), 0)]));
         let mut forms_of = vec![Vec::new(); world.bodies().last().map_or(0, |body| body.id().index() + 1)];
         let mut joints = vec![Vec::new(); world.joints().last().map_or(0, |joint| joint.id().index() + 1)];
         let drawn = world.draw(&DrawOptions::default().coloring(Coloring::BodyType), |item| match item.subject {
@@ -78,8 +80,8 @@ impl Cast {
         drawn.map_err(drawing_failed)?;
         let mut bodies = vec![Actor::default(); forms_of.len()];
         for body in world.bodies() {
-            let (index, DVec2 { x, y }) =
-                (body.id().index(), (body.precise_position() * per_length).round() / per_length);
+            let index = body.id().index();
+            let DVec2 { x, y } = (body.precise_position() * per_length).round() / per_length;
             let kind = u8::from(body.body_type() != BodyType::Static) + u8::from(body.body_type() == BodyType::Dynamic);
             bodies[index] =
                 Actor(models.number(std::mem::take(&mut forms_of[index])), kind, x, y, body.precise_angle());

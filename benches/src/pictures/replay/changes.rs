@@ -41,7 +41,8 @@ pub fn push_number(bytes: &mut Vec<u8>, mut number: u64) {
 }
 
 fn encode(differences: impl Iterator<Item = (usize, Row)>) -> Vec<u8> {
-    let (mut bytes, mut last) = (Vec::new(), 0);
+    let mut bytes = Vec::new();
+    let mut last = 0;
     for (index, row) in differences.filter(|(_, row)| *row != [0; COLUMNS]) {
         push_number(&mut bytes, (index - std::mem::replace(&mut last, index)) as u64);
         bytes.push(row.iter().rev().fold(0, |mask, &difference| mask << 1 | u8::from(difference != 0)));
@@ -54,10 +55,12 @@ fn encode(differences: impl Iterator<Item = (usize, Row)>) -> Vec<u8> {
 }
 
 fn decode(bytes: &[u8]) -> impl Iterator<Item = (usize, Row)> {
-    let (mut bytes, mut index) = (bytes.iter().copied(), 0);
+    let mut bytes = bytes.iter().copied();
+    let mut index = 0;
     std::iter::from_fn(move || {
         index += next_number(&mut bytes)? as usize;
-        let (mask, mut row) = (bytes.next()?, [0; COLUMNS]);
+        let mask = bytes.next()?;
+        let mut row = [0; COLUMNS];
         for column in (0..COLUMNS).filter(|column| mask >> column & 1 == 1) {
             let zigzag = next_number(&mut bytes)?;
             row[column] = (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64);

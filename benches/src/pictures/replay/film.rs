@@ -89,7 +89,8 @@ mod tests {
         let table = |step: u64| [[(step * step) as i64; changes::COLUMNS]; 3];
         let between = |from, to| [changes::between(&table(from), &table(to)), Vec::new(), Vec::new()];
         for last in [0_u64, 1, 57, 1000, 1024, 4097] {
-            let (mut film, mut previous) = (Film::new(5000), 0);
+            let mut film = Film::new(5000);
+            let mut previous = 0;
             for step in 0..=last {
                 if step == last || step.is_multiple_of(film.stride) {
                     film.add(step, between(std::mem::replace(&mut previous, step), step));

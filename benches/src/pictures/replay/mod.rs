@@ -52,16 +52,19 @@ struct Summary<'a> {
 
 /// Takes `simulation` to where `end` is.
 pub fn record(mut simulation: Simulation, end: &Simulation, name: &str, arguments: &Arguments) -> Outcome<Page> {
-    let (first_step, steps) = (simulation.step, end.step - simulation.step);
+    let first_step = simulation.step;
+    let steps = end.step - simulation.step;
     let framing = Framing::of(&simulation.world, arguments.view)?;
     let units = Units::for_size(framing.least_size.clamp(1e-3 * framing.typical_size, framing.typical_size));
     let cast = Cast::of(&simulation, units.length)?;
-    let (cast_json, title) = (script_json(&cast)?, escaped(name));
+    let cast_json = script_json(&cast)?;
+    let title = escaped(name);
     let limit = (1e6 * arguments.replay_limit) as usize;
     let fixed = SUNDRIES + STYLE.len() + BODY.len() + SCRIPT.len() + cast_json.len() + title.len();
 
     // Base64 takes four bytes for three.
-    let (mut film, mut camera) = (Film::new(limit.saturating_sub(fixed) / 4 * 3), Camera::new(&cast, units));
+    let mut film = Film::new(limit.saturating_sub(fixed) / 4 * 3);
+    let mut camera = Camera::new(&cast, units);
     let progress = output::progress("recording", steps);
     film.add(0, camera.shoot(&simulation.world)?);
     for step in 1..=steps {
@@ -72,7 +75,8 @@ pub fn record(mut simulation: Simulation, end: &Simulation, name: &str, argument
         progress.inc(1);
     }
 
-    let (stride, frames) = (film.stride, film.count());
+    let stride = film.stride;
+    let frames = film.count();
     let film = BASE64_STANDARD.encode(film.into_bytes());
     let notice = notice(stride, frames, steps, arguments.replay_limit, fixed + film.len() > limit);
     let Region { min, max } = opening_view(&framing, Framing::of(&end.world, arguments.view)?.region);

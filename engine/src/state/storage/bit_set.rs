@@ -13,7 +13,8 @@ clone_reusing_buffers!(BitSet { words, len });
 impl BitSet {
     /// Adds or removes `index`, and returns whether that changed the set.
     pub fn set(&mut self, index: u32, present: bool) -> bool {
-        let (word, bit) = (index as usize / 64, 1 << (index % 64));
+        let word = index as usize / 64;
+        let bit = 1 << (index % 64);
         if present == self.contains(index) {
             return false;
         }

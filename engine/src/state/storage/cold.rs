@@ -55,7 +55,8 @@ mod tests {
 
     #[test]
     fn a_change_to_either_side_is_copied_over() {
-        let (mut world, mut saved) = (Cold::default(), Cold::default());
+        let mut world = Cold::default();
+        let mut saved = Cold::default();
         world.push(1);
         saved.clone_from(&world);
         world[0] = 2;

@@ -38,13 +38,15 @@ impl Lists {
             head.first = node;
         } else {
             let last = std::mem::replace(&mut self.links[head.first as usize][0], node);
-            (self.links[last as usize][1], self.links[node as usize][0]) = (node, last);
+            self.links[last as usize][1] = node;
+            self.links[node as usize][0] = last;
         }
     }
 
     #[inline]
     pub fn remove(&mut self, owner: u32, node: u32) {
-        let (head, [previous, next]) = (&mut self.heads[owner as usize], self.links[node as usize]);
+        let head = &mut self.heads[owner as usize];
+        let [previous, next] = self.links[node as usize];
         self.links[if next == NONE { head.first } else { next } as usize][0] = previous;
         *(if head.first == node { &mut head.first } else { &mut self.links[previous as usize][1] }) = next;
         head.len -= 1;

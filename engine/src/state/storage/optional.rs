@@ -22,7 +22,8 @@ impl<T: Copy> Clone for Optional<T> {
 impl<T: Copy + PartialEq> Optional<T> {
     /// A value that equals the default, such as a negative zero, reads back as the default.
     pub fn set(&mut self, index: u32, value: T) {
-        let (index, is_default) = (index as usize, value == self.default);
+        let index = index as usize;
+        let is_default = value == self.default;
         if index >= self.items.len() && !is_default {
             self.items.resize(index + 1, self.default);
         }

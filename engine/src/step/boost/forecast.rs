@@ -8,6 +8,7 @@
 
 use crate::InteractionKind;
 use crate::state::State;
+use skerry2d_solver::find_root;
 use skerry2d_solver::lanes::Float;
 
 /// The mass ratio that the ordinary substeps hold.
@@ -27,7 +28,7 @@ const MASS_UNITS: f64 = 4_294_967_296.0;
 pub(super) struct Forecast {
     heavy: Vec<u32>,
     /// For each of `heavy`, another of the same load, or itself.
-    leader: Vec<usize>,
+    leader: Vec<u32>,
     /// By leader: the load's mass, and that of what carries it.
     sums: Vec<[u64; 2]>,
 }
@@ -69,7 +70,7 @@ impl Forecast {
         let units =
             |body: u32| (f64::from(state.bodies.summaries[body as usize].mass / heaviest) * MASS_UNITS + 1.0) as u64;
         self.leader.clear();
-        self.leader.extend(0..self.heavy.len());
+        self.leader.extend(0..self.heavy.len() as u32);
         self.sums.clear();
         self.sums.extend(self.heavy.iter().map(|&body| [units(body), 0]));
         for (index, &body) in self.heavy.iter().enumerate() {
@@ -85,11 +86,12 @@ impl Forecast {
                 .map(|other| (other, if is_pinned { units(other) } else { units(other).min(through(other)) }));
             let propped = supports.into_iter().flatten().map(|other| (other, units(other) / slenderness(state, other)));
             for (carrier, strength) in joined.chain(propped) {
-                let own = root(&mut self.leader, index);
-                let added = match self.heavy.binary_search(&carrier).map(|other| root(&mut self.leader, other)) {
+                let mut root = |index: usize| find_root(&mut self.leader, index as u32) as usize;
+                let own = root(index);
+                let added = match self.heavy.binary_search(&carrier).map(root) {
                     Ok(other) if other == own => continue,
                     Ok(other) => {
-                        self.leader[other] = own;
+                        self.leader[other] = own as u32;
                         std::mem::take(&mut self.sums[other])
                     }
                     Err(_) => [0, strength],
@@ -104,14 +106,6 @@ impl Forecast {
             .map(|&[load, carriers]| load as f64 / carriers as f64);
         ratios.fold(0.0, |most, ratio| if ratio > most { ratio } else { most })
     }
-}
-
-fn root(leader: &mut [usize], mut index: usize) -> usize {
-    while leader[index] != index {
-        leader[index] = leader[leader[index]];
-        index = leader[index];
-    }
-    index
 }
 
 /// How many times less a body bears for being the top of a column, whose buckling load falls with the square of its height.

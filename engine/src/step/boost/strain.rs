@@ -157,7 +157,8 @@ impl Gauge {
                 reading.low = reading.low.min(place);
                 reading.high = reading.high.max(place);
                 let BodyState { inverse_mass, inverse_inertia, radius, .. } = *pose;
-                let (height, levers) = (place.y, [0.0; 2]);
+                let height = place.y;
+                let levers = [0.0; 2];
                 self.members.push(Member { island, inverse_mass, thickness, radius, height, inverse_inertia, levers });
             }
             self.readings.push(reading);

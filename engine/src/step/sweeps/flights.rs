@@ -307,7 +307,7 @@ impl Scenery for Traffic {
         if sees_all {
             state.broadphase.query_moving(&grown(bounds, self.reach), body, &mut on_the_ground);
         } else if let Some(reach) = self.kinematic_reach {
-            let is_kinematic = |body: u32| state.bodies.coasting.contains(body);
+            let is_kinematic = |body: u32| state.bodies.kinematic.contains(body);
             state.broadphase.query_moving_of(&grown(bounds, reach), is_kinematic, &mut on_the_ground);
         }
         self.legs.query(bounds, body, |part| parts.extend((sees_all || is_bullet(state, owner(part))).then_some(part)));

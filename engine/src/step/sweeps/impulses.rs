@@ -93,7 +93,8 @@ impl Collision {
     fn enroll(&mut self, body: u32, contact: &Contact, side: usize) -> usize {
         self.parties.iter().position(|party| party.body == body).unwrap_or_else(|| {
             let pose = &contact.poses[side];
-            let (inverse_mass, inverse_inertia) = (pose.inverse_mass, pose.inverse_inertia);
+            let inverse_mass = pose.inverse_mass;
+            let inverse_inertia = pose.inverse_inertia;
             self.parties.push(Party { body, inverse_mass, inverse_inertia, velocity: Twist::default() });
             self.parties.len() - 1
         })

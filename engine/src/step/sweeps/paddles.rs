@@ -28,7 +28,7 @@ impl Paddles {
         self.threatened.clear();
         self.struck_sleepers.clear();
         let tolerances = state.rules.tolerances();
-        for body in state.bodies.coasting.iter() {
+        for body in state.bodies.kinematic.iter() {
             let pose = &state.bodies.states[body as usize];
             let shift = pose.velocity.length() * state.dt;
             let travel = shift + pose.angular_velocity.abs() * pose.core_radius * state.dt;

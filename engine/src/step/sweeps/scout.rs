@@ -113,7 +113,7 @@ fn list_obstacles(
     obstacles: &mut Vec<(Aabb, u32)>,
 ) -> usize {
     obstacles.clear();
-    if state.bodies.still == 0 && paddles.reach.is_none() {
+    if state.bodies.stationary == 0 && paddles.reach.is_none() {
         return paths.len();
     }
     let mut region = Aabb::EMPTY;
@@ -132,7 +132,7 @@ fn list_obstacles(
     };
     state.broadphase.query_resting(&region, NONE, |part| list(part, 0.0));
     if let Some(reach) = paddles.reach {
-        let is_kinematic = |body: u32| state.bodies.coasting.contains(body);
+        let is_kinematic = |body: u32| state.bodies.kinematic.contains(body);
         state.broadphase.query_moving_of(&grown(&region, reach), is_kinematic, |part| list(part, reach));
     }
     count

@@ -1,5 +1,11 @@
 //! Groups of bodies that can be solved without looking at any other.
 
+mod renumbering;
+mod update;
+
+pub use renumbering::Renumbering;
+pub use update::{EditedEdges, IslandUpdater};
+
 use crate::NONE;
 use std::ops::Range;
 
@@ -149,9 +155,10 @@ impl IslandSet {
 
     /// Lists the members and, until the bodies are sorted, makes `place_of` their positions in that list.
     fn enroll(&mut self, dynamic_bodies: impl IntoIterator<Item = u32>) {
-        for body in self.members.drain(..) {
+        for &body in &self.bodies.order {
             self.place_of[body as usize] = NONE;
         }
+        self.members.clear();
         dynamic_bodies.into_iter().filter(|&body| body != NONE).for_each(|body| self.members.push(body));
         if !self.members.is_sorted_by(|a, b| a < b) {
             self.members.sort_unstable();
@@ -170,20 +177,22 @@ impl IslandSet {
     fn number_islands(&mut self) -> usize {
         self.bodies.island.clear();
         self.bodies.island.resize(self.members.len(), NONE);
-        let (island, mut count) = (&mut self.bodies.island[..], 0);
+        let island = &mut self.bodies.island[..];
+        let mut count = 0;
         for member in 0..island.len() {
-            let root = find(&mut self.parent, member as u32) as usize;
+            let root = find_root(&mut self.parent, member as u32) as usize;
             let number = island[root].min(count);
             count += u32::from(number == count);
-            (island[root], island[member]) = (number, number);
+            island[root] = number;
+            island[member] = number;
         }
         count as usize
     }
 }
 
-/// Finds a member's root, halving the path to it.
+/// The lookup of a union-find in which a root is its own parent. It halves the path on its way.
 #[inline]
-fn find(parent: &mut [u32], mut member: u32) -> u32 {
+pub fn find_root(parent: &mut [u32], mut member: u32) -> u32 {
     loop {
         let above = parent[parent[member as usize] as usize];
         parent[member as usize] = above;
@@ -215,11 +224,14 @@ impl Grouping {
         let member = |body: u32| member_of.get(body as usize).copied().unwrap_or(NONE);
         self.island.clear();
         self.island.extend(edges.into_iter().map(|[a, b]| {
-            let (a, b) = (member(a), member(b));
+            let a = member(a);
+            let b = member(b);
             if a != NONE && b != NONE {
-                let (a, b) = (find(parent, a), find(parent, b));
+                let a = find_root(parent, a);
+                let b = find_root(parent, b);
                 let root = choose_root(a, b);
-                (parent[a as usize], parent[b as usize]) = (root, root);
+                parent[a as usize] = root;
+                parent[b as usize] = root;
             }
             a.min(b)
         }));
@@ -267,7 +279,14 @@ mod tests {
     use super::*;
     use fastrand::Rng;
 
-    fn arrays(set: &IslandSet) -> [&[u32]; 6] {
+    /// `count` generators, or more under `SKERRY_FUZZ`.
+    pub(super) fn seeds(count: u64) -> impl Iterator<Item = Rng> {
+        let effort =
+            std::env::var("SKERRY_FUZZ").map_or(1, |factor| factor.parse().expect("SKERRY_FUZZ is a whole number"));
+        (0..count * effort).map(Rng::with_seed)
+    }
+
+    pub(super) fn arrays(set: &IslandSet) -> [&[u32]; 6] {
         [
             set.body_order(),
             set.body_start(),
@@ -304,10 +323,9 @@ mod tests {
 
     #[test]
     fn random_graphs_match_brute_force_whichever_root_is_chosen() {
-        let (mut set, mut other) = (IslandSet::default(), IslandSet::default());
-        let effort =
-            std::env::var("SKERRY_FUZZ").map_or(1, |factor| factor.parse().expect("SKERRY_FUZZ is a whole number"));
-        for mut rng in (0..200 * effort).map(Rng::with_seed) {
+        let mut set = IslandSet::default();
+        let mut other = IslandSet::default();
+        for mut rng in seeds(200) {
             let bodies: Vec<u32> = (0..60).filter(|_| rng.u8(..5) > 0).collect();
             let [contacts, joints] =
                 [50, 15].map(|most| (0..rng.u8(..most)).map(|_| [rng.u32(..60), rng.u32(..60)]).collect::<Vec<_>>());

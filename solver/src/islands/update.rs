@@ -1,0 +1,246 @@
+//! Follows a small change to the graph by building only the islands that it touches.
+//!
+//! The touched islands' bodies and edges, with the new ones, form a graph of their own. Its islands are then merged with
+//! the others by their lowest bodies. The result is what a full build would give.
+
+use super::{Grouping, IslandSet, Renumbering};
+use crate::NONE;
+use std::ops::Range;
+
+/// A list of contacts or of joints, after an edit.
+#[derive(Clone, Copy)]
+pub struct EditedEdges<'a, Bodies> {
+    /// Where the edges of the last build went.
+    pub kept: &'a Renumbering,
+    /// How many edges there are now.
+    pub count: usize,
+    /// Gives the two bodies of the edge at a position.
+    pub bodies: Bodies,
+}
+
+/// Scratch space for updates.
+#[derive(Debug, Default)]
+pub struct IslandUpdater {
+    /// The old islands to build again, ascending.
+    dirty: Vec<usize>,
+    /// The new positions of their contacts and of their joints, with those of the new ones.
+    edges: [Vec<u32>; 2],
+    rebuilt: IslandSet,
+    /// The new starts of the bodies, the contacts and the joints.
+    starts: [Vec<u32>; 3],
+}
+
+impl IslandUpdater {
+    /// Brings `islands` up to date, and sets `kept` to where the untouched ones went. It returns `false` and changes
+    /// nothing if most bodies are in touched islands, since a full build then costs less.
+    ///
+    /// `touched` must hold both bodies of every edge that came or went, every body that became dynamic or ceased to be,
+    /// and the neighbours of such a body.
+    pub fn update(
+        &mut self,
+        islands: &mut IslandSet,
+        touched: impl Iterator<Item = u32> + Clone,
+        is_dynamic: impl Fn(u32) -> bool,
+        contacts: EditedEdges<impl Fn(u32) -> [u32; 2]>,
+        joints: EditedEdges<impl Fn(u32) -> [u32; 2]>,
+        kept: &mut Renumbering,
+    ) -> bool {
+        if !self.find_dirty(islands, touched.clone()) {
+            return false;
+        }
+        let [contact_list, joint_list] = &mut self.edges;
+        contacts.list(&islands.constraints, &self.dirty, contact_list);
+        joints.list(&islands.joints, &self.dirty, joint_list);
+        let old_bodies = || self.dirty.iter().flat_map(|&island| islands.bodies.slice(&(island..island + 1)));
+        self.rebuilt.build(
+            old_bodies().copied().chain(touched).filter(|&body| is_dynamic(body)),
+            contact_list.iter().map(|&edge| (contacts.bodies)(edge)),
+            joint_list.iter().map(|&edge| (joints.bodies)(edge)),
+        );
+        old_bodies().for_each(|&body| islands.place_of[body as usize] = NONE);
+        islands.place_of.resize(islands.place_of.len().max(self.rebuilt.place_of.len()), NONE);
+        self.merge(islands, [contacts.kept, joints.kept], kept);
+        true
+    }
+
+    /// Lists the islands of the touched bodies, unless they hold more than half of all bodies.
+    fn find_dirty(&mut self, islands: &IslandSet, touched: impl Iterator<Item = u32>) -> bool {
+        let size = |island: usize| (islands.bodies.start[island + 1] - islands.bodies.start[island]) as usize;
+        let most = islands.body_order().len() / 2;
+        self.dirty.clear();
+        for island in touched.filter_map(|body| islands.island_of(body)) {
+            if size(island) > most {
+                return false;
+            }
+            self.dirty.extend((self.dirty.last() != Some(&island)).then_some(island));
+        }
+        self.dirty.sort_unstable();
+        self.dirty.dedup();
+        self.dirty.iter().map(|&island| size(island)).sum::<usize>() <= most
+    }
+
+    /// Writes the clean and the rebuilt islands in order. Each grouping's `island`, which only a build needs, takes its
+    /// new order, and the two then change places.
+    fn merge(&mut self, islands: &mut IslandSet, kept_edges: [&Renumbering; 2], kept: &mut Renumbering) {
+        kept.clear();
+        for (grouping, starts) in islands.groupings_mut().into_iter().zip(&mut self.starts) {
+            grouping.island.clear();
+            starts.clear();
+            starts.push(0);
+        }
+        let mut dirty = &self.dirty[..];
+        let mut next_old = 0;
+        for new in 0..=self.rebuilt.count() {
+            // Past the last rebuilt island, this is above every body.
+            let lowest = self.rebuilt.body_order().get(self.rebuilt.body_start()[new] as usize).unwrap_or(&NONE);
+            let firsts = &islands.bodies.start[..islands.count()];
+            let end = firsts.partition_point(|&first| islands.bodies.order[first as usize] < *lowest);
+            while next_old < end {
+                let clean = next_old..dirty.first().map_or(end, |&island| island.min(end));
+                kept.keep(clean.clone(), self.starts[0].len() - 1);
+                islands.copy_clean(&clean, kept_edges, &mut self.starts);
+                next_old = clean.end;
+                if dirty.first() == Some(&next_old) {
+                    dirty = &dirty[1..];
+                    next_old += 1;
+                }
+            }
+            if new < self.rebuilt.count() {
+                islands.copy_rebuilt(self.rebuilt.members_of(new..new + 1), &self.edges, &mut self.starts);
+            }
+        }
+        for (grouping, starts) in islands.groupings_mut().into_iter().zip(&mut self.starts) {
+            std::mem::swap(&mut grouping.order, &mut grouping.island);
+            std::mem::swap(&mut grouping.start, starts);
+        }
+    }
+}
+
+impl<Bodies> EditedEdges<'_, Bodies> {
+    /// Lists the positions of the edges that the dirty islands kept and of the new edges, ascending.
+    fn list(&self, old: &Grouping, dirty: &[usize], positions: &mut Vec<u32>) {
+        let old_edges = dirty.iter().flat_map(|&island| old.slice(&(island..island + 1)));
+        positions.clear();
+        positions.extend(old_edges.filter_map(|&edge| self.kept.get(edge)));
+        positions.extend(self.kept.added(self.count));
+        positions.sort_unstable();
+    }
+}
+
+impl IslandSet {
+    fn groupings_mut(&mut self) -> [&mut Grouping; 3] {
+        [&mut self.bodies, &mut self.constraints, &mut self.joints]
+    }
+
+    fn copy_clean(&mut self, clean: &Range<usize>, kept_edges: [&Renumbering; 2], starts: &mut [Vec<u32>; 3]) {
+        let first_place = self.bodies.island.len() as u32;
+        if first_place != self.bodies.start[clean.start] {
+            for (place, &body) in (first_place..).zip(self.bodies.slice(clean)) {
+                self.place_of[body as usize] = place;
+            }
+        }
+        let renumberings = [None, Some(kept_edges[0]), Some(kept_edges[1])];
+        for ((grouping, starts), kept) in self.groupings_mut().into_iter().zip(starts).zip(renumberings) {
+            let Grouping { order, start, island: new_order } = grouping;
+            let old_first = start[clean.start];
+            let new_first = new_order.len() as u32;
+            starts.extend(start[clean.start + 1..=clean.end].iter().map(|end| end - old_first + new_first));
+            let items = &order[old_first as usize..start[clean.end] as usize];
+            match kept {
+                None => new_order.extend_from_slice(items),
+                Some(kept) => kept.extend_with_kept(items, new_order),
+            }
+        }
+    }
+
+    /// The island's edges are numbered by their places in `positions`.
+    fn copy_rebuilt(&mut self, members: [&[u32]; 3], positions: &[Vec<u32>; 2], starts: &mut [Vec<u32>; 3]) {
+        let [bodies, contacts, joints] = members;
+        for &body in bodies {
+            self.place_of[body as usize] = self.bodies.island.len() as u32;
+            self.bodies.island.push(body);
+        }
+        self.constraints.island.extend(contacts.iter().map(|&edge| positions[0][edge as usize]));
+        self.joints.island.extend(joints.iter().map(|&edge| positions[1][edge as usize]));
+        for (grouping, starts) in self.groupings_mut().into_iter().zip(starts) {
+            starts.push(grouping.island.len() as u32);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::{arrays, seeds};
+    use super::*;
+    use fastrand::Rng;
+
+    const BODIES: u32 = 200;
+
+    /// Removes and inserts a few edges, and replaces those of the `toggled` body.
+    fn edit(edges: &mut Vec<[u32; 2]>, toggled: u32, rng: &mut Rng, touched: &mut Vec<u32>) -> Renumbering {
+        let mut kept = Renumbering::default();
+        for (old, edge) in std::mem::take(edges).into_iter().map(Some).chain([None]).enumerate() {
+            if rng.u8(..60) == 0 {
+                edges.push([rng.u32(..BODIES), rng.u32(..BODIES)]);
+                touched.extend(edges[edges.len() - 1]);
+            }
+            let Some(edge) = edge else { break };
+            let is_removed = rng.u8(..60) == 0;
+            if is_removed || edge.contains(&toggled) {
+                touched.extend(edge);
+            } else {
+                kept.keep(old..old + 1, edges.len());
+            }
+            edges.extend((!is_removed).then_some(edge));
+        }
+        kept
+    }
+
+    #[test]
+    fn an_update_gives_what_a_full_build_does_and_names_the_islands_that_it_kept() {
+        let mut updates = 0;
+        for mut rng in seeds(20) {
+            let mut is_dynamic: Vec<bool> = (0..BODIES).map(|_| rng.u8(..5) > 0).collect();
+            let mut edges: [Vec<[u32; 2]>; 2] =
+                [70, 15].map(|count| (0..count).map(|_| [rng.u32(..BODIES), rng.u32(..BODIES)]).collect());
+            let mut islands = IslandSet::default();
+            let mut updater = IslandUpdater::default();
+            let mut kept = Renumbering::default();
+            islands.build((0..BODIES).filter(|&body| is_dynamic[body as usize]), edges[0].clone(), edges[1].clone());
+            for _ in 0..30 {
+                let toggled = rng.u32(..BODIES);
+                is_dynamic[toggled as usize] ^= true;
+                let mut touched = vec![toggled];
+                let renumberings = edges.each_mut().map(|edges| {
+                    let [first, second] = [toggled, NONE].map(|body| edit(edges, body, &mut rng, &mut touched));
+                    let mut both = Renumbering::default();
+                    both.compose(&first, &second);
+                    both
+                });
+                let [contacts, joints] = [0, 1].map(|kind| {
+                    let edges = &edges[kind];
+                    EditedEdges { kept: &renumberings[kind], count: edges.len(), bodies: |k: u32| edges[k as usize] }
+                });
+                let is_dynamic = |body: u32| is_dynamic[body as usize];
+                let before = islands.clone();
+                let mut fresh = before.clone();
+                fresh.build((0..BODIES).filter(|&body| is_dynamic(body)), edges[0].clone(), edges[1].clone());
+                if !updater.update(&mut islands, touched.iter().copied(), is_dynamic, contacts, joints, &mut kept) {
+                    assert_eq!(arrays(&islands), arrays(&before));
+                    islands = fresh;
+                    continue;
+                }
+                updates += 1;
+                assert_eq!(arrays(&islands), arrays(&fresh));
+                assert!((0..BODIES).all(|body| islands.place_of(body) == fresh.place_of(body)));
+                for old in 0..before.count() {
+                    let [bodies, ..] = before.members_of(old..old + 1);
+                    let is_clean = !bodies.iter().any(|body| touched.contains(body));
+                    let now = kept.get_range(old..old + 1).map(|new| islands.members_of(new)[0]);
+                    assert_eq!(now, is_clean.then_some(bodies));
+                }
+            }
+        }
+        assert!(updates > 300, "only {updates} updates were small enough");
+    }
+}

@@ -56,6 +56,7 @@ mod snapshot;
 mod state;
 mod stats;
 mod step;
+mod sweeps;
 mod tolerances;
 mod world;
 
@@ -75,12 +76,11 @@ pub use skerry2d_broadphase::Aabb;
 pub use skerry2d_solver::IslandSet;
 pub use snapshot::Snapshot;
 pub use stats::{PhaseTimes, StepStats};
-pub use step::PreSolve;
 #[cfg(feature = "testing")]
 #[doc(hidden)]
 pub use world::testing;
 pub use world::{
-    Arbiter, BodyMut, BodyRef, Contact, FluidOverlap, Impulse, JointMut, JointRef, ShapeMut, ShapeRef, World,
+    Arbiter, BodyMut, BodyRef, Contact, FluidOverlap, Impulse, JointMut, JointRef, PreSolve, ShapeMut, ShapeRef, World,
 };
 
 /// Equal calls give equal bits in all releases that have the same number here.

@@ -47,6 +47,9 @@ pub struct StepStats {
     /// The packs that the work was cut into.
     #[doc(hidden)]
     pub packs: usize,
+    /// The packs that had to be planned anew.
+    #[doc(hidden)]
+    pub planned_packs: usize,
     /// The shapes that left their broadphase box.
     #[doc(hidden)]
     pub moved_boxes: usize,
@@ -54,29 +57,29 @@ pub struct StepStats {
     pub swept_bodies: usize,
 }
 
-/// Charges the time since its last lap to a phase.
-pub(crate) struct Stopwatch {
+/// The statistics of a step that is being taken.
+pub(crate) struct Meter {
+    pub stats: StepStats,
     #[cfg(not(target_arch = "wasm32"))]
-    last: std::time::Instant,
+    last_charge: std::time::Instant,
 }
 
-#[cfg(not(target_arch = "wasm32"))]
-impl Stopwatch {
+impl Meter {
     pub fn start() -> Self {
-        Self { last: std::time::Instant::now() }
+        Self {
+            stats: StepStats::default(),
+            #[cfg(not(target_arch = "wasm32"))]
+            last_charge: std::time::Instant::now(),
+        }
     }
 
-    pub fn lap(&mut self, phase: &mut Duration) {
+    /// Adds the time since the last charge to a phase.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn charge(&mut self, phase: fn(&mut PhaseTimes) -> &mut Duration) {
         let now = std::time::Instant::now();
-        *phase += now - std::mem::replace(&mut self.last, now);
-    }
-}
-
-#[cfg(target_arch = "wasm32")]
-impl Stopwatch {
-    pub fn start() -> Self {
-        Self {}
+        *phase(&mut self.stats.times) += now - std::mem::replace(&mut self.last_charge, now);
     }
 
-    pub fn lap(&mut self, _: &mut Duration) {}
+    #[cfg(target_arch = "wasm32")]
+    pub fn charge(&mut self, _: fn(&mut PhaseTimes) -> &mut Duration) {}
 }

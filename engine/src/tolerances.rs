@@ -1,13 +1,21 @@
 //! Every tolerance of the engine. Lengths are given in metres and scaled to the world's units.
 
+use crate::error::check::LARGEST;
 use crate::settings::Rules;
-use skerry2d_solver::Tuning;
+use skerry2d_solver::{BodyState, Tuning};
 
 /// A generous bound on what a few single-precision operations lose, as a share of the lengths in them.
 pub(crate) const ROUNDING: f32 = 4e-6;
 
 /// A bound on what one step's update of a running total loses, as a share of the lengths in it.
 pub(crate) const STEP_ROUNDING: f32 = 4.0 * f32::EPSILON;
+
+/// A manifold is made again once its shapes have drifted by this share of the smaller one's radius, if that is less than
+/// [`Tolerances::drift`]. The normal has then turned by about two degrees.
+pub(crate) const DRIFT_SHARE: f32 = 0.04;
+
+/// No body keeps a faster spin than this, in radians a second: about a turn in a step of 1/60 s.
+const MAX_SPIN: f32 = 400.0;
 
 /// A sweep lets a part sink this share of its inner radius deeper into an obstacle, and leaves that to the contacts.
 pub(crate) const GRAZE_SHARE: f32 = 0.25;
@@ -28,6 +36,12 @@ pub(crate) struct Tolerances {
     pub margin: f32,
     /// How far two shapes may move against each other before their manifold is made again.
     pub drift: f32,
+    /// A path that moves less than this across a contact's normal in a step is not checked for a near miss.
+    pub sidestep: f32,
+    /// A path that passes this close to a shape counts as touching it.
+    pub brush: f32,
+    /// A shape that is put deeper than this into another is inside it, and no longer just touches it.
+    pub intrusion: f32,
     /// The most that a broadphase box is padded by, besides the margin and the motion.
     pub padding: f32,
     /// The gap at which a sweep places an impact.
@@ -43,10 +57,14 @@ pub(crate) struct Tolerances {
 impl Tolerances {
     pub fn new(units_per_meter: f32) -> Self {
         let meter = units_per_meter;
+        let slop = 0.005 * meter;
         Self {
-            slop: 0.005 * meter,
+            slop,
             margin: 0.02 * meter,
             drift: 0.005 * meter,
+            sidestep: 2.0 * slop,
+            brush: 0.1 * slop,
+            intrusion: 2.0 * slop,
             padding: 0.1 * meter,
             touch: 0.001 * meter,
             touching: 0.0025 * meter,
@@ -54,6 +72,22 @@ impl Tolerances {
             far: 1e7 * meter,
         }
     }
+}
+
+/// How far rounding may have moved a body's outline, if it is further out than `far`. The caches follow a body by its
+/// travel, so this is added to the swing. Nearer the origin their own allowances cover it.
+#[inline]
+pub(crate) fn pose_rounding(pose: &BodyState, far: f32) -> f32 {
+    let size = pose.center.abs().element_sum() + pose.angle.abs() * f64::from(pose.core_radius);
+    if size > f64::from(far) { (8.0 * f64::EPSILON * size) as f32 } else { 0.0 }
+}
+
+/// Whether a body that went `distance` is still finite, and within the range of valid input.
+#[inline]
+pub(crate) fn is_sound(pose: &BodyState, distance: f32) -> bool {
+    // One sum of about eight numbers, which any NaN or infinity spoils.
+    let motion = pose.velocity.abs().element_sum() + pose.angular_velocity.abs() + distance;
+    f64::from(motion) + pose.center.abs().element_sum() + pose.angle.abs() <= 8.0 * LARGEST
 }
 
 impl Rules {
@@ -80,7 +114,7 @@ impl Rules {
             min_bounce_speed: self.min_bounce_speed * self.units_per_meter,
             sleep_speed: self.sleep_speed * self.units_per_meter,
             max_speed: self.max_speed * self.units_per_meter,
-            max_angular_speed: 400.0,
+            max_angular_speed: MAX_SPIN,
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Sorts pairs into buckets by their vertex counts, and takes each bucket through SAT a vector at a time.
 //! Each pair writes only its own result, so neither the buckets nor the width can change it.
 
+use super::collision::Collision;
+use super::posed_pair::PosedPair;
 use super::sat::{self, Core, Face, Touch};
-use super::{Collision, PosedPair};
 use crate::geometry::{Hull, MAX_VERTICES};
 use crate::state::{Part, Shapes, State};
 use crate::tolerances::{ROUNDING, Tolerances};
@@ -10,6 +11,9 @@ use glam::Vec2;
 use skerry2d_broadphase::PairKey;
 use skerry2d_solver::BodyState;
 use skerry2d_solver::lanes::{Float, Kernel, MOST_LANES, Record, SimdLevel, Vec2Wide, prefetch};
+
+/// How many pairs ahead their parts are asked for.
+const PREFETCH: usize = 32;
 
 /// A pair with the part of more vertices first.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +26,7 @@ struct Job {
 /// Scratch space for SAT.
 #[derive(Debug, Default)]
 pub(crate) struct Collider {
+    /// By the two parts' vertex counts, less one.
     buckets: [[Vec<Job>; MAX_VERTICES]; MAX_VERTICES],
     results: Vec<Collision>,
 }
@@ -40,7 +45,7 @@ impl Collider {
     ) -> &mut [Collision] {
         self.results.resize(self.results.len().max(pairs.len()), Collision::default());
         let count = pairs.len();
-        let mut ahead = pairs.clone().skip(32);
+        let mut ahead = pairs.clone().skip(PREFETCH);
         for (index, key) in (0..).zip(pairs) {
             ahead.next().inspect(|&key| state.shapes.prefetch_pair(key));
             let parts = key.proxies();
@@ -176,6 +181,7 @@ impl<F: Float> Block<F> {
             let b = hulls[1][lane];
             [a.radius, a.outer_radius, b.radius, b.outer_radius]
         });
+        // SAT works in the first hull's frame, so only the second's corners are transformed.
         let rotation = first_rotation.unrotate(second_rotation);
         let position = first_rotation.unrotate(Vec2Wide::new(x, y)) + rotation.rotate(offsets[1]) - offsets[0];
 
@@ -217,6 +223,8 @@ impl<F: Float> Block<F> {
     /// Moves the manifolds into their bodies' frames.
     #[inline(always)]
     fn store(&self, touch: &Touch<F>, [a, b]: &[Core<F>; 2], results: &mut [Collision]) {
+        // The plane goes to the reference body's frame, and the points to the other's. `flipped` is where the job's second
+        // part is the reference.
         let Touch { flipped, normal, anchor, .. } = *touch;
         let local_normal = Vec2Wide::select(flipped, self.rotation.unrotate(normal), normal);
         let plane = F::select(
@@ -232,6 +240,7 @@ impl<F: Float> Block<F> {
                 self.rotation.unrotate(*point - self.position) + self.offsets[1],
             );
         }
+        // Whether the reference is the second part of the key, as against the second of the job.
         let second_leads = (flipped & !self.swapped) | (!flipped & self.swapped);
         let axis = self.first_rotation.rotate(Vec2Wide::select(second_leads, -normal, normal));
 
@@ -279,14 +288,14 @@ impl PosedPair<'_> {
         let shapes = &self.state.shapes;
         let core = |part: u32| Core { count: shapes.parts[part as usize].vertices.into(), ..Core::empty(()) };
         let mut cores = parts.map(core);
-        let first_body = self.state.bodies_of(self.key)[0];
+        let first_body = self.state.shapes.bodies_of(self.key)[0];
         let pose_of = |body: u32| self.poses[usize::from(body != first_body)];
         (Block::load((), shapes, pose_of, &[Job { parts, index: 0 }], &mut cores), cores)
     }
 }
 
 /// The manifold that one given face of `owner` makes with `other`, and none beyond that face's ends.
-pub(super) fn against_face(pair: &PosedPair, [owner, other]: [u32; 2], face: usize) -> Collision {
+pub(super) fn against_face(pair: &PosedPair, owner: u32, other: u32, face: usize) -> Collision {
     let tolerances = &pair.state.rules.tolerances();
     let (block, mut cores) = pair.load([owner, other]);
     if cores[1].count == 1 {

@@ -118,7 +118,7 @@ impl<'a> Path<'a> {
 
     /// The path of a part whose body keeps its present velocity for `dt`.
     pub fn ahead(state: &'a State, part: u32, dt: f32) -> Self {
-        let body = state.shapes.parts[part as usize].body;
+        let body = state.shapes.body(part);
         Self::new(state, part, Motion::ahead(&state.bodies.states[body as usize], dt))
     }
 

@@ -12,6 +12,7 @@ mod pieces;
 mod placed_shape;
 mod primitives;
 mod ring;
+mod seams;
 mod split;
 #[cfg(test)]
 mod tests;
@@ -24,3 +25,4 @@ pub(crate) use joined::{Approach, Joined, Leeway, is_mid_face};
 pub(crate) use overlap::immersion;
 pub use placed_shape::{Distance, PlacedShape};
 pub use primitives::{Intersection, Penetration, body_aabb, distance, intersection, penetration};
+pub(crate) use seams::Seams;

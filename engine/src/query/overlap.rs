@@ -78,7 +78,7 @@ impl World {
         found: &mut Vec<ShapeId>,
         probe: impl Fn(&Placed) -> Convex,
     ) {
-        self.state.broadphase.query(aabb, |part| {
+        self.state.caches.broadphase.query(aabb, |part| {
             if filter.sees(self, part) {
                 let placed = self.state.placed(part);
                 if gap(&Convex::new(&placed, placed.position), &probe(&placed)).distance <= self.seam(part) {

@@ -102,7 +102,7 @@ impl<'a> Ray<'a> {
         let mut hits = C::default();
         if self.translation.length_squared() >= super::LEAST_SQUARED_LENGTH {
             let seams = Seams::new(world, filter, self.origin, self.translation);
-            world.state.broadphase.cast(&self.path(), |part, limit| {
+            world.state.caches.broadphase.cast(&self.path(), |part, limit| {
                 if filter.sees(world, part)
                     && let Some(hit) = self.hit(part, &seams)
                 {
@@ -174,7 +174,7 @@ impl<'a> Ray<'a> {
         let origin = self.origin;
         let enclosing = self.enclosing.get_or_insert_with(|| {
             let mut leaders = Vec::new();
-            world.state.broadphase.query(&Aabb::rounded_outward(origin, origin), |part| {
+            world.state.caches.broadphase.query(&Aabb::rounded_outward(origin, origin), |part| {
                 let hull = Convex::new(&world.state.placed(part), origin);
                 let seam = world.seam(part);
                 if seam > 0.0 && (Convex { radius: hull.radius + seam, ..hull }).contains(DVec2::ZERO) {
@@ -198,7 +198,7 @@ impl<'a> Ray<'a> {
     /// The first entry into the union of a shape's parts, and how much they were grown.
     fn join_parts(&self, leader: u32) -> Option<(PartHit, f64)> {
         let mut parts = Vec::new();
-        self.world.state.broadphase.cast(&self.path(), |part, _| {
+        self.world.state.caches.broadphase.cast(&self.path(), |part, _| {
             if self.world.leader(part) == leader {
                 parts.push(part);
             }

@@ -116,7 +116,7 @@ impl<'a> Seams<'a> {
         let [min, max] = [low.max(center - radius) - margin, high.min(center + radius) + margin];
         let region = Aabb::rounded_outward(self.origin + min, self.origin + max);
         let mut others = Vec::new();
-        state.broadphase.query(&region, |other| {
+        state.caches.broadphase.query(&region, |other| {
             // The broadphase's padded boxes depend on the world's history, and no result may.
             if other != part && state.placed(other).aabb().overlaps(&region) && self.filter.sees(self.world, other) {
                 others.push(other);

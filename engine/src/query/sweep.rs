@@ -62,7 +62,7 @@ impl World {
             let mover = Convex::new(&placed, origin);
             let own_slack = SEAM * (f64::from(placed.hull.outer_radius) + origin.distance(shape.position));
             let seams = Seams::new(self, filter, origin, translation);
-            self.state.broadphase.cast(&path, |part, limit| {
+            self.state.caches.broadphase.cast(&path, |part, limit| {
                 if filter.sees(self, part) {
                     let target = Convex::new(&self.state.placed(part), origin);
                     if let Some(found) = impact(&target, &mover, translation, own_slack + self.rounding(part))

@@ -4,89 +4,85 @@ use super::{read, write};
 use crate::BodyType;
 use crate::error::Result;
 use crate::state::storage::Lists;
-use crate::state::{Life, State, Status, require};
+use crate::state::{State, Status, require};
 use skerry2d_solver::BodyState;
 
-impl State {
-    /// Checks every invariant that holds between steps.
-    pub(crate) fn audit(&self) -> Result<()> {
-        self.validate()?;
-        let mut bytes = Vec::new();
-        let mut again = Vec::new();
-        write::state(self, &mut bytes);
-        let fresh = read::state(&bytes)?;
-        write::state(&fresh, &mut again);
-        require(bytes == again, "saving, loading and saving gives other bytes")?;
-        self.bodies.slots.used().try_for_each(|body| self.audit_body(&fresh, body))?;
-        self.audit_sets(&fresh)?;
-        self.audit_arbiters()
-    }
+/// Checks every invariant that holds between steps.
+pub(crate) fn audit(state: &State) -> Result<()> {
+    state.validate()?;
+    let mut bytes = Vec::new();
+    let mut again = Vec::new();
+    write::state(state, &mut bytes);
+    let fresh = read::state(&bytes)?;
+    write::state(&fresh, &mut again);
+    require(bytes == again, "saving, loading and saving gives other bytes")?;
+    state.bodies.slots.used().try_for_each(|body| audit_body(state, &fresh, body))?;
+    audit_sets(state, &fresh)?;
+    audit_arbiters(state)
+}
 
-    fn audit_body(&self, fresh: &Self, body: u32) -> Result<()> {
-        let index = body as usize;
-        let status = self.bodies.status(body);
-        let own = self.bodies.states[index];
-        let theirs = fresh.bodies.states[index];
-        // Nothing reads the radii of a body that cannot turn.
-        let is_static = self.bodies.kind(body) == BodyType::Static;
-        let own =
-            if is_static { BodyState { radius: theirs.radius, core_radius: theirs.core_radius, ..own } } else { own };
-        require(own == theirs && self.bodies.props[index] == fresh.bodies.props[index], "a body's mass is outdated")?;
-        let summary = |state: &Self| format!("{:?}", state.bodies.summaries[index]);
-        require(summary(self) == summary(fresh), "a body's summary is outdated")?;
+fn audit_body(state: &State, fresh: &State, body: u32) -> Result<()> {
+    let index = body as usize;
+    let status = state.bodies.status(body);
+    let own = state.bodies.states[index];
+    let theirs = fresh.bodies.states[index];
+    // Nothing reads the radii of a body that cannot turn.
+    let is_static = state.bodies.kind(body) == BodyType::Static;
+    let own = if is_static { BodyState { radius: theirs.radius, core_radius: theirs.core_radius, ..own } } else { own };
+    require(own == theirs && state.bodies.props[index] == fresh.bodies.props[index], "a body's mass is outdated")?;
+    let summary = |state: &State| format!("{:?}", state.bodies.summaries[index]);
+    require(summary(state) == summary(fresh), "a body's summary is outdated")?;
+    require(joints_of(&state.joints.of_body, body) == joints_of(&fresh.joints.of_body, body), "a joint list is wrong")?;
+    let keys = |state: &State| -> Vec<_> {
+        let slots = state.pairs.sorted(state.pairs.of_body(body));
+        slots.into_iter().map(|slot| state.pairs.record(slot).key).collect()
+    };
+    require(keys(state) == keys(fresh), "an arbiter list is wrong")?;
+    for part in state.shapes.of_body.iter(body) {
+        let [own, theirs] = [state, fresh].map(|state| state.shapes.parts[part as usize].offset);
+        require(own == theirs && state.shapes.hull(part) == fresh.shapes.hull(part), "a part is outdated")?;
+        if status != Status::Disabled {
+            require(
+                state.caches.broadphase.is_moving(part) == status.is_active(),
+                "a part's box is in the wrong place",
+            )?;
+            let aabb = state.caches.broadphase.aabb(part);
+            let tight = state.placed(part).aabb();
+            // The clearance that is left in a box is tracked in single precision.
+            let rounding =
+                1e-5 * tight.min.abs().max(tight.max.abs()).max_element() + 1e-5 * fresh.bodies.states[index].radius;
+            let holds = aabb.min.cmple(tight.min + rounding).all() && aabb.max.cmpge(tight.max - rounding).all();
+            require(holds, "a part has left its box")?;
+        }
+    }
+    Ok(())
+}
+
+fn audit_sets(state: &State, fresh: &State) -> Result<()> {
+    let sets = |state: &State| {
+        let State { bodies, joints, .. } = state;
+        [&bodies.awake, &bodies.kinematic, &joints.awake, &joints.breakable].map(|set| set.iter().collect::<Vec<_>>())
+    };
+    require(sets(state) == sets(fresh), "a set of bodies or joints is wrong")?;
+    let counts = |state: &State| [state.bodies.stationary, state.shapes.sensors, state.shapes.sources.len()];
+    require(counts(state) == counts(fresh) && state.pairs.has_counts_of(&fresh.pairs), "a count is wrong")?;
+    require(fresh.bodies.forced.iter().all(|body| state.bodies.forced.contains(body)), "a force would never end")?;
+    let is_current = |joint: u32| state.joints.rows[joint as usize] == fresh.joints.rows[joint as usize];
+    require(state.joints.slots.used().all(is_current), "a joint's rows are outdated")
+}
+
+fn audit_arbiters(state: &State) -> Result<()> {
+    for slot in state.pairs.living() {
+        let record = state.pairs.record(slot);
+        require(state.filter().kind(record.key) == Some(record.kind), "the rules forbid an arbiter")?;
         require(
-            joints_of(&self.joints.of_body, body) == joints_of(&fresh.joints.of_body, body),
-            "a joint list is wrong",
+            state.shapes.needs_pre_solve(record.key, record.kind) == record.needs_pre_solve,
+            "an arbiter is wrong about pre-solve",
         )?;
-        let keys = |state: &Self| -> Vec<_> {
-            let slots = state.arbiters.sorted(state.arbiters.of_body.edges(body));
-            slots.into_iter().map(|slot| state.arbiters.records[slot as usize].key).collect()
-        };
-        require(keys(self) == keys(fresh), "an arbiter list is wrong")?;
-        for part in self.shapes.of_body.iter(body) {
-            let [own, theirs] = [self, fresh].map(|state| state.shapes.parts[part as usize].offset);
-            require(own == theirs && self.shapes.hull(part) == fresh.shapes.hull(part), "a part is outdated")?;
-            if status != Status::Disabled {
-                require(self.broadphase.is_moving(part) == status.is_active(), "a part's box is in the wrong place")?;
-                let aabb = self.broadphase.aabb(part);
-                let tight = self.placed(part).aabb();
-                // The room that is left in a box is tracked in single precision.
-                let rounding = 1e-5 * tight.min.abs().max(tight.max.abs()).max_element()
-                    + 1e-5 * fresh.bodies.states[index].radius;
-                let holds = aabb.min.cmple(tight.min + rounding).all() && aabb.max.cmpge(tight.max - rounding).all();
-                require(holds, "a part has left its box")?;
-            }
-        }
-        Ok(())
+        require(record.bodies == state.shapes.bodies_of(record.key), "an arbiter has the wrong bodies")?;
+        require(!state.pairs.is_overlooked(slot), "a manifold would never be made again")?;
     }
-
-    fn audit_sets(&self, fresh: &Self) -> Result<()> {
-        let sets = |state: &Self| {
-            let Self { bodies, joints, .. } = state;
-            [&bodies.awake, &bodies.kinematic, &joints.awake, &joints.breakable]
-                .map(|set| set.iter().collect::<Vec<_>>())
-        };
-        require(sets(self) == sets(fresh), "a set of bodies or joints is wrong")?;
-        let counts = |state: &Self| [state.bodies.stationary, state.shapes.sensors, state.shapes.sources.len()];
-        require(counts(self) == counts(fresh) && self.arbiters.shared == fresh.arbiters.shared, "a count is wrong")?;
-        require(fresh.bodies.forced.iter().all(|body| self.bodies.forced.contains(body)), "a force would never end")?;
-        let is_current = |joint: u32| self.joints.rows[joint as usize] == fresh.joints.rows[joint as usize];
-        require(self.joints.slots.used().all(is_current), "a joint's rows are outdated")
-    }
-
-    fn audit_arbiters(&self) -> Result<()> {
-        for slot in self.arbiters.living() {
-            let record = &self.arbiters.records[slot as usize];
-            require(self.filter().kind(record.key) == Some(record.kind), "the rules forbid an arbiter")?;
-            require(self.is_screened(record.key, record.kind) == record.is_screened, "an arbiter is wrongly screened")?;
-            require(record.bodies == self.bodies_of(record.key), "an arbiter has the wrong bodies")?;
-            let is_due = record.life == Life::Awake
-                && !record.is_watched()
-                && self.arbiters.impulses[slot as usize].drift_budget < 0.0;
-            require(!is_due || self.arbiters.stale.contains(&slot), "a manifold would never be made again")?;
-        }
-        Ok(())
-    }
+    Ok(())
 }
 
 fn joints_of(lists: &Lists, body: u32) -> Vec<u32> {

@@ -16,6 +16,9 @@ mod read;
 mod record;
 mod write;
 
+#[cfg(feature = "testing")]
+pub(crate) use audit::audit;
+
 use crate::SIMULATION_VERSION;
 use crate::error::{Error, Result};
 use crate::state::State;

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::geometry::{Hull, MAX_VERTICES, Piece};
 use crate::settings::Rules;
 use crate::state::storage::put;
-use crate::state::{Life, State, require};
+use crate::state::{ContactConstraint, NewArbiter, State, require};
 use crate::{Body, InteractionKind, Joint};
 use glam::Vec2;
 use skerry2d_broadphase::PairKey;
@@ -65,8 +65,7 @@ fn build_caches(state: &mut State) {
             state.bodies.forced.push(body);
         }
     }
-    state.broadphase.reindex();
-    state.graph_changed = true;
+    state.caches.broadphase.reindex();
 }
 
 struct Loader<'a> {
@@ -101,6 +100,7 @@ impl Loader<'_> {
     fn body(&mut self, index: u32, saved: SavedBody) {
         let SavedBody { options, user_data, props, center: position, angle, velocity, angular_velocity, .. } = saved;
         let body = Body { options, user_data, props, position, angle, velocity, angular_velocity, ..Body::fixed() };
+        self.state.caches.add_body(index);
         let bodies = &mut self.state.bodies;
         bodies.write(index, &body);
         bodies.states[index as usize].quiet_time = saved.quiet_time;
@@ -127,7 +127,7 @@ impl Loader<'_> {
             previous = Some(part);
             let hull = from_table(&mut self.hulls, input, hull)?;
             let Sparse(origin) = input.get()?;
-            shapes.write(part, [body, leader], &Piece { hull, origin: Vec2::from_array(origin) }, &props, count > 1);
+            shapes.write(part, body, leader, &Piece { hull, origin: Vec2::from_array(origin) }, &props, count > 1);
             shapes.user_data.set(part, user_data);
         }
         if count > 1 {
@@ -153,27 +153,28 @@ impl Loader<'_> {
         require(a < b && previous < key, "the arbiters are out of order")?;
         require(state.shapes.slots.is_used(a) && state.shapes.slots.is_used(b), "an arbiter names a missing shape")?;
         let kind = kind.value();
-        let slot = state.begin_interaction(key, kind, Default::default(), 0.0);
+        let slot =
+            state.begin_interaction(&NewArbiter { key, kind, constraint: Default::default(), drift_budget: 0.0 });
         // It began long ago.
         state.events.clear();
-        let arbiters = &mut state.arbiters;
-        let record = &mut arbiters.records[slot as usize];
-        record.ignore = ignore.value();
-        record.renewed = record.renewed.wrapping_sub(age);
+        let pairs = &mut state.pairs;
+        pairs.set_ignore(slot, ignore.value());
+        pairs.backdate(slot, age);
         match kind {
             InteractionKind::Collision => {
-                arbiters.manifolds[slot as usize] = input.get::<format_1::Manifold>()?.value();
-                arbiters.impulses[slot as usize] = input.get::<format_1::ContactImpulses>()?.value();
-                arbiters.set_traction(slot, input.get::<format_1::Traction>()?.value());
+                let manifold = input.get::<format_1::Manifold>()?.value();
+                *pairs.impulses_mut(slot) = input.get::<format_1::ContactImpulses>()?.value();
+                let traction = input.get::<format_1::Traction>()?.value();
+                pairs.set_constraint(slot, &ContactConstraint { manifold, traction });
             }
             InteractionKind::Fluid => {
-                let index = arbiters.watches[slot as usize].immersion as usize;
-                arbiters.immersions[index] = input.get::<format_1::Immersion>()?.value();
-                arbiters.fluid_impulses[index] = input.get::<format_1::FluidImpulses>()?.value();
+                let (immersion, impulses) = pairs.immersion_mut(slot);
+                *immersion = input.get::<format_1::Immersion>()?.value();
+                *impulses = input.get::<format_1::FluidImpulses>()?.value();
             }
             InteractionKind::Sensor => {}
         }
-        arbiters.set_life(slot, if is_awake { Life::Awake } else { Life::Dormant });
+        pairs.set_awake(slot, is_awake);
         Ok(key)
     }
 }

@@ -9,7 +9,7 @@ use crate::state::{Bodies, Life, State, Status};
 use std::collections::BTreeMap;
 
 pub(super) fn state(state: &State, out: &mut Vec<u8>) {
-    let State { groups, bodies, shapes, joints, arbiters, .. } = state;
+    let State { groups, bodies, shapes, joints, pairs, .. } = state;
     write_all!(out; formats::Settings::of(&state.rules), state.step_count, state.dt);
     for slots in [&groups.group_slots, &groups.compound_slots, &bodies.slots, &shapes.slots, &joints.slots] {
         format_1::Slots::of(slots).write(out);
@@ -32,14 +32,13 @@ pub(super) fn state(state: &State, out: &mut Vec<u8>) {
         format_1::Joint::of(&joints.specs[index as usize]).write(out);
         <[format_1::RowImpulses; 3]>::of(&joints.impulses_of(index)).write(out);
     }
-    let slots = arbiters.sorted(arbiters.living());
+    let slots = pairs.sorted(pairs.living());
     (slots.len() as u32).write(out);
     slots.into_iter().for_each(|slot| arbiter(state, slot, out));
 
     // A step skips the others, and a part that comes to rest by an edit is listed again.
     let rests = |&part: &u32| {
-        shapes.slots.is_used(part)
-            && matches!(bodies.status(shapes.parts[part as usize].body), Status::Stationary | Status::Asleep)
+        shapes.slots.is_used(part) && matches!(bodies.status(shapes.body(part)), Status::Stationary | Status::Asleep)
     };
     let mut unexamined: Vec<u32> = state.unexamined.iter().copied().filter(rests).collect();
     unexamined.sort_unstable();
@@ -84,8 +83,8 @@ fn shape(state: &State, leader: u32, tables: &mut Tables, out: &mut Vec<u8>) {
 }
 
 fn arbiter(state: &State, slot: u32, out: &mut Vec<u8>) {
-    let arbiters = &state.arbiters;
-    let record = &arbiters.records[slot as usize];
+    let pairs = &state.pairs;
+    let record = pairs.record(slot);
     let arbiter = format_1::Arbiter {
         parts: record.key.proxies(),
         kind: Record::of(&record.kind),
@@ -96,14 +95,14 @@ fn arbiter(state: &State, slot: u32, out: &mut Vec<u8>) {
     arbiter.write(out);
     match record.kind {
         InteractionKind::Collision => {
-            format_1::Manifold::of(&arbiters.manifolds[slot as usize]).write(out);
-            format_1::ContactImpulses::of(&arbiters.impulses[slot as usize]).write(out);
-            format_1::Traction::of(&arbiters.traction(slot)).write(out);
+            format_1::Manifold::of(pairs.manifold(slot)).write(out);
+            format_1::ContactImpulses::of(pairs.impulses(slot)).write(out);
+            format_1::Traction::of(&pairs.traction(slot)).write(out);
         }
         InteractionKind::Fluid => {
-            let index = arbiters.watches[slot as usize].immersion as usize;
-            format_1::Immersion::of(&arbiters.immersions[index]).write(out);
-            format_1::FluidImpulses::of(&arbiters.fluid_impulses[index]).write(out);
+            let (immersion, impulses) = pairs.immersion(slot);
+            format_1::Immersion::of(immersion).write(out);
+            format_1::FluidImpulses::of(impulses).write(out);
         }
         InteractionKind::Sensor => {}
     }

@@ -1,13 +1,12 @@
 //! The bodies' arrays.
 
-use super::Room;
 use super::storage::{BitSet, Cold, Optional, Shared, Slots, put};
 use crate::builders::{BodyOptions, MassSource};
 use crate::error::{Error, Result};
 use crate::{Body, BodyId, BodyType, MassProperties};
 use glam::DVec2;
 use skerry2d_broadphase::clone_reusing_buffers;
-use skerry2d_solver::{BodyProps, BodyState, NONE, Travel};
+use skerry2d_solver::{BodyProps, BodyState, NONE};
 
 /// What a step does with a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,9 +24,16 @@ pub(crate) enum Status {
 }
 
 impl Status {
+    /// Whether a step moves it.
     #[inline]
     pub fn is_active(self) -> bool {
         matches!(self, Self::Kinematic | Self::Awake)
+    }
+
+    /// Whether it is in the world, and does not move.
+    #[inline]
+    pub fn is_resting(self) -> bool {
+        matches!(self, Self::Stationary | Self::Asleep)
     }
 }
 
@@ -36,6 +42,7 @@ impl Status {
 pub(crate) struct Summary {
     pub status: Status,
     pub kind: BodyType,
+    /// Whether a force or a torque can move it.
     pub yields: bool,
     pub bullet: bool,
     /// The body's own boost, or zero.
@@ -66,6 +73,7 @@ pub(crate) struct Details {
     pub next_asleep: u32,
 }
 
+/// The arrays are by body.
 #[derive(Debug, Default)]
 pub(crate) struct Bodies {
     pub slots: Slots,
@@ -76,10 +84,9 @@ pub(crate) struct Bodies {
     options: Shared<BodyOptions>,
     pub user_data: Optional<u64>,
     pub held_boosts: Optional<HeldBoost>,
-    /// How far each active body went in the last step. Zero for the others.
-    pub travels: Vec<Travel>,
-    pub rooms: Vec<Room>,
+    /// The bodies that are `Awake`.
     pub awake: BitSet,
+    /// The bodies that are `Kinematic`.
     pub kinematic: BitSet,
     /// The number of bodies that are `Stationary`.
     pub stationary: usize,
@@ -96,8 +103,6 @@ clone_reusing_buffers!(Bodies {
     options,
     user_data,
     held_boosts,
-    travels,
-    rooms,
     awake,
     kinematic,
     stationary,
@@ -105,7 +110,7 @@ clone_reusing_buffers!(Bodies {
 });
 
 impl Bodies {
-    /// Writes a body into a slot: absent, and with no shapes or mass yet.
+    /// Writes a body into a slot: disabled, and with no shapes or mass yet.
     pub fn write(&mut self, index: u32, body: &Body) {
         let mut state = BodyState {
             center: body.position,
@@ -136,8 +141,6 @@ impl Bodies {
         );
         self.user_data.set(index, body.user_data);
         self.held_boosts.set(index, HeldBoost::default());
-        put(&mut self.travels, index, Travel::default());
-        put(&mut self.rooms, index, Room::NONE);
     }
 
     pub fn remove(&mut self, index: u32) {
@@ -163,8 +166,8 @@ impl Bodies {
             MassSource::Total(mass) => *mass,
             MassSource::Given(given) => {
                 // Values that compare equal must have the same bits.
-                given.center = given.center + 0.0;
-                given.inertia = given.inertia + 0.0;
+                given.center += 0.0;
+                given.inertia += 0.0;
                 given.mass
             }
         };
@@ -199,7 +202,6 @@ impl Bodies {
             self.stationary + usize::from(status == Status::Stationary) - usize::from(old == Status::Stationary);
         self.awake.set(index, status == Status::Awake);
         self.kinematic.set(index, status == Status::Kinematic);
-        self.travels[index as usize] = Travel::default();
     }
 
     /// The position of the body's origin.

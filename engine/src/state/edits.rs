@@ -1,6 +1,6 @@
 //! Edits between steps. Each wakes whom it concerns, and ends the interactions that it rules out.
 
-use super::{Ignore, Room, State, Status};
+use super::{ArbiterRecord, Clearance, Solids, State, Status};
 use crate::geometry::Piece;
 use crate::tolerances::ROUNDING;
 use crate::{Body, BodyType, Joint, Shape};
@@ -11,6 +11,7 @@ impl State {
     pub fn add_body<'a>(&mut self, body: &'a Body, pieces: impl Iterator<Item = &'a [Piece]>) -> u32 {
         let index = self.bodies.slots.take();
         self.bodies.write(index, body);
+        self.caches.add_body(index);
         for (shape, pieces) in body.shapes.iter().zip(pieces) {
             self.shapes.add(index, shape, pieces);
         }
@@ -37,7 +38,7 @@ impl State {
         joints.sort_unstable();
         joints.into_iter().for_each(|joint| self.remove_joint(joint));
         self.edit_body(body, |state| state.bodies.edit_options(body, |options| options.enabled = false));
-        self.parts_of_body(body).into_iter().for_each(|part| self.shapes.remove_part(part));
+        self.parts_of_body(body).into_iter().for_each(|part| self.remove_part(part));
         self.bodies.remove(body);
     }
 
@@ -65,31 +66,23 @@ impl State {
     }
 
     pub fn remove_shape(&mut self, leader: u32) {
-        let body = self.shapes.parts[leader as usize].body;
+        let body = self.shapes.body(leader);
         let parts = self.shapes.parts_of(leader).collect::<Vec<_>>();
         self.disturb(body, &parts);
         let own = |slot: &u32| {
-            self.arbiters.records[*slot as usize]
-                .key
-                .proxies()
-                .iter()
-                .any(|&part| self.shapes.parts[part as usize].leader == leader)
+            self.pairs.record(*slot).key.proxies().iter().any(|&part| self.shapes.parts[part as usize].leader == leader)
         };
-        for slot in self.arbiters.sorted(self.arbiters.of_body.edges(body).filter(own)) {
+        for slot in self.pairs.sorted(self.pairs.of_body(body).filter(own)) {
             self.wake_partner(slot, body);
             self.end_interaction(slot);
         }
-        for part in parts {
-            self.broadphase.remove(part);
-            self.shapes.remove_part(part);
-        }
-        self.apart_is_outdated = true;
+        parts.into_iter().for_each(|part| self.remove_part(part));
         self.reshape(body, &[]);
     }
 
     /// Makes any change to a shape's properties.
     pub fn edit_shape(&mut self, leader: u32, props: &crate::builders::ShapeProps) {
-        let body = self.shapes.parts[leader as usize].body;
+        let body = self.shapes.body(leader);
         let parts = self.shapes.parts_of(leader).collect::<Vec<_>>();
         self.disturb(body, &parts);
         parts.iter().for_each(|&part| self.shapes.set_props(part, props));
@@ -107,7 +100,7 @@ impl State {
     pub fn edit_joint(&mut self, index: u32, joint: Joint) {
         let old = std::mem::replace(&mut self.joints.specs[index as usize], joint);
         if old.enabled && !joint.enabled {
-            let (force, ..) = self.joints.report(index);
+            let force = self.joints.report(index).force;
             self.joints.bodies(index).into_iter().for_each(|body| self.unload(body, force.length(), false));
         }
         self.joints.refresh(index, &self.bodies);
@@ -115,10 +108,42 @@ impl State {
     }
 
     pub fn remove_joint(&mut self, index: u32) {
-        let (force, ..) = self.joints.report(index);
+        let force = self.joints.report(index).force;
         self.joints.remove(index);
         self.joints.bodies(index).into_iter().for_each(|body| self.unload(body, force.length(), false));
         self.rejoin(self.joints.bodies(index), !self.joints.specs[index as usize].interact);
+    }
+
+    /// Applies the interaction rules to these bodies afresh.
+    pub fn review(&mut self, bodies: Vec<u32>) {
+        bodies.into_iter().for_each(|body| self.edit_body(body, |_| {}));
+    }
+
+    /// Gives the part a proxy that suits its body's status, or none. Its pairs are found afresh.
+    fn register_part(&mut self, part: u32) {
+        let solids = Solids { bodies: &self.bodies, shapes: &self.shapes };
+        self.caches.insert_proxy(part, solids, &self.rules.tolerances());
+        self.pairs.note_proxy_change();
+    }
+
+    pub fn register_parts(&mut self, body: u32) {
+        let mut parts = self.shapes.of_body.cursor(body);
+        while let Some(part) = parts.next_node(&self.shapes.of_body) {
+            self.register_part(part);
+        }
+    }
+
+    /// Has the seams around these parts of one body found again.
+    pub fn forget_seams(&mut self, parts: &[u32]) {
+        let solids = Solids { bodies: &self.bodies, shapes: &self.shapes };
+        self.caches.seams.forget(parts, solids, &self.caches.broadphase);
+    }
+
+    fn remove_part(&mut self, part: u32) {
+        self.caches.broadphase.remove(part);
+        self.caches.seams.remove(part);
+        self.pairs.note_proxy_change();
+        self.shapes.remove_part(part);
     }
 
     /// Follows a change to a joint between two bodies.
@@ -144,15 +169,17 @@ impl State {
             let mass = self.moving_mass(body);
             self.update_mass(body);
             self.follow_loss_of_mass(body, mass);
-            self.bodies.rooms[body as usize] = Room::NONE;
+            self.caches.clearances[body as usize] = Clearance::NONE;
             // Measuring the other parts from a new centre rounds them anew, which moves those of a vast body.
             let radius = old_radius.at_least(self.bodies.states[body as usize].radius);
             if ROUNDING * radius > self.rules.tolerances().touch {
                 self.register_parts(body);
             }
         }
-        // The islands that may need a boost are chosen by mass when they are built.
-        self.graph_changed |= is_dynamic;
+        if is_dynamic {
+            // The islands that may need a boost are chosen by mass when they are built.
+            self.caches.changed_bodies.push(body);
+        }
         // The centre of mass may have moved, and manifolds and anchors are measured from it.
         for joint in self.joints.of_body.edges(body).take_while(|_| is_dynamic).collect::<Vec<_>>() {
             self.joints.refresh(joint, &self.bodies);
@@ -180,36 +207,27 @@ impl State {
     }
 
     fn await_examination(&mut self, parts: &[u32]) {
-        let rests = |part: &&u32| {
-            matches!(self.bodies.status(self.shapes.parts[**part as usize].body), Status::Stationary | Status::Asleep)
-        };
-        self.unexamined.extend(parts.iter().filter(rests));
-        self.broadphase.reindex_if_behind();
+        let solids = Solids { bodies: &self.bodies, shapes: &self.shapes };
+        self.unexamined.extend(parts.iter().filter(|&&part| solids.status_of(part).is_resting()));
+        self.caches.broadphase.reindex_if_behind();
     }
 
     /// Ends those of a body's chosen arbiters that the rules no longer allow, and has the others made again.
-    fn review_arbiters(&mut self, body: u32, chosen: impl Fn(&super::ArbiterRecord) -> bool) {
-        for slot in self
-            .arbiters
-            .sorted(self.arbiters.of_body.edges(body).filter(|&slot| chosen(&self.arbiters.records[slot as usize])))
-        {
+    fn review_arbiters(&mut self, body: u32, chosen: impl Fn(&ArbiterRecord) -> bool) {
+        let slots = self.pairs.of_body(body).filter(|&slot| chosen(self.pairs.record(slot)));
+        for slot in self.pairs.sorted(slots) {
             self.wake_partner(slot, body);
-            let super::ArbiterRecord { key, kind, .. } = self.arbiters.records[slot as usize];
+            let ArbiterRecord { key, kind, .. } = *self.pairs.record(slot);
             if self.bodies.status(body) == Status::Disabled || self.filter().kind(key) != Some(kind) {
                 self.end_interaction(slot);
-                continue;
+            } else {
+                self.pairs.set_needs_pre_solve(slot, self.shapes.needs_pre_solve(key, kind), self.now());
+                self.pairs.outdate(slot);
             }
-            let is_screened = self.is_screened(key, kind);
-            let record = &mut self.arbiters.records[slot as usize];
-            if std::mem::replace(&mut record.is_screened, is_screened) != is_screened {
-                record.ignore = Ignore::No;
-                self.arbiters.begin_watch(slot, self.step_count as u32);
-                self.arbiters.note_change(slot);
-            }
-            self.arbiters.outdate(slot);
         }
     }
 
+    /// The status that the body's options and velocity give it, if it does not sleep.
     fn natural_status(&self, body: u32) -> Status {
         let options = self.bodies.options(body);
         match options.kind {

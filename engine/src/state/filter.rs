@@ -1,6 +1,9 @@
 //! Which interaction a pair of shapes has. The rules and their order are Nape's.
 
-use super::{Bodies, Groups, Joints, Shapes};
+use super::bodies::Bodies;
+use super::groups::Groups;
+use super::joints::Joints;
+use super::shapes::Shapes;
 use crate::{BodyType, GroupId, InteractionKind};
 use skerry2d_broadphase::{PairKey, compact};
 
@@ -47,9 +50,15 @@ impl Filter<'_> {
         compact(keys, |&key| self.kind(key).is_some())
     }
 
+    /// The bodies that have a shape in this group or under it.
+    pub fn bodies_under(&self, group: GroupId) -> Vec<u32> {
+        let is_under = |part: u32| self.groups.group_line(self.group_of(part)).any(|ancestor| ancestor == group);
+        self.bodies.slots.used().filter(|&body| self.shapes.of_body.iter(body).any(is_under)).collect()
+    }
+
     /// The first group found on the part, its body, its compound or the compounds around that.
     pub fn group_of(&self, part: u32) -> Option<GroupId> {
-        let options = self.bodies.options(self.shapes.parts[part as usize].body);
+        let options = self.bodies.options(self.shapes.body(part));
         self.shapes.props(part).group.or(options.group).or_else(|| self.groups.group_of(options.compound))
     }
 

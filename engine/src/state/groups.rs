@@ -1,6 +1,7 @@
 //! The trees of interaction groups and of compounds.
 
 use super::storage::Slots;
+use crate::builders::ShapeProps;
 use crate::error::{Error, Result};
 use crate::{Compound, CompoundId, GroupId, InteractionGroup};
 use skerry2d_broadphase::clone_reusing_buffers;
@@ -28,6 +29,16 @@ impl Groups {
         compound
             .filter(|id| !self.compound_slots.holds(id.index, id.generation))
             .map_or(Ok(()), |id| Err(Error::StaleCompound(id)))
+    }
+
+    /// Checks a shape's properties, and that their group exists.
+    pub fn check_props(&self, props: &ShapeProps) -> Result<()> {
+        props.check().and(self.check_group(props.group))
+    }
+
+    /// Whether a compound is `outer`, or lies under it.
+    pub fn is_inside(&self, compound: Option<CompoundId>, outer: CompoundId) -> bool {
+        self.compound_line(compound).any(|ancestor| ancestor == outer)
     }
 
     /// The group and its ancestors, upward.

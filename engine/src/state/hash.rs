@@ -39,12 +39,12 @@ impl State {
                 rows.iter().fold(hasher.word(self.joints.id(joint).to_bits()), |hasher, row| hasher.record(row.forces));
         }
         // A sum, because the order of the slots is no part of the state.
-        let arbiters = self.arbiters.living().fold(0_u64, |sum, slot| {
-            let record = &self.arbiters.records[slot as usize];
+        let arbiters = self.pairs.living().fold(0_u64, |sum, slot| {
+            let record = self.pairs.record(slot);
             let [a, b] = record.key.proxies().map(u64::from);
             let own = Hasher(0).word(a << 32 | b).word((record.kind as u64) << 8 | record.ignore as u64);
-            let [first, second, friction] = self.arbiters.impulses[slot as usize].forces;
-            let forces = [first, second, friction, self.arbiters.traction(slot).torque];
+            let [first, second, friction] = self.pairs.impulses(slot).forces;
+            let forces = [first, second, friction, self.pairs.traction(slot).torque];
             sum.wrapping_add(if record.kind == InteractionKind::Collision { own.record(forces).0 } else { own.0 })
         });
         hasher.word(arbiters).0

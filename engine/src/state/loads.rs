@@ -7,6 +7,8 @@ use skerry2d_solver::lanes::Float;
 use std::collections::BTreeSet;
 use std::f64::consts::{FRAC_PI_2, TAU};
 
+/// A body that keeps less than this share of its mass is unloaded.
+const LIGHTENED: f32 = 0.5;
 /// The acceleration, in metres a second squared, from which a force that has lost its cause would kick a body.
 const KICK: f32 = 40.0;
 
@@ -14,7 +16,8 @@ impl State {
     /// Follows a change to what the body weighs, given its [`moving_mass`](Self::moving_mass) before.
     pub fn follow_loss_of_mass(&mut self, body: u32, before: f32) {
         let after = self.moving_mass(body);
-        if after < 0.5 * before {
+        if after < LIGHTENED * before {
+            // Without gravity, something else may have been pulling about as hard as the Earth does.
             let gravity = self.rules.gravity.length().at_least(0.25 * KICK * self.rules.units_per_meter);
             self.unload(body, (before - after) * gravity, true);
         }
@@ -41,11 +44,11 @@ impl State {
                 self.joints.impulses.iter_mut().for_each(|row| row[joint as usize].forces = [0.0; 4]);
                 neighbors.extend(self.joints.bodies(joint));
             }
-            for slot in self.arbiters.of_body.edges(body) {
-                if std::mem::take(&mut self.arbiters.impulses[slot as usize].forces) != [0.0; 3] {
-                    neighbors.push(self.arbiters.records[slot as usize].other(body));
+            self.pairs.for_each_of(body, |pairs, slot| {
+                if std::mem::take(&mut pairs.impulses_mut(slot).forces) != [0.0; 3] {
+                    neighbors.push(pairs.record(slot).other(body));
                 }
-            }
+            });
             pending.extend(neighbors.into_iter().filter(|&other| is_light(self, other) && seen.insert(other)));
         }
     }

@@ -8,6 +8,28 @@ use crate::{BodyType, MassProperties};
 use glam::{DVec2, Vec2};
 use skerry2d_solver::lanes::Float;
 
+/// The range that masses are held to, so that they and their inverses fit single precision.
+const LIGHTEST: f32 = 1e-30;
+const HEAVIEST: f32 = 1e30;
+
+/// How a mass is spread.
+#[derive(Clone, Copy, Default)]
+struct Distribution {
+    mass: f64,
+    center: DVec2,
+    /// The inertia about the centre for each unit of mass: the square of the radius of gyration.
+    gyration: f64,
+}
+
+impl Distribution {
+    /// From the mass and its first and second moments about the origin, by the parallel axis theorem.
+    fn from_moments(mass: f64, moment: DVec2, inertia: f64) -> Self {
+        let center = moment / mass;
+        // Rounding can take a tiny difference below zero.
+        Self { mass, center, gyration: (inertia / mass - center.length_squared()).abs() }
+    }
+}
+
 impl State {
     /// Works the mass out again, keeping the body's origin where it is and each of its points at its velocity.
     pub fn update_mass(&mut self, body: u32) {
@@ -76,19 +98,19 @@ impl State {
         };
         // Shapes that weigh nothing still say how the default mass is spread.
         let by_density = self.distribution(body, |part| self.shapes.props(part).density.into());
-        let mass = total.or(by_density.map(|(mass, ..)| mass)).unwrap_or(1.0);
-        let (_, center, gyration) =
+        let mass = total.or(by_density.map(|spread| spread.mass)).unwrap_or(1.0);
+        let Distribution { center, gyration, .. } =
             by_density.or_else(|| self.distribution(body, |_| 1.0)).unwrap_or_else(|| self.wire_frame(body));
-        let narrow = |value: f64| (value as f32).at_most(1e30);
+        let narrow = |value: f64| (value as f32).at_most(HEAVIEST);
         MassProperties {
-            mass: narrow(mass).at_least(1e-30),
+            mass: narrow(mass).at_least(LIGHTEST),
             center: center.as_vec2(),
             inertia: narrow(mass * gyration),
         }
     }
 
-    /// The mass, its centre, and the inertia for each unit of mass. `None` if there is no mass.
-    fn distribution(&self, body: u32, density: impl Fn(u32) -> f64) -> Option<(f64, DVec2, f64)> {
+    /// `None` if there is no mass.
+    fn distribution(&self, body: u32, density: impl Fn(u32) -> f64) -> Option<Distribution> {
         let mut mass = 0.0;
         let mut moment = DVec2::ZERO;
         let mut inertia = 0.0;
@@ -102,11 +124,12 @@ impl State {
             moment += density * own.area * arm;
             inertia += density * (own.inertia + own.area * arm.length_squared());
         }
-        (mass > 0.0).then(|| (mass, base + moment / mass, (inertia / mass - (moment / mass).length_squared()).abs()))
+        let spread = (mass > 0.0).then(|| Distribution::from_moments(mass, moment, inertia))?;
+        Some(Distribution { center: base + spread.center, ..spread })
     }
 
-    /// Spreads a unit mass along the body's segments, which have no area.
-    fn wire_frame(&self, body: u32) -> (f64, DVec2, f64) {
+    /// Spreads the mass along the body's segments, which have no area.
+    fn wire_frame(&self, body: u32) -> Distribution {
         let mut length = 0.0;
         let mut moment = DVec2::ZERO;
         let mut inertia = 0.0;
@@ -119,10 +142,6 @@ impl State {
             moment += own * middle;
             inertia += own * (middle.length_squared() + own * own / 12.0);
         }
-        if length > 0.0 {
-            (1.0, moment / length, (inertia / length - (moment / length).length_squared()).abs())
-        } else {
-            (1.0, DVec2::ZERO, 0.0)
-        }
+        if length > 0.0 { Distribution::from_moments(length, moment, inertia) } else { Distribution::default() }
     }
 }

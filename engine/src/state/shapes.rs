@@ -3,8 +3,8 @@
 use super::storage::{Cold, Lists, Optional, Shared, Slots, put};
 use crate::ShapeId;
 use crate::builders::{Outline, ShapeProps};
-use crate::collide::Seams;
 use crate::error::{Error, Result};
+use crate::events::InteractionKind;
 use crate::geometry::{Hull, Piece, Placed};
 use glam::Vec2;
 use skerry2d_broadphase::{PairKey, clone_reusing_buffers};
@@ -20,22 +20,18 @@ pub(crate) struct Part {
     /// The hull's origin, from the body's centre of mass and in its frame.
     pub offset: Vec2,
     pub body: u32,
+    /// Its record in `Shapes::hulls`.
     pub hull: u32,
+    /// Its record in `Shapes::props`.
     pub props: u32,
+    /// The first part of its shape.
     pub leader: u32,
-    /// The part's record in `seams`, or [`Part::SEAMLESS`], or [`Part::SEAMS_UNKNOWN`].
-    pub seams: u32,
     /// The hull's vertex count.
     pub vertices: u8,
     /// Whether the shape has other parts.
     pub has_siblings: bool,
     /// Whether two of the hull's faces are nearly in line.
     pub has_flat_corner: bool,
-}
-
-impl Part {
-    pub const SEAMLESS: u32 = NONE;
-    pub const SEAMS_UNKNOWN: u32 = NONE - 1;
 }
 
 /// The geometry that a shape of several parts was made from.
@@ -57,28 +53,13 @@ pub(crate) struct Shapes {
     pub of_body: Lists,
     pub hulls: Shared<Hull>,
     pub props: Shared<ShapeProps>,
-    pub seams: Shared<Seams>,
     /// By leader.
     pub sources: BTreeMap<u32, Arc<Source>>,
     /// The number of parts that are sensors.
     pub sensors: usize,
-    /// Whether any part's seams have been looked for.
-    pub seams_were_sought: bool,
 }
 
-clone_reusing_buffers!(Shapes {
-    slots,
-    parts,
-    origins,
-    user_data,
-    of_body,
-    hulls,
-    props,
-    seams,
-    sources,
-    sensors,
-    seams_were_sought
-});
+clone_reusing_buffers!(Shapes { slots, parts, origins, user_data, of_body, hulls, props, sources, sensors });
 
 impl Shapes {
     /// Adds a shape to a body, and returns its leader. The parts' offsets are left for the caller to set.
@@ -87,7 +68,7 @@ impl Shapes {
         for piece in pieces {
             let index = self.slots.take();
             leader = leader.min(index);
-            self.write(index, [body, leader], piece, &shape.props, pieces.len() > 1);
+            self.write(index, body, leader, piece, &shape.props, pieces.len() > 1);
             self.user_data.set(index, shape.user_data);
         }
         if pieces.len() > 1 {
@@ -100,14 +81,7 @@ impl Shapes {
     }
 
     /// Writes a part into a slot, and appends it to its body's list.
-    pub fn write(
-        &mut self,
-        index: u32,
-        [body, leader]: [u32; 2],
-        piece: &Piece,
-        props: &ShapeProps,
-        has_siblings: bool,
-    ) {
+    pub fn write(&mut self, index: u32, body: u32, leader: u32, piece: &Piece, props: &ShapeProps, has_siblings: bool) {
         let hull = piece.hull.without_negative_zeros();
         let vertices = hull.count as u8;
         let has_flat_corner = hull.has_flat_corner();
@@ -117,24 +91,13 @@ impl Shapes {
         put(
             &mut self.parts,
             index,
-            Part {
-                offset: piece.origin,
-                body,
-                hull,
-                props,
-                leader,
-                seams: Part::SEAMLESS,
-                vertices,
-                has_siblings,
-                has_flat_corner,
-            },
+            Part { offset: piece.origin, body, hull, props, leader, vertices, has_siblings, has_flat_corner },
         );
         self.origins.set(index, piece.origin);
         self.of_body.push(body, index);
     }
 
     pub fn remove_part(&mut self, index: u32) {
-        self.set_seams(index, Part::SEAMLESS);
         let Part { body, hull, props, .. } = self.parts[index as usize];
         self.hulls.release(hull);
         self.release_props(props);
@@ -146,13 +109,6 @@ impl Shapes {
     pub fn set_props(&mut self, index: u32, props: &ShapeProps) {
         self.release_props(self.parts[index as usize].props);
         self.parts[index as usize].props = self.share_props(props);
-    }
-
-    pub fn set_seams(&mut self, index: u32, seams: u32) {
-        let old = std::mem::replace(&mut self.parts[index as usize].seams, seams);
-        if old < Part::SEAMS_UNKNOWN {
-            self.seams.release(old);
-        }
     }
 
     fn share_props(&mut self, props: &ShapeProps) -> u32 {
@@ -171,6 +127,36 @@ impl Shapes {
     #[inline(always)]
     pub fn prefetch_pair(&self, key: PairKey) {
         key.proxies().into_iter().for_each(|part| prefetch(&self.parts, part));
+    }
+
+    #[inline]
+    pub fn body(&self, part: u32) -> u32 {
+        self.parts[part as usize].body
+    }
+
+    /// The bodies of a pair of parts, in the order of the key.
+    #[inline]
+    pub fn bodies_of(&self, key: PairKey) -> [u32; 2] {
+        let [a, b] = key.proxies();
+        [self.body(a), self.body(b)]
+    }
+
+    /// The pair of shapes that a pair of parts belongs to.
+    #[inline]
+    pub fn leaders(&self, key: PairKey) -> PairKey {
+        let [a, b] = key.proxies().map(|part| self.parts[part as usize].leader);
+        PairKey::new(a, b)
+    }
+
+    /// Whether an interaction is a collision that a one-way platform or the hook may let through.
+    #[inline]
+    pub fn needs_pre_solve(&self, key: PairKey, kind: InteractionKind) -> bool {
+        let asks = |part: u32| self.props(part).pre_solve || self.props(part).one_way.is_some();
+        kind == InteractionKind::Collision && key.proxies().into_iter().any(asks)
+    }
+
+    pub fn wants_hook(&self, key: PairKey) -> bool {
+        key.proxies().iter().any(|&part| self.props(part).pre_solve)
     }
 
     /// The id of the shape that a part belongs to.
@@ -213,8 +199,8 @@ impl Hull {
     fn without_negative_zeros(mut self) -> Self {
         self.radius += 0.0;
         for corner in &mut self.corners {
-            corner.vertex = corner.vertex + 0.0;
-            corner.normal = corner.normal + 0.0;
+            corner.vertex += 0.0;
+            corner.normal += 0.0;
         }
         self
     }
@@ -233,8 +219,8 @@ impl ShapeProps {
             *number += 0.0;
         }
         if let Some(fluid) = &mut self.fluid {
-            fluid.density = fluid.density + 0.0;
-            fluid.viscosity = fluid.viscosity + 0.0;
+            fluid.density += 0.0;
+            fluid.viscosity += 0.0;
             fluid.gravity = fluid.gravity.map(|gravity| gravity + 0.0);
         }
         self.one_way = self.one_way.map(|direction| direction + 0.0);

@@ -5,13 +5,14 @@ use crate::geometry::separation;
 use crate::{Event, InteractionKind};
 use glam::Vec2;
 use skerry2d_broadphase::{Aabb, PairKey};
-use skerry2d_solver::NONE;
+use skerry2d_solver::{NONE, Travel};
 
 impl State {
     /// Wakes the body's island if it sleeps, and in any case starts its quiet time again.
     #[inline]
     pub fn wake(&mut self, body: u32) {
         self.bodies.states[body as usize].quiet_time = 0.0;
+        // Round the ring of the sleeping island, until it comes back to a body that is awake.
         let mut member = body;
         while self.bodies.status(member) == Status::Asleep {
             self.events.push(Event::Wake(self.bodies.id(member)));
@@ -24,6 +25,7 @@ impl State {
     /// Puts the bodies of one island to sleep.
     pub fn put_to_sleep(&mut self, island: &[u32]) {
         for (&body, &next) in island.iter().zip(island.iter().cycle().skip(1)) {
+            debug_assert_eq!(self.bodies.status(body), Status::Awake);
             let state = &mut self.bodies.states[body as usize];
             state.velocity = Vec2::ZERO;
             state.angular_velocity = 0.0;
@@ -37,23 +39,35 @@ impl State {
     ///
     /// Arbiters that are not constraints stay awake for one more step, which sees where the body came to rest.
     pub fn set_status(&mut self, body: u32, status: Status) {
-        self.graph_changed |= status.is_active() || self.bodies.status(body).is_active();
+        let old = self.bodies.status(body);
+        if old.is_active() || status.is_active() {
+            self.caches.changed_bodies.push(body);
+        }
         self.bodies.set_status(body, status);
+        self.caches.travels[body as usize] = Travel::default();
         self.register_parts(body);
-        let mut next = self.joints.of_body.first(body);
-        while let Some(node) = next {
-            self.joints.update_awake(node / 2, &self.bodies);
-            next = self.joints.of_body.next(node);
-        }
-        let mut next = self.arbiters.of_body.first(body);
-        while let Some(node) = next {
-            if status.is_active() {
-                self.arbiters.set_life(node / 2, Life::Awake);
-            } else if status == Status::Asleep && self.arbiters.records[node as usize / 2].is_constraint() {
-                self.arbiters.set_life(node / 2, Life::Dormant);
+
+        // An edge that stays awake still changes for the islands, if this end joins or leaves them.
+        let changes_edges = (old == Status::Awake) != (status == Status::Awake);
+        let mut joints = self.joints.of_body.cursor(body);
+        while let Some(joint) = joints.next_edge(&self.joints.of_body) {
+            if changes_edges {
+                self.joints.changed.push(joint);
             }
-            next = self.arbiters.of_body.next(node);
+            self.joints.update_awake(joint, &self.bodies);
         }
+        self.pairs.for_each_of(body, |pairs, slot| {
+            let record = *pairs.record(slot);
+            if status == Status::Asleep && record.is_constraint() {
+                return pairs.set_awake(slot, false);
+            }
+            if changes_edges && record.life == Life::Awake {
+                pairs.relist(slot);
+            }
+            if status.is_active() {
+                pairs.set_awake(slot, true);
+            }
+        });
     }
 
     /// Wakes the bodies that are jointed to `body`.
@@ -81,10 +95,10 @@ impl State {
         let mut sleepers = Vec::new();
         for &part in parts {
             let placed = self.placed(part);
-            let body = self.shapes.parts[part as usize].body;
+            let body = self.shapes.body(part);
             let around: Aabb = placed.aabb();
-            self.broadphase.query_resting(&around, body, |other| {
-                let sleeper = self.shapes.parts[other as usize].body;
+            self.caches.broadphase.query_resting(&around, body, |other| {
+                let sleeper = self.shapes.body(other);
                 if self.bodies.status(sleeper) == Status::Asleep
                     && let Some(kind) =
                         self.filter().kind(PairKey::new(part, other)).filter(|&kind| kind != InteractionKind::Sensor)
@@ -110,7 +124,7 @@ impl State {
         if self.bodies.status(body) == Status::Stationary && self.bodies.states[body as usize].is_moving() {
             self.set_status(body, Status::Kinematic);
             self.wake_jointed(body);
-            for slot in self.arbiters.sorted(self.arbiters.of_body.edges(body)) {
+            for slot in self.pairs.sorted(self.pairs.of_body(body)) {
                 self.wake_partner(slot, body);
             }
         }
@@ -118,7 +132,7 @@ impl State {
 
     /// Wakes the other body of an arbiter, if the arbiter acts on it.
     pub fn wake_partner(&mut self, slot: u32, body: u32) {
-        let record = self.arbiters.records[slot as usize];
+        let record = self.pairs.record(slot);
         if record.kind != InteractionKind::Sensor {
             self.wake(record.other(body));
         }

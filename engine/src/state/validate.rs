@@ -28,7 +28,13 @@ impl State {
         self.validate_sleep()?;
         self.shapes.slots.used().try_for_each(|part| self.validate_part(part))?;
         self.joints.slots.used().try_for_each(|joint| self.validate_joint(self.joints.specs[joint as usize]))?;
-        self.arbiters.living().try_for_each(|slot| self.validate_arbiter(slot))
+        self.pairs.living().try_for_each(|slot| self.validate_arbiter(slot))
+    }
+
+    /// Checks a joint, and that its bodies and its compound exist.
+    pub fn check_joint(&self, joint: &Joint) -> Result<()> {
+        joint.bodies.iter().try_for_each(|&id| self.bodies.index_of(id).map(drop))?;
+        joint.check().and(self.groups.check_compound(joint.compound))
     }
 
     fn validate_groups(&self) -> Result<()> {
@@ -83,7 +89,7 @@ impl State {
     }
 
     fn validate_part(&self, part: u32) -> Result<()> {
-        self.check_props(self.shapes.props(part))?;
+        self.groups.check_props(self.shapes.props(part))?;
         require(is_local(self.shapes.origins[part as usize]), "a shape's offset is out of range")?;
         require(is_sound(self.shapes.hull(part)), "a shape's part is too large, too small or not convex")
     }
@@ -98,14 +104,14 @@ impl State {
     }
 
     fn validate_arbiter(&self, slot: u32) -> Result<()> {
-        let record = &self.arbiters.records[slot as usize];
+        let record = self.pairs.record(slot);
         let statuses = record.bodies.map(|body| self.bodies.status(body));
         let has_bodies = record.bodies[0] != record.bodies[1] && !statuses.contains(&Status::Disabled);
         require(has_bodies, "an arbiter is not between two enabled bodies")?;
         let is_active = statuses.into_iter().any(Status::is_active);
         require(record.life == Life::Awake || !is_active, "a moving body has a sleeping arbiter")?;
-        require(record.is_screened || record.ignore == Ignore::No, "an arbiter is ignored without cause")?;
-        let count = self.arbiters.manifolds[slot as usize].count;
+        require(record.needs_pre_solve || record.ignore == Ignore::No, "an arbiter is ignored without cause")?;
+        let count = self.pairs.manifold(slot).count;
         // A collision that the hook waived in a sweep has no points until the next step.
         require(record.kind != InteractionKind::Collision || count <= 2, "a collision has too many points")
     }

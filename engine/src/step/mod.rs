@@ -1,151 +1,103 @@
-//! One step, phase by phase.
+//! One step, phase by phase. Each phase is a folder, and [`Stepper::step`] is their order.
+//!
+//! Continuous collision has a part in three of the phases, and is in `crate::sweeps`.
 
-mod boost;
 mod broadphase;
-#[cfg(feature = "testing")]
-mod check_caches;
 mod contacts;
 mod finish;
-mod fluids;
 mod islands;
+mod machine;
 mod merge;
-mod one_way;
-mod pairs;
-mod screen;
-mod settling;
 mod solve;
-mod stretch;
-mod sweeps;
 
-pub use screen::PreSolve;
+pub(crate) use islands::Plan;
+pub(crate) use machine::Machine;
+#[cfg(feature = "testing")]
+pub(crate) use machine::PackOrder;
 
-use crate::collide::Collider;
+use crate::collide::Hook;
 use crate::error::{Result, check};
-use crate::state::{FlushBuffers, State};
-use crate::stats::{StepStats, Stopwatch};
-use crate::tolerances::Tolerances;
-use skerry2d_broadphase::{PairKey, PairSearch};
-use skerry2d_solver::lanes::SimdLevel;
-use skerry2d_solver::{Handoff, PackResults, Workers};
+use crate::state::State;
+use crate::stats::{Meter, StepStats};
+use crate::sweeps::{FastKinematics, Flights};
 
-/// How a world is stepped. No result depends on any of it.
-#[derive(Clone, Debug)]
-pub(crate) struct Machine {
-    pub workers: Workers,
-    pub level: SimdLevel,
-    /// The work, in contacts, at which a pack is closed.
-    pub pack_size: u32,
-    pub pack_order: PackOrder,
-    #[cfg(feature = "testing")]
-    pub checks_caches: bool,
+/// What takes a state through steps. Nothing in it is saved, and a new one gives the same results.
+#[derive(Debug)]
+pub(crate) struct Stepper {
+    pub machine: Machine,
+    /// A cache: the islands and packs of the last step, which follow the state's changes.
+    pub plan: Plan,
+    scratch: Scratch,
+    /// Set while a step may call the hook. If that panics, the buffers and the plan may hold anything.
+    is_stepping: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "testing"), allow(dead_code))]
-pub(crate) enum PackOrder {
-    LargestFirst,
-    Reversed,
-    Shuffled(u64),
-}
-
-/// Buffers that are kept so that a steady step allocates nothing. A step gives the same result without them.
+/// Buffers that are kept so that a steady step allocates nothing. Nothing in them is read by a later step.
 #[derive(Debug, Default)]
-pub(crate) struct Scratch {
-    search: PairSearch,
-    /// Whether the last search had any box to look at.
-    boxes_moved: bool,
-    /// The pairs that join `apart` in this round, in key order.
-    arriving: Vec<PairKey>,
-    stretch: stretch::Stretch,
-    collider: Collider,
-    /// Arbiters to look at.
-    slots: Vec<(PairKey, u32)>,
-    /// Arbiters whose shapes have parted.
-    ended: Vec<(PairKey, u32)>,
-    /// Awake bodies that touched a sleeper too late in the step to wake it, each with that sleeper.
-    nudged: Vec<[u32; 2]>,
-    flush: FlushBuffers,
-    pub plan: islands::Plan,
-    handoff: Handoff<solve::Job>,
-    /// The buffers that the jobs of a wave borrow.
-    spare: Vec<(PackResults, solve::Report)>,
-    /// What all workers noticed, in island order.
-    notices: solve::Notices,
-    paddles: sweeps::Paddles,
-    flights: sweeps::Flights,
-    hits: Vec<(PairKey, crate::Hit)>,
-    /// Set while a step may be calling the hook, whose panic would leave anything in the buffers.
-    is_in_use: bool,
+struct Scratch {
+    finder: broadphase::PairFinder,
+    contacts: contacts::Buffers,
+    kinematics: FastKinematics,
+    solver: solve::Solver,
+    merged: merge::Merged,
+    flights: Flights,
 }
 
-pub(crate) struct Step<'a> {
-    state: &'a mut State,
-    scratch: &'a mut Scratch,
-    machine: &'a Machine,
-    hook: &'a mut dyn FnMut(&mut PreSolve),
-    dt: f32,
-    tolerances: Tolerances,
-    stats: StepStats,
-    clock: Stopwatch,
-    /// Whether this step found far more pairs than later ones will need room for, as a large scene's first does.
-    is_burst: bool,
-}
+impl Stepper {
+    pub fn new(machine: Machine) -> Self {
+        Self { machine, plan: Plan::default(), scratch: Scratch::default(), is_stepping: false }
+    }
 
-impl<'a> Step<'a> {
-    pub fn new(
-        state: &'a mut State,
-        scratch: &'a mut Scratch,
-        machine: &'a Machine,
-        hook: &'a mut dyn FnMut(&mut PreSolve),
-        dt: f32,
-    ) -> Result<Self> {
+    pub fn step(&mut self, state: &mut State, dt: f32, hook: &mut Hook) -> Result<StepStats> {
         check::time_step("the time step", dt)?;
-        let tolerances = state.rules.tolerances();
-        Ok(Self {
-            state,
-            scratch,
-            machine,
-            hook,
-            dt,
-            tolerances,
-            stats: StepStats::default(),
-            clock: Stopwatch::start(),
-            is_burst: false,
-        })
-    }
-
-    pub fn run(mut self) -> Result<StepStats> {
-        if self.scratch.is_in_use {
-            *self.scratch = Scratch::default();
+        if self.is_stepping {
+            *self = Self::new(self.machine.clone());
         }
-        // Until this has passed, nothing but caches has changed.
-        self.find_pairs()?;
-        self.scratch.is_in_use = true;
-        self.clock.lap(&mut self.stats.times.broadphase);
-        self.update_contacts();
-        self.clock.lap(&mut self.stats.times.contacts);
-        self.build_islands();
-        self.clock.lap(&mut self.stats.times.islands);
-        self.solve_and_merge();
-        self.move_boxes();
-        self.clock.lap(&mut self.stats.times.broadphase);
-        self.finish();
-        self.scratch.is_in_use = false;
-        self.clock.lap(&mut self.stats.times.other);
-        Ok(self.stats)
-    }
+        let Self { machine, plan, scratch, is_stepping } = self;
+        let Scratch { finder, contacts, kinematics, solver, merged, flights } = scratch;
+        let mut meter = Meter::start();
 
-    /// No island reads another's bodies, so each wave of them is merged before the next is solved.
-    fn solve_and_merge(&mut self) {
-        self.scratch.paddles.locate(&self.scratch.plan.islands);
-        self.scratch.notices.clear();
-        for wave in 0..self.scratch.plan.wave_count() {
-            self.solve(wave);
-            self.clock.lap(&mut self.stats.times.solve);
-            self.merge(wave);
-            self.clock.lap(&mut self.stats.times.merge);
+        // 1. Broadphase. It is the only phase that can fail, and it changes nothing but caches.
+        finder.find_new_pairs(state, machine)?;
+        meter.charge(|times| &mut times.broadphase);
+        *is_stepping = true;
+        state.step_count += 1;
+        state.dt = dt;
+
+        // 2. Contacts.
+        let is_burst =
+            contacts::Phase { state, machine, hook, finder, buffers: contacts, meter: &mut meter }.run(kinematics);
+        meter.charge(|times| &mut times.contacts);
+
+        // 3. Islands.
+        plan.update(state, machine, &mut meter.stats);
+        if is_burst {
+            plan.release_scratch();
         }
-        self.conclude_merge();
-        self.clock.lap(&mut self.stats.times.merge);
+        kinematics.locate(plan.islands());
+        meter.charge(|times| &mut times.islands);
+
+        // 4 and 5. Solve and merge. No island reads another's bodies, so each wave is merged before the next is solved.
+        merged.clear();
+        for wave in 0..plan.wave_count() {
+            solver.solve(plan.wave(wave, &state.pairs), state, machine, kinematics);
+            meter.charge(|times| &mut times.solve);
+            merged.merge_wave(plan.jobs_of_wave(wave), state, &mut meter.stats);
+            solver.exchange_buffers(plan.jobs_of_wave(wave));
+            meter.charge(|times| &mut times.merge);
+        }
+        merged.report_hits(&mut state.events);
+        meter.charge(|times| &mut times.merge);
+        broadphase::move_boxes(&mut state.caches.broadphase, &merged.notices.relocations, &mut meter.stats);
+        meter.charge(|times| &mut times.broadphase);
+
+        // 6. Finish.
+        finish::hold_boosts(&mut state.bodies, plan, &merged.notices.boosts);
+        finish::resolve_impacts(state, flights, &merged.notices, plan, kinematics, hook);
+        finish::conclude(state, plan, &merged.notices, contacts.late_touches());
+        meter.charge(|times| &mut times.other);
+
+        *is_stepping = false;
+        Ok(meter.stats)
     }
 }

@@ -11,7 +11,7 @@ use skerry2d_solver::{BodyState, Manifold};
 impl World {
     /// All arbiters, sleeping ones too, in an order that depends on the ids alone.
     pub fn arbiters(&self) -> impl Iterator<Item = Arbiter<'_>> {
-        self.state.arbiter_views(self.state.arbiters.living())
+        arbiter_views(&self.state, self.state.pairs.living())
     }
 
     /// The arbiters between two bodies, in the order of [`arbiters`](Self::arbiters).
@@ -21,21 +21,14 @@ impl World {
     pub fn arbiters_between(&self, a: BodyId, b: BodyId) -> Result<impl Iterator<Item = Arbiter<'_>>> {
         let a = self.state.bodies.index_of(a)?;
         let b = self.state.bodies.index_of(b)?;
-        let arbiters = &self.state.arbiters;
-        let links_them = move |slot: &u32| [[a, b], [b, a]].contains(&arbiters.records[*slot as usize].bodies);
-        Ok(self.state.arbiter_views(arbiters.of_body.edges_of_either([a, b]).filter(links_them)))
+        Ok(arbiter_views(&self.state, self.state.pairs.between(a, b)))
     }
 }
 
-impl State {
-    pub(super) fn arbiter_views(&self, slots: impl Iterator<Item = u32>) -> std::vec::IntoIter<Arbiter<'_>> {
-        self.arbiters
-            .sorted(slots)
-            .into_iter()
-            .map(|slot| Arbiter { state: self, slot })
-            .collect::<Vec<_>>()
-            .into_iter()
-    }
+/// The arbiters in these slots, in key order.
+pub(super) fn arbiter_views(state: &State, slots: impl Iterator<Item = u32>) -> std::vec::IntoIter<Arbiter<'_>> {
+    let views: Vec<_> = state.pairs.sorted(slots).into_iter().map(|slot| Arbiter { state, slot }).collect();
+    views.into_iter()
 }
 
 /// An impulse on a body, summed over a step.
@@ -99,7 +92,7 @@ pub struct Arbiter<'a> {
 
 impl<'a> Arbiter<'a> {
     fn record(&self) -> &'a ArbiterRecord {
-        &self.state.arbiters.records[self.slot as usize]
+        self.state.pairs.record(self.slot)
     }
 
     fn states(&self) -> [&'a BodyState; 2] {
@@ -107,7 +100,7 @@ impl<'a> Arbiter<'a> {
     }
 
     fn manifold(&self) -> Option<&'a Manifold> {
-        (self.kind() == InteractionKind::Collision).then(|| &self.state.arbiters.manifolds[self.slot as usize])
+        (self.kind() == InteractionKind::Collision).then(|| self.state.pairs.manifold(self.slot))
     }
 
     /// How the shapes interact.
@@ -164,8 +157,8 @@ impl<'a> Arbiter<'a> {
     pub fn contacts(&self) -> impl Iterator<Item = Contact> + use<'a> {
         let states = self.states();
         let is_recent = self.record().renewed == self.state.step_count as u32;
-        let rolling = self.state.arbiters.traction(self.slot).total;
-        let [first, second, tangent] = self.state.arbiters.impulses[self.slot as usize].totals;
+        let rolling = self.state.pairs.traction(self.slot).total;
+        let [first, second, tangent] = self.state.pairs.impulses(self.slot).totals;
         self.manifold().into_iter().flat_map(move |manifold| {
             let points = manifold
                 .in_world(states)
@@ -190,10 +183,8 @@ impl<'a> Arbiter<'a> {
 
     /// For a fluid interaction, the overlap.
     pub fn fluid(&self) -> Option<FluidOverlap> {
-        let slot = (self.kind() == InteractionKind::Fluid).then_some(self.slot as usize)?;
-        let record = self.state.arbiters.watches[slot].immersion as usize;
-        let immersion = &self.state.arbiters.immersions[record];
-        let impulses = &self.state.arbiters.fluid_impulses[record];
+        let (immersion, impulses) =
+            (self.kind() == InteractionKind::Fluid).then(|| self.state.pairs.immersion(self.slot))?;
         let side = usize::from(!immersion.flipped);
         let centroid = self.states()[side].center + immersion.centroid.as_dvec2();
         Some(FluidOverlap {

@@ -24,7 +24,7 @@ impl World {
         let mut pieces = Vec::new();
         let mut ends = vec![0];
         for shape in &body.shapes {
-            self.state.check_props(&shape.props)?;
+            self.state.groups.check_props(&shape.props)?;
             shape.pieces(&mut pieces)?;
             ends.push(pieces.len());
         }
@@ -95,7 +95,7 @@ impl World {
     /// Read them before adding bodies, since one that takes a removed body's index is listed in its place. A clone or
     /// a restored world lists none until it has stepped.
     pub fn moved_bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
-        self.scratch
+        self.stepper
             .plan
             .moved_bodies()
             .filter(|&index| self.state.bodies.slots.is_used(index))
@@ -129,7 +129,7 @@ impl<'a> BodyRef<'a> {
 
     /// How far the centre of mass went and the body turned in the last step. Zero after a teleport.
     pub(crate) fn last_move(&self) -> (Vec2, f32) {
-        let travel = &self.state.bodies.travels[self.index as usize];
+        let travel = &self.state.caches.travels[self.index as usize];
         (travel.shift, travel.turn)
     }
 
@@ -299,7 +299,7 @@ impl<'a> BodyRef<'a> {
 
     /// The body's arbiters, in the order of [`World::arbiters`].
     pub fn arbiters(&self) -> impl Iterator<Item = Arbiter<'a>> + use<'a> {
-        self.state.arbiter_views(self.state.arbiters.of_body.edges(self.index))
+        super::arbiter::arbiter_views(self.state, self.state.pairs.of_body(self.index))
     }
 
     /// A description from which [`World::add_body`] would make a body like this one, as it is now.

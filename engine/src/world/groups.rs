@@ -4,7 +4,6 @@ use super::World;
 use crate::builders::ShapeProps;
 use crate::error::{Error, Result, check};
 use crate::geometry::rotation_of;
-use crate::state::State;
 use crate::state::storage::put;
 use crate::{BodyId, Compound, CompoundId, GroupId, InteractionGroup, Joint, JointKind, JointRef, Point};
 use glam::DVec2;
@@ -50,7 +49,7 @@ impl World {
         }
         if group != old {
             self.state.groups.groups[id.index()] = group;
-            self.state.review(self.state.bodies_under(id));
+            self.state.review(self.state.filter().bodies_under(id));
         }
         Ok(())
     }
@@ -62,7 +61,7 @@ impl World {
     pub fn remove_group(&mut self, id: GroupId) -> Result<()> {
         let parent = self.group(id)?.parent;
         let state = &mut self.state;
-        let concerned = state.bodies_under(id);
+        let concerned = state.filter().bodies_under(id);
         let groups = &mut state.groups;
         let holders = groups
             .groups
@@ -120,7 +119,11 @@ impl World {
     /// If the id is stale.
     pub fn compound_bodies(&self, id: CompoundId) -> Result<Vec<BodyId>> {
         self.compound(id)?;
-        Ok(self.bodies().filter(|body| self.state.is_inside(body.compound(), id)).map(|body| body.id()).collect())
+        Ok(self
+            .bodies()
+            .filter(|body| self.state.groups.is_inside(body.compound(), id))
+            .map(|body| body.id())
+            .collect())
     }
 
     /// Changes a compound's parent or group, and wakes its bodies.
@@ -130,7 +133,7 @@ impl World {
     pub fn set_compound(&mut self, id: CompoundId, compound: Compound) -> Result<()> {
         let members = self.compound_bodies(id)?;
         self.state.groups.check_compound(compound.parent).and(self.state.groups.check_group(compound.group))?;
-        if self.state.is_inside(compound.parent, id) {
+        if self.state.groups.is_inside(compound.parent, id) {
             return Err(Error::Cycle);
         }
         if std::mem::replace(&mut self.state.groups.compounds[id.index()], compound) != compound {
@@ -164,7 +167,7 @@ impl World {
         let carried = |joint: JointRef| {
             let mut spec = joint.description();
             match spec.kind {
-                JointKind::Pulley | JointKind::Target if self.state.is_inside(spec.compound, id) => {
+                JointKind::Pulley | JointKind::Target if self.state.groups.is_inside(spec.compound, id) => {
                     spec.points = spec.points.map(moved);
                 }
                 // A gear compares its bodies' angles in the world, which both gain the turn.
@@ -206,30 +209,16 @@ impl World {
     /// If the id is stale.
     pub fn remove_compound(&mut self, id: CompoundId) -> Result<()> {
         let bodies = self.compound_bodies(id)?;
-        let joints: Vec<u32> =
-            self.joints().filter(|joint| self.state.is_inside(joint.compound(), id)).map(|joint| joint.index).collect();
-        let inner: Vec<_> = self.compounds().filter(|&(other, _)| self.state.is_inside(Some(other), id)).collect();
+        let joints: Vec<u32> = self
+            .joints()
+            .filter(|joint| self.state.groups.is_inside(joint.compound(), id))
+            .map(|joint| joint.index)
+            .collect();
+        let inner: Vec<_> =
+            self.compounds().filter(|&(other, _)| self.state.groups.is_inside(Some(other), id)).collect();
         joints.into_iter().for_each(|joint| self.state.remove_joint(joint));
         bodies.into_iter().for_each(|body| self.state.remove_body(body.index));
         inner.into_iter().for_each(|(other, _)| self.state.groups.compound_slots.release(other.index));
         Ok(())
-    }
-}
-
-impl State {
-    fn is_inside(&self, compound: Option<CompoundId>, outer: CompoundId) -> bool {
-        self.groups.compound_line(compound).any(|ancestor| ancestor == outer)
-    }
-
-    /// The bodies that have a shape in this group or under it.
-    fn bodies_under(&self, group: GroupId) -> Vec<u32> {
-        let is_under =
-            |part: u32| self.groups.group_line(self.filter().group_of(part)).any(|ancestor| ancestor == group);
-        self.bodies.slots.used().filter(|&body| self.shapes.of_body.iter(body).any(is_under)).collect()
-    }
-
-    /// Applies the interaction rules to these bodies afresh.
-    fn review(&mut self, bodies: Vec<u32>) {
-        bodies.into_iter().for_each(|body| self.edit_body(body, |_| {}));
     }
 }

@@ -53,13 +53,6 @@ impl World {
     }
 }
 
-impl State {
-    pub(crate) fn check_joint(&self, joint: &Joint) -> Result<()> {
-        joint.bodies.iter().try_for_each(|&id| self.bodies.index_of(id).map(drop))?;
-        joint.check().and(self.groups.check_compound(joint.compound))
-    }
-}
-
 /// A joint in a world.
 #[derive(Clone, Copy)]
 pub struct JointRef<'a> {
@@ -100,19 +93,19 @@ impl JointRef<'_> {
 
     /// The mean force on the second body at its anchor in the last step, in kilograms times units a second squared.
     pub fn force(&self) -> Vec2 {
-        self.state.joints.report(self.index).0
+        self.state.joints.report(self.index).force
     }
 
     /// The mean torque on the second body in the last step, besides the moment of the [`force`](Self::force). It is
     /// counter-clockwise, in units times the unit of force.
     pub fn torque(&self) -> f32 {
-        self.state.joints.report(self.index).1
+        self.state.joints.report(self.index).torque
     }
 
     /// How far the joint was from holding after the last step: the largest of the gap between its anchors, the distance
     /// from its rail, and the overrun of a limit or a lock, in units or radians.
     pub fn error(&self) -> f32 {
-        self.state.joints.report(self.index).2
+        self.state.joints.report(self.index).error
     }
 
     /// The two anchors, each from its body's origin and in its frame.

@@ -6,6 +6,7 @@ mod body_mut;
 mod groups;
 mod joint;
 mod joint_mut;
+mod pre_solve;
 mod shape;
 mod snapshot;
 #[cfg(feature = "testing")]
@@ -16,16 +17,14 @@ pub use body::BodyRef;
 pub use body_mut::BodyMut;
 pub use joint::JointRef;
 pub use joint_mut::JointMut;
+pub use pre_solve::PreSolve;
 pub use shape::{ShapeMut, ShapeRef};
 
 use crate::error::{Result, check};
 use crate::state::State;
-use crate::step::{Machine, PackOrder, Scratch, Step};
-use crate::{Event, IslandSet, PreSolve, Settings, StepStats};
+use crate::step::{Machine, Stepper};
+use crate::{Event, IslandSet, Settings, StepStats};
 use glam::Vec2;
-
-/// The work, in contacts, that keeps the lanes full and still fits a core's cache.
-const PACK_SIZE: u32 = 1000;
 
 /// A set of bodies and joints, and everything needed to take them through time.
 ///
@@ -34,8 +33,7 @@ pub struct World {
     pub(crate) state: State,
     events: Vec<Event>,
     stats: StepStats,
-    machine: Machine,
-    scratch: Scratch,
+    stepper: Stepper,
 }
 
 impl World {
@@ -45,16 +43,9 @@ impl World {
     /// If a setting is out of its range, or the threads cannot be started.
     pub fn new(settings: Settings) -> Result<Self> {
         settings.rules.check()?;
-        let machine = Machine {
-            workers: settings.threads.start()?,
-            level: settings.simd.level(),
-            pack_size: PACK_SIZE,
-            pack_order: PackOrder::LargestFirst,
-            #[cfg(feature = "testing")]
-            checks_caches: false,
-        };
+        let machine = Machine::new(settings.threads.start()?, settings.simd.level());
         let state = State { rules: settings.rules, ..State::default() };
-        Ok(Self { state, events: Vec::new(), stats: StepStats::default(), machine, scratch: Scratch::default() })
+        Ok(Self { state, events: Vec::new(), stats: StepStats::default(), stepper: Stepper::new(machine) })
     }
 
     /// Advances the world by `dt` seconds. A fixed step, such as 1/60, gives the best results.
@@ -71,7 +62,8 @@ impl World {
     /// # Errors
     /// As [`step`](Self::step).
     pub fn step_with(&mut self, dt: f32, mut hook: impl FnMut(&mut PreSolve)) -> Result<()> {
-        self.stats = Step::new(&mut self.state, &mut self.scratch, &self.machine, &mut hook, dt)?.run()?;
+        self.stats =
+            self.stepper.step(&mut self.state, dt, &mut |state, contact| PreSolve::ask(&mut hook, state, contact))?;
         // The buffer of a burst of events, such as a large scene's first, is not kept for ever.
         if self.events.len() > 50_000 + 8 * self.state.events.len() {
             self.events = Vec::new();
@@ -95,7 +87,7 @@ impl World {
     /// contacts and joints by numbers of the engine's own, which serve only to count them. A clone or a restored world
     /// has none until it has stepped.
     pub fn islands(&self) -> &IslandSet {
-        &self.scratch.plan.islands
+        self.stepper.plan.islands()
     }
 
     /// The number of steps taken.
@@ -130,12 +122,12 @@ impl World {
 
     /// The most threads that work on a step, the calling one included.
     pub fn threads(&self) -> usize {
-        self.machine.workers.threads()
+        self.stepper.machine.workers.threads()
     }
 
     /// The vector level in use: `scalar`, `sse2`, `avx2`, `avx512`, `neon` or `simd128`.
     pub fn simd_name(&self) -> &'static str {
-        self.machine.level.name()
+        self.stepper.machine.level.name()
     }
 }
 
@@ -145,8 +137,7 @@ impl Clone for World {
             state: self.state.clone(),
             events: self.events.clone(),
             stats: self.stats,
-            machine: self.machine.clone(),
-            scratch: Scratch::default(),
+            stepper: Stepper::new(self.stepper.machine.clone()),
         }
     }
 }

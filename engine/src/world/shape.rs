@@ -15,7 +15,7 @@ impl World {
     pub fn add_shape(&mut self, body: BodyId, shape: Shape) -> Result<ShapeId> {
         let body = self.state.bodies.index_of(body)?;
         let mut pieces = Vec::new();
-        self.state.check_props(&shape.props)?;
+        self.state.groups.check_props(&shape.props)?;
         shape.pieces(&mut pieces)?;
         let leader = self.state.add_shape(body, &shape, &pieces);
         Ok(self.state.shapes.id(leader))
@@ -55,12 +55,6 @@ impl World {
     }
 }
 
-impl State {
-    pub(crate) fn check_props(&self, props: &ShapeProps) -> Result<()> {
-        props.check().and(self.groups.check_group(props.group))
-    }
-}
-
 /// A shape in a world.
 #[derive(Clone, Copy)]
 pub struct ShapeRef<'a> {
@@ -84,7 +78,7 @@ impl<'a> ShapeRef<'a> {
 
     /// The body that has the shape.
     pub fn body(&self) -> BodyRef<'a> {
-        BodyRef::new(self.state, self.state.shapes.parts[self.leader as usize].body)
+        BodyRef::new(self.state, self.state.shapes.body(self.leader))
     }
 
     /// The tightest box around the shape where it is now.
@@ -252,7 +246,7 @@ impl ShapeMut<'_> {
     }
 
     fn set_props(&mut self, props: ShapeProps) -> Result<()> {
-        self.state.check_props(&props).map(|()| self.replace_props(props))
+        self.state.groups.check_props(&props).map(|()| self.replace_props(props))
     }
 
     fn replace_props(&mut self, props: ShapeProps) {

@@ -23,7 +23,6 @@ impl World {
         self.state.clone_from(&snapshot.state);
         self.events.clear();
         self.stats = Default::default();
-        self.scratch.plan.is_valid = false;
-        self.scratch.plan.islands.build([], [], []);
+        self.stepper.plan.reset();
     }
 }

@@ -11,30 +11,31 @@ pub fn simd_levels() -> Vec<&'static str> {
 
 /// Uses the vector level of this name, which must be among [`simd_levels`].
 pub fn set_simd_level(world: &mut World, name: &str) {
-    world.machine.level = SimdLevel::available().find(|level| level.name() == name).expect("an available level");
+    world.stepper.machine.level =
+        SimdLevel::available().find(|level| level.name() == name).expect("an available level");
 }
 
 /// Closes packs at this much work, in contacts. Small packs also make small islands count as giant.
 pub fn set_pack_size(world: &mut World, size: u32) {
-    world.machine.pack_size = size.clamp(1, 1 << 28);
-    world.scratch.plan.is_valid = false;
+    world.stepper.machine.pack_size = size.clamp(1, 1 << 28);
+    world.stepper.plan.reset();
 }
 
 /// Solves the packs from last to first.
 pub fn reverse_packs(world: &mut World) {
-    world.machine.pack_order = PackOrder::Reversed;
-    world.scratch.plan.is_valid = false;
+    world.stepper.machine.pack_order = PackOrder::Reversed;
+    world.stepper.plan.reset();
 }
 
 /// Solves the packs in an order that `seed` decides.
 pub fn shuffle_packs(world: &mut World, seed: u64) {
-    world.machine.pack_order = PackOrder::Shuffled(seed);
-    world.scratch.plan.is_valid = false;
+    world.stepper.machine.pack_order = PackOrder::Shuffled(seed);
+    world.stepper.plan.reset();
 }
 
 /// Has every step work out afresh what its caches skipped, and panic if they were wrong.
 pub fn check_caches(world: &mut World) {
-    world.machine.checks_caches = true;
+    world.stepper.machine.checks_caches = true;
 }
 
 /// The boost that the strain of a body's island has called for, or zero.
@@ -44,7 +45,7 @@ pub fn held_boost(world: &World, body: crate::BodyId) -> f32 {
 
 /// Checks the world's internal invariants, which hold between calls. The error names the first that is broken.
 pub fn check_invariants(world: &World) -> Result<(), String> {
-    world.state.audit().map_err(|error| match error {
+    crate::snapshot::audit(&world.state).map_err(|error| match error {
         crate::Error::BadSnapshot(cause) => cause,
         _ => error.to_string(),
     })

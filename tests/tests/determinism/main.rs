@@ -2,6 +2,7 @@
 //! one island whatever happens in the others.
 
 mod caches;
+mod plans;
 
 use skerry2d::prelude::*;
 use skerry2d::{JointKind, Result, testing};

@@ -1,31 +1,53 @@
 //! Arrays that a step reads but seldom writes, which saving and restoring can therefore often skip.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// The stamp of an array that was written since it was last copied. It equals no other.
+const UNSTAMPED: u64 = 0;
 
 /// A `Vec` whose `clone_from` does nothing if neither side was borrowed mutably since one was cloned from the other.
+///
+/// An array and its copies share a counter. A write takes the array's stamp away, and the next copy draws a new one from
+/// that counter. So arrays with the same counter and the same stamp have equal items. Nothing else depends on a stamp.
 #[derive(Debug)]
 pub(crate) struct Cold<T> {
     items: Vec<T>,
-    /// Arrays with equal stamps have equal items. Nothing else depends on it.
-    stamp: u64,
+    /// Atomic, because a world is copied through a shared reference.
+    stamp: AtomicU64,
+    last_stamp: Arc<AtomicU64>,
+}
+
+impl<T> Cold<T> {
+    /// Two threads that copy at once may draw a stamp each. Both then stand for the same items, which is harmless.
+    fn stamp(&self) -> u64 {
+        let mut stamp = self.stamp.load(Relaxed);
+        if stamp == UNSTAMPED {
+            stamp = self.last_stamp.fetch_add(1, Relaxed) + 1;
+            self.stamp.store(stamp, Relaxed);
+        }
+        stamp
+    }
 }
 
 impl<T> Default for Cold<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), stamp: 0 }
+        Self { items: Vec::new(), stamp: UNSTAMPED.into(), last_stamp: Arc::default() }
     }
 }
 
 impl<T: Clone> Clone for Cold<T> {
     fn clone(&self) -> Self {
-        Self { items: self.items.clone(), stamp: self.stamp }
+        Self { items: self.items.clone(), stamp: self.stamp().into(), last_stamp: self.last_stamp.clone() }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        if self.stamp != source.stamp {
+        let stamp = source.stamp();
+        if *self.stamp.get_mut() != stamp || !Arc::ptr_eq(&self.last_stamp, &source.last_stamp) {
             self.items.clone_from(&source.items);
-            self.stamp = source.stamp;
+            self.stamp = stamp.into();
+            self.last_stamp.clone_from(&source.last_stamp);
         }
     }
 }
@@ -42,9 +64,7 @@ impl<T> Deref for Cold<T> {
 impl<T> DerefMut for Cold<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut Vec<T> {
-        // One counter for all worlds, because a snapshot can be restored into any of them.
-        static NEXT_STAMP: AtomicU64 = AtomicU64::new(1);
-        self.stamp = NEXT_STAMP.fetch_add(1, Ordering::Relaxed);
+        *self.stamp.get_mut() = UNSTAMPED;
         &mut self.items
     }
 }
@@ -66,5 +86,16 @@ mod tests {
         world.push(4);
         world.clone_from(&saved);
         assert_eq!(*world, [1, 3]);
+    }
+
+    #[test]
+    fn unrelated_arrays_with_the_same_history_are_not_taken_for_copies() {
+        let [first, mut second] = [1, 2].map(|item| {
+            let mut array = Cold::default();
+            array.push(item);
+            array.clone()
+        });
+        second.clone_from(&first);
+        assert_eq!(*second, [1]);
     }
 }

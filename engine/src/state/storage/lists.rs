@@ -21,7 +21,29 @@ pub(crate) struct Lists {
 
 clone_reusing_buffers!(Lists { heads, links });
 
+/// A place in a list that borrows nothing, so that the lists' owner can be changed on the way.
+pub(crate) struct Cursor(Option<u32>);
+
+impl Cursor {
+    #[inline]
+    pub fn next_node(&mut self, lists: &Lists) -> Option<u32> {
+        let node = self.0?;
+        self.0 = lists.next(node);
+        Some(node)
+    }
+
+    #[inline]
+    pub fn next_edge(&mut self, lists: &Lists) -> Option<u32> {
+        self.next_node(lists).map(|node| node / 2)
+    }
+}
+
 impl Lists {
+    #[inline]
+    pub fn cursor(&self, owner: u32) -> Cursor {
+        Cursor(self.first(owner))
+    }
+
     pub fn reserve(&mut self, nodes: usize) {
         self.links.reserve(nodes);
     }
@@ -47,8 +69,14 @@ impl Lists {
     pub fn remove(&mut self, owner: u32, node: u32) {
         let head = &mut self.heads[owner as usize];
         let [previous, next] = self.links[node as usize];
-        self.links[if next == NONE { head.first } else { next } as usize][0] = previous;
-        *(if head.first == node { &mut head.first } else { &mut self.links[previous as usize][1] }) = next;
+        debug_assert!(head.len > 0);
+        let follower = if next == NONE { head.first } else { next };
+        self.links[follower as usize][0] = previous;
+        if head.first == node {
+            head.first = next;
+        } else {
+            self.links[previous as usize][1] = next;
+        }
         head.len -= 1;
     }
 
@@ -63,7 +91,7 @@ impl Lists {
     }
 
     #[inline]
-    pub fn next(&self, node: u32) -> Option<u32> {
+    fn next(&self, node: u32) -> Option<u32> {
         Some(self.links[node as usize][1]).filter(|&node| node != NONE)
     }
 
@@ -77,7 +105,7 @@ impl Lists {
         std::iter::successors(node, |&node| self.next(node))
     }
 
-    /// Lists `edge` under both of its bodies.
+    /// Lists `edge` under both of its bodies. Its two nodes are `2 edge` and `2 edge + 1`.
     #[inline]
     pub fn link_edge(&mut self, bodies: [u32; 2], edge: u32) {
         self.push(bodies[0], 2 * edge);

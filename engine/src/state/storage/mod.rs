@@ -1,6 +1,7 @@
 //! The containers that the state is made of: plain arrays, linked by index.
 
 mod bit_set;
+mod change_log;
 mod cold;
 mod lists;
 mod optional;
@@ -8,6 +9,7 @@ mod shared;
 mod slots;
 
 pub(crate) use bit_set::BitSet;
+pub(crate) use change_log::ChangeLog;
 pub(crate) use cold::Cold;
 pub(crate) use lists::Lists;
 pub(crate) use optional::Optional;

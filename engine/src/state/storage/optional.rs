@@ -1,6 +1,6 @@
 //! Arrays of values that many worlds never set.
 
-use super::Cold;
+use super::cold::Cold;
 
 /// An array that is all defaults past the last value that was set to something else, and stores nothing there.
 #[derive(Debug, Default)]

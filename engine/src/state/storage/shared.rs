@@ -1,8 +1,9 @@
 //! Values that many shapes or bodies have in common, stored once so that they stay in cache.
 
-use super::Cold;
+use super::cold::Cold;
 use skerry2d_solver::NONE;
 
+/// The size of the table of recent values, a power of two.
 const RECENT: usize = 64;
 
 /// A pool of counted values. Equal values are usually shared, but nothing may depend on whether they are.
@@ -40,7 +41,8 @@ impl<T: Clone + PartialEq> Shared<T> {
         let hash = traits
             .into_iter()
             .fold(0_u32, |hash, number| (hash.rotate_left(9) ^ number.to_bits()).wrapping_mul(0x9e37_79b1));
-        let recent = &mut self.recent[(hash >> 26) as usize];
+        // A multiplicative hash is best in its high bits.
+        let recent = &mut self.recent[(hash >> (u32::BITS - RECENT.ilog2())) as usize];
         if self.uses.get(*recent as usize).is_none_or(|&uses| uses == 0) || self.values[*recent as usize] != value {
             *recent = self.free.pop().unwrap_or(self.values.len() as u32);
             super::put(&mut self.values, *recent, value);
@@ -51,6 +53,7 @@ impl<T: Clone + PartialEq> Shared<T> {
     }
 
     pub fn release(&mut self, index: u32) {
+        debug_assert!(self.uses[index as usize] > 0);
         self.uses[index as usize] -= 1;
         if self.uses[index as usize] == 0 {
             self.free.push(index);

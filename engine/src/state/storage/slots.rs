@@ -32,6 +32,7 @@ impl Slots {
     }
 
     pub fn release(&mut self, index: u32) {
+        debug_assert!(self.is_used(index));
         let generation = &mut self.generations[index as usize];
         *generation = generation.wrapping_add(1);
         self.free.push(Reverse(index));

@@ -1,0 +1,128 @@
+//! How each kind of joint is put together from the solver's rows.
+//!
+//! A joint has up to three: a point row, which holds two anchors together; an angle row; and a line row, for a
+//! translation or a length. The last two each have a drive: limits, a motor and a spring.
+
+use super::bodies::Bodies;
+use crate::builders::{Anchoring, Joint, JointKind};
+use crate::geometry::unrotate;
+use glam::{DVec2, Vec2};
+use skerry2d_solver::{self as solver, AngleRow, Drive, LineKind, LineRow, PointRow};
+
+/// A hinge whose limits span fewer radians than this stays within one turn.
+const NEARLY_A_TURN: f32 = 6.0;
+
+impl Joint {
+    /// Fills in what depends on the poses in which the joint is added.
+    pub(crate) fn resolved(mut self, bodies: &Bodies) -> Self {
+        let [a, b] = self.bodies.map(|id| id.index);
+        if let Anchoring::World(point) = self.anchors {
+            let local =
+                |body: u32| unrotate(bodies.states[body as usize].rotation, (point - bodies.origin(body)).as_vec2());
+            self.anchors = Anchoring::Local([local(a), local(b)]);
+        }
+        let [angle_a, angle_b] = [a, b].map(|body| bodies.states[body as usize].angle);
+        self.reference_angle.get_or_insert(f64::from(self.gear_ratio()) * angle_b - angle_a);
+        let is_length = matches!(self.kind, JointKind::Distance | JointKind::Pulley);
+        let start = if is_length { self.coordinate(bodies) } else { 0.0 };
+        self.rest.get_or_insert(start);
+        self
+    }
+
+    pub(crate) fn local_anchors(&self) -> [Vec2; 2] {
+        match self.anchors {
+            Anchoring::Local(anchors) => anchors,
+            Anchoring::World(_) => [Vec2::ZERO; 2],
+        }
+    }
+
+    pub(crate) fn world_anchors(&self, bodies: &Bodies) -> [DVec2; 2] {
+        let [a, b] = [0, 1].map(|side| {
+            let body = self.bodies[side].index;
+            bodies.origin(body) + bodies.states[body as usize].rotation.rotate(self.local_anchors()[side]).as_dvec2()
+        });
+        [if self.kind == JointKind::Target { self.points[0] } else { a }, b]
+    }
+
+    /// The present value of what the limits and the spring act on.
+    pub(crate) fn coordinate(&self, bodies: &Bodies) -> f32 {
+        let [a, b] = self.world_anchors(bodies);
+        let states = self.bodies.map(|id| &bodies.states[id.index()]);
+        match self.kind {
+            JointKind::Prismatic | JointKind::Wheel => {
+                states[0].rotation.rotate(self.vector.normalize()).dot((b - a).as_vec2())
+            }
+            JointKind::Distance | JointKind::Target => a.distance(b) as f32,
+            JointKind::Pulley => {
+                (a.distance(self.points[0]) + f64::from(self.ratio) * b.distance(self.points[1])) as f32
+            }
+            _ => self.rows(bodies).angle.map_or(0.0, |row| row.value(states)),
+        }
+    }
+
+    fn gear_ratio(&self) -> f32 {
+        if self.kind == JointKind::Gear { self.ratio } else { 1.0 }
+    }
+
+    /// The drive that the user set, with `idle_limits` if nothing at all acts on the coordinate.
+    fn drive(&self, idle_limits: [f32; 2]) -> Drive {
+        let is_idle = self.motor.is_none() && self.spring.is_none();
+        let [motor_speed, max_motor_force] = self.motor.unwrap_or_default();
+        let [hertz, damping_ratio] = self.spring.unwrap_or_default();
+        let limits = self.limits.unwrap_or(if is_idle { idle_limits } else { Drive::FREE.limits });
+        Drive { limits, motor_speed, max_motor_force, hertz, damping_ratio, rest: self.rest.unwrap_or_default() }
+    }
+
+    pub(super) fn rows(&self, bodies: &Bodies) -> solver::Joint {
+        let mut anchors =
+            [0, 1].map(|side| self.local_anchors()[side] - bodies.details[self.bodies[side].index()].mass.center);
+        let free = self.drive(Drive::FREE.limits);
+        let rest = self.rest.unwrap_or_default();
+        let angle = |drive: Drive, wraps: bool| {
+            Some(AngleRow {
+                drive,
+                ratio: self.gear_ratio(),
+                wraps,
+                reference: self.reference_angle.unwrap_or_default(),
+            })
+        };
+        let line = |drive: Drive, kind: LineKind| Some(LineRow { drive, kind });
+        let slide = || LineKind::Slide { axis: self.vector.normalize() };
+        let sprung =
+            PointRow { spring: self.spring, max_force: self.max_force.unwrap_or(Drive::UNLIMITED), ..PointRow::RIGID };
+        let (point, angle, line) = match self.kind {
+            JointKind::Revolute => {
+                // Within one turn, a limit holds even if a body's angle is set a whole turn away.
+                let wraps = self.limits.is_some_and(|[low, high]| high - low < NEARLY_A_TURN);
+                (Some(PointRow::RIGID), angle(free, wraps).filter(|_| free != Drive { rest, ..Drive::FREE }), None)
+            }
+            JointKind::Prismatic => (None, angle(Drive::LOCKED, true), line(free, slide())),
+            JointKind::Distance => (None, None, line(self.drive([rest; 2]), LineKind::Distance)),
+            JointKind::Weld => (Some(sprung), angle(self.drive([0.0; 2]), true), None),
+            JointKind::Wheel => {
+                let spin =
+                    Drive { motor_speed: free.motor_speed, max_motor_force: free.max_motor_force, ..Drive::FREE };
+                (None, self.motor.and(angle(spin, true)), line(Drive { max_motor_force: 0.0, ..free }, slide()))
+            }
+            JointKind::Gear => (None, angle(self.drive([0.0; 2]), false), None),
+            JointKind::Pulley => (
+                None,
+                None,
+                line(
+                    self.drive([-Drive::UNLIMITED, rest]),
+                    LineKind::Pulley { wheels: self.points, ratio: self.ratio },
+                ),
+            ),
+            JointKind::LinearMotor => (
+                Some(PointRow { spring: self.spring.or(Some([0.0; 2])), velocity: self.vector, ..sprung }),
+                angle(free, true),
+                None,
+            ),
+            JointKind::Target => {
+                anchors[0] = Vec2::ZERO;
+                (Some(PointRow { target: self.points[0], ..sprung }), None, None)
+            }
+        };
+        solver::Joint { anchors, point, angle, line }
+    }
+}

@@ -1,0 +1,153 @@
+//! The boost that an island will need, judged by how much lighter than a heavy body the bodies are that carry it.
+//!
+//! A body is carried by what it is jointed to, and by what touches it from below. Heavy bodies that carry each
+//! other count as one load. A load that is carried by anything immovable asks for nothing, and neither does one
+//! that nothing carries.
+//!
+//! A chain may be about to lift a load that still stands on the ground. So a load is also weighed against its links alone.
+
+use crate::InteractionKind;
+use crate::state::State;
+use skerry2d_solver::find_root;
+use skerry2d_solver::lanes::Float;
+
+/// The mass ratio that the ordinary substeps hold.
+pub(super) const STEEP: f32 = 30.0;
+/// The ratio from which each further doubling is taken.
+const DOUBLINGS: [f64; 6] = [STEEP as f64, 80.0, 1.5e3, 6e3, 2.4e4, 9.6e4];
+/// A chain damps nothing, so its load swings past its weight. A load on links counts this many times.
+const LINK_FACTOR: f64 = 4.0;
+/// The square of the height, in bodies, at which a column buckles as soon as it is crushed.
+const STOUT: u64 = 10;
+/// Taller columns count as this tall.
+const TALLEST: usize = 16;
+/// A contact carries a body if the cosine between its normal and gravity is above this: any slope under 78 degrees.
+const UNDERNEATH: f32 = 0.2;
+/// Masses are added as integers in this fraction of the heaviest, since the order of the sum is not fixed.
+const MASS_UNITS: f64 = 4_294_967_296.0;
+
+#[derive(Debug, Default)]
+pub(super) struct Forecast {
+    /// The bodies of the tier in hand, ascending.
+    heavy: Vec<u32>,
+    /// A union-find over `heavy`, whose sets are the loads.
+    leader: Vec<u32>,
+    /// By leader: the load's mass, and that of what carries it.
+    sums: Vec<[u64; 2]>,
+}
+
+/// What counts as carrying a body.
+#[derive(Clone, Copy, PartialEq)]
+enum Carriers {
+    All,
+    /// The bodies jointed to it that have another joint, and those that are not dynamic.
+    Links,
+}
+
+impl Forecast {
+    /// The boost for the island of these bodies: a power of two.
+    pub fn boost(&mut self, state: &State, bodies: &[u32]) -> f32 {
+        let summaries = || bodies.iter().map(|&body| (body, &state.bodies.summaries[body as usize]));
+        let lightest = summaries().fold(f32::INFINITY, |mass, (_, own)| mass.at_most(own.mass));
+        let mut ceiling = f32::INFINITY;
+        let mut ratio = 0.0;
+        // Tier by tier, so that a heavy body that is well supported does not hide a lighter one that is not.
+        loop {
+            let tier = || summaries().filter(move |(_, own)| own.mass < ceiling && own.boost == 0);
+            let heaviest = tier().fold(0.0, |most: f32, (_, own)| most.at_least(own.mass));
+            if heaviest < STEEP * lightest || state.rules.max_boost == 1 {
+                break;
+            }
+            self.heavy.clear();
+            self.heavy.extend(tier().filter(|(_, own)| own.mass > heaviest / STEEP).map(|(body, _)| body));
+            let carried = self.steepest_load(state, heaviest, Carriers::All);
+            let hung = self.steepest_load(state, heaviest, Carriers::Links);
+            let hung = if hung >= DOUBLINGS[0] { LINK_FACTOR * hung } else { 0.0 };
+            ratio = [carried, hung].into_iter().fold(ratio, |most, own| if own > most { own } else { most });
+            ceiling = (heaviest / STEEP).next_up();
+        }
+        f32::from(1_u8 << DOUBLINGS.iter().filter(|&&from| ratio >= from).count())
+    }
+
+    /// The highest ratio of a load among `heavy` to what carries it.
+    fn steepest_load(&mut self, state: &State, heaviest: f32, carriers: Carriers) -> f64 {
+        // An infinite mass, which is that of anything immovable, saturates to `u64::MAX`.
+        let units =
+            |body: u32| (f64::from(state.bodies.summaries[body as usize].mass / heaviest) * MASS_UNITS + 1.0) as u64;
+        self.leader.clear();
+        self.leader.extend(0..self.heavy.len() as u32);
+        self.sums.clear();
+        self.sums.extend(self.heavy.iter().map(|&body| [units(body), 0]));
+        for (index, &body) in self.heavy.iter().enumerate() {
+            // Joints first: one to the ground settles the matter, however many contacts there are.
+            let is_pinned = jointed(state, body).any(|other| units(other) == u64::MAX);
+            let counts =
+                |&other: &u32| carriers == Carriers::All || is_pinned || jointed(state, other).nth(1).is_some();
+            let supports = (carriers == Carriers::All && !is_pinned).then(|| beneath(state, body));
+            // A wheel bears no more than what it stands on.
+            let through = |wheel: u32| beneath(state, wheel).map(units).reduce(u64::saturating_add).unwrap_or(u64::MAX);
+            let joined = jointed(state, body)
+                .filter(counts)
+                .map(|other| (other, if is_pinned { units(other) } else { units(other).min(through(other)) }));
+            let propped = supports.into_iter().flatten().map(|other| (other, units(other) / slenderness(state, other)));
+            for (carrier, strength) in joined.chain(propped) {
+                let mut root = |index: usize| find_root(&mut self.leader, index as u32) as usize;
+                let own = root(index);
+                // A heavy carrier joins the load, with what carries it. Any other adds its strength.
+                let added = match self.heavy.binary_search(&carrier).map(root) {
+                    Ok(other) if other == own => continue,
+                    Ok(other) => {
+                        self.leader[other] = own as u32;
+                        std::mem::take(&mut self.sums[other])
+                    }
+                    Err(_) => [0, strength],
+                };
+                self.sums[own] = [0, 1].map(|k| self.sums[own][k].saturating_add(added[k]));
+            }
+        }
+        // Sums that were moved to another leader are zero.
+        let ratios = self
+            .sums
+            .iter()
+            .filter(|[_, carriers]| *carriers > 0)
+            .map(|&[load, carriers]| load as f64 / carriers as f64);
+        ratios.fold(0.0, |most, ratio| if ratio > most { ratio } else { most })
+    }
+}
+
+/// How many times less a body bears for being the top of a column, whose buckling load falls with the square of its height.
+fn slenderness(state: &State, top: u32) -> u64 {
+    let sole_support = |&body: &u32| {
+        let mut supports = beneath(state, body);
+        supports.next().filter(|_| supports.next().is_none())
+    };
+    let is_dynamic = |&body: &u32| state.bodies.summaries[body as usize].mass.is_finite();
+    let height = std::iter::successors(Some(top), sole_support).take_while(is_dynamic).take(TALLEST).count() as u64;
+    1 + height * height / STOUT
+}
+
+/// The other ends of the body's awake joints.
+fn jointed(state: &State, body: u32) -> impl Iterator<Item = u32> {
+    let edges = state
+        .joints
+        .of_body
+        .edges(body)
+        .filter(|&joint| state.joints.awake.contains(joint))
+        .map(|joint| state.joints.bodies(joint));
+    edges.filter(|[a, b]| a != b).map(move |[a, b]| if a == body { b } else { a })
+}
+
+/// The bodies that touch it from below.
+fn beneath(state: &State, body: u32) -> impl Iterator<Item = u32> {
+    let down = (state.rules.gravity * state.bodies.props[body as usize].gravity_scale).try_normalize();
+    down.into_iter().flat_map(move |down| {
+        state.pairs.of_body(body).filter_map(move |slot| {
+            let record = state.pairs.record(slot);
+            let (normal, _) =
+                state.pairs.manifold(slot).in_world(record.bodies.map(|body| &state.bodies.states[body as usize]));
+            let outward = if record.bodies[0] == body { normal } else { -normal };
+            (record.kind == InteractionKind::Collision && record.is_constraint() && outward.dot(down) > UNDERNEATH)
+                .then(|| record.other(body))
+        })
+    })
+}

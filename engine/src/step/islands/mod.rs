@@ -1,0 +1,118 @@
+//! Phase 3: groups the awake bodies into islands, chooses their boosts, and cuts them into packs.
+//!
+//! The result is the plan. It is a function of the state, but is kept from step to step and follows the state's change
+//! logs: an island whose edges did not change keeps its place in its pack, and that pack its colouring.
+
+mod boosts;
+mod forecast;
+mod graph;
+mod packs;
+mod waves;
+
+use super::machine::Machine;
+use super::solve::{Job, Wave};
+use crate::state::{Pairs, State};
+use crate::stats::StepStats;
+use boosts::Boosts;
+use graph::IslandGraph;
+use packs::Packs;
+use skerry2d_solver::IslandSet;
+use waves::Waves;
+
+#[derive(Debug, Default)]
+pub(crate) struct Plan {
+    graph: IslandGraph,
+    boosts: Boosts,
+    packs: Packs,
+    waves: Waves,
+    /// Whether the plan was made from this state, so that its change logs lead on from here.
+    is_built: bool,
+}
+
+impl Plan {
+    /// Brings the plan up to date, and empties the state's change logs. It changes nothing else in the state.
+    pub(super) fn update(&mut self, state: &mut State, machine: &Machine, stats: &mut StepStats) {
+        let has_changed = self.graph.update(state, self.is_built);
+        self.is_built = true;
+        state.pairs.forget_edge_changes();
+        state.joints.changed.clear();
+        state.caches.changed_bodies.clear();
+        #[cfg(feature = "testing")]
+        if machine.checks_caches {
+            self.graph.check(state);
+        }
+
+        let islands = self.graph.islands();
+        if has_changed {
+            self.boosts.follow_islands(state, islands, self.graph.kept_islands());
+        }
+        let has_new_boosts = self.boosts.choose(state, islands);
+        if has_changed || has_new_boosts {
+            stats.planned_packs = self.packs.update(&self.graph, &self.boosts, &state.bodies, machine.pack_size);
+            self.waves.form(self.packs.jobs(), machine);
+        }
+
+        stats.awake_bodies = islands.body_order().len();
+        stats.islands = islands.count();
+        stats.largest_island = self.graph.largest_island();
+        stats.constraints = islands.constraint_order().len();
+        stats.joints = islands.joint_order().len();
+        stats.boosted_islands = self.boosts.count();
+        stats.packs = self.packs.jobs().len();
+    }
+
+    /// Forgets the islands, because the state or the machine was replaced. The buffers stay.
+    pub fn reset(&mut self) {
+        self.is_built = false;
+        self.graph.clear();
+        self.packs.clear();
+    }
+
+    /// Gives back the memory that only a full build needs.
+    pub(super) fn release_scratch(&mut self) {
+        self.graph.release_scratch();
+    }
+
+    pub fn islands(&self) -> &IslandSet {
+        self.graph.islands()
+    }
+
+    pub(super) fn bodies_of(&self, island: usize) -> &[u32] {
+        self.islands().members_of(island..island + 1)[0]
+    }
+
+    /// The moving kinematic bodies, which are in no island.
+    pub(super) fn kinematic_bodies(&self) -> &[u32] {
+        self.packs.kinematic_bodies()
+    }
+
+    /// The bodies that the last step moved.
+    pub fn moved_bodies(&self) -> impl Iterator<Item = u32> {
+        self.islands().body_order().iter().chain(self.kinematic_bodies()).copied()
+    }
+
+    /// Follows a boost that an island's bodies have been given to hold.
+    pub(super) fn note_held_boost(&mut self, island: usize) {
+        self.boosts.add_candidate(island);
+    }
+
+    pub(super) fn wave_count(&self) -> usize {
+        self.waves.count()
+    }
+
+    pub(super) fn wave<'a>(&'a mut self, wave: usize, pairs: &'a Pairs) -> Wave<'a> {
+        Wave {
+            graph: self.graph.for_solver(pairs),
+            jobs: self.packs.jobs_mut(),
+            range: self.waves.jobs(wave),
+            batch: self.waves.batch(wave),
+            is_shared: self.waves.are_shared(),
+        }
+    }
+
+    /// Over all waves the jobs are in island order. Those of the kinematic bodies come last, since the others read
+    /// their old poses.
+    pub(super) fn jobs_of_wave(&mut self, wave: usize) -> &mut [Job] {
+        &mut self.packs.jobs_mut()[self.waves.jobs(wave)]
+    }
+}

@@ -1,0 +1,98 @@
+//! Groups the packs into waves, and chooses the order in which the workers start them.
+//!
+//! A wave is solved and merged before the next is begun, so that results need little memory. A thread that works alone
+//! has a wave for each pack, which it merges while the records are still in the cache.
+
+use crate::step::machine::{Machine, PackOrder};
+use crate::step::solve::Job;
+use skerry2d_solver::Batch;
+use std::cmp::Reverse;
+use std::ops::Range;
+
+/// An island with this much work, in contacts, is worth several threads.
+const GIANT: u32 = 8000;
+/// With less work than this beside the largest pack, waking another thread may cost more than it saves.
+const WORTH_SHARING: u32 = 4000;
+/// The packs in a wave for each thread: enough that the wait for the last of them hardly counts.
+const PACKS_PER_THREAD: u64 = 32;
+
+#[derive(Debug)]
+struct Wave {
+    jobs: Range<usize>,
+    first_is_giant: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Waves {
+    waves: Vec<Wave>,
+    /// The order in which to start the jobs, wave by wave.
+    order: Vec<u32>,
+    are_shared: bool,
+}
+
+impl Waves {
+    pub fn form(&mut self, jobs: &[Job], machine: &Machine) {
+        // The determinism suite makes packs tiny, and these shrink with them so that its small scenes use the threads.
+        let giant = u64::from(GIANT.min(8 * machine.pack_size));
+        let worth_sharing = u64::from(WORTH_SHARING.min(4 * machine.pack_size));
+
+        let works = || jobs.iter().map(|job| u64::from(job.work));
+        let largest = works().max().unwrap_or(0);
+        self.are_shared = largest >= giant || works().sum::<u64>() - largest >= worth_sharing;
+        let threads = if self.are_shared { machine.workers.threads() as u64 } else { 1 };
+        let wave_work = match machine.pack_order {
+            PackOrder::LargestFirst if threads == 1 => 0,
+            _ => threads * largest.max(PACKS_PER_THREAD * u64::from(machine.pack_size)),
+        };
+
+        self.waves.clear();
+        self.order.clear();
+        let mut work = 0;
+        for (index, own) in works().enumerate() {
+            work += own;
+            if work >= wave_work || index + 1 == jobs.len() {
+                let range = self.order.len()..index + 1;
+                self.order.extend(range.start as u32..range.end as u32);
+                sort(&mut self.order[range.clone()], jobs, machine);
+                // A giant needs help only if it is more than one thread's share of its wave.
+                let first = u64::from(jobs[self.order[range.start] as usize].work);
+                self.waves.push(Wave { jobs: range, first_is_giant: first >= giant && first * threads > work });
+                work = 0;
+            }
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.waves.len()
+    }
+
+    /// Whether there is enough work for several threads.
+    pub fn are_shared(&self) -> bool {
+        self.are_shared
+    }
+
+    pub fn jobs(&self, wave: usize) -> Range<usize> {
+        self.waves[wave].jobs.clone()
+    }
+
+    pub fn batch(&self, wave: usize) -> Batch<'_> {
+        let Wave { jobs, first_is_giant } = &self.waves[wave];
+        Batch {
+            order: &self.order[jobs.clone()],
+            first_is_giant: *first_is_giant,
+            next: self.order.get(jobs.end).copied(),
+        }
+    }
+}
+
+fn sort(order: &mut [u32], jobs: &[Job], machine: &Machine) {
+    // Packs of ordinary size all count as zero and stay in order, which is kind to the caches.
+    let size = |index: u32| jobs[index as usize].work / (2 * machine.pack_size);
+    match machine.pack_order {
+        PackOrder::LargestFirst => order.sort_unstable_by_key(|&index| (Reverse(size(index)), index)),
+        PackOrder::Reversed => order.reverse(),
+        PackOrder::Shuffled(seed) => {
+            order.sort_unstable_by_key(|&index| (u64::from(index) ^ seed).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+        }
+    }
+}

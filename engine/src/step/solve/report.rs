@@ -1,0 +1,145 @@
+//! What a worker finds out about a pack while its results are still in that worker's cache.
+//!
+//! A *place* is a body's index in its pack, as against its index in the world.
+
+use super::strain::StrainGauge;
+use crate::settings::Rules;
+use crate::state::{Clearance, HeldBoost, State};
+use crate::sweeps::{FastKinematics, ImpactRecord, Prefilter};
+use crate::tolerances::{is_sound, pose_rounding};
+use glam::Vec2;
+use skerry2d_broadphase::Aabb;
+use skerry2d_solver::{BodyState, IslandSet, Pack, Travel};
+
+/// How many bodies ahead a refit asks for its part and box.
+const PREFETCH: usize = 8;
+
+#[derive(Debug, Default)]
+pub(crate) struct Report {
+    /// By place.
+    pub clearances: Vec<Clearance>,
+    /// The slots of the contacts that have used up their drift budget.
+    pub stale: Vec<u32>,
+    /// The slots of the contacts that were hit hard, each with the speed of approach.
+    pub hits: Vec<(u32, f32)>,
+    pub sweeps: Prefilter,
+    pub notices: Notices,
+    pub(super) gauge: StrainGauge,
+    /// The places of the bodies that have used up their clearance.
+    to_refit: Vec<usize>,
+}
+
+/// What must wait until every pack is merged.
+#[derive(Debug, Default)]
+pub(crate) struct Notices {
+    /// The parts that have left their fat boxes, each with its new one.
+    pub relocations: Vec<(u32, Aabb)>,
+    pub quiet_islands: Vec<usize>,
+    /// The islands whose bodies are to hold another boost, and that boost.
+    pub boosts: Vec<(usize, HeldBoost)>,
+    /// The bodies whose new pose or velocity was not finite.
+    pub diverged: Vec<u32>,
+    /// The contacts that jointed bodies made within the step.
+    pub impacts: Vec<ImpactRecord>,
+    /// The bodies that the finish must sweep.
+    pub flights: Vec<u32>,
+}
+
+impl Notices {
+    pub fn clear(&mut self) {
+        self.relocations.clear();
+        self.quiet_islands.clear();
+        self.boosts.clear();
+        self.diverged.clear();
+        self.impacts.clear();
+        self.flights.clear();
+    }
+
+    /// Moves all of `later`'s to the end of these.
+    pub fn append(&mut self, later: &mut Self) {
+        self.relocations.append(&mut later.relocations);
+        self.quiet_islands.append(&mut later.quiet_islands);
+        self.boosts.append(&mut later.boosts);
+        self.diverged.append(&mut later.diverged);
+        self.impacts.append(&mut later.impacts);
+        self.flights.append(&mut later.flights);
+    }
+}
+
+impl Report {
+    /// Starts the notices afresh with the bodies that diverged, and with those whose paths run into something.
+    pub(super) fn check_paths(
+        &mut self,
+        pack: &mut Pack,
+        state: &State,
+        islands: &IslandSet,
+        kinematics: &FastKinematics,
+        may_retry: bool,
+    ) {
+        self.notices.clear();
+        self.check_bodies(pack, state);
+        self.sweeps.add_slow_bodies(pack, state, islands, kinematics, &self.notices.diverged);
+        self.sweeps.sweep(pack, state, kinematics, may_retry, &mut self.notices.flights);
+    }
+
+    /// Puts the bodies that diverged back where they were, and lists the fast ones.
+    fn check_bodies(&mut self, pack: &mut Pack, state: &State) {
+        self.sweeps.swept.clear();
+        let far = state.rules.tolerances().far;
+        let (bodies, poses, travels) = pack.bodies_mut();
+        for (place, ((&body, pose), travel)) in bodies.iter().zip(poses).zip(travels).enumerate() {
+            let distance = travel.distance();
+            if !is_sound(pose, distance) {
+                let old = state.bodies.states[body as usize];
+                *pose = BodyState { velocity: Vec2::ZERO, angular_velocity: 0.0, quiet_time: 0.0, ..old };
+                *travel = Travel::default();
+                self.notices.diverged.push(body);
+                continue;
+            }
+            if distance > state.bodies.props[body as usize].safe_travel {
+                self.sweeps.swept.push(place);
+            }
+            travel.swing += pose_rounding(pose, far);
+        }
+    }
+
+    pub(super) fn check_contacts(&mut self, pack: &Pack, rules: &Rules) {
+        self.hits.clear();
+        // Each slot is written, and kept by adding to the count, since a branch on it would be hard to predict.
+        self.stale.resize(pack.contacts().len(), 0);
+        let stale = &mut self.stale[..];
+        let mut count = 0;
+        for (slot, result) in pack.contacts() {
+            let impulses = result.impulses();
+            stale[count] = slot;
+            count += usize::from(impulses.drift_budget < 0.0);
+            if rules.is_hit(impulses.impact_speed) {
+                self.hits.push((slot, impulses.impact_speed));
+            }
+        }
+        self.stale.truncate(count);
+    }
+
+    /// Takes each body's travel from its clearance, and looks at the parts of those that have none left.
+    pub(super) fn refit_boxes(&mut self, pack: &Pack, state: &State) {
+        let (bodies, poses, travels) = pack.bodies();
+        let caches = &state.caches;
+        self.clearances.clear();
+        self.to_refit.clear();
+        self.clearances.extend(bodies.iter().zip(travels).enumerate().map(|(place, (&body, travel))| {
+            caches.clearances[body as usize].after(travel).unwrap_or_else(|| {
+                self.to_refit.push(place);
+                Clearance::NONE
+            })
+        }));
+        let tolerances = state.rules.tolerances();
+        for (index, &place) in self.to_refit.iter().enumerate() {
+            if let Some(&ahead) = self.to_refit.get(index + PREFETCH) {
+                caches.prefetch_first_part(bodies[ahead], &state.shapes);
+            }
+            let relocate = |part, aabb| self.notices.relocations.push((part, aabb));
+            self.clearances[place] =
+                caches.refit(bodies[place], &poses[place], &travels[place], state.solids(), &tolerances, relocate);
+        }
+    }
+}

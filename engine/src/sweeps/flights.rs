@@ -1,0 +1,303 @@
+//! Takes bodies from impact to impact until the step is spent.
+//!
+//! A flight is a run of straight legs, each swept. Impacts are taken in order of time over all flights, since one bullet
+//! can turn another aside. A dynamic body that is not in flight takes its impulse, and moves by it from the next step.
+
+use super::contact::Contact;
+use super::impact::Impact;
+use super::impulses::Twist;
+use super::kinematic::FastKinematics;
+use super::record::{ImpactRecord, begin_in_sweep};
+use super::response::Response;
+use super::search::{Leg, Scenery, Search};
+use super::traffic::{Traffic, solved_leg};
+use crate::collide::{Hook, Motion, PendingContact};
+use crate::state::{ContactConstraint, Ignore, Solids, State};
+use crate::tolerances::{FREE_IMPACTS, MOST_IMPACTS, is_sound, pose_rounding};
+use crate::{BodyType, InteractionKind};
+use glam::Vec2;
+use skerry2d_broadphase::PairKey;
+use skerry2d_solver::lanes::Float;
+use skerry2d_solver::{BodyState, ContactImpulses, Travel};
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
+
+/// A body that still closes on a dynamic obstacle at this share of their relative speed stays with it.
+const STAYING_SHARE: f32 = 0.1;
+/// A body that has had this many impacts is being squeezed. Dynamic obstacles then give way, so that walls still hold it.
+const YIELDING_IMPACTS: u32 = FREE_IMPACTS.midpoint(MOST_IMPACTS);
+
+/// An impact that was found, in the order in which impacts are taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Pending {
+    /// Those of its time, which order as the time does since it is not negative.
+    time_bits: u32,
+    flight: usize,
+    /// The number of the leg that it ends.
+    leg: u32,
+}
+
+/// Scratch space for the impacts of one step.
+#[derive(Debug, Default)]
+pub(crate) struct Flights {
+    traffic: Traffic,
+    queue: BinaryHeap<Reverse<Pending>>,
+    /// The pairs that no longer stop each other in this step.
+    passed: BTreeSet<PairKey>,
+    search: Search,
+    response: Response,
+    contacts: Vec<Contact>,
+    crossings: Vec<PairKey>,
+    velocities: Vec<(u32, Twist)>,
+    motions: Vec<(u32, Twist)>,
+}
+
+impl Flights {
+    /// Flies `bodies` to the end of the step. `moved` lists all that the solver moved.
+    pub fn run(
+        &mut self,
+        state: &mut State,
+        bodies: &[u32],
+        moved: impl Iterator<Item = u32>,
+        kinematics: &FastKinematics,
+        hook: &mut Hook,
+    ) {
+        if bodies.is_empty() {
+            return;
+        }
+        self.queue.clear();
+        self.passed.clear();
+        self.traffic.start(state, bodies, moved, kinematics);
+        (0..bodies.len()).for_each(|index| self.look_ahead(state, index));
+        while let Some(Reverse(Pending { flight: index, leg: number, .. })) = self.queue.pop() {
+            // An impact no longer stands if either body has been turned aside since it was found.
+            let flight = &self.traffic.flights[index];
+            let Some((impact, their_number)) = flight.next.filter(|_| flight.leg.number == number) else { continue };
+            if self.traffic.leg_number_of(state, impact.parts[1]) == their_number
+                && !self.passed.contains(&impact.key())
+            {
+                self.collide(state, index, &impact, hook);
+            }
+            self.look_ahead(state, index);
+        }
+        (0..bodies.len()).for_each(|index| self.cross_sensors(state, index, 1.0));
+        self.traffic.flights.iter().filter(|flight| flight.leg.number > 0).for_each(|flight| land(state, &flight.leg));
+    }
+
+    /// Finds the impact that ends a flight's present leg, if any, and queues it.
+    fn look_ahead(&mut self, state: &State, index: usize) {
+        let leg = self.traffic.flights[index].leg;
+        let search = || self.search.first_impact(state, &self.traffic, &leg, |key| self.passed.contains(&key));
+        let impact = (leg.number < MOST_IMPACTS).then(search).flatten();
+        self.traffic.flights[index].next =
+            impact.map(|found| (found, self.traffic.leg_number_of(state, found.parts[1])));
+        self.queue.extend(
+            impact.map(|found| {
+                Reverse(Pending { time_bits: found.moment.time.to_bits(), flight: index, leg: leg.number })
+            }),
+        );
+    }
+
+    /// Ends a leg at its impact, unless the obstacle lets the body through.
+    fn collide(&mut self, state: &mut State, index: usize, impact: &Impact, hook: &mut Hook) {
+        let leg = self.traffic.flights[index].leg;
+        let time = impact.moment.time;
+
+        // Gather all that the body touches at that moment, and drop what gives way.
+        let gap = state.rules.tolerances().touching;
+        Contact::gather(&mut self.search, state, &self.traffic, &leg, impact, gap, &mut self.contacts);
+        let kind_of = |part: u32| state.solids().kind_of(part);
+        self.traffic.flights[index].has_hit_static |= kind_of(impact.parts[1]) == BodyType::Static;
+        if leg.number >= YIELDING_IMPACTS {
+            let pairs = self.contacts.iter().map(|contact| contact.parts).chain([impact.parts]);
+            let dynamic = pairs.filter(|parts| kind_of(parts[1]) == BodyType::Dynamic);
+            self.passed.extend(dynamic.map(|[own, obstacle]| PairKey::new(own, obstacle)));
+        }
+        self.contacts.retain(|contact| !self.passed.contains(&contact.key()));
+        self.cross_sensors(state, index, time);
+        self.pre_solve(state, hook);
+        self.response.relieve_jam(state, &leg, &mut self.contacts, |key| _ = self.passed.insert(key));
+        if self.passed.contains(&impact.key()) {
+            return;
+        }
+
+        // Solve the collision, and then bend the new motion so that it keeps out of those surfaces.
+        let mut motion = Twist { linear: leg.motion.shift, angular: leg.motion.turn };
+        if !self.contacts.is_empty() {
+            motion = self.exchange_impulses(state, &leg, impact);
+        }
+        let own = &state.bodies.states[leg.body as usize];
+        let impacts = leg.number + 1;
+        if impacts >= MOST_IMPACTS {
+            motion = self.last_resort(state, index, time);
+        } else if own.inverse_mass > 0.0 {
+            let wanted = self.riding_motion(state, impact, motion, impacts).unwrap_or(motion);
+            let clear = self.response.keep_out(state, &self.contacts, time, wanted);
+            motion = clear.unwrap_or_else(|| self.last_resort(state, index, time));
+        }
+        self.begin_leg(state, index, time, motion);
+    }
+
+    /// The motion of a body that finds no way on: it keeps its place among the walls that hold it, which may be moving.
+    fn last_resort(&self, state: &State, index: usize, time: f32) -> Twist {
+        let is_kinematic = |contact: &&Contact| state.solids().kind_of(contact.parts[1]) == BodyType::Kinematic;
+        let carrier = self.contacts.iter().find(is_kinematic).filter(|_| !self.traffic.flights[index].has_hit_static);
+        carrier.map_or_else(Twist::default, |contact| carried(contact, time))
+    }
+
+    /// Drops the contacts that a one-way platform or the hook lets through.
+    fn pre_solve(&mut self, state: &mut State, hook: &mut Hook) {
+        self.contacts.retain_mut(|contact| {
+            let key = contact.key();
+            let mut is_solid = !contact.is_let_through(state);
+            if is_solid && contact.slot.is_none() && state.shapes.wants_hook(key) {
+                let mut asked = PendingContact {
+                    key,
+                    point: contact.middle(),
+                    normal: contact.keyed_normal(),
+                    separation: contact.least_separation(),
+                    constraint: contact.constraint(),
+                    ignore: Ignore::No,
+                };
+                hook(state, &mut asked);
+                let ContactConstraint { manifold, traction } = asked.constraint;
+                let verdict = asked.ignore;
+                contact.friction = manifold.friction;
+                contact.restitution = manifold.restitution;
+                contact.traction = traction;
+                is_solid = verdict == Ignore::No;
+                if verdict == Ignore::UntilParted {
+                    // The arbiter remembers the answer, so that the hook is not asked again.
+                    let slot = ImpactRecord::new(contact, ContactImpulses::default()).add_to(state);
+                    state.pairs.set_ignore(slot, verdict);
+                }
+            }
+            self.passed.extend((!is_solid).then_some(key));
+            is_solid
+        });
+    }
+
+    /// Applies the collision to every body in it, and returns the swept body's new motion.
+    fn exchange_impulses(&mut self, state: &mut State, leg: &Leg, impact: &Impact) -> Twist {
+        let time = impact.moment.time;
+        let traffic = &self.traffic;
+        let flies = |body: u32| traffic.index_of(body).is_some();
+        self.velocities.clear();
+        self.velocities.extend(self.response.new_velocities(state, &self.contacts, time, flies));
+        for (index, contact) in self.contacts.iter().enumerate() {
+            let impulses = self.response.impulses(index, contact);
+            let pushed = impulses.totals[0] + impulses.totals[1];
+            if pushed.is_finite() && (pushed > 0.0 || contact.parts == impact.parts) {
+                ImpactRecord::new(contact, impulses).add_to(state);
+                let obstacle = state.shapes.body(contact.parts[1]);
+                if state.bodies.kind(obstacle) == BodyType::Dynamic {
+                    state.wake(obstacle);
+                }
+            }
+        }
+
+        // The other flights in the collision begin new legs too.
+        self.motions.clear();
+        self.motions.extend(self.response.new_motions(state, time, |body| traffic.leg_of(state, body), flies));
+        self.velocities.iter().for_each(|&(body, velocity)| set_velocity(state, body, velocity));
+
+        let mut own = Twist { linear: leg.motion.shift, angular: leg.motion.turn };
+        for k in 0..self.motions.len() {
+            let (body, motion) = self.motions[k];
+            if body == leg.body {
+                own = motion;
+            } else if let Some(index) = self.traffic.free_flight(body) {
+                self.cross_sensors(state, index, time);
+                self.begin_leg(state, index, time, motion);
+                self.traffic.flights[index].leg.was_turned_aside = true;
+                self.look_ahead(state, index);
+            }
+        }
+        // The caller keeps the body out of the obstacles as they move from now on.
+        for contact in &mut self.contacts {
+            contact.motion = self.traffic.leg_of(state, state.shapes.body(contact.parts[1])).motion;
+        }
+        own
+    }
+
+    /// The motion of the struck surface, if the body is to spend the rest of the step on it.
+    ///
+    /// A body does so when it has had its free impacts, and when it pushes on a dynamic obstacle that cannot give way in
+    /// this step. Sliding round that one would bend its path.
+    fn riding_motion(&self, state: &State, impact: &Impact, motion: Twist, impacts: u32) -> Option<Twist> {
+        let contact = self.contacts.iter().find(|contact| contact.parts == impact.parts)?;
+        let point = &contact.points()[0];
+        let surface = contact.surface_shift(point);
+        let is_dynamic = state.solids().kind_of(impact.parts[1]) == BodyType::Dynamic;
+        let pushes_on =
+            -contact.rate(point, motion.linear, motion.angular) > STAYING_SHARE * motion.linear.distance(surface);
+        (impacts > FREE_IMPACTS || (is_dynamic && pushes_on)).then(|| carried(contact, impact.moment.time))
+    }
+
+    /// Starts a flight's next leg from where it is at `time`. A motion that is not finite stops it.
+    fn begin_leg(&mut self, state: &State, index: usize, time: f32, motion: Twist) {
+        let flight = &mut self.traffic.flights[index];
+        debug_assert!(flight.leg.number < MOST_IMPACTS);
+        let pose = flight.leg.motion.pose_at(time, &state.bodies.states[flight.leg.body as usize]);
+        let travel = motion.linear.length() + motion.angular.abs() * (1.0 + pose.radius);
+        let Twist { linear, angular } = if is_sound(&pose, travel) { motion } else { Twist::default() };
+        flight.leg.motion = Motion::through(&pose, time, linear, angular);
+        flight.leg.from = time;
+        flight.leg.number += 1;
+        flight.leg.was_turned_aside = false;
+        self.traffic.list_leg(state, index);
+    }
+
+    /// Begins the sensor interactions that a flight's leg enters by time `until`. The next step ends those that the body
+    /// has left again.
+    fn cross_sensors(&mut self, state: &mut State, index: usize, until: f32) {
+        self.crossings.clear();
+        self.search.crossings(state, &self.traffic, &self.traffic.flights[index].leg, until, &mut self.crossings);
+        for &key in &self.crossings {
+            begin_in_sweep(state, key, InteractionKind::Sensor, Default::default());
+        }
+    }
+}
+
+/// The motion of a body that goes with the obstacle of a contact from `time` on.
+fn carried(contact: &Contact, time: f32) -> Twist {
+    Twist {
+        linear: contact.motion.carrying(contact.poses[0].center, time),
+        angular: contact.motion.turn.only(contact.poses[0].inverse_inertia > 0.0),
+    }
+}
+
+/// Gives a body the velocity from a collision, within the speed limits. One that is not finite is refused.
+fn set_velocity(state: &mut State, body: u32, Twist { linear, angular }: Twist) {
+    let tuning = state.rules.tuning(state.dt);
+    let is_awake = state.bodies.awake.contains(body);
+    if is_awake && (linear.length() + angular).is_finite() {
+        let body = &mut state.bodies.states[body as usize];
+        body.velocity = linear * (tuning.max_speed / linear.length()).at_most(1.0);
+        body.angular_velocity = angular.within(tuning.max_angular_speed);
+    }
+}
+
+/// Puts a body at the end of its last leg.
+fn land(state: &mut State, leg: &Leg) {
+    let index = leg.body as usize;
+    let solved = state.bodies.states[index];
+    let start = solved_leg(state, leg.body).motion.pose_at(0.0, &solved);
+    let end = leg.motion.pose_at(1.0, &solved);
+    // The caches follow a body by its travel, so the pose is made from that.
+    let shift: Vec2 = (end.center - start.center).as_vec2();
+    let turn = (end.angle - start.angle) as f32;
+    let mut travel = Travel { shift, turn, swing: turn.abs() * solved.core_radius };
+    let mut landed = BodyState { center: start.center + shift.as_dvec2(), ..solved };
+    landed.set_angle(start.angle + f64::from(turn));
+    let far = state.rules.tolerances().far;
+    travel.swing += pose_rounding(&solved, far) + pose_rounding(&landed, far);
+    if landed.center.distance(solved.center) > f64::from(state.rules.tolerances().slop) {
+        landed.quiet_time = 0.0;
+    }
+    state.bodies.states[index] = landed;
+    state.caches.travels[index] = travel;
+    state.pairs.outdate_all_of(leg.body);
+    let solids = Solids { bodies: &state.bodies, shapes: &state.shapes };
+    state.caches.refit_now(leg.body, solids, &state.rules.tolerances());
+}

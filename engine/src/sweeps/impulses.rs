@@ -1,0 +1,174 @@
+//! The impulses of an instant collision between one body and all that it touches.
+//!
+//! Each point has the constraint `n . (v + w perp(r) - v' - w' perp(r')) >= 0`, whose effective mass is
+//! `1 / (1/m + 1/m' + (r x n)^2 / I + (r' x n)^2 / I')`, and a friction row along the tangent. Projected Gauss-Seidel
+//! solves them together.
+//!
+//! Without friction, that projects the velocities onto those that the contacts allow. A bounce adds `restitution` times
+//! the same change again. At 1 it is then a reflection, so however many points take part it cannot gain energy.
+
+use super::contact::Contact;
+use glam::Vec2;
+use skerry2d_solver::lanes::Float;
+
+/// The two points under a tall, thin body settle slowly.
+const MOST_ITERATIONS: usize = 100;
+/// Iterations end when none changes an impulse by more than this share of the largest.
+const SETTLED: f32 = 1e-5;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Twist {
+    pub linear: Vec2,
+    pub angular: f32,
+}
+
+/// A body in the collision.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Party {
+    pub body: u32,
+    inverse_mass: f32,
+    inverse_inertia: f32,
+    pub velocity: Twist,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Row {
+    /// Which of the contacts, and which of its points.
+    pub source: [usize; 2],
+    /// The obstacle, among the parties.
+    party: usize,
+    arms: [Vec2; 2],
+    /// The normal, then the tangent. The two arrays below follow it.
+    axes: [Vec2; 2],
+    masses: [f32; 2],
+    pub impulses: [f32; 2],
+    friction: f32,
+    restitution: f32,
+    surface_speed: f32,
+    /// How fast the point closed before the collision.
+    pub approach: f32,
+    /// The normal impulse without friction.
+    compression: f32,
+    /// The normal impulse before [`ImpulseSolver::stop_approach`].
+    earlier: f32,
+}
+
+/// The swept body is the first of the parties.
+#[derive(Debug, Default)]
+pub(super) struct ImpulseSolver {
+    pub parties: Vec<Party>,
+    pub rows: Vec<Row>,
+}
+
+impl ImpulseSolver {
+    /// Makes the rows of some contacts, of which there must be one. `bodies_of` names a contact's two bodies.
+    pub fn set_up(&mut self, contacts: &[Contact], bodies_of: impl Fn(&Contact) -> [u32; 2]) {
+        self.parties.clear();
+        self.rows.clear();
+        for (index, contact) in contacts.iter().enumerate() {
+            let bodies = bodies_of(contact);
+            let [own, party] = [0, 1].map(|side| self.enroll(bodies[side], contact, side));
+            let pair = [self.parties[own], self.parties[party]];
+            let axes = [contact.normal, -contact.normal.perp()];
+            for (k, point) in contact.points().iter().enumerate() {
+                let give = |side: usize, axis: Vec2| {
+                    let lever = point.arms[side].perp_dot(axis);
+                    pair[side].inverse_mass + pair[side].inverse_inertia * lever * lever
+                };
+                self.rows.push(Row {
+                    source: [index, k],
+                    party,
+                    arms: point.arms,
+                    axes,
+                    masses: axes.map(|axis| (give(0, axis) + give(1, axis)).reciprocal_or_zero()),
+                    impulses: [0.0; 2],
+                    friction: contact.friction,
+                    restitution: contact.restitution.only(!contact.is_loaded),
+                    surface_speed: contact.traction.surface_speed,
+                    approach: 0.0,
+                    compression: 0.0,
+                    earlier: 0.0,
+                });
+            }
+        }
+    }
+
+    /// The body's place among the parties, which it joins if need be. `side` is its place in the contact.
+    fn enroll(&mut self, body: u32, contact: &Contact, side: usize) -> usize {
+        self.parties.iter().position(|party| party.body == body).unwrap_or_else(|| {
+            let pose = &contact.poses[side];
+            let inverse_mass = pose.inverse_mass;
+            let inverse_inertia = pose.inverse_inertia;
+            self.parties.push(Party { body, inverse_mass, inverse_inertia, velocity: Twist::default() });
+            self.parties.len() - 1
+        })
+    }
+
+    /// Changes the parties' velocities from those before the collision to those after it.
+    pub fn solve(&mut self, min_bounce_speed: f32) {
+        let mut restitution = 0.0_f32;
+        for row in &mut self.rows {
+            row.impulses = [0.0; 2];
+            row.approach = -row.rate(&self.parties, 0);
+            restitution = restitution.at_least(row.restitution.only(row.approach > min_bounce_speed));
+        }
+        // First without friction, for the impulse that the bounce repeats.
+        self.settle(false);
+        self.rows.iter_mut().for_each(|row| row.compression = row.impulses[0]);
+        if self.rows.iter().any(|row| row.friction > 0.0) {
+            self.settle(true);
+        }
+        if restitution > 0.0 {
+            for row in &mut self.rows {
+                row.apply(&mut self.parties, 0, row.impulses[0] + restitution * row.compression);
+            }
+        }
+    }
+
+    /// Takes away whatever approach there is now, and adds that to the impulses.
+    pub fn stop_approach(&mut self) {
+        self.rows.iter_mut().for_each(|row| row.earlier = std::mem::take(&mut row.impulses[0]));
+        self.settle(false);
+        self.rows.iter_mut().for_each(|row| row.impulses[0] += row.earlier);
+    }
+
+    fn settle(&mut self, with_friction: bool) {
+        for _ in 0..MOST_ITERATIONS {
+            let mut largest = 0.0_f32;
+            let mut largest_change = 0.0_f32;
+            for row in &mut self.rows {
+                let pushing = (row.impulses[0] - row.masses[0] * row.rate(&self.parties, 0)).at_least(0.0);
+                largest = largest.at_least(pushing);
+                largest_change = largest_change.at_least(row.apply(&mut self.parties, 0, pushing).abs());
+                if with_friction {
+                    let slip = row.rate(&self.parties, 1) - row.surface_speed;
+                    let rubbing = (row.impulses[1] - row.masses[1] * slip).within(row.friction * pushing);
+                    largest_change = largest_change.at_least(row.apply(&mut self.parties, 1, rubbing).abs());
+                }
+            }
+            if largest_change <= SETTLED * largest {
+                return;
+            }
+        }
+    }
+}
+
+impl Row {
+    /// The swept body's speed against the obstacle's along one of the axes.
+    fn rate(&self, parties: &[Party], axis: usize) -> f32 {
+        let at = |Twist { linear, angular }: Twist, arm: Vec2| linear + arm.perp() * angular;
+        self.axes[axis].dot(at(parties[0].velocity, self.arms[0]) - at(parties[self.party].velocity, self.arms[1]))
+    }
+
+    /// Sets the impulse along one of the axes, and returns its change.
+    fn apply(&mut self, parties: &mut [Party], axis: usize, impulse: f32) -> f32 {
+        let change = impulse - std::mem::replace(&mut self.impulses[axis], impulse);
+        for (party, arm, sign) in [(0, self.arms[0], 1.0), (self.party, self.arms[1], -1.0)] {
+            let push = self.axes[axis] * (sign * change);
+            let party = &mut parties[party];
+            party.velocity.linear += push * party.inverse_mass;
+            party.velocity.angular += arm.perp_dot(push) * party.inverse_inertia;
+        }
+        change
+    }
+}

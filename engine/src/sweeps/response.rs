@@ -1,0 +1,173 @@
+//! What the contacts of an impact do to a body's velocity, and to its motion in the rest of the step.
+//!
+//! The two differ: the motion is the mean over the step, and includes what pushed the body out of overlaps. So the
+//! collision is solved once for each, and the motion is then made to keep out of the surfaces exactly.
+
+use super::contact::Contact;
+use super::impact::Depths;
+use super::impulses::{ImpulseSolver, Twist};
+use super::search::Leg;
+use super::slide::{HalfPlane, slide};
+use crate::BodyType;
+use crate::geometry::rotation_of;
+use crate::state::State;
+use glam::Vec2;
+use skerry2d_broadphase::PairKey;
+use skerry2d_solver::ContactImpulses;
+use skerry2d_solver::lanes::Float;
+
+/// A pressed body is pushed back to this share of its least distance, which leaves it room to slide.
+const BACK_OUT_SHARE: f32 = 0.9;
+
+#[derive(Debug, Default)]
+pub(super) struct Response {
+    solver: ImpulseSolver,
+    planes: Vec<HalfPlane>,
+}
+
+impl Response {
+    /// Removes from `contacts` those that squeeze the body against the others, and calls `yields` for each. Dynamic
+    /// obstacles give way first, then the fastest. What stands still never does.
+    pub fn relieve_jam(
+        &mut self,
+        state: &State,
+        leg: &Leg,
+        contacts: &mut Vec<Contact>,
+        mut yields: impl FnMut(PairKey),
+    ) {
+        let is_dynamic = |contact: &Contact| state.bodies.kind(bodies_of(state, contact)[1]) == BodyType::Dynamic;
+        let closing_speed = |contact: &Contact| -contact.rate(&contact.points()[0], Vec2::ZERO, 0.0);
+        loop {
+            // The body is jammed if no shift keeps it ahead of all the surfaces.
+            self.planes.clear();
+            for contact in contacts.iter() {
+                let plane = |point| HalfPlane { normal: contact.normal, least: -contact.rate(point, Vec2::ZERO, 0.0) };
+                self.planes.extend(contact.points().iter().map(plane));
+            }
+            if slide(leg.motion.shift, &self.planes).is_some() {
+                return;
+            }
+            let can_yield = |(_, contact): &(usize, &Contact)| is_dynamic(contact) || closing_speed(contact) > 0.0;
+            let weakest = contacts.iter().enumerate().filter(can_yield).max_by(|(_, a), (_, b)| {
+                is_dynamic(a).cmp(&is_dynamic(b)).then(closing_speed(a).total_cmp(&closing_speed(b)))
+            });
+            let Some((index, _)) = weakest else { return };
+            yields(contacts.remove(index).key());
+        }
+    }
+
+    /// Solves the collision at `time` for the velocities. `falls` tells which bodies' velocities hold a whole step of
+    /// gravity. Gives each dynamic body's velocity at the end of the step.
+    pub fn new_velocities(
+        &mut self,
+        state: &State,
+        contacts: &[Contact],
+        time: f32,
+        falls: impl Fn(u32) -> bool,
+    ) -> impl Iterator<Item = (u32, Twist)> {
+        self.solver.set_up(contacts, |contact| bodies_of(state, contact));
+        // The fall after the impact takes no part in it. A bounce would turn it into height.
+        let later_fall = |body: u32| if falls(body) { gravity_kick(state, body) * (1.0 - time) } else { Vec2::ZERO };
+        for party in &mut self.solver.parties {
+            let body = &state.bodies.states[party.body as usize];
+            party.velocity = Twist { linear: body.velocity - later_fall(party.body), angular: body.angular_velocity };
+        }
+        self.solver.solve(state.rules.tuning(state.dt).min_bounce_speed);
+        self.solver.parties.iter_mut().for_each(|party| party.velocity.linear += later_fall(party.body));
+        self.solver.stop_approach();
+        self.dynamic_parties(state)
+    }
+
+    /// What [`new_velocities`](Self::new_velocities) applied through one of the contacts.
+    pub fn impulses(&self, index: usize, contact: &Contact) -> ContactImpulses {
+        let mut impulses = ContactImpulses::default();
+        for row in self.solver.rows.iter().filter(|row| row.source[0] == index) {
+            let [normal, tangent] = row.impulses;
+            impulses.totals[row.source[1]] = normal;
+            impulses.totals[2] += tangent;
+            let is_hit = normal > 0.0 && !contact.is_loaded;
+            impulses.impact_speed = impulses.impact_speed.at_least(row.approach.only(is_hit));
+        }
+        impulses
+    }
+
+    /// Solves the same collision for the motions, which `leg_of` gives. Gives each dynamic body's shift and turn.
+    pub fn new_motions(
+        &mut self,
+        state: &State,
+        time: f32,
+        leg_of: impl Fn(u32) -> Leg,
+        falls: impl Fn(u32) -> bool,
+    ) -> impl Iterator<Item = (u32, Twist)> {
+        let dt = state.dt;
+        // The mean velocity of a fall is that of the middle of the step.
+        let mean_fall = |body: u32| if falls(body) { gravity_kick(state, body) * (0.5 - time) } else { Vec2::ZERO };
+        for party in &mut self.solver.parties {
+            let motion = leg_of(party.body).motion;
+            party.velocity = Twist { linear: motion.shift / dt - mean_fall(party.body), angular: motion.turn / dt };
+        }
+        self.solver.solve(state.rules.tuning(dt).min_bounce_speed);
+        for party in &mut self.solver.parties {
+            let Twist { linear, angular } = party.velocity;
+            party.velocity = Twist { linear: (linear + mean_fall(party.body)) * dt, angular: angular * dt };
+        }
+        self.dynamic_parties(state)
+    }
+
+    fn dynamic_parties(&self, state: &State) -> impl Iterator<Item = (u32, Twist)> {
+        let parties = self.solver.parties.iter().filter(|party| state.bodies.summaries[party.body as usize].yields);
+        parties.map(|party| (party.body, party.velocity))
+    }
+
+    /// The motion nearest to `wanted` that takes the body no deeper, and if it can also out of its overlaps. There
+    /// may be none.
+    pub fn keep_out(&mut self, state: &State, contacts: &[Contact], time: f32, wanted: Twist) -> Option<Twist> {
+        let most_push = state.rules.tuning(state.dt).max_push_speed * state.dt;
+        let is_wall = |contact: &Contact| state.bodies.kind(bodies_of(state, contact)[1]) != BodyType::Dynamic;
+        // A dynamic obstacle may not pin a body that is too deep in a wall, or the body would creep through it.
+        let is_too_deep =
+            contacts.iter().any(|contact| contact.least_separation() < Depths::of(state, contact.parts).min_distance);
+        // Each attempt asks for less: a turn, the most push, and whether only the walls count.
+        let attempts = [
+            (wanted.angular, most_push, false),
+            (wanted.angular, most_push, is_too_deep),
+            (wanted.angular, 0.0, false),
+            (0.0, 0.0, false),
+        ];
+        for (turn, most_push, walls_only) in attempts {
+            self.planes.clear();
+            for contact in contacts.iter().filter(|contact| !walls_only || is_wall(contact)) {
+                let deepest = BACK_OUT_SHARE * Depths::of(state, contact.parts).min_distance;
+                for point in contact.points() {
+                    // The overlap of a lasting contact is the solver's spring, and is left to it.
+                    let goal = if contact.is_loaded { point.separation.at_most(0.0).at_least(deepest) } else { 0.0 };
+                    let rise = ((goal - point.separation) / (1.0 - time)).at_most(most_push);
+                    // The point's separation must grow by `rise`. The rest of its rate is `normal . shift`.
+                    let least = rise - contact.rate(point, Vec2::ZERO, turn);
+                    self.planes.push(HalfPlane { normal: contact.normal, least });
+                    if contact.motion.turn != 0.0 {
+                        // A surface that turns curves into a straight path, so the path must also end outside it.
+                        let normal = rotation_of((contact.motion.turn * (1.0 - time)).into()).rotate(contact.normal);
+                        let carried = contact.motion.carrying(contact.poses[0].center, time);
+                        let spin = contact.normal.dot(point.arms[0].perp()) * (turn - contact.motion.turn);
+                        self.planes.push(HalfPlane { normal, least: rise + normal.dot(carried) - spin });
+                    }
+                }
+            }
+            if let Some(linear) = slide(wanted.linear, &self.planes) {
+                return Some(Twist { linear, angular: turn });
+            }
+        }
+        None
+    }
+}
+
+fn bodies_of(state: &State, contact: &Contact) -> [u32; 2] {
+    contact.parts.map(|part| state.shapes.body(part))
+}
+
+/// The velocity that gravity gives the body in a step.
+fn gravity_kick(state: &State, body: u32) -> Vec2 {
+    let is_pushable = state.bodies.states[body as usize].inverse_mass > 0.0;
+    state.rules.gravity * (state.bodies.props[body as usize].gravity_scale * state.dt).only(is_pushable)
+}

@@ -1,0 +1,185 @@
+//! What a body meets along one straight leg of its path.
+
+use super::impact::{Impact, Origin};
+use crate::collide::{Motion, Path};
+use crate::geometry::{Hull, Placed, separation};
+use crate::state::State;
+use crate::tolerances::Tolerances;
+use crate::{BodyType, InteractionKind};
+use glam::Vec2;
+use skerry2d_broadphase::{Aabb, PairKey};
+use skerry2d_solver::lanes::Float;
+
+/// A body's steady motion from time `from` to the end of the step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Leg {
+    pub body: u32,
+    pub motion: Motion,
+    pub from: f32,
+    /// How many legs came before it in this step. The first is the solver's motion.
+    pub number: u32,
+    /// Whether it began at an impact of another body, and not at one of its own.
+    pub was_turned_aside: bool,
+}
+
+impl Leg {
+    pub fn first(body: u32, motion: Motion) -> Self {
+        Self { body, motion, from: 0.0, number: 0, was_turned_aside: false }
+    }
+}
+
+/// Where the other bodies go in this step.
+pub(super) trait Scenery {
+    /// Appends at least the parts that `body` is swept against and whose paths enter `bounds`, each once.
+    fn list(&self, state: &State, body: u32, bounds: &Aabb, parts: &mut Vec<u32>);
+    fn leg_of(&self, state: &State, body: u32) -> Leg;
+}
+
+/// Scratch space for searches.
+#[derive(Debug, Default)]
+pub(super) struct Search {
+    near: Vec<u32>,
+    impacts: Vec<Impact>,
+}
+
+/// A part on the searched leg, and another that it may meet.
+pub(super) struct Encounter<'a> {
+    pub parts: [u32; 2],
+    pub key: PairKey,
+    pub kind: InteractionKind,
+    pub paths: [&'a Path<'a>; 2],
+    /// The other part's leg.
+    pub leg: Leg,
+    /// When both legs have begun.
+    pub from: f32,
+}
+
+impl Search {
+    /// Visits, in no stated order, the pairs that could interact and whose paths' boxes come within `gap`.
+    ///
+    /// What the scenery lists depends on padded boxes. The exact test here keeps that from reaching any result.
+    pub fn encounters(
+        near: &mut Vec<u32>,
+        state: &State,
+        scenery: &impl Scenery,
+        leg: &Leg,
+        gap: f32,
+        mut visit: impl FnMut(Encounter),
+    ) {
+        for part in state.shapes.of_body.iter(leg.body) {
+            let path = Path::new(state, part, leg.motion);
+            let bounds = grown(&path.bounds(leg.from), gap);
+            near.clear();
+            scenery.list(state, leg.body, &bounds, near);
+            for &other in near.iter() {
+                let key = PairKey::new(part, other);
+                let Some(kind) = state.filter().kind(key) else { continue };
+                let their_leg = scenery.leg_of(state, state.shapes.body(other));
+                let from = leg.from.at_least(their_leg.from);
+                let their_path = Path::new(state, other, their_leg.motion);
+                if bounds.overlaps(&their_path.bounds(from)) {
+                    visit(Encounter {
+                        parts: [part, other],
+                        key,
+                        kind,
+                        paths: [&path, &their_path],
+                        leg: their_leg,
+                        from,
+                    });
+                }
+            }
+        }
+    }
+
+    /// As [`encounters`](Self::encounters), for what is within `gap` of the body's pose at `time`.
+    pub fn around(
+        &mut self,
+        state: &State,
+        scenery: &impl Scenery,
+        leg: &Leg,
+        time: f32,
+        gap: f32,
+        visit: impl FnMut(Encounter),
+    ) {
+        let pose = leg.motion.pose_at(time, &state.bodies.states[leg.body as usize]);
+        let standing = Leg { motion: Motion::through(&pose, time, Vec2::ZERO, 0.0), from: time, ..*leg };
+        Self::encounters(&mut self.near, state, scenery, &standing, gap, visit);
+    }
+
+    /// The leg's first impact, among the pairs that are not `passed`.
+    pub fn first_impact(
+        &mut self,
+        state: &State,
+        scenery: &impl Scenery,
+        leg: &Leg,
+        passed: impl Fn(PairKey) -> bool,
+    ) -> Option<Impact> {
+        let mut impacts = std::mem::take(&mut self.impacts);
+        impacts.clear();
+        Self::encounters(&mut self.near, state, scenery, leg, 0.0, |encounter| {
+            if encounter.kind == InteractionKind::Collision && !passed(encounter.key) {
+                let origin = match (leg.number, encounter.leg.number) {
+                    (0, 0) => Origin::Solver([&leg.motion, &encounter.leg.motion]),
+                    _ if leg.was_turned_aside => Origin::TurnedAside,
+                    _ => Origin::Other,
+                };
+                impacts.extend(Impact::find(state, encounter.parts, encounter.paths, encounter.from, origin));
+            }
+        });
+        impacts.sort_unstable_by(|a, b| a.moment.time.total_cmp(&b.moment.time).then(a.parts.cmp(&b.parts)));
+        let first = impacts.iter().find(|impact| !self.is_buried(state, scenery, leg, impact.parts)).copied();
+        self.impacts = impacts;
+        first
+    }
+
+    /// Appends the sensor pairs that the leg enters by time `until`, in key order.
+    pub fn crossings(&mut self, state: &State, scenery: &impl Scenery, leg: &Leg, until: f32, keys: &mut Vec<PairKey>) {
+        if state.shapes.sensors == 0 {
+            return;
+        }
+        let depth = state.rules.tolerances().touch;
+        let known = keys.len();
+        Self::encounters(&mut self.near, state, scenery, leg, 0.0, |Encounter { key, kind, paths, from, .. }| {
+            if kind == InteractionKind::Sensor && state.pairs.find(key, &state.shapes).is_none() {
+                let entry = paths[0].advance(paths[1], paths[0].moment(paths[1], from), -depth, 0.5 * depth);
+                keys.extend(entry.filter(|entry| entry.time <= until).map(|_| key));
+            }
+        });
+        keys[known..].sort_unstable();
+    }
+
+    /// Whether the part begins with its middle inside the solid that the obstacle belongs to. It was put there, and
+    /// its way out may lead through the solid's other parts.
+    fn is_buried(&mut self, state: &State, scenery: &impl Scenery, leg: &Leg, [part, obstacle]: [u32; 2]) -> bool {
+        let Tolerances { slop, intrusion, .. } = state.rules.tolerances();
+        let body_of = |part: u32| state.shapes.body(part);
+        let is_static = |part: u32| state.bodies.kind(body_of(part)) == BodyType::Static;
+        let point = Hull::new(&[Vec2::ZERO], 0.0);
+        let mut is_buried = false;
+        self.around(
+            state,
+            scenery,
+            leg,
+            leg.from,
+            0.0,
+            |Encounter { parts: [own, holder], kind, paths, from, .. }| {
+                let are_joined = body_of(holder) == body_of(obstacle) || (is_static(holder) && is_static(obstacle));
+                if own == part && kind == InteractionKind::Collision && are_joined && !is_buried {
+                    let [placed, holding] = paths.map(|path| path.at(from));
+                    let holds_middle = separation(&Placed { hull: &point, ..placed }, &holding).distance <= 0.0;
+                    let is_deep =
+                        || separation(&placed, &holding).distance < -placed.hull.inner_radius.at_least(intrusion);
+                    let adjoins = || separation(&state.placed(holder), &state.placed(obstacle)).distance < slop;
+                    is_buried = holds_middle && is_deep() && adjoins();
+                }
+            },
+        );
+        is_buried
+    }
+}
+
+/// A box grown by `reach`, and by more than rounding could take back.
+pub(super) fn grown(aabb: &Aabb, reach: f32) -> Aabb {
+    let reach = 1.01 * f64::from(reach);
+    Aabb::rounded_outward(aabb.min.as_dvec2() - reach, aabb.max.as_dvec2() + reach)
+}

@@ -4,7 +4,7 @@ use super::{Scene, block, floor, tagged};
 use skerry2d::Result;
 use skerry2d::prelude::*;
 
-pub const CRANE: Scene = Scene { name: "crane", steps: 250, build, script };
+pub const CRANE: Scene = Scene { name: "crane", steps: 300, build, script };
 
 const TIP: u64 = 1;
 
@@ -24,13 +24,13 @@ fn build(world: &mut World) -> Result<()> {
     (0..20).try_for_each(|k| world.add_body(block(-10.0, 0.5 + f64::from(k)).gravity_scale(4.0)).map(drop))
 }
 
-/// Hoists the loads, and sets them down again.
+/// Hoists the loads, and sets them down again. The tips then drift on, so that the boosts fall before anything sleeps.
 fn script(world: &mut World, step: u64) -> Result<()> {
-    let speed = match step {
-        10 => 0.6,
-        90 => -0.9,
-        150 => 0.0,
+    let velocity = match step {
+        10 => [0.0, 0.6],
+        90 => [0.0, -0.9],
+        170 => [0.05, 0.0],
         _ => return Ok(()),
     };
-    [TIP, TIP + 4].into_iter().try_for_each(|tag| world.body_mut(tagged(world, tag))?.set_velocity([0.0, speed]))
+    [TIP, TIP + 4].into_iter().try_for_each(|tag| world.body_mut(tagged(world, tag))?.set_velocity(velocity))
 }

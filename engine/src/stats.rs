@@ -47,9 +47,9 @@ pub struct StepStats {
     /// The packs that the work was cut into.
     #[doc(hidden)]
     pub packs: usize,
-    /// The packs that had to be planned anew.
+    /// The packs that were cut, and so coloured, anew.
     #[doc(hidden)]
-    pub planned_packs: usize,
+    pub new_packs: usize,
     /// The shapes that left their broadphase box.
     #[doc(hidden)]
     pub moved_boxes: usize,

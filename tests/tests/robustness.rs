@@ -131,6 +131,23 @@ fn a_panic_in_the_hook_reaches_the_caller_and_leaves_the_pool_working() -> Resul
 }
 
 #[test]
+fn stepping_on_after_a_panic_in_the_hook_misses_no_collision() -> Result<()> {
+    let mut world = Way { checks_caches: true, ..Way::PLAIN }.world();
+    world.set_gravity([0.0, 0.0])?;
+    let block = |x: f64| Body::dynamic().at([x, 0.0]).shape(Shape::rectangle(1.0, 1.0));
+    // Two blocks that drift apart, and a contact far away for the hook to be asked about.
+    world.add_body(block(0.0)).and(world.add_body(block(1.05).velocity([0.6, 0.0])))?;
+    world.add_body(block(10.0))?;
+    world.add_body(Body::fixed().at([11.0, 0.0]).shape(Shape::rectangle(1.0, 1.0).pre_solve(true)))?;
+    for _ in 0..4 {
+        world.step(DT)?;
+        assert!(catch_unwind(AssertUnwindSafe(|| world.step_with(DT, |_| panic!("the hook's own")))).is_err());
+    }
+    // The checking mode panics if a cached gap has grown past the true one.
+    world.step(DT)
+}
+
+#[test]
 fn a_restore_after_a_panic_in_a_sweep_leaves_nothing_of_that_step() -> Result<()> {
     let mut small = Way::PLAIN.world();
     small.set_gravity([0.0, 0.0])?;

@@ -41,7 +41,7 @@ pub(crate) struct Joints {
     pub awake: BitSet,
     /// Those of them that can break.
     pub breakable: BitSet,
-    /// The joints whose rows or islands may have changed since the islands were built.
+    /// The joints whose rows were built again, or that woke or slept, since the islands were built.
     pub changed: ChangeLog,
 }
 

@@ -33,6 +33,12 @@ impl State {
             self.set_status(body, Status::Asleep);
             self.events.push(Event::Sleep(self.bodies.id(body)));
         }
+        debug_assert!(island.iter().all(|&body| !self.is_held_by_awake_body(body)), "half an island fell asleep");
+    }
+
+    fn is_held_by_awake_body(&self, body: u32) -> bool {
+        let records = self.pairs.of_body(body).map(|slot| self.pairs.record(slot));
+        records.filter(|record| record.is_constraint()).any(|record| self.bodies.awake.contains(record.other(body)))
     }
 
     /// Changes a body's status, and with it that of its parts, joints and arbiters.
@@ -47,25 +53,27 @@ impl State {
         self.caches.travels[body as usize] = Travel::default();
         self.register_parts(body);
 
-        // An edge that stays awake still changes for the islands, if this end joins or leaves them.
+        // When a body joins or leaves the islands, that also changes the edges which stay awake for their other end.
         let changes_edges = (old == Status::Awake) != (status == Status::Awake);
         let mut joints = self.joints.of_body.cursor(body);
         while let Some(joint) = joints.next_edge(&self.joints.of_body) {
             if changes_edges {
-                self.joints.changed.push(joint);
+                self.joints.bodies(joint).into_iter().for_each(|end| self.caches.changed_bodies.push(end));
             }
             self.joints.update_awake(joint, &self.bodies);
         }
         self.pairs.for_each_of(body, |pairs, slot| {
             let record = *pairs.record(slot);
             if status == Status::Asleep && record.is_constraint() {
-                return pairs.set_awake(slot, false);
-            }
-            if changes_edges && record.life == Life::Awake {
-                pairs.relist(slot);
-            }
-            if status.is_active() {
-                pairs.set_awake(slot, true);
+                // The other end is at rest, or falls asleep with this one: what is pushed by a moving body is not quiet.
+                pairs.set_awake(slot, false);
+            } else {
+                if changes_edges && record.life == Life::Awake {
+                    pairs.relist(slot);
+                }
+                if status.is_active() {
+                    pairs.set_awake(slot, true);
+                }
             }
         });
     }

@@ -52,6 +52,8 @@ impl Stepper {
         check::time_step("the time step", dt)?;
         if self.is_stepping {
             *self = Self::new(self.machine.clone());
+            // The broken step may have taken the bodies' travels from the gaps already, or may have moved them since.
+            state.pairs.forget_gaps();
         }
         let Self { machine, plan, scratch, is_stepping } = self;
         let Scratch { finder, contacts, kinematics, solver, merged, flights } = scratch;
@@ -83,11 +85,13 @@ impl Stepper {
             solver.solve(plan.wave(wave, &state.pairs), state, machine, kinematics);
             meter.charge(|times| &mut times.solve);
             merged.merge_wave(plan.jobs_of_wave(wave), state, &mut meter.stats);
-            solver.exchange_buffers(plan.jobs_of_wave(wave));
+            solver.reclaim_buffers(plan.jobs_of_wave(wave));
             meter.charge(|times| &mut times.merge);
         }
         merged.report_hits(&mut state.events);
         meter.charge(|times| &mut times.merge);
+
+        // The broadphase's upkeep: it takes the new boxes that the workers made.
         broadphase::move_boxes(&mut state.caches.broadphase, &merged.notices.relocations, &mut meter.stats);
         meter.charge(|times| &mut times.broadphase);
 

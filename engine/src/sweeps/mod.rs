@@ -35,5 +35,5 @@ mod traffic;
 
 pub(crate) use flights::Flights;
 pub(crate) use kinematic::FastKinematics;
-pub(crate) use prefilter::Prefilter;
+pub(crate) use prefilter::{Attempt, Prefilter};
 pub(crate) use record::ImpactRecord;

@@ -17,6 +17,14 @@ const BATCH_SPAN: f32 = 40.0;
 /// The share by which a box around a path is grown, to be more than rounding could take back.
 const SPARE: f64 = 0.02;
 
+/// Which solve of a pack has just ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Attempt {
+    First,
+    /// The one with the contacts of `retry`. There is no third.
+    Retry,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Prefilter {
     /// The places in the pack of the bodies to sweep.
@@ -73,14 +81,14 @@ impl Prefilter {
         }
     }
 
-    /// Appends to `flights` the bodies that the finish must sweep: bullets, and those that meet something. If
-    /// `may_retry`, it also gives `retry` the impacts of jointed bodies.
+    /// Appends to `flights` the bodies that the finish must sweep: bullets, and those that meet something. After
+    /// the first attempt it also gives `retry` the impacts of jointed bodies.
     pub fn sweep(
         &mut self,
         pack: &Pack,
         state: &State,
         kinematics: &FastKinematics,
-        may_retry: bool,
+        attempt: Attempt,
         flights: &mut Vec<u32>,
     ) {
         let (bodies, states, travels) = pack.bodies();
@@ -102,7 +110,9 @@ impl Prefilter {
                 if !self.near.0.is_empty() {
                     let leg = Leg::first(body, Motion::taken(&states[place], &travels[place]));
                     let impact = self.search.first_impact(state, &self.near, &leg, |_| false);
-                    if let Some(impact) = impact.filter(|_| may_retry && state.joints.of_body.len(body) > 0) {
+                    if let Some(impact) =
+                        impact.filter(|_| attempt == Attempt::First && state.joints.of_body.len(body) > 0)
+                    {
                         self.retry.add(&mut self.search, state, &self.near, &leg, &impact, place);
                     }
                     self.crossings.clear();

@@ -1,6 +1,6 @@
 //! Follows a small change to the graph by building only the islands that it touches.
 //!
-//! The touched islands' bodies and edges, with the new ones, form a graph of their own. Its islands are then merged with
+//! Those are *dirty*, and the others *clean*. The dirty islands' bodies and edges, with the new ones, form a graph of their own. Its islands are then merged with
 //! the others by their lowest bodies. The result is what a full build would give.
 
 use super::{Grouping, IslandSet, Renumbering};
@@ -26,26 +26,33 @@ pub struct IslandUpdater {
     /// The new positions of their contacts and of their joints, with those of the new ones.
     edges: [Vec<u32>; 2],
     rebuilt: IslandSet,
-    /// The new starts of the bodies, the contacts and the joints.
-    starts: [Vec<u32>; 3],
+    /// The bodies, the contacts and the joints.
+    merged: [Merged; 3],
+}
+
+/// The new arrays of a grouping.
+#[derive(Debug, Default)]
+struct Merged {
+    order: Vec<u32>,
+    start: Vec<u32>,
 }
 
 impl IslandUpdater {
-    /// Brings `islands` up to date, and sets `kept` to where the untouched ones went. It returns `false` and changes
-    /// nothing if most bodies are in touched islands, since a full build then costs less.
+    /// Brings `islands` up to date, and sets `kept` to where the clean ones went. It returns `false` and changes
+    /// nothing if most bodies are in dirty islands, since a full build then costs less.
     ///
-    /// `touched` must hold both bodies of every edge that came or went, every body that became dynamic or ceased to be,
+    /// `changed` must hold both bodies of every edge that came or went, every body that became a member or ceased to be,
     /// and the neighbours of such a body.
     pub fn update(
         &mut self,
         islands: &mut IslandSet,
-        touched: impl Iterator<Item = u32> + Clone,
-        is_dynamic: impl Fn(u32) -> bool,
+        changed: impl Iterator<Item = u32> + Clone,
+        is_member: impl Fn(u32) -> bool,
         contacts: EditedEdges<impl Fn(u32) -> [u32; 2]>,
         joints: EditedEdges<impl Fn(u32) -> [u32; 2]>,
         kept: &mut Renumbering,
     ) -> bool {
-        if !self.find_dirty(islands, touched.clone()) {
+        if !self.find_dirty(islands, changed.clone()) {
             return false;
         }
         let [contact_list, joint_list] = &mut self.edges;
@@ -53,7 +60,7 @@ impl IslandUpdater {
         joints.list(&islands.joints, &self.dirty, joint_list);
         let old_bodies = || self.dirty.iter().flat_map(|&island| islands.bodies.slice(&(island..island + 1)));
         self.rebuilt.build(
-            old_bodies().copied().chain(touched).filter(|&body| is_dynamic(body)),
+            old_bodies().copied().chain(changed).filter(|&body| is_member(body)),
             contact_list.iter().map(|&edge| (contacts.bodies)(edge)),
             joint_list.iter().map(|&edge| (joints.bodies)(edge)),
         );
@@ -63,12 +70,12 @@ impl IslandUpdater {
         true
     }
 
-    /// Lists the islands of the touched bodies, unless they hold more than half of all bodies.
-    fn find_dirty(&mut self, islands: &IslandSet, touched: impl Iterator<Item = u32>) -> bool {
+    /// Lists the islands of the changed bodies, unless they hold more than half of all bodies.
+    fn find_dirty(&mut self, islands: &IslandSet, changed: impl Iterator<Item = u32>) -> bool {
         let size = |island: usize| (islands.bodies.start[island + 1] - islands.bodies.start[island]) as usize;
         let most = islands.body_order().len() / 2;
         self.dirty.clear();
-        for island in touched.filter_map(|body| islands.island_of(body)) {
+        for island in changed.filter_map(|body| islands.island_of(body)) {
             if size(island) > most {
                 return false;
             }
@@ -79,14 +86,15 @@ impl IslandUpdater {
         self.dirty.iter().map(|&island| size(island)).sum::<usize>() <= most
     }
 
-    /// Writes the clean and the rebuilt islands in order. Each grouping's `island`, which only a build needs, takes its
-    /// new order, and the two then change places.
+    /// Writes the clean and the rebuilt islands in order.
     fn merge(&mut self, islands: &mut IslandSet, kept_edges: [&Renumbering; 2], kept: &mut Renumbering) {
         kept.clear();
-        for (grouping, starts) in islands.groupings_mut().into_iter().zip(&mut self.starts) {
-            grouping.island.clear();
-            starts.clear();
-            starts.push(0);
+        for (grouping, merged) in islands.groupings_mut().into_iter().zip(&mut self.merged) {
+            // Only a full build needs that buffer, so it is borrowed, and a large world holds no third array.
+            merged.order = std::mem::take(&mut grouping.island);
+            merged.order.clear();
+            merged.start.clear();
+            merged.start.push(0);
         }
         let mut dirty = &self.dirty[..];
         let mut next_old = 0;
@@ -97,8 +105,8 @@ impl IslandUpdater {
             let end = firsts.partition_point(|&first| islands.bodies.order[first as usize] < *lowest);
             while next_old < end {
                 let clean = next_old..dirty.first().map_or(end, |&island| island.min(end));
-                kept.keep(clean.clone(), self.starts[0].len() - 1);
-                islands.copy_clean(&clean, kept_edges, &mut self.starts);
+                kept.keep(clean.clone(), self.merged[0].start.len() - 1);
+                islands.copy_clean(&clean, kept_edges, &mut self.merged);
                 next_old = clean.end;
                 if dirty.first() == Some(&next_old) {
                     dirty = &dirty[1..];
@@ -106,12 +114,12 @@ impl IslandUpdater {
                 }
             }
             if new < self.rebuilt.count() {
-                islands.copy_rebuilt(self.rebuilt.members_of(new..new + 1), &self.edges, &mut self.starts);
+                islands.copy_rebuilt(self.rebuilt.members_of(new..new + 1), &self.edges, &mut self.merged);
             }
         }
-        for (grouping, starts) in islands.groupings_mut().into_iter().zip(&mut self.starts) {
-            std::mem::swap(&mut grouping.order, &mut grouping.island);
-            std::mem::swap(&mut grouping.start, starts);
+        for (grouping, merged) in islands.groupings_mut().into_iter().zip(&mut self.merged) {
+            grouping.island = std::mem::replace(&mut grouping.order, std::mem::take(&mut merged.order));
+            std::mem::swap(&mut grouping.start, &mut merged.start);
         }
     }
 }
@@ -132,39 +140,37 @@ impl IslandSet {
         [&mut self.bodies, &mut self.constraints, &mut self.joints]
     }
 
-    fn copy_clean(&mut self, clean: &Range<usize>, kept_edges: [&Renumbering; 2], starts: &mut [Vec<u32>; 3]) {
-        let first_place = self.bodies.island.len() as u32;
+    fn copy_clean(&mut self, clean: &Range<usize>, kept_edges: [&Renumbering; 2], merged: &mut [Merged; 3]) {
+        let first_place = merged[0].order.len() as u32;
         if first_place != self.bodies.start[clean.start] {
             for (place, &body) in (first_place..).zip(self.bodies.slice(clean)) {
                 self.place_of[body as usize] = place;
             }
         }
         let renumberings = [None, Some(kept_edges[0]), Some(kept_edges[1])];
-        for ((grouping, starts), kept) in self.groupings_mut().into_iter().zip(starts).zip(renumberings) {
-            let Grouping { order, start, island: new_order } = grouping;
+        for ((grouping, merged), kept) in self.groupings_mut().into_iter().zip(merged).zip(renumberings) {
+            let Grouping { order, start, .. } = grouping;
             let old_first = start[clean.start];
-            let new_first = new_order.len() as u32;
-            starts.extend(start[clean.start + 1..=clean.end].iter().map(|end| end - old_first + new_first));
+            let new_first = merged.order.len() as u32;
+            merged.start.extend(start[clean.start + 1..=clean.end].iter().map(|end| end - old_first + new_first));
             let items = &order[old_first as usize..start[clean.end] as usize];
             match kept {
-                None => new_order.extend_from_slice(items),
-                Some(kept) => kept.extend_with_kept(items, new_order),
+                None => merged.order.extend_from_slice(items),
+                Some(kept) => kept.extend_with_kept(items, &mut merged.order),
             }
         }
     }
 
     /// The island's edges are numbered by their places in `positions`.
-    fn copy_rebuilt(&mut self, members: [&[u32]; 3], positions: &[Vec<u32>; 2], starts: &mut [Vec<u32>; 3]) {
+    fn copy_rebuilt(&mut self, members: [&[u32]; 3], positions: &[Vec<u32>; 2], merged: &mut [Merged; 3]) {
         let [bodies, contacts, joints] = members;
         for &body in bodies {
-            self.place_of[body as usize] = self.bodies.island.len() as u32;
-            self.bodies.island.push(body);
+            self.place_of[body as usize] = merged[0].order.len() as u32;
+            merged[0].order.push(body);
         }
-        self.constraints.island.extend(contacts.iter().map(|&edge| positions[0][edge as usize]));
-        self.joints.island.extend(joints.iter().map(|&edge| positions[1][edge as usize]));
-        for (grouping, starts) in self.groupings_mut().into_iter().zip(starts) {
-            starts.push(grouping.island.len() as u32);
-        }
+        merged[1].order.extend(contacts.iter().map(|&edge| positions[0][edge as usize]));
+        merged[2].order.extend(joints.iter().map(|&edge| positions[1][edge as usize]));
+        merged.iter_mut().for_each(|merged| merged.start.push(merged.order.len() as u32));
     }
 }
 
@@ -177,17 +183,17 @@ mod tests {
     const BODIES: u32 = 200;
 
     /// Removes and inserts a few edges, and replaces those of the `toggled` body.
-    fn edit(edges: &mut Vec<[u32; 2]>, toggled: u32, rng: &mut Rng, touched: &mut Vec<u32>) -> Renumbering {
+    fn edit(edges: &mut Vec<[u32; 2]>, toggled: u32, rng: &mut Rng, changed: &mut Vec<u32>) -> Renumbering {
         let mut kept = Renumbering::default();
         for (old, edge) in std::mem::take(edges).into_iter().map(Some).chain([None]).enumerate() {
             if rng.u8(..60) == 0 {
                 edges.push([rng.u32(..BODIES), rng.u32(..BODIES)]);
-                touched.extend(edges[edges.len() - 1]);
+                changed.extend(edges[edges.len() - 1]);
             }
             let Some(edge) = edge else { break };
             let is_removed = rng.u8(..60) == 0;
             if is_removed || edge.contains(&toggled) {
-                touched.extend(edge);
+                changed.extend(edge);
             } else {
                 kept.keep(old..old + 1, edges.len());
             }
@@ -200,19 +206,19 @@ mod tests {
     fn an_update_gives_what_a_full_build_does_and_names_the_islands_that_it_kept() {
         let mut updates = 0;
         for mut rng in seeds(20) {
-            let mut is_dynamic: Vec<bool> = (0..BODIES).map(|_| rng.u8(..5) > 0).collect();
+            let mut is_member: Vec<bool> = (0..BODIES).map(|_| rng.u8(..5) > 0).collect();
             let mut edges: [Vec<[u32; 2]>; 2] =
                 [70, 15].map(|count| (0..count).map(|_| [rng.u32(..BODIES), rng.u32(..BODIES)]).collect());
             let mut islands = IslandSet::default();
             let mut updater = IslandUpdater::default();
             let mut kept = Renumbering::default();
-            islands.build((0..BODIES).filter(|&body| is_dynamic[body as usize]), edges[0].clone(), edges[1].clone());
+            islands.build((0..BODIES).filter(|&body| is_member[body as usize]), edges[0].clone(), edges[1].clone());
             for _ in 0..30 {
                 let toggled = rng.u32(..BODIES);
-                is_dynamic[toggled as usize] ^= true;
-                let mut touched = vec![toggled];
+                is_member[toggled as usize] ^= true;
+                let mut changed = vec![toggled];
                 let renumberings = edges.each_mut().map(|edges| {
-                    let [first, second] = [toggled, NONE].map(|body| edit(edges, body, &mut rng, &mut touched));
+                    let [first, second] = [toggled, NONE].map(|body| edit(edges, body, &mut rng, &mut changed));
                     let mut both = Renumbering::default();
                     both.compose(&first, &second);
                     both
@@ -221,11 +227,11 @@ mod tests {
                     let edges = &edges[kind];
                     EditedEdges { kept: &renumberings[kind], count: edges.len(), bodies: |k: u32| edges[k as usize] }
                 });
-                let is_dynamic = |body: u32| is_dynamic[body as usize];
+                let is_member = |body: u32| is_member[body as usize];
                 let before = islands.clone();
                 let mut fresh = before.clone();
-                fresh.build((0..BODIES).filter(|&body| is_dynamic(body)), edges[0].clone(), edges[1].clone());
-                if !updater.update(&mut islands, touched.iter().copied(), is_dynamic, contacts, joints, &mut kept) {
+                fresh.build((0..BODIES).filter(|&body| is_member(body)), edges[0].clone(), edges[1].clone());
+                if !updater.update(&mut islands, changed.iter().copied(), is_member, contacts, joints, &mut kept) {
                     assert_eq!(arrays(&islands), arrays(&before));
                     islands = fresh;
                     continue;
@@ -235,7 +241,7 @@ mod tests {
                 assert!((0..BODIES).all(|body| islands.place_of(body) == fresh.place_of(body)));
                 for old in 0..before.count() {
                     let [bodies, ..] = before.members_of(old..old + 1);
-                    let is_clean = !bodies.iter().any(|body| touched.contains(body));
+                    let is_clean = !bodies.iter().any(|body| changed.contains(body));
                     let now = kept.get_range(old..old + 1).map(|new| islands.members_of(new)[0]);
                     assert_eq!(now, is_clean.then_some(bodies));
                 }

@@ -63,7 +63,7 @@ fn churn_in_one_place_plans_only_the_packs_there() -> Result<()> {
         let mut plans = Vec::new();
         for _ in 0..200 {
             world.step(DT)?;
-            plans.push(world.stats().planned_packs);
+            plans.push(world.stats().new_packs);
         }
         assert!(world.stats().packs >= 40);
         assert!(plans.iter().filter(|&&count| count > 0).count() >= 10, "the balls made too few changes");

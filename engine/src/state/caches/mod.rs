@@ -23,7 +23,7 @@ pub(crate) struct Caches {
     /// By body: how far it went in the last step, or zero if it is not active. This wears down clearances and gaps.
     pub travels: Vec<Travel>,
     pub seams: SeamCache,
-    /// The bodies whose status or mass changed since the islands were built.
+    /// The bodies whose status or mass changed since the islands were built, and those jointed to one that woke or slept.
     pub changed_bodies: ChangeLog,
 }
 

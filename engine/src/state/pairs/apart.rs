@@ -60,7 +60,7 @@ impl ApartPairs {
         self.parted.retain(|&key| still_paired(key));
     }
 
-    pub fn place_of(&self, key: PairKey) -> Option<usize> {
+    pub fn index_of(&self, key: PairKey) -> Option<usize> {
         self.ring.binary_search_by_key(&key, |pair| pair.key).ok()
     }
 

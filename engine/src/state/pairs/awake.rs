@@ -6,14 +6,14 @@ use super::pool::Pool;
 use super::record::{ArbiterRecord, Life};
 use crate::state::storage::{ChangeLog, gallop};
 use skerry2d_broadphase::{PairKey, clone_reusing_buffers};
-use skerry2d_solver::{Edge, Renumbering};
+use skerry2d_solver::{Edge, NONE, Renumbering};
 use std::ops::Range;
 
 #[derive(Debug, Default)]
 pub(super) struct AwakeList {
     /// Ascending, as of the last flush.
     pub keys: Vec<PairKey>,
-    /// One for each key.
+    /// One for each key. That of a sensor or an ignored collision has no bodies, and is in no island.
     pub edges: Vec<Edge>,
     /// The keys and slots of those that update every step.
     every_step: Vec<(PairKey, u32)>,
@@ -24,10 +24,10 @@ pub(super) struct AwakeList {
     /// Where the edges went that the islands were built from.
     pub kept: Renumbering,
     /// The bodies of the edges that came or went since then.
-    pub touched_bodies: ChangeLog,
+    pub dirty_bodies: ChangeLog,
 }
 
-clone_reusing_buffers!(AwakeList { keys, edges, every_step, log, every_step_log, kept, touched_bodies });
+clone_reusing_buffers!(AwakeList { keys, edges, every_step, log, every_step_log, kept, dirty_bodies });
 
 /// The buffers that a flush writes into.
 #[derive(Debug, Default)]
@@ -115,7 +115,7 @@ impl AwakeList {
             keys.extend_from_slice(&self.keys[unchanged.clone()]);
             edges.extend_from_slice(&self.edges[unchanged]);
             if self.keys.get(next) == Some(&key) {
-                self.edges[next].bodies.into_iter().for_each(|body| self.touched_bodies.push(body));
+                log_bodies(&self.edges[next], &mut self.dirty_bodies);
                 next += 1;
             }
             while let Some(&entry) = old_every_step.first().filter(|entry| entry.0 <= key) {
@@ -127,9 +127,10 @@ impl AwakeList {
             let mut records = changes.iter().map(|&(_, slot)| (slot, &pool.records[slot as usize]));
             if let Some((slot, record)) = records.find(|(_, record)| record.life == Life::Awake && record.key == key) {
                 keys.push(key);
-                edges.push(pool.edge(slot));
+                let edge = pool.edge(slot);
+                edges.push(edge);
+                log_bodies(&edge, &mut self.dirty_bodies);
                 every_step.extend(record.updates_every_step().then_some((key, slot)));
-                record.bodies.into_iter().for_each(|body| self.touched_bodies.push(body));
             }
         }
         kept.keep(next..self.keys.len(), range.start + keys.len());
@@ -137,6 +138,11 @@ impl AwakeList {
         edges.extend_from_slice(&self.edges[next..range.end]);
         every_step.extend_from_slice(old_every_step);
     }
+}
+
+#[inline]
+fn log_bodies(edge: &Edge, log: &mut ChangeLog) {
+    edge.bodies.into_iter().filter(|&body| body != NONE).for_each(|body| log.push(body));
 }
 
 /// As `Vec::splice`, by block copies.

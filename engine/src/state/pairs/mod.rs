@@ -367,6 +367,11 @@ impl Pairs {
         self.apart.drop_outdated(broadphase);
     }
 
+    /// Has every pair that is apart go through SAT in the next step.
+    pub fn forget_gaps(&mut self) {
+        self.apart.ring.iter_mut().for_each(|pair| pair.gap = f32::MIN);
+    }
+
     /// Follows the end of an arbiter whose parts are still near each other.
     pub fn note_parted(&mut self, key: PairKey) {
         self.apart.parted.push(key);
@@ -379,8 +384,8 @@ impl Pairs {
 
     /// Follows the beginning of an arbiter outside a round, when its pair may still be listed as apart.
     pub fn unlist_apart(&mut self, key: PairKey) {
-        if let Some(place) = self.apart.place_of(key) {
-            self.apart.ring[place].has_begun = true;
+        if let Some(index) = self.apart.index_of(key) {
+            self.apart.ring[index].has_begun = true;
         }
     }
 
@@ -413,7 +418,7 @@ impl Pairs {
     }
 
     /// The pairs that a step may look at: those that are apart, and the awake arbiters.
-    pub fn active_count(&self) -> usize {
+    pub fn live_count(&self) -> usize {
         self.apart.ring.len() + self.apart.parted.len() + self.awake.keys.len()
     }
 }
@@ -437,13 +442,20 @@ impl Pairs {
     }
 
     /// The bodies of the edges that came or went since that build.
-    pub fn touched_bodies(&self) -> &ChangeLog {
-        &self.awake.touched_bodies
+    pub fn dirty_bodies(&self) -> &ChangeLog {
+        &self.awake.dirty_bodies
+    }
+
+    /// Whether any edge has come, gone or moved in a way that the islands must follow.
+    pub fn have_edges_changed(&self) -> bool {
+        let all = 0..self.awake.edges.len();
+        let are_in_place = all.is_empty() || self.awake.kept.get_range(all.clone()) == Some(all);
+        !(are_in_place && self.awake.dirty_bodies.is_empty())
     }
 
     /// Says that the islands have been built from the present edges.
     pub fn forget_edge_changes(&mut self) {
-        self.awake.touched_bodies.clear();
+        self.awake.dirty_bodies.clear();
         self.awake.kept.clear();
         self.awake.kept.keep(0..self.awake.edges.len(), 0);
     }
@@ -457,7 +469,7 @@ impl Pairs {
     }
 
     pub fn is_listed_apart(&self, key: PairKey) -> bool {
-        self.apart.place_of(key).is_some()
+        self.apart.index_of(key).is_some()
     }
 
     pub fn has_counts_of(&self, other: &Self) -> bool {

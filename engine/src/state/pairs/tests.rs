@@ -126,7 +126,7 @@ fn the_awake_list_follows_any_history_and_says_what_it_kept() {
             assert_eq!(pairs.living().count(), model.len());
             let is_reported = |edge: &Edge| {
                 edge.bodies.iter().all(|&body| {
-                    body == skerry2d_solver::NONE || pairs.touched_bodies().entries().unwrap().contains(&body)
+                    body == skerry2d_solver::NONE || pairs.dirty_bodies().entries().unwrap().contains(&body)
                 })
             };
             for (old, edge) in (0..).zip(&before) {

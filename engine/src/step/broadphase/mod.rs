@@ -28,7 +28,7 @@ impl PairFinder {
         // The number of fat boxes that overlap follows the world's history, so it may not decide whether a step is
         // refused. It is only the cue for an exact count, which is never higher.
         let budget = crowding::pair_budget(state);
-        let headroom = budget.checked_sub(state.pairs.active_count());
+        let headroom = budget.checked_sub(state.pairs.live_count());
         if !headroom.is_some_and(|limit| self.search(state, machine, limit)) {
             state.caches.broadphase.reindex();
             crowding::check(state, budget)?;

@@ -32,7 +32,7 @@ pub(super) enum Pass {
 pub(super) struct MergedChunk {
     pairs: Vec<ApartPair>,
     pair_count: usize,
-    /// Places in `pairs`.
+    /// Indices in `pairs`.
     due: Vec<u32>,
     due_count: usize,
 }
@@ -87,7 +87,7 @@ impl MergedChunk {
         &self.pairs[..self.pair_count]
     }
 
-    /// The pairs, and the places of those that are due.
+    /// The pairs, and the indices of those that are due.
     pub fn pairs_and_due(&mut self) -> (&mut [ApartPair], &[u32]) {
         (&mut self.pairs[..self.pair_count], &self.due[..self.due_count])
     }

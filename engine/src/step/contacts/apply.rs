@@ -21,8 +21,8 @@ pub(crate) struct LateTouch {
 pub(super) fn begin_arbiters(state: &mut State, changes: &mut Changes, pass: Pass, late_touches: &mut Vec<LateTouch>) {
     changes.seams.store_in(&mut state.caches);
     let (pairs, _) = changes.apart.pairs_and_due();
-    for (place, new) in &changes.met {
-        let pair = &mut pairs[*place as usize];
+    for (index, new) in &changes.met {
+        let pair = &mut pairs[*index as usize];
         let is_sensor = new.kind == InteractionKind::Sensor;
         // This is asked here, and not in `detect`, since an earlier pair may have woken the body.
         let is_asleep = |body: &u32| state.bodies.status(*body) == Status::Asleep;

@@ -22,7 +22,7 @@ pub(super) struct View<'a> {
 pub(super) struct Changes {
     /// A chunk of pairs that were apart, with their new gaps.
     pub apart: MergedChunk,
-    /// Those of them that have met, each with its place in `apart`.
+    /// Those of them that have met, each with its index in `apart`.
     pub met: Vec<(u32, NewArbiter)>,
     /// The arbiters that go on.
     pub renewals: Vec<Renewal>,
@@ -44,10 +44,10 @@ pub(super) fn apart_pairs(view: &View, chunk: Chunk, pass: Pass, collider: &mut 
     let (pairs, due) = changes.apart.pairs_and_due();
     changes.tested = due.len();
     for batch in due.chunks(Collider::BATCH) {
-        let keys = batch.iter().map(|&place| pairs[place as usize].key);
+        let keys = batch.iter().map(|&index| pairs[index as usize].key);
         let collisions = collider.collide(*level, state, keys, &mut |_| {});
-        for (&place, collision) in batch.iter().zip(collisions) {
-            let pair = &mut pairs[place as usize];
+        for (&index, collision) in batch.iter().zip(collisions) {
+            let pair = &mut pairs[index as usize];
             pair.axis = collision.axis();
             pair.gap = collision.sure_gap();
             if collision.count() == 0 && collision.gap() >= tolerances.slop {
@@ -59,7 +59,7 @@ pub(super) fn apart_pairs(view: &View, chunk: Chunk, pass: Pass, collider: &mut 
                 let constraint = contact_constraint(&state.shapes, key, collision, tolerances);
                 changes
                     .met
-                    .push((place, NewArbiter { key, kind, constraint, drift_budget: view.drift_budget(collision) }));
+                    .push((index, NewArbiter { key, kind, constraint, drift_budget: view.drift_budget(collision) }));
             }
         }
     }

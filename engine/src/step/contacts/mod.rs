@@ -12,8 +12,9 @@
 //! together.
 //!
 //! Each kind is taken a chunk at a time, in two halves. `detect` only reads the state, and lists what has changed in the
-//! chunk. `apply` makes those changes in key order: slots, events, waking and the hook. What `apply` changes is nothing
-//! that `detect` reads for a later chunk, so the size of the chunks cannot change a result.
+//! chunk. `apply` makes those changes in key order: slots, events, waking and the hook. That changes no answer
+//! of `detect` for a later chunk: waking leaves poses and velocities as they are, a sleeper's travel is zero already, and
+//! cached seams are what would be worked out. So the size of the chunks cannot change a result.
 
 mod apart;
 mod apply;
@@ -76,7 +77,7 @@ impl Phase<'_, '_> {
         self.buffers.late_touches.clear();
         edits::examine(self.state, &mut self.finder.new_pairs);
         let new_pairs = self.finder.new_pairs.len();
-        let is_burst = new_pairs > BURST.max(self.state.pairs.active_count());
+        let is_burst = new_pairs > BURST.max(self.state.pairs.live_count());
         if is_burst {
             // Arrays that double their way up leave holes in the heap.
             self.state.pairs.reserve(new_pairs);
@@ -85,13 +86,16 @@ impl Phase<'_, '_> {
 
         self.begin_arbiters(Pass::First);
         self.update_every_step_arbiters();
+        // This wakes the sleepers that a fast kinematic body will strike in this step.
         kinematics.look_ahead(self.state);
-        // Waking a body gives it new proxies, whose pairs it needs before it is solved.
+
+        // Waking a body gives it new proxies, whose pairs it needs before it is solved. In these rounds only pre-solve
+        // can wake more, and no body wakes twice, so they end. Each update takes only the arbiters that are yet to have one.
         while self.state.caches.broadphase.has_changes() && self.find_pairs_of_woken() {
             self.begin_arbiters(Pass::AfterWaking);
             self.update_every_step_arbiters();
         }
-        // If a crowd cut that short, some that it woke have yet to be updated.
+        // If the pair budget cut that short, some that woke have yet to be updated.
         self.update_every_step_arbiters();
         #[cfg(feature = "testing")]
         if self.machine.checks_caches {
@@ -112,7 +116,7 @@ impl Phase<'_, '_> {
         is_burst
     }
 
-    /// Returns `false` if they are a crowd. This step goes on without them, and the next is refused.
+    /// Returns `false` if they are over the pair budget. This step goes on without them, and the next is refused.
     fn find_pairs_of_woken(&mut self) -> bool {
         self.meter.charge(|times| &mut times.contacts);
         let found = self.finder.find_new_pairs(self.state, self.machine).is_ok();

@@ -5,6 +5,8 @@
 //! that nothing carries.
 //!
 //! A chain may be about to lift a load that still stands on the ground. So a load is also weighed against its links alone.
+//!
+//! For example, 500 kg on two crates of 1 kg has a ratio of 250. That passes two of the `DOUBLINGS`, so the boost is 4.
 
 use crate::InteractionKind;
 use crate::state::State;
@@ -13,7 +15,8 @@ use skerry2d_solver::lanes::Float;
 
 /// The mass ratio that the ordinary substeps hold.
 pub(super) const STEEP: f32 = 30.0;
-/// The ratio from which each further doubling is taken.
+/// The ratio from which each further doubling is taken. They are fitted to the heavy-load tests, and not derived. The last
+/// ones are four times apart, as give falls with the square of the boost.
 const DOUBLINGS: [f64; 6] = [STEEP as f64, 80.0, 1.5e3, 6e3, 2.4e4, 9.6e4];
 /// A chain damps nothing, so its load swings past its weight. A load on links counts this many times.
 const LINK_FACTOR: f64 = 4.0;
@@ -31,9 +34,17 @@ pub(super) struct Forecast {
     /// The bodies of the tier in hand, ascending.
     heavy: Vec<u32>,
     /// A union-find over `heavy`, whose sets are the loads.
-    leader: Vec<u32>,
-    /// By leader: the load's mass, and that of what carries it.
-    sums: Vec<[u64; 2]>,
+    parents: Vec<u32>,
+    /// By root.
+    loads: Vec<Load>,
+}
+
+/// Heavy bodies that carry each other. Both sums are in [`MASS_UNITS`].
+#[derive(Clone, Copy, Debug, Default)]
+struct Load {
+    mass: u64,
+    /// The mass of what carries it, once for each contact or joint through which it does.
+    support: u64,
 }
 
 /// What counts as carrying a body.
@@ -74,49 +85,50 @@ impl Forecast {
         // An infinite mass, which is that of anything immovable, saturates to `u64::MAX`.
         let units =
             |body: u32| (f64::from(state.bodies.summaries[body as usize].mass / heaviest) * MASS_UNITS + 1.0) as u64;
-        self.leader.clear();
-        self.leader.extend(0..self.heavy.len() as u32);
-        self.sums.clear();
-        self.sums.extend(self.heavy.iter().map(|&body| [units(body), 0]));
+        self.parents.clear();
+        self.parents.extend(0..self.heavy.len() as u32);
+        self.loads.clear();
+        self.loads.extend(self.heavy.iter().map(|&body| Load { mass: units(body), support: 0 }));
         for (index, &body) in self.heavy.iter().enumerate() {
             // Joints first: one to the ground settles the matter, however many contacts there are.
             let is_pinned = jointed(state, body).any(|other| units(other) == u64::MAX);
-            let counts =
+            let is_carrier =
                 |&other: &u32| carriers == Carriers::All || is_pinned || jointed(state, other).nth(1).is_some();
             let supports = (carriers == Carriers::All && !is_pinned).then(|| beneath(state, body));
             // A wheel bears no more than what it stands on.
-            let through = |wheel: u32| beneath(state, wheel).map(units).reduce(u64::saturating_add).unwrap_or(u64::MAX);
-            let joined = jointed(state, body)
-                .filter(counts)
-                .map(|other| (other, if is_pinned { units(other) } else { units(other).min(through(other)) }));
-            let propped = supports.into_iter().flatten().map(|other| (other, units(other) / slenderness(state, other)));
-            for (carrier, strength) in joined.chain(propped) {
-                let mut root = |index: usize| find_root(&mut self.leader, index as u32) as usize;
+            let ground_under =
+                |wheel: u32| beneath(state, wheel).map(units).reduce(u64::saturating_add).unwrap_or(u64::MAX);
+            let by_joints = jointed(state, body)
+                .filter(is_carrier)
+                .map(|other| (other, if is_pinned { units(other) } else { units(other).min(ground_under(other)) }));
+            let by_contacts =
+                supports.into_iter().flatten().map(|other| (other, units(other) / column_weakness(state, other)));
+            for (carrier, strength) in by_joints.chain(by_contacts) {
+                let mut root = |index: usize| find_root(&mut self.parents, index as u32) as usize;
                 let own = root(index);
                 // A heavy carrier joins the load, with what carries it. Any other adds its strength.
                 let added = match self.heavy.binary_search(&carrier).map(root) {
                     Ok(other) if other == own => continue,
                     Ok(other) => {
-                        self.leader[other] = own as u32;
-                        std::mem::take(&mut self.sums[other])
+                        self.parents[other] = own as u32;
+                        std::mem::take(&mut self.loads[other])
                     }
-                    Err(_) => [0, strength],
+                    Err(_) => Load { mass: 0, support: strength },
                 };
-                self.sums[own] = [0, 1].map(|k| self.sums[own][k].saturating_add(added[k]));
+                let load = &mut self.loads[own];
+                load.mass = load.mass.saturating_add(added.mass);
+                load.support = load.support.saturating_add(added.support);
             }
         }
-        // Sums that were moved to another leader are zero.
-        let ratios = self
-            .sums
-            .iter()
-            .filter(|[_, carriers]| *carriers > 0)
-            .map(|&[load, carriers]| load as f64 / carriers as f64);
+        // Sums that were moved to another root are zero.
+        let ratios =
+            self.sums.iter().filter(|load| load.support > 0).map(|load| load.mass as f64 / load.support as f64);
         ratios.fold(0.0, |most, ratio| if ratio > most { ratio } else { most })
     }
 }
 
 /// How many times less a body bears for being the top of a column, whose buckling load falls with the square of its height.
-fn slenderness(state: &State, top: u32) -> u64 {
+fn column_weakness(state: &State, top: u32) -> u64 {
     let sole_support = |&body: &u32| {
         let mut supports = beneath(state, body);
         supports.next().filter(|_| supports.next().is_none())

@@ -4,7 +4,7 @@ use crate::state::{Joints, Pairs, State};
 use skerry2d_solver::{Edge, EditedEdges, Graph, IslandSet, IslandUpdater, JointOutline, Renumbering};
 
 /// With changes to more bodies than this many, and one in `FEW_SHARE` of all, a full build is quicker than to find out
-/// which islands they touch.
+/// which islands they are in.
 const FEW: usize = 256;
 const FEW_SHARE: usize = 16;
 
@@ -25,7 +25,7 @@ struct JointEdges {
     /// Where the edges of the last list went.
     kept: Renumbering,
     /// The bodies of the joints that came, went or changed.
-    touched_bodies: Vec<u32>,
+    dirty_bodies: Vec<u32>,
     changed: Vec<u32>,
     previous: Vec<(Edge, JointOutline)>,
 }
@@ -33,18 +33,23 @@ struct JointEdges {
 impl IslandGraph {
     /// Follows the state's change logs, or starts afresh unless it `is_built`. Returns whether anything changed.
     pub fn update(&mut self, state: &State, is_built: bool) -> bool {
-        let logs = [&state.caches.changed_bodies, state.pairs.touched_bodies(), &state.joints.changed];
-        if is_built && logs.iter().all(|log| log.is_empty()) {
-            self.kept_islands.clear();
-            self.kept_islands.keep(0..self.islands.count(), 0);
-            return false;
-        }
         let changed_joints = state.joints.changed.entries().filter(|_| is_built);
         match changed_joints {
             Some(changed) => self.joints.update(&state.joints, changed),
             None => self.joints.rebuild(&state.joints),
         }
-        if changed_joints.is_none() || !self.update_touched_islands(state) {
+        // That is so in the first step, after a restore, and when too many joints changed to log.
+        let needs_full_build = changed_joints.is_none();
+        let has_changed = needs_full_build
+            || !state.caches.changed_bodies.is_empty()
+            || !self.joints.dirty_bodies.is_empty()
+            || state.pairs.have_edges_changed();
+        if !has_changed {
+            self.kept_islands.clear();
+            self.kept_islands.keep(0..self.islands.count(), 0);
+            return false;
+        }
+        if needs_full_build || !self.update_dirty_islands(state) {
             self.kept_islands.clear();
             build(&mut self.islands, state, &self.joints.edges);
         }
@@ -54,10 +59,10 @@ impl IslandGraph {
     }
 
     /// Returns `false`, and leaves the islands as they were, if too much has changed.
-    fn update_touched_islands(&mut self, state: &State) -> bool {
+    fn update_dirty_islands(&mut self, state: &State) -> bool {
         let Some(by_edits) = state.caches.changed_bodies.entries() else { return false };
-        let Some(by_contacts) = state.pairs.touched_bodies().entries() else { return false };
-        let by_joints = &self.joints.touched_bodies;
+        let Some(by_contacts) = state.pairs.dirty_bodies().entries() else { return false };
+        let by_joints = &self.joints.dirty_bodies;
         if by_edits.len() + by_contacts.len() + by_joints.len() > FEW + self.islands.body_order().len() / FEW_SHARE {
             return false;
         }
@@ -135,12 +140,16 @@ impl JointEdges {
     /// Lists the `changed` joints afresh, or drops them.
     fn update(&mut self, joints: &Joints, changed: &[u32]) {
         self.kept.clear();
-        self.touched_bodies.clear();
-        if changed.is_empty() {
+        self.dirty_bodies.clear();
+        self.changed.clear();
+        // Most edits, such as a new motor speed or target, leave the edge as it was.
+        let listed =
+            |joint: u32| self.edges.binary_search_by_key(&joint, |(edge, _)| edge.item).map(|k| self.edges[k]).ok();
+        let present = |joint: u32| joints.awake.contains(joint).then(|| joints.edge(joint));
+        self.changed.extend(changed.iter().filter(|&&joint| listed(joint) != present(joint)));
+        if self.changed.is_empty() {
             return self.kept.keep(0..self.edges.len(), 0);
         }
-        self.changed.clear();
-        self.changed.extend_from_slice(changed);
         self.changed.sort_unstable();
         self.changed.dedup();
         std::mem::swap(&mut self.edges, &mut self.previous);
@@ -152,12 +161,12 @@ impl JointEdges {
             self.kept.keep(unchanged.clone(), self.edges.len());
             self.edges.extend_from_slice(&self.previous[unchanged]);
             if let Some((old, _)) = self.previous.get(next).filter(|(edge, _)| edge.item == joint) {
-                self.touched_bodies.extend(old.bodies);
+                self.dirty_bodies.extend(old.bodies);
                 next += 1;
             }
             if joints.awake.contains(joint) {
                 self.edges.push(joints.edge(joint));
-                self.touched_bodies.extend(joints.bodies(joint));
+                self.dirty_bodies.extend(joints.bodies(joint));
             }
         }
         self.kept.keep(next..self.previous.len(), self.edges.len());

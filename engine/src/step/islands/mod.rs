@@ -1,7 +1,16 @@
 //! Phase 3: groups the awake bodies into islands, chooses their boosts, and cuts them into packs.
 //!
-//! The result is the plan. It is a function of the state, but is kept from step to step and follows the state's change
-//! logs: an island whose edges did not change keeps its place in its pack, and that pack its colouring.
+//! The result is the plan. It is a function of the state, but is kept from step to step: an island that is not *dirty*
+//! stays in its pack, and a pack with no dirty island keeps its colouring.
+//!
+//! A pack keeps its bodies' indices, its arbiters' slots, which rows each joint has, whether a motor runs, and the colours.
+//! It reads all else afresh in each step: poses, masses, manifolds and the joints' numbers. Three logs cover what it keeps:
+//!
+//! | Log | Written when | Makes dirty |
+//! |---|---|---|
+//! | `Caches::changed_bodies` | A body's status or mass changes | Its island |
+//! | `Pairs::dirty_bodies` | An arbiter begins, ends, wakes, sleeps, or starts or stops being ignored | Its bodies' islands |
+//! | `Joints::changed` | A joint is added, edited or removed, wakes or sleeps | Its bodies' islands, if its edge or rows differ |
 
 mod boosts;
 mod forecast;
@@ -48,7 +57,7 @@ impl Plan {
         }
         let has_new_boosts = self.boosts.choose(state, islands);
         if has_changed || has_new_boosts {
-            stats.planned_packs = self.packs.update(&self.graph, &self.boosts, &state.bodies, machine.pack_size);
+            stats.new_packs = self.packs.update(&self.graph, &self.boosts, &state.bodies, machine.pack_size);
             self.waves.form(self.packs.jobs(), machine);
         }
 

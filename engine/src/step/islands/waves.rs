@@ -16,15 +16,16 @@ const WORTH_SHARING: u32 = 4000;
 /// The packs in a wave for each thread: enough that the wait for the last of them hardly counts.
 const PACKS_PER_THREAD: u64 = 32;
 
+/// One wave's jobs.
 #[derive(Debug)]
-struct Wave {
+struct Span {
     jobs: Range<usize>,
     first_is_giant: bool,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Waves {
-    waves: Vec<Wave>,
+    waves: Vec<Span>,
     /// The order in which to start the jobs, wave by wave.
     order: Vec<u32>,
     are_shared: bool,
@@ -56,7 +57,7 @@ impl Waves {
                 sort(&mut self.order[range.clone()], jobs, machine);
                 // A giant needs help only if it is more than one thread's share of its wave.
                 let first = u64::from(jobs[self.order[range.start] as usize].work);
-                self.waves.push(Wave { jobs: range, first_is_giant: first >= giant && first * threads > work });
+                self.waves.push(Span { jobs: range, first_is_giant: first >= giant && first * threads > work });
                 work = 0;
             }
         }
@@ -76,7 +77,7 @@ impl Waves {
     }
 
     pub fn batch(&self, wave: usize) -> Batch<'_> {
-        let Wave { jobs, first_is_giant } = &self.waves[wave];
+        let Span { jobs, first_is_giant } = &self.waves[wave];
         Batch {
             order: &self.order[jobs.clone()],
             first_is_giant: *first_is_giant,

@@ -11,10 +11,11 @@ pub(super) use settling::is_quiet;
 
 use super::machine::Machine;
 use crate::state::State;
-use crate::sweeps::FastKinematics;
+use crate::sweeps::{Attempt, FastKinematics};
 use skerry2d_solver::{Batch, Graph, Handoff, Pack, PackResults, StepInputs, Workers};
 use std::ops::Range;
 
+/// A pack, as it is handed to a worker.
 #[derive(Debug, Default)]
 pub(super) struct Job {
     pub pack: Pack,
@@ -44,10 +45,11 @@ pub(super) struct Solver {
 }
 
 impl Solver {
-    /// Solves a wave. Its jobs keep the buffers that they borrow until [`exchange_buffers`](Self::exchange_buffers).
+    /// Solves a wave. Its jobs keep the buffers that they borrow until [`reclaim_buffers`](Self::reclaim_buffers).
     pub fn solve(&mut self, wave: Wave, state: &State, machine: &Machine, kinematics: &FastKinematics) {
         let Wave { graph, jobs, range, batch, is_shared } = wave;
-        self.exchange_buffers(&mut jobs[range]);
+        // Between waves the jobs hold empty buffers, so this lends them the spare ones.
+        self.swap_buffers(&mut jobs[range]);
         let inputs = inputs_of(state);
         let workers = if is_shared { &machine.workers } else { &Workers::Inline };
         self.handoff.run(workers, jobs, batch, |Job { pack, report, .. }, next, worker| {
@@ -55,10 +57,10 @@ impl Solver {
 
             // If a jointed body's path runs into a wall, the pack is solved once more, with a contact there.
             report.sweeps.retry.clear();
-            report.check_paths(pack, state, graph.islands, kinematics, true);
+            report.check_paths(pack, state, graph.islands, kinematics, Attempt::First);
             if report.sweeps.retry.is_needed() {
                 pack.solve_again(machine.level, &inputs, &mut report.sweeps.retry.extra, worker);
-                report.check_paths(pack, state, graph.islands, kinematics, false);
+                report.check_paths(pack, state, graph.islands, kinematics, Attempt::Retry);
                 report.notices.impacts.extend(report.sweeps.retry.impacts());
             }
 
@@ -69,8 +71,12 @@ impl Solver {
         });
     }
 
-    /// Lends the spare buffers to a wave's jobs, or takes them back.
-    pub fn exchange_buffers(&mut self, jobs: &mut [Job]) {
+    /// Takes the buffers back from a wave that has been merged.
+    pub fn reclaim_buffers(&mut self, jobs: &mut [Job]) {
+        self.swap_buffers(jobs);
+    }
+
+    fn swap_buffers(&mut self, jobs: &mut [Job]) {
         self.spare.resize_with(self.spare.len().max(jobs.len()), Default::default);
         for (job, (results, report)) in jobs.iter_mut().zip(&mut self.spare) {
             std::mem::swap(&mut job.pack.results, results);

@@ -5,7 +5,7 @@
 use super::strain::StrainGauge;
 use crate::settings::Rules;
 use crate::state::{Clearance, HeldBoost, State};
-use crate::sweeps::{FastKinematics, ImpactRecord, Prefilter};
+use crate::sweeps::{Attempt, FastKinematics, ImpactRecord, Prefilter};
 use crate::tolerances::{is_sound, pose_rounding};
 use glam::Vec2;
 use skerry2d_broadphase::Aabb;
@@ -74,12 +74,12 @@ impl Report {
         state: &State,
         islands: &IslandSet,
         kinematics: &FastKinematics,
-        may_retry: bool,
+        attempt: Attempt,
     ) {
         self.notices.clear();
         self.check_bodies(pack, state);
         self.sweeps.add_slow_bodies(pack, state, islands, kinematics, &self.notices.diverged);
-        self.sweeps.sweep(pack, state, kinematics, may_retry, &mut self.notices.flights);
+        self.sweeps.sweep(pack, state, kinematics, attempt, &mut self.notices.flights);
     }
 
     /// Puts the bodies that diverged back where they were, and lists the fast ones.

@@ -3,8 +3,12 @@
 //! Strain is a give over the size of the bodies. The measures are means over the island, because all of the island pays
 //! for a boost. Give falls with the square of the boost. So an island that shows strain `e` at boost `b` would show the
 //! tolerated strain `t` at `b sqrt(e / t)`, and a steady load asks for that same boost whatever it has now.
+//!
+//! For example, discs that overlap by 8% of their width need a boost of 2 if 2% is tolerated. At that boost they overlap by
+//! 2%, and so go on needing 2.
 
 use crate::state::{HeldBoost, State};
+use crate::tolerances::DEEPEST_SHARE;
 use glam::{DVec2, Vec2};
 use skerry2d_solver::lanes::Float;
 use skerry2d_solver::{BodyState, IslandSet, JointError, Pack};
@@ -150,25 +154,25 @@ impl StrainGauge {
         self.readings.clear();
         for (island, (_, places)) in pack.island_places(islands).enumerate() {
             let origin: DVec2 = poses[places.start].center;
-            let drift = poses[places.start].velocity;
-            let mut reading = Reading { climb: up.dot(drift), ..Reading::default() };
+            let first_velocity = poses[places.start].velocity;
+            let mut reading = Reading { climb: up.dot(first_velocity), ..Reading::default() };
             for (&body, pose) in bodies[places.clone()].iter().zip(&poses[places]) {
                 let props = &state.bodies.props[body as usize];
                 let offset = (pose.center - origin).as_vec2();
-                let place = Vec2::new(up.perp_dot(offset), up.dot(offset));
-                // A body's safe travel is a quarter of its thickness.
-                let thickness = 4.0 * props.safe_travel.at_most(pose.radius);
+                let position = Vec2::new(up.perp_dot(offset), up.dot(offset));
+                // A body's safe travel is a share of half its thickness.
+                let thickness = (2.0 / DEEPEST_SHARE) * props.safe_travel.at_most(pose.radius);
                 reading.weight += gravity * props.gravity_scale.abs() * pose.inverse_mass.reciprocal_or_zero();
                 reading.mass += pose.inverse_mass.reciprocal_or_zero();
                 reading.radii += pose.radius;
-                let velocity = pose.velocity - drift;
+                let velocity = pose.velocity - first_velocity;
                 reading.velocities += Vec2::new(up.perp_dot(velocity), up.dot(velocity));
                 reading.squared_speeds += velocity.length_squared();
                 reading.area += std::f32::consts::SQRT_2 * pose.radius * thickness;
-                reading.low = reading.low.min(place);
-                reading.high = reading.high.max(place);
+                reading.low = reading.low.min(position);
+                reading.high = reading.high.max(position);
                 let BodyState { inverse_mass, inverse_inertia, radius, .. } = *pose;
-                let height = place.y;
+                let height = position.y;
                 let levers = [0.0; 2];
                 self.members.push(Member { island, inverse_mass, thickness, radius, height, inverse_inertia, levers });
             }
@@ -186,7 +190,7 @@ impl StrainGauge {
             let own = &self.members[a.min(b)];
             let reading = &mut self.readings[own.island];
             let load = (first + second).at_most(MOST_WEIGHTS * reading.weight);
-            let (give, thickness) = match self.members.get(a.max(b)) {
+            let (inverse_mass, thickness) = match self.members.get(a.max(b)) {
                 Some(other) => (own.inverse_mass + other.inverse_mass, own.thickness.at_most(other.thickness)),
                 None => {
                     if load > 0.0 {
@@ -197,8 +201,8 @@ impl StrainGauge {
                     (0.25 * own.inverse_mass, own.thickness)
                 }
             };
-            // A spring of frequency `omega` gives by `load / (m omega^2)`, and `give` is the `1 / m`.
-            let overlap = (TURNING_GIVE * load * give * compliance).at_most(-result.separation).at_least(0.0);
+            // A spring of frequency `omega` gives by `load / (m omega^2)`.
+            let overlap = (TURNING_GIVE * load * inverse_mass * compliance).at_most(-result.separation).at_least(0.0);
             reading.overlaps.sum += overlap / thickness;
             reading.overlaps.count += f32::from(load > 0.0);
         }
@@ -267,10 +271,11 @@ impl Reading {
         // It must rise. The give goes with the inverse square of the boost, so a rise by a share takes back twice that
         // share of it.
         let [overlap, gap] = [contact_strain, joint_strain].map(|strain| 2.0 * strain * length);
-        let gently = meter / (overlap / LIFT_SPEEDS[0] + gap / LIFT_SPEEDS[1]);
+        // The share a second by which it may rise, and lift the load no faster than `LIFT_SPEEDS`.
+        let gentle_rate = meter / (overlap / LIFT_SPEEDS[0] + gap / LIFT_SPEEDS[1]);
         // The end of what sags sinks about twice as fast as its middle.
         let sinking = -2.0 * (self.climb + mean_velocity.y).only(needed > FAR_TOO_SOFT * boost);
-        let rate = gently.at_least(sinking / (overlap + gap)).at_least(LEAST_RISE_RATE);
+        let rate = gentle_rate.at_least(sinking / (overlap + gap)).at_least(LEAST_RISE_RATE);
         HeldBoost { factor: (boost * (1.0 + (rate * elapsed).at_most(MOST_RISE))).at_most(rung(wanted)), wanted }
     }
 

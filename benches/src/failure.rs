@@ -1,10 +1,8 @@
-//! How a command ends early, and with which exit status.
+//! How a command ends early.
 
-use crate::output;
 use skerry2d::scene::{SceneError, SceneErrorKind};
 use std::fmt::Display;
 use std::path::Path;
-use std::process::ExitCode;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -29,16 +27,6 @@ impl Failure {
             Self::Failed(cause) => Self::Failed(format!("{place}: {cause}")),
             other => other,
         }
-    }
-
-    pub fn report(self) -> ExitCode {
-        let (status, cause) = match self {
-            Self::Failed(cause) => (1, cause),
-            Self::BadInput(cause) => (2, cause),
-            Self::ReaderLeft => return ExitCode::SUCCESS,
-        };
-        output::remark(&format!("error: {cause}"));
-        ExitCode::from(status)
     }
 }
 

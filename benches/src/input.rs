@@ -3,6 +3,7 @@
 use crate::failure::{Failure, Outcome};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use skerry2d::scene::files;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -25,21 +26,12 @@ pub fn read_json<T: DeserializeOwned>(file: &Path, newest: u32, expected: &str) 
         version: u32,
     }
 
-    let text = decode(&read(file, MAX_JSON_BYTES)?);
+    // PowerShell redirects output as UTF-16, or with a byte-order mark.
+    let text = files::decode(&read(file, MAX_JSON_BYTES)?).text;
     let refuse = |error| Failure::bad_file(file, format!("this is not {expected}: {error}"));
     let Versioned { version } = serde_json::from_str(&text).map_err(refuse)?;
     if version > newest {
         return Err(Failure::bad_file(file, format!("format version {version} needs a newer release")));
     }
     serde_json::from_str(&text).map_err(refuse)
-}
-
-/// PowerShell redirects output as UTF-16, or with a byte-order mark.
-fn decode(bytes: &[u8]) -> String {
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => {
-            String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect::<Vec<_>>())
-        }
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-    }
 }

@@ -7,6 +7,7 @@ mod checkpoint;
 mod cli;
 mod failure;
 mod input;
+mod options;
 mod output;
 mod pictures;
 mod run;
@@ -26,7 +27,7 @@ use std::process::ExitCode;
 #[doc(hidden)]
 pub fn main() -> ExitCode {
     let command = Cli::parse().command.unwrap_or_else(|| Command::Run(run::Arguments::parse_from(["run"])));
-    dispatch(command).map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+    dispatch(command).map_or_else(output::report, |()| ExitCode::SUCCESS)
 }
 
 fn dispatch(command: Command) -> Outcome {

@@ -3,9 +3,11 @@
 use crate::failure::{Failure, Outcome};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
-use std::fs::{self, File};
+use skerry2d::scene::files;
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 /// A closed pipe is no error, so that the command still writes its files and gives its verdict.
 pub fn print(text: &str) -> Outcome {
@@ -25,6 +27,17 @@ pub fn json_line(value: &impl Serialize) -> Outcome<String> {
 /// Writes a line to standard error, if there is one.
 pub fn remark(line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Prints the cause, and gives the exit status.
+pub fn report(failure: Failure) -> ExitCode {
+    let (status, cause) = match failure {
+        Failure::Failed(cause) => (1, cause),
+        Failure::BadInput(cause) => (2, cause),
+        Failure::ReaderLeft => return ExitCode::SUCCESS,
+    };
+    remark(&format!("error: {cause}"));
+    ExitCode::from(status)
 }
 
 pub fn hex(hash: u64) -> String {
@@ -48,39 +61,15 @@ pub struct Destination {
 impl Destination {
     /// Tries the place at once, so that a slip in its name does not cost a long run.
     pub fn new(path: &Path) -> Outcome<Self> {
-        // Following links keeps the rename from replacing one.
-        let destination = Self { path: fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()) };
         if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
             return Err(Failure::bad_file(path, "this is a folder"));
         }
-        if let Some(temporary) = destination.temporary() {
-            let tried = File::create_new(&temporary).map(drop).and_then(|()| fs::remove_file(&temporary));
-            tried.map_err(|error| Failure::bad_file(path, error))?;
-        }
-        Ok(destination)
+        files::check_replaceable(path).map_err(|error| Failure::bad_file(path, error))?;
+        Ok(Self { path: path.to_owned() })
     }
 
     pub fn write(&self, bytes: &[u8]) -> Outcome {
-        let written = match self.temporary() {
-            None => fs::write(&self.path, bytes),
-            Some(temporary) => File::create_new(&temporary)
-                .and_then(|file| self.fill(file, bytes))
-                .and_then(|()| fs::rename(&temporary, &self.path))
-                .inspect_err(|_| drop(fs::remove_file(&temporary))),
-        };
-        written.map_err(|error| Failure::Failed(format!("{}: {error}", self.path.display())))
-    }
-
-    /// The new file takes the permissions of the one that it will replace.
-    fn fill(&self, mut file: File, bytes: &[u8]) -> io::Result<()> {
-        fs::metadata(&self.path).map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
-        file.write_all(bytes).and_then(|()| file.sync_all())
-    }
-
-    /// `None` for a pipe or a device, which is written in place.
-    fn temporary(&self) -> Option<PathBuf> {
-        let special = self.path.exists() && !self.path.is_file();
-        (!special).then(|| self.path.with_added_extension(format!("{}.tmp", std::process::id())))
+        files::replace(&self.path, bytes).map_err(|error| Failure::Failed(format!("{}: {error}", self.path.display())))
     }
 }
 

@@ -1,8 +1,8 @@
 //! `skerry run`: simulates one scene.
 
 use crate::checkpoint;
-use crate::cli::{self, Level};
 use crate::failure::{Failure, Outcome};
+use crate::options::{self, Level};
 use crate::output::{self, Destination, hex};
 use crate::pictures::{self, Pictures};
 use crate::simulation::{self, Simulation};
@@ -21,13 +21,13 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
     /// The threads in all [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = cli::threads)]
+    #[arg(long, value_name = "N", value_parser = options::threads)]
     threads: Option<usize>,
     /// The vector width, which never changes the result
     #[arg(long, value_name = "LEVEL", default_value = "best", ignore_case = true)]
     simd: Level,
     /// Multiply a built-in scene's bodies by about this
-    #[arg(long, value_name = "N", value_parser = cli::scale)]
+    #[arg(long, value_name = "N", value_parser = options::scale)]
     scale: Option<f64>,
     /// Print one JSON object
     #[arg(long)]
@@ -62,7 +62,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let pictures = Pictures::new(&arguments.pictures)?;
     let save = arguments.save.as_deref().map(Destination::new).transpose()?;
     let scene = simulation::load(&arguments.scene, arguments.scale)?;
-    let mut simulation = Simulation::new(&scene, cli::settings(arguments.threads, arguments.simd))?;
+    let mut simulation = Simulation::new(&scene, options::settings(arguments.threads, arguments.simd))?;
     let origin = simulation.world.state_hash();
     arguments.resume.as_deref().map_or(Ok(()), |saved| checkpoint::resume(&mut simulation, saved))?;
     let steps = arguments.steps.unwrap_or(scene.steps().saturating_sub(simulation.step));
@@ -73,7 +73,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let timing = match play(&mut simulation, steps, trace, &name) {
         // The steps that led to a failure are the ones most worth seeing.
         Err(failure @ Failure::Failed(_)) => {
-            pictures.write(start, &simulation, &name).unwrap_or_else(|also| _ = also.report());
+            pictures.write(start, &simulation, &name).unwrap_or_else(|also| _ = output::report(also));
             return Err(failure.within(&name));
         }
         played => played?,

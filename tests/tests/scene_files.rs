@@ -225,6 +225,8 @@ fn files_as_people_save_them_read_like_clean_ones() {
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
         utf16(FIXTURE, u16::to_le_bytes),
+        utf16(FIXTURE, u16::to_be_bytes),
+        format!("\u{FEFF}{marked}").into_bytes(),
         marked.into_bytes(),
         edited("\n", "\r\n"),
         edited("\n", " // a \"note\", [/*\r"),
@@ -242,6 +244,17 @@ fn files_as_people_save_them_read_like_clean_ones() {
     for (k, form) in forms.iter().enumerate() {
         assert_eq!(written(&build(form).unwrap_or_else(|error| panic!("form {k}: {error}")).0), clean, "form {k}");
     }
+}
+
+#[test]
+fn bytes_that_are_not_text_are_never_read_as_a_name() {
+    let utf32: Vec<u8> = "\u{FEFF}{}".chars().flat_map(|character| u32::from(character).to_le_bytes()).collect();
+    for (bytes, line) in [(&b"// caf\xE9\n{\"bodies\": [{\"name\": \"caf\xE9\"}]}"[..], 2), (&utf32, 1)] {
+        let error = Scene::from_bytes(bytes).unwrap_err();
+        assert!(error.line() == Some(line) && error.to_string().contains("save the file as UTF-8"), "{error}");
+    }
+    let spelled_out = [b"// caf\xE9\n", "{\"bodies\": [{\"name\": \"\u{FFFD}\"}]}".as_bytes()].concat();
+    assert!(build(spelled_out).unwrap().1.body("\u{FFFD}").is_some());
 }
 
 #[test]
@@ -349,6 +362,26 @@ fn files_are_replaced_whole_and_named_in_errors() {
     for error in [scene.save(&nowhere).unwrap_err(), Scene::load(&nowhere).unwrap_err()] {
         assert!(matches!(error.kind(), SceneErrorKind::Io(_)) && error.file() == Some(&nowhere), "{error}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn saving_keeps_permissions_and_links() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = empty_folder("permissions");
+    let mode = |name: &str| fs::metadata(folder.join(name)).unwrap().permissions().mode() & 0o777;
+    let scene = Scene::from_bytes(FIXTURE.as_bytes()).unwrap();
+
+    fs::write(folder.join("old.json"), "{}").unwrap();
+    scene.save(folder.join("new.json")).unwrap();
+    assert_eq!(mode("new.json"), mode("old.json"), "a new file follows the umask");
+
+    fs::set_permissions(folder.join("old.json"), fs::Permissions::from_mode(0o606)).unwrap();
+    symlink("old.json", folder.join("link.json")).unwrap();
+    scene.save(folder.join("link.json")).unwrap();
+    assert!(folder.join("link.json").is_symlink());
+    assert_eq!(mode("old.json"), 0o606);
+    assert_eq!(fs::read_to_string(folder.join("old.json")).unwrap(), scene.as_json());
 }
 
 /// Damages the bytes, or else swaps a number for an awkward one, which reaches past the parser.

@@ -1,7 +1,7 @@
 //! One timed run. Each has a process to itself, so that its peak memory is its own and it inherits no warm heap.
 
-use crate::cli::{self, Level};
 use crate::failure::{Failure, Outcome};
+use crate::options::{self, Level};
 use crate::output::{self, hex};
 use crate::simulation::Simulation;
 use crate::timing::{Phases, Timing, milliseconds};
@@ -16,7 +16,7 @@ use std::process::{Command, Output, Stdio};
 pub struct Arguments {
     #[arg(value_parser = clap::value_parser!(u64).range(2..))]
     pub steps: u64,
-    #[arg(value_parser = cli::threads)]
+    #[arg(value_parser = options::threads)]
     pub threads: usize,
     pub simd: Level,
 }
@@ -69,7 +69,7 @@ pub fn serve(arguments: &Arguments) -> Outcome {
     io::stdin().read_to_end(&mut text).map_err(|error| Failure::Failed(format!("standard input: {error}")))?;
     let scene = Scene::from_bytes(&text)?;
     drop(text);
-    let simulation = Simulation::new(&scene, cli::settings(Some(arguments.threads), arguments.simd))?;
+    let simulation = Simulation::new(&scene, options::settings(Some(arguments.threads), arguments.simd))?;
     drop(scene);
     output::print(&output::json_line(&measure(simulation, arguments.steps)?)?)
 }

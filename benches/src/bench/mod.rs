@@ -6,8 +6,8 @@ mod plot;
 mod results;
 mod tables;
 
-use crate::cli::{self, Level};
 use crate::failure::{Failure, Outcome};
+use crate::options::{self, Level};
 use crate::output::{self, Destination};
 use crate::{scenes, simulation};
 use baseline::Baseline;
@@ -22,7 +22,7 @@ pub struct Arguments {
     #[arg(value_name = "SCENE")]
     scenes: Vec<PathBuf>,
     /// The thread counts, such as 1,2,4 [default: doubling from 1 up to the number of cores]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = cli::threads)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = options::threads)]
     threads: Vec<usize>,
     /// The steps in each run, of which the first is not timed [default: the scene's]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(2..))]
@@ -34,7 +34,7 @@ pub struct Arguments {
     #[arg(long, value_name = "LEVEL", default_value = "best", ignore_case = true)]
     simd: Level,
     /// Multiply the built-in scenes' bodies by about this
-    #[arg(long, value_name = "N", value_parser = cli::scale)]
+    #[arg(long, value_name = "N", value_parser = options::scale)]
     scale: Option<f64>,
     /// Print one JSON object, which --baseline can read
     #[arg(long, conflicts_with = "csv")]

@@ -1,6 +1,6 @@
 //! Which part of a world to show.
 
-use super::drawing_failed;
+use super::common::drawing_failed;
 use crate::failure::Outcome;
 use skerry2d::draw::{Coloring, DrawOptions, Figure, Subject};
 use skerry2d::{BodyType, DVec2, World};

@@ -1,7 +1,7 @@
 //! A world as filled and stroked paths in pixels, which PNG and SVG then draw alike.
 
 use super::clip::clip;
-use super::drawing_failed;
+use super::common::drawing_failed;
 use super::framing::{Framing, Region};
 use crate::failure::Outcome;
 use skerry2d::draw::{Class, Coloring, DrawOptions, Figure, Item, Subject};

@@ -1,59 +1,23 @@
 //! `skerry run --picture` and `--replay`.
 
+mod arguments;
 mod clip;
+mod common;
 mod framing;
 mod marks;
 mod png;
 mod replay;
 mod svg;
 
+pub use arguments::Arguments;
+
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, Destination};
 use crate::simulation::Simulation;
-use clap::{Args, ValueEnum};
-use framing::{Framing, Region};
+use arguments::ColorBy;
+use framing::Framing;
 use skerry2d::draw::Coloring;
 use std::path::{Path, PathBuf};
-
-const BACKGROUND: [u8; 4] = [0x14, 0x18, 0x21, 0xff];
-
-#[derive(Args)]
-#[group(skip)]
-#[command(group = clap::ArgGroup::new("drawn").multiple(true))]
-pub struct Arguments {
-    /// Draw the last step, as FILE.png or FILE.svg
-    #[arg(long, value_name = "FILE", group = "drawn")]
-    pub picture: Option<PathBuf>,
-    /// Write a web page that plays the run
-    #[arg(long, value_name = "FILE.html", group = "drawn")]
-    pub replay: Option<PathBuf>,
-    /// Thin the replay's frames to keep its file within this many megabytes
-    #[arg(long, value_name = "MB", default_value = "50", value_parser = megabytes, requires = "replay")]
-    replay_limit: f64,
-    /// What gives bodies their colours in the picture, and at first in the replay
-    #[arg(long, value_name = "WHAT", default_value = "island", ignore_case = true, requires = "drawn")]
-    color_by: ColorBy,
-    /// The part of the world to show [default: around the bodies that can move]
-    #[arg(long, value_name = "LEFT,BOTTOM,RIGHT,TOP", value_parser = Region::parse)]
-    #[arg(allow_hyphen_values = true, requires = "drawn")]
-    view: Option<Region>,
-}
-
-#[derive(Clone, Copy, ValueEnum, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-enum ColorBy {
-    /// Bodies that touch or are jointed share a colour
-    Island,
-    /// Awake or asleep
-    Sleep,
-    /// Static, kinematic or dynamic
-    Type,
-}
-
-/// Browsers refuse a text of more than 512 MiB.
-fn megabytes(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|size| (0.1..=500.0).contains(size)).ok_or("expected a number from 0.1 to 500")
-}
 
 /// The files that are to be drawn.
 pub struct Pictures<'a> {
@@ -110,18 +74,4 @@ impl<'a> Pictures<'a> {
 
 fn ends_in(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
-
-/// Text for HTML or XML. A character that XML forbids becomes U+FFFD.
-fn escaped(text: &str) -> String {
-    let escape = |character| match character {
-        '<' | '>' | '&' | '"' | '\'' | '\t' | '\n' | '\r' => format!("&#{};", u32::from(character)),
-        '\0'..' ' | '\u{fffe}' | '\u{ffff}' => '\u{fffd}'.into(),
-        _ => character.into(),
-    };
-    text.chars().map(escape).collect()
-}
-
-fn drawing_failed(cause: impl std::fmt::Display) -> Failure {
-    Failure::Failed(format!("cannot draw the world: {cause}"))
 }

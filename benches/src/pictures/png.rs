@@ -1,7 +1,7 @@
 //! Marks as a PNG image.
 
+use super::common::{BACKGROUND, drawing_failed};
 use super::marks::{Color, Mark, Sheet};
-use super::{BACKGROUND, drawing_failed};
 use crate::failure::Outcome;
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 

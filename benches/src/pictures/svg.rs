@@ -1,7 +1,7 @@
 //! Marks as an SVG image, in which a named body's shapes have its name as their title.
 
+use super::common::{BACKGROUND, escaped};
 use super::marks::{Color, Mark, Sheet};
-use super::{BACKGROUND, escaped};
 use crate::failure::Outcome;
 use crate::simulation::Simulation;
 use skerry2d::DVec2;

@@ -5,7 +5,7 @@ mod runner;
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, Destination, hex};
-use crate::{cli, simulation};
+use crate::{options, simulation};
 use clap::Args;
 use record::Record;
 use runner::{Runner, Way};
@@ -20,10 +20,10 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
     /// The thread counts to compare with one thread
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = cli::threads, default_value = "2,3,8")]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = options::threads, default_value = "2,3,8")]
     threads: Vec<usize>,
     /// Multiply a built-in scene's bodies by about this
-    #[arg(long, value_name = "N", value_parser = cli::scale)]
+    #[arg(long, value_name = "N", value_parser = options::scale)]
     scale: Option<f64>,
     /// Keep the hash of every step
     #[arg(long, value_name = "FILE")]

@@ -1,7 +1,7 @@
 //! The ways of running a scene that must all agree, and how to say where two do not.
 
-use crate::cli::{self, Level};
 use crate::failure::{Failure, Outcome};
+use crate::options::{self, Level};
 use crate::output::hex;
 use crate::simulation::Simulation;
 use crate::trace::BodyState;
@@ -43,7 +43,7 @@ impl Way {
     }
 
     fn build(self, scene: &Scene) -> Outcome<Simulation> {
-        Simulation::new(scene, cli::settings(Some(self.threads), self.level))
+        Simulation::new(scene, options::settings(Some(self.threads), self.level))
     }
 }
 

@@ -1,10 +1,9 @@
 //! A body, from its record and back.
 
-use super::build::Ids;
 use super::error::{Result, SceneError};
+use super::numbering::{Ids, Numbering};
 use super::records::{BodyRecord, ShapeRecord};
 use super::values::{Whole, Word, changed, set};
-use super::write::Numbering;
 use crate::builders::MassSource;
 use crate::{Body, BodyType, MassProperties};
 use glam::Vec2;

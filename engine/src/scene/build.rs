@@ -1,57 +1,14 @@
 //! Makes a world from a scene.
 
 use super::error::{Result, SceneError};
-use super::records::{CompoundRecord, GroupRecord};
-use super::values::{Index, Whole};
-use super::{Scene, Script};
-use crate::{Body, BodyId, Compound, CompoundId, Error, GroupId, InteractionGroup, Settings, World};
+use super::numbering::Ids;
+use super::read::Parsed;
+use super::script::Script;
+use crate::{Body, Compound, Error, InteractionGroup, Settings, World};
+use std::path::PathBuf;
 
-/// The id of each item of the scene's lists.
-#[derive(Default)]
-pub struct Ids {
-    groups: Vec<GroupId>,
-    compounds: Vec<CompoundId>,
-    pub bodies: Vec<BodyId>,
-}
-
-impl Ids {
-    /// Ids of no world, with which a scene can be checked.
-    pub fn stand_ins(scene: &Scene) -> Self {
-        Self {
-            groups: (0..scene.groups.len() as u64).map(GroupId::from_bits).collect(),
-            compounds: (0..scene.compounds.len() as u64).map(CompoundId::from_bits).collect(),
-            bodies: (0..scene.bodies.len() as u64).map(BodyId::from_bits).collect(),
-        }
-    }
-
-    pub fn group(&self, index: Option<Index>, key: &str) -> Result<Option<GroupId>> {
-        look_up(&self.groups, "group", index).map_err(|error| error.within(key))
-    }
-
-    pub fn compound(&self, index: Option<Index>, key: &str) -> Result<Option<CompoundId>> {
-        look_up(&self.compounds, "compound", index).map_err(|error| error.within(key))
-    }
-}
-
-fn look_up<T: Copy>(ids: &[T], noun: &str, index: Option<Index>) -> Result<Option<T>> {
-    let Some(Whole(index)) = index else { return Ok(None) };
-    let missing = || format!("there is no {noun} {index}: `{noun}s` has {}, counted from 0", ids.len());
-    ids.get(index as usize).map(|&id| Some(id)).ok_or_else(|| SceneError::invalid(missing()))
-}
-
-impl GroupRecord {
-    pub fn to_group(&self, ids: &Ids) -> Result<InteractionGroup> {
-        Ok(InteractionGroup { parent: ids.group(self.parent, "parent")?, ignore: self.ignore.unwrap_or_default() })
-    }
-}
-
-impl CompoundRecord {
-    pub fn to_compound(&self, ids: &Ids) -> Result<Compound> {
-        Ok(Compound { parent: ids.compound(self.parent, "parent")?, group: ids.group(self.group, "group")? })
-    }
-}
-
-pub fn build(scene: &Scene, settings: Settings) -> Result<(World, Script)> {
+/// `file` is where the scene came from, for the script's errors.
+pub fn build(scene: &Parsed, settings: Settings, file: Option<PathBuf>) -> Result<(World, Script)> {
     let mut world = World::new(Settings { rules: scene.rules, ..settings }).map_err(SceneError::refused)?;
     let mut ids = add_trees(scene, &mut world)?;
     for index in 0..scene.bodies.len() {
@@ -62,14 +19,14 @@ pub fn build(scene: &Scene, settings: Settings) -> Result<(World, Script)> {
         }
     }
     for index in 0..scene.joints.len() {
-        let joint = scene.joint_record(index)?.to_joint(scene, &ids)?;
+        let joint = scene.joint_record(index)?.to_joint(&scene.keys, &ids)?;
         world.add_joint(joint).map_err(refused("joints", index))?;
     }
-    Ok((world, Script::new(scene, ids.bodies)))
+    Ok((world, Script::new(ids.bodies, &scene.keys, scene.actions.clone(), file)))
 }
 
 /// Adds all the groups and compounds before linking any, because a parent may come later in the file.
-fn add_trees(scene: &Scene, world: &mut World) -> Result<Ids> {
+fn add_trees(scene: &Parsed, world: &mut World) -> Result<Ids> {
     let mut ids = Ids::default();
     for index in 0..scene.groups.len() {
         ids.groups.push(world.add_group(InteractionGroup::default()).map_err(refused("groups", index))?);

@@ -1,6 +1,7 @@
 //! What is wrong with a scene, and where.
 
 use super::place;
+use super::version::VERSION;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -146,7 +147,7 @@ impl fmt::Display for SceneErrorKind {
             Self::Io(error) => error.fmt(f),
             Self::Invalid(cause) | Self::TooLarge(cause) => f.write_str(cause),
             Self::NewerVersion(version) => {
-                write!(f, "format version {version} needs a newer release: this one reads up to {}", super::VERSION)
+                write!(f, "format version {version} needs a newer release: this one reads up to {VERSION}")
             }
             Self::Refused(error) => error.fmt(f),
         }

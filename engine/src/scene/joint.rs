@@ -1,11 +1,9 @@
 //! A joint, from its record and back.
 
-use super::Scene;
-use super::build::Ids;
 use super::error::{Result, SceneError, require, required};
+use super::numbering::{BodyKeys, Ids, Numbering};
 use super::records::{JointRecord, MotorRecord, SpringRecord};
 use super::values::{BodyKey, Pair, Spelled, Whole, Word, changed, set};
-use super::write::Numbering;
 use crate::builders::Anchoring;
 use crate::{BodyId, Joint, JointKind};
 use JointKind::{Distance, Gear, LinearMotor, Prismatic, Pulley, Revolute, Target, Weld, Wheel};
@@ -15,11 +13,11 @@ use glam::Vec2;
 const DAMPING_RATIO: f32 = 0.7;
 
 impl JointRecord {
-    pub fn to_joint(&self, scene: &Scene, ids: &Ids) -> Result<Joint> {
+    pub fn to_joint(&self, keys: &BodyKeys, ids: &Ids) -> Result<Joint> {
         let kind = required(self.r#type, "type")?.0;
         self.check_keys(kind)?;
         let mut joint = self.bare_joint(kind, |body, key| {
-            let index = scene.body_index(required(body.as_ref(), key)?);
+            let index = keys.index(required(body.as_ref(), key)?);
             Ok(ids.bodies[index.map_err(|error| error.within(key))?])
         })?;
         set(&mut joint.anchors, self.anchoring()?);

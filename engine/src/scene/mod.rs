@@ -25,8 +25,10 @@
 mod body;
 mod build;
 mod error;
-mod files;
+#[doc(hidden)]
+pub mod files;
 mod joint;
+mod numbering;
 mod place;
 mod read;
 mod records;
@@ -34,39 +36,21 @@ mod script;
 mod shape;
 mod text;
 mod values;
+mod version;
 mod write;
 
 pub use error::{SceneError, SceneErrorKind};
 pub use script::Script;
 
-use crate::settings::Rules;
 use crate::{Settings, World};
-use records::{CompoundRecord, GroupRecord};
-use std::collections::BTreeMap;
 use std::fmt;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
-
-/// The newest format that this release reads, and the one that it writes.
-const VERSION: u32 = 1;
 
 /// The description of a world, with names for its bodies and edits to make as it runs.
 #[derive(Clone)]
 pub struct Scene {
-    /// Plain JSON, in the lines and columns of the file.
-    text: String,
+    parsed: read::Parsed,
     file: Option<PathBuf>,
-    rules: Rules,
-    dt: f32,
-    steps: u64,
-    groups: Vec<GroupRecord>,
-    compounds: Vec<CompoundRecord>,
-    /// Where each is in `text`.
-    bodies: Vec<Range<usize>>,
-    joints: Vec<Range<usize>>,
-    names: BTreeMap<String, usize>,
-    /// By step, and then in file order.
-    actions: Vec<script::Action>,
 }
 
 impl Scene {
@@ -77,8 +61,7 @@ impl Scene {
     /// there, repeats a name, is in a newer format, or is past a limit: 1 GiB, 16 levels of nesting, 5,000,000 items
     /// in one of the scene's lists, or 1,000,000 in a list within those.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SceneError> {
-        text::check_size(bytes.len() as u64)?;
-        read::read(bytes.to_vec())
+        Ok(Self { parsed: read::read(text::plain_json(bytes)?)?, file: None })
     }
 
     /// Reads a scene file.
@@ -87,8 +70,8 @@ impl Scene {
     /// If the file cannot be read, and as for [`from_bytes`](Self::from_bytes).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         let file = Some(path.as_ref().to_owned());
-        match files::read(path.as_ref()).and_then(read::read) {
-            Ok(scene) => Ok(Self { file, ..scene }),
+        match text::load(path.as_ref()).and_then(read::read) {
+            Ok(parsed) => Ok(Self { parsed, file }),
             Err(error) => Err(error.in_file(file)),
         }
     }
@@ -102,7 +85,8 @@ impl Scene {
     /// If `dt` is not from 1e-6 to 10, or the world is past the limits of [`from_bytes`](Self::from_bytes).
     pub fn from_world(world: &World, dt: f32, steps: u64) -> Result<Self, SceneError> {
         read::check_dt(dt)?;
-        read::read(write::write(world, dt, steps)?)
+        let text = text::plain_json(&write::write(world, dt, steps)?)?;
+        Ok(Self { parsed: read::read(text)?, file: None })
     }
 
     /// Makes the world. `settings` gives the threads and the vector width, and the scene gives all the others.
@@ -111,22 +95,23 @@ impl Scene {
     /// # Errors
     /// If the world refuses the threads, or one of the scene's groups, compounds, bodies, shapes or joints.
     pub fn build(&self, settings: Settings) -> Result<(World, Script), SceneError> {
-        build::build(self, settings).map_err(|error| error.located(&self.text).in_file(self.file.clone()))
+        let built = build::build(&self.parsed, settings, self.file.clone());
+        built.map_err(|error| error.located(&self.parsed.text).in_file(self.file.clone()))
     }
 
     /// The time step, in seconds.
     pub fn dt(&self) -> f32 {
-        self.dt
+        self.parsed.dt
     }
 
     /// The number of steps that the scene asks to be run for.
     pub fn steps(&self) -> u64 {
-        self.steps
+        self.parsed.steps
     }
 
     /// The scene as plain JSON, without any comments that it was read with.
     pub fn as_json(&self) -> &str {
-        &self.text
+        &self.parsed.text
     }
 
     /// Writes [`as_json`](Self::as_json) under a temporary name, and renames that to `path`.
@@ -135,7 +120,8 @@ impl Scene {
     /// If the file cannot be written. One that was already there is then unchanged.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SceneError> {
         let path = path.as_ref();
-        files::replace(path, self.text.as_bytes()).map_err(|error| SceneError::io(error).in_file(Some(path.to_owned())))
+        files::replace(path, self.parsed.text.as_bytes())
+            .map_err(|error| SceneError::io(error).in_file(Some(path.to_owned())))
     }
 }
 
@@ -143,9 +129,9 @@ impl fmt::Debug for Scene {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Scene")
             .field("file", &self.file)
-            .field("bodies", &self.bodies.len())
-            .field("joints", &self.joints.len())
-            .field("steps", &self.steps)
+            .field("bodies", &self.parsed.bodies.len())
+            .field("joints", &self.parsed.joints.len())
+            .field("steps", &self.parsed.steps)
             .finish_non_exhaustive()
     }
 }

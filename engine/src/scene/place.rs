@@ -1,6 +1,5 @@
 //! Turns a byte offset into a path such as `bodies[3].shapes[0]`, and back. Only errors pay for this.
 
-use super::text::string_end;
 use std::fmt::Write;
 
 /// The most of a key that a path shows, in bytes.
@@ -77,4 +76,17 @@ pub fn offset_of_error(text: &str, error: &serde_json::Error) -> usize {
     // The parser refuses a list or an object on sight, before it takes the bracket.
     let on_sight = error.is_data() && matches!(text.as_bytes().get(taken), Some(b'[' | b'{'));
     if on_sight { taken } else { taken.saturating_sub(1) }
+}
+
+/// The offset after the string whose opening quote is at `start`.
+pub fn string_end(text: &[u8], start: usize) -> usize {
+    let mut at = start + 1;
+    while let Some(&byte) = text.get(at) {
+        match byte {
+            b'"' | b'\n' => return at + 1,
+            b'\\' => at += 2,
+            _ => at += 1,
+        }
+    }
+    text.len()
 }

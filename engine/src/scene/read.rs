@@ -1,10 +1,11 @@
 //! Parses a scene, and checks all that can be checked without a world.
 
-use super::build::Ids;
 use super::error::{Result, SceneError, SceneErrorKind, require};
-use super::records::{BodyRecord, JointRecord, SceneRecord, Span};
-use super::values::{BodyKey, Pair, Whole, set};
-use super::{Scene, VERSION, place, script, text};
+use super::numbering::{BodyKeys, Ids};
+use super::records::{BodyRecord, CompoundRecord, GroupRecord, JointRecord, SceneRecord, Span};
+use super::values::{Pair, Whole, set};
+use super::version::VERSION;
+use super::{place, script};
 use crate::Error;
 use crate::error::check;
 use crate::settings::Rules;
@@ -17,25 +18,42 @@ use std::ops::Range;
 /// The most of a parser's message that is shown, in characters. It may quote a value of any length.
 const LONGEST_CAUSE: usize = 600;
 
-pub fn read(bytes: Vec<u8>) -> Result<Scene> {
-    let text = text::plain_json(bytes)?;
+/// A scene that has been checked. Its bodies and joints are parsed again from the text, one at a time, when needed.
+#[derive(Clone)]
+pub struct Parsed {
+    /// Plain JSON, in the lines and columns of the file.
+    pub text: String,
+    pub rules: Rules,
+    pub dt: f32,
+    pub steps: u64,
+    pub groups: Vec<GroupRecord>,
+    pub compounds: Vec<CompoundRecord>,
+    /// Where each is in `text`.
+    pub bodies: Vec<Range<usize>>,
+    pub joints: Vec<Range<usize>>,
+    pub keys: BodyKeys,
+    /// By step, and then in file order.
+    pub actions: Vec<script::Action>,
+}
+
+/// `text` is plain JSON.
+pub fn read(text: String) -> Result<Parsed> {
     let record = parse_scene(&text).map_err(|error| error.located(&text))?;
     let ranges = |spans: &Option<Vec<Span>>| spans.iter().flatten().map(|span| span.range_in(&text)).collect();
-    let mut scene = Scene {
+    let mut scene = Parsed {
         bodies: ranges(&record.bodies),
         joints: ranges(&record.joints),
         text,
-        file: None,
         rules: rules(&record),
         dt: record.dt.unwrap_or(1.0 / 60.0),
         steps: record.steps.map_or(600, u64::from),
         groups: record.groups.unwrap_or_default(),
         compounds: record.compounds.unwrap_or_default(),
-        names: BTreeMap::new(),
+        keys: BodyKeys { count: record.bodies.as_ref().map_or(0, Vec::len), names: BTreeMap::new() },
         actions: Vec::new(),
     };
     scene.check().map_err(|error| error.located(&scene.text))?;
-    let actions = script::read(record.actions.unwrap_or_default(), &scene);
+    let actions = script::read(record.actions.unwrap_or_default(), &scene.keys);
     scene.actions = actions.map_err(|error| error.located(&scene.text))?;
     Ok(scene)
 }
@@ -121,23 +139,13 @@ fn rules(record: &SceneRecord) -> Rules {
     rules
 }
 
-impl Scene {
-    pub(super) fn body_record(&self, index: usize) -> Result<BodyRecord> {
+impl Parsed {
+    pub fn body_record(&self, index: usize) -> Result<BodyRecord> {
         parse(&self.text, self.bodies[index].clone())
     }
 
-    pub(super) fn joint_record(&self, index: usize) -> Result<JointRecord> {
+    pub fn joint_record(&self, index: usize) -> Result<JointRecord> {
         parse(&self.text, self.joints[index].clone())
-    }
-
-    pub(super) fn body_index(&self, key: &BodyKey) -> Result<usize> {
-        let count = self.bodies.len();
-        match key {
-            BodyKey::Index(index) if *index < count as u64 => Ok(*index as usize),
-            BodyKey::Index(index) => Err(format!("there is no body {index}: `bodies` has {count}, counted from 0")),
-            BodyKey::Name(name) => self.names.get(name).copied().ok_or_else(|| format!("no body is named {name:?}")),
-        }
-        .map_err(SceneError::invalid)
     }
 
     /// Reads every item once, and collects the names.
@@ -147,7 +155,7 @@ impl Scene {
             Error::InvalidValue { name, .. } => SceneError::refused(error).within(name),
             _ => SceneError::refused(error),
         })?;
-        let ids = Ids::stand_ins(self);
+        let ids = Ids::stand_ins(self.groups.len(), self.compounds.len(), self.bodies.len());
         for (index, group) in self.groups.iter().enumerate() {
             group.to_group(&ids).map_err(|error| error.within_item("groups", index))?;
         }
@@ -158,7 +166,7 @@ impl Scene {
             self.check_body(index, &ids).map_err(|error| error.within_item("bodies", index))?;
         }
         for index in 0..self.joints.len() {
-            let joint = self.joint_record(index)?.to_joint(self, &ids);
+            let joint = self.joint_record(index)?.to_joint(&self.keys, &ids);
             joint.map(drop).map_err(|error| error.within_item("joints", index))?;
         }
         Ok(())
@@ -169,7 +177,7 @@ impl Scene {
         record.to_body(ids).map(drop)?;
         let Some(name) = record.name else { return Ok(()) };
         require(!name.is_empty(), "a name may not be empty").map_err(|error| error.within("name"))?;
-        match self.names.entry(name) {
+        match self.keys.names.entry(name) {
             Entry::Vacant(entry) => {
                 entry.insert(index);
                 Ok(())

@@ -1,7 +1,7 @@
 //! What a scene knows about its world that the world does not: names, and the edits to come.
 
-use super::Scene;
 use super::error::{Result, SceneError, require, required};
+use super::numbering::BodyKeys;
 use super::records::ActionRecord;
 use crate::error::check;
 use crate::{BodyId, World};
@@ -25,7 +25,8 @@ enum Edit {
     Remove { body: usize },
 }
 
-/// The names and actions of a [`Scene`], for a world built from it and for that world's clones and snapshots.
+/// The names and actions of a [`Scene`](super::Scene), for a world built from it and for that world's clones and
+/// snapshots.
 #[derive(Clone, Debug)]
 pub struct Script {
     /// In file order, in which a new world's ids ascend.
@@ -37,9 +38,9 @@ pub struct Script {
 }
 
 impl Script {
-    pub(super) fn new(scene: &Scene, bodies: Vec<BodyId>) -> Self {
-        let names = scene.names.iter().map(|(name, &index)| (bodies[index], name.clone())).collect();
-        Self { bodies, indices: scene.names.clone(), names, actions: scene.actions.clone(), file: scene.file.clone() }
+    pub(super) fn new(bodies: Vec<BodyId>, keys: &BodyKeys, actions: Vec<Action>, file: Option<PathBuf>) -> Self {
+        let names = keys.names.iter().map(|(name, &index)| (bodies[index], name.clone())).collect();
+        Self { bodies, indices: keys.names.clone(), names, actions, file }
     }
 
     /// Makes the edits that are due just before `step`, which counts from 1, in file order.
@@ -94,10 +95,10 @@ impl Script {
 }
 
 /// Checks the actions, so that a long run does not end at a slip in one, and sorts them by step.
-pub(super) fn read(records: Vec<ActionRecord>, scene: &Scene) -> Result<Vec<Action>> {
+pub(super) fn read(records: Vec<ActionRecord>, keys: &BodyKeys) -> Result<Vec<Action>> {
     let mut actions = Vec::with_capacity(records.len());
     for (index, record) in records.iter().enumerate() {
-        actions.push(record.to_action(index, scene).map_err(|error| error.within_item("actions", index))?);
+        actions.push(record.to_action(index, keys).map_err(|error| error.within_item("actions", index))?);
     }
     actions.sort_by_key(|action| action.step);
     let mut removals = BTreeMap::new();
@@ -115,10 +116,10 @@ pub(super) fn read(records: Vec<ActionRecord>, scene: &Scene) -> Result<Vec<Acti
 }
 
 impl ActionRecord {
-    fn to_action(&self, index: usize, scene: &Scene) -> Result<Action> {
+    fn to_action(&self, index: usize, keys: &BodyKeys) -> Result<Action> {
         let step = required(self.step, "step")?.0;
         require(step > 0, "steps count from 1").map_err(|error| error.within("step"))?;
-        let body = self.body.as_ref().map(|key| scene.body_index(key).map_err(|error| error.within("body")));
+        let body = self.body.as_ref().map(|key| keys.index(key).map_err(|error| error.within("body")));
         let gravity = self.gravity.map(Vec2::from);
         let position = self.position.map(DVec2::from);
         let velocity = self.velocity.map(Vec2::from);

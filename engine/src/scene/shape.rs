@@ -1,10 +1,9 @@
 //! A shape, from its record and back.
 
-use super::build::Ids;
 use super::error::{Result, SceneError, require};
+use super::numbering::{Ids, Numbering};
 use super::records::{FluidRecord, ShapeRecord};
 use super::values::{Pair, Whole, Word, changed, set};
-use super::write::Numbering;
 use crate::builders::{Outline, ShapeProps};
 use crate::{Fluid, InteractionKind, Shape};
 use glam::Vec2;

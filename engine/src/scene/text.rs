@@ -3,51 +3,53 @@
 //! Comments and trailing commas are overwritten with spaces, so that every token keeps its line and column.
 
 use super::error::{Result, SceneError, require};
+use super::files::{Decoded, decode};
+use super::place::string_end;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 
-pub const MAX_BYTES: u64 = 1 << 30;
+const MAX_BYTES: u64 = 1 << 30;
 const MAX_DEPTH: usize = 16;
 /// In one of the scene's own lists, such as `bodies`.
 const MAX_ITEMS: usize = 5_000_000;
 /// In a list within those, such as `shapes`.
 const MAX_INNER_ITEMS: usize = 1_000_000;
 
-pub fn check_size(bytes: u64) -> Result<()> {
+fn check_size(bytes: u64) -> Result<()> {
     if bytes <= MAX_BYTES { Ok(()) } else { Err(SceneError::too_large("a scene may be at most 1 GiB".into())) }
 }
 
-pub fn plain_json(bytes: Vec<u8>) -> Result<String> {
+pub fn load(path: &Path) -> Result<String> {
+    let file = File::open(path).map_err(SceneError::io)?;
+    let length = file.metadata().map_err(SceneError::io)?.len();
+    check_size(length)?;
+    let mut bytes = Vec::with_capacity(length as usize);
+    // A pipe has no length to check beforehand.
+    file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(SceneError::io)?;
+    plain_json(&bytes)
+}
+
+pub fn plain_json(bytes: &[u8]) -> Result<String> {
     check_size(bytes.len() as u64)?;
-    let mut text = to_utf8(bytes)?;
+    let Decoded { text, is_damaged } = decode(bytes);
+    let mut text = text.into_bytes();
     end_lines_with_newlines(&mut text);
     blank_extras(&mut text).map_err(|(error, offset)| error.at(&text, offset))?;
     require(!text.trim_ascii().is_empty(), "the file is empty")?;
-    String::from_utf8(text).map_err(|error| {
-        SceneError::invalid("this is not UTF-8 or UTF-16 text: save the file as UTF-8")
-            .at(error.as_bytes(), error.utf8_error().valid_up_to())
-    })
-}
+    let text = String::from_utf8(text).expect("only whole characters were overwritten");
 
-/// JSON starts with an ASCII character, so a zero byte shows UTF-16 even without a byte-order mark.
-fn to_utf8(bytes: Vec<u8>) -> Result<Vec<u8>> {
-    let mut text = match bytes[..] {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
-            return Err(SceneError::invalid("this is UTF-32 text: save the file as UTF-8"));
+    // Damage matters only outside comments, which are gone now. A U+FFFD that the file spells out is not damage.
+    let has_lost_bytes = is_damaged && !bytes.windows(3).any(|window| window == "\u{FFFD}".as_bytes());
+    let lost = if has_lost_bytes { text.find('\u{FFFD}') } else { None };
+    // JSON has no zero bytes, and UTF-32 is full of them.
+    match lost.or_else(|| text.find('\0')) {
+        Some(offset) => {
+            let error = SceneError::invalid("this is not UTF-8 or UTF-16 text: save the file as UTF-8");
+            Err(error.at(text.as_bytes(), offset))
         }
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => from_utf16(&bytes, u16::from_le_bytes)?,
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => from_utf16(&bytes, u16::from_be_bytes)?,
-        _ => bytes,
-    };
-    let marks = text.chunks(3).take_while(|&chunk| chunk == "\u{FEFF}".as_bytes()).count();
-    text.drain(..3 * marks);
-    Ok(text)
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Vec<u8>> {
-    let (pairs, rest) = bytes.as_chunks();
-    let text: Option<String> = char::decode_utf16(pairs.iter().copied().map(unit)).map(|found| found.ok()).collect();
-    text.filter(|_| rest.is_empty())
-        .map(String::into_bytes)
-        .ok_or_else(|| SceneError::invalid("the file starts as UTF-16 text, but is damaged or cut short"))
+        None => Ok(text),
+    }
 }
 
 fn end_lines_with_newlines(text: &mut [u8]) {
@@ -58,19 +60,6 @@ fn end_lines_with_newlines(text: &mut [u8]) {
             }
         }
     }
-}
-
-/// The offset after the string whose opening quote is at `start`.
-pub fn string_end(text: &[u8], start: usize) -> usize {
-    let mut at = start + 1;
-    while let Some(&byte) = text.get(at) {
-        match byte {
-            b'"' | b'\n' => return at + 1,
-            b'\\' => at += 2,
-            _ => at += 1,
-        }
-    }
-    text.len()
 }
 
 /// The length of the comment or no-break space that `rest` starts with.
@@ -90,8 +79,9 @@ fn extra_length(rest: &[u8]) -> Result<Option<usize>> {
 fn blank_extras(text: &mut [u8]) -> std::result::Result<(), (SceneError, usize)> {
     // The items so far in each open list or object.
     let mut counts: Vec<usize> = Vec::new();
-    // The last token, and its offset if it is a comma that follows a value.
-    let (mut last, mut comma) = (b'[', None);
+    let mut last = b'[';
+    // The offset of the last token, if that is a comma which follows a value.
+    let mut comma = None;
     let mut at = 0;
     while let Some(&byte) = text.get(at) {
         if byte.is_ascii_whitespace() {

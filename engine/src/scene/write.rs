@@ -1,44 +1,20 @@
 //! Writes a world as a scene, one item to a line, leaving out what is at its default.
 
-use super::VERSION;
 use super::error::{Result, SceneError};
+use super::numbering::Numbering;
 use super::records::{BodyRecord, CompoundRecord, GroupRecord, JointRecord, SceneRecord};
-use super::values::{BodyKey, Index, Pair, Whole, changed};
+use super::values::{Pair, Whole, changed};
+use super::version::VERSION;
+use crate::World;
 use crate::settings::Rules;
-use crate::{BodyId, CompoundId, GroupId, World};
 use serde::Serialize;
-
-/// The ids in the order in which they are written. A world's own indices have gaps where things were removed.
-pub struct Numbering {
-    groups: Vec<GroupId>,
-    compounds: Vec<CompoundId>,
-    bodies: Vec<BodyId>,
-}
-
-impl Numbering {
-    pub fn group(&self, id: Option<GroupId>) -> Option<Index> {
-        self.groups.binary_search(&id?).ok().map(|index| Whole(index as u32))
-    }
-
-    pub fn compound(&self, id: Option<CompoundId>) -> Option<Index> {
-        self.compounds.binary_search(&id?).ok().map(|index| Whole(index as u32))
-    }
-
-    pub fn body(&self, id: BodyId) -> Option<BodyKey> {
-        self.bodies.binary_search(&id).ok().map(|index| BodyKey::Index(index as u64))
-    }
-}
 
 pub fn write(world: &World, dt: f32, steps: u64) -> Result<Vec<u8>> {
     write_json(world, dt, steps).map_err(|error| SceneError::invalid(error.to_string()))
 }
 
 fn write_json(world: &World, dt: f32, steps: u64) -> serde_json::Result<Vec<u8>> {
-    let numbering = Numbering {
-        groups: world.groups().map(|(id, _)| id).collect(),
-        compounds: world.compounds().map(|(id, _)| id).collect(),
-        bodies: world.bodies().map(|body| body.id()).collect(),
-    };
+    let numbering = Numbering::of(world);
     let groups = world
         .groups()
         .map(|(_, group)| GroupRecord { parent: numbering.group(group.parent), ignore: changed(group.ignore, false) });

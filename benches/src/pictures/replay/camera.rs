@@ -4,7 +4,7 @@ use super::cast::Cast;
 use super::changes::{self, COLUMNS, Row, quantized};
 use super::film::Changes;
 use crate::failure::Outcome;
-use crate::pictures::drawing_failed;
+use crate::pictures::common::drawing_failed;
 use serde::Serialize;
 use skerry2d::draw::{Class, DrawOptions, Figure, Subject};
 use skerry2d::{BodyRef, BodyType, DVec2, ShapeId, Vec2, World};

@@ -2,7 +2,7 @@
 //! every body, shape and joint that there will be.
 
 use crate::failure::Outcome;
-use crate::pictures::drawing_failed;
+use crate::pictures::common::drawing_failed;
 use crate::simulation::Simulation;
 use serde::Serialize;
 use skerry2d::draw::{Class, Coloring, DrawOptions, Figure, Item, Subject};

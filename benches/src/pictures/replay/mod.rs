@@ -5,8 +5,9 @@ mod cast;
 mod changes;
 mod film;
 
+use super::arguments::{Arguments, ColorBy};
+use super::common::{BACKGROUND, drawing_failed, escaped};
 use super::framing::{Framing, Region};
-use super::{Arguments, BACKGROUND, ColorBy, drawing_failed, escaped};
 use crate::failure::Outcome;
 use crate::output;
 use crate::simulation::Simulation;

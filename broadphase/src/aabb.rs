@@ -60,6 +60,7 @@ impl Aabb {
     /// The middle.
     #[inline]
     pub fn center(&self) -> Vec2 {
+        // Halving first keeps the sum from overflowing.
         0.5 * self.min + 0.5 * self.max
     }
 
@@ -69,6 +70,7 @@ impl Aabb {
     }
 }
 
+/// The greatest `f32` that is at most `value`.
 #[inline]
 fn round_down(value: f64) -> f32 {
     let nearest = value as f32;

@@ -1,13 +1,20 @@
 //! The boxes, where each is kept, and what changed since the last pair search.
+//!
+//! The trees follow an edit at once. The strips are sorted arrays, so they take edits in batches: a proxy that moves
+//! is *unindexed* until the next `reindex`. Meanwhile queries skip its stale entries, and test its box directly.
 
+use crate::aabb::Aabb;
+use crate::clone_reusing_buffers;
+use crate::pair_key::PairKey;
+use crate::ray::BoxCast;
+use crate::size_histogram::SizeHistogram;
 use crate::strips::{Entry, Strips};
 use crate::tree::{NONE, Tree};
-use crate::{Aabb, BoxCast, PairKey, clone_reusing_buffers};
 
 /// Queries scan the unindexed proxies one by one, so edits index them once there are this many.
 const MOST_UNINDEXED: usize = 256;
-/// The height of a strip, in sides of the median box rounded down to a power of two.
-const STRIP_HEIGHT: f32 = 4.0;
+/// So many proxies are read ahead of their relocation: enough to overlap the fetches, and few enough to stay cached.
+const PREFETCH_BATCH: usize = 128;
 
 /// How a proxy takes part in the pair search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,9 +27,11 @@ pub enum Placement {
     MovingInBulk,
 }
 
+/// The structure that holds a proxy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Home {
-    Absent,
+    /// It was removed, or never inserted.
+    Nowhere,
     RestingTree,
     MovingTree,
     Strips,
@@ -32,11 +41,22 @@ pub(crate) enum Home {
 pub(crate) struct Proxy {
     pub aabb: Aabb,
     /// The box at the last pair search. Empty if all of the proxy's pairs are to be reported again.
-    pub searched: Aabb,
+    pub old_aabb: Aabb,
     pub owner: u32,
+    /// Its node, if its home is a tree.
     leaf: u32,
     pub home: Home,
+    /// Whether it stays out of the strips, which would compare it with its owner's other proxies.
     in_bulk: bool,
+}
+
+impl Proxy {
+    /// Whether it has been neither removed nor inserted since the last search.
+    #[inline]
+    fn keeps_its_pairs(&self) -> bool {
+        let was_searched = self.old_aabb.min.x <= self.old_aabb.max.x;
+        (self.home != Home::Nowhere) & was_searched
+    }
 }
 
 /// The proxy's entries in the strips, if it has any, are out of date.
@@ -48,14 +68,16 @@ pub(crate) const CHANGED: u8 = 2;
 #[derive(Debug, Default)]
 pub struct Broadphase {
     pub(crate) proxies: Vec<Proxy>,
+    /// `UNINDEXED` and `CHANGED` for each proxy. They are apart from `proxies` so that many fit in a cache line.
     pub(crate) flags: Vec<u8>,
+    /// The proxies that have each flag.
     pub(crate) changed: Vec<u32>,
     unindexed: Vec<u32>,
     pub(crate) strips: Strips,
     pub(crate) resting: Tree,
     pub(crate) moving: Tree,
     /// How many moving proxies have their longer side in each power of two.
-    sizes: SizeCensus,
+    sizes: SizeHistogram,
 }
 
 clone_reusing_buffers!(Broadphase { proxies, flags, changed, unindexed, strips, resting, moving, sizes });
@@ -63,20 +85,20 @@ clone_reusing_buffers!(Broadphase { proxies, flags, changed, unindexed, strips, 
 impl Broadphase {
     /// Adds or replaces a proxy. If it is moving, the next search reports all of its pairs.
     pub fn insert(&mut self, proxy: u32, owner: u32, aabb: Aabb, placement: Placement) {
-        let absent = Proxy { aabb, searched: Aabb::EMPTY, owner, leaf: NONE, home: Home::Absent, in_bulk: false };
+        let unlinked = Proxy { aabb, old_aabb: Aabb::EMPTY, owner, leaf: NONE, home: Home::Nowhere, in_bulk: false };
         if proxy as usize >= self.proxies.len() {
-            self.proxies.resize(proxy as usize + 1, absent);
+            self.proxies.resize(proxy as usize + 1, unlinked);
             self.flags.resize(proxy as usize + 1, 0);
         }
-        self.evict(proxy);
-        self.proxies[proxy as usize] = Proxy { in_bulk: placement == Placement::MovingInBulk, ..absent };
+        self.unlink(proxy);
+        self.proxies[proxy as usize] = Proxy { in_bulk: placement == Placement::MovingInBulk, ..unlinked };
         if placement == Placement::Resting {
             let leaf = self.resting.insert(proxy, owner, aabb);
             let record = &mut self.proxies[proxy as usize];
             record.leaf = leaf;
             record.home = Home::RestingTree;
         } else {
-            self.house_moving(proxy);
+            self.link_moving(proxy);
         }
         self.mark_changed(proxy);
     }
@@ -84,7 +106,7 @@ impl Broadphase {
     /// Removes a proxy, if it is there.
     pub fn remove(&mut self, proxy: u32) {
         if (proxy as usize) < self.proxies.len() {
-            self.evict(proxy);
+            self.unlink(proxy);
         }
     }
 
@@ -92,19 +114,19 @@ impl Broadphase {
     #[inline]
     pub fn relocate(&mut self, proxy: u32, aabb: Aabb) {
         debug_assert!(self.is_moving(proxy));
-        self.evict(proxy);
+        self.unlink(proxy);
         self.proxies[proxy as usize].aabb = aabb;
-        self.house_moving(proxy);
+        self.link_moving(proxy);
         self.mark_changed(proxy);
     }
 
     /// [Relocates](Self::relocate) each of these proxies.
     pub fn relocate_all(&mut self, boxes: &[(u32, Aabb)]) {
-        for boxes in boxes.chunks(128) {
+        for batch in boxes.chunks(PREFETCH_BATCH) {
             // Reading them all first has their cache lines fetched together.
-            let records = boxes.iter().map(|&(proxy, _)| &self.proxies[proxy as usize]);
+            let records = batch.iter().map(|&(proxy, _)| &self.proxies[proxy as usize]);
             std::hint::black_box(records.fold(0, |sum, record| sum ^ record.aabb.min.x.to_bits() ^ record.home as u32));
-            boxes.iter().for_each(|&(proxy, aabb)| self.relocate(proxy, aabb));
+            batch.iter().for_each(|&(proxy, aabb)| self.relocate(proxy, aabb));
         }
     }
 
@@ -133,8 +155,8 @@ impl Broadphase {
     pub fn still_paired(&self, a: u32, b: u32) -> bool {
         let first = &self.proxies[a as usize];
         let second = &self.proxies[b as usize];
-        let kept = |proxy: &Proxy| (proxy.home != Home::Absent) & (proxy.searched.min.x <= proxy.searched.max.x);
-        first.aabb.overlaps(&second.aabb) & kept(first) & kept(second) & (self.is_moving(a) | self.is_moving(b))
+        let either_moves = self.is_moving(a) | self.is_moving(b);
+        first.aabb.overlaps(&second.aabb) & first.keeps_its_pairs() & second.keeps_its_pairs() & either_moves
     }
 
     /// Whether any proxy was inserted or relocated since the last search.
@@ -163,7 +185,7 @@ impl Broadphase {
                 self.strips.add(Entry { aabb, proxy, owner });
             }
         }
-        self.strips.settle(|proxy| self.flags[proxy as usize] & UNINDEXED != 0);
+        self.strips.commit(|proxy| self.flags[proxy as usize] & UNINDEXED != 0);
         for proxy in self.unindexed.drain(..) {
             self.flags[proxy as usize] &= !UNINDEXED;
         }
@@ -195,6 +217,21 @@ impl Broadphase {
             }
         });
         self.query_strips(aabb, wanted, visit);
+    }
+
+    /// Makes the present boxes those that the next search compares with.
+    pub(crate) fn finish_search(&mut self) {
+        debug_assert!(self.unindexed.is_empty(), "the search saw stale strips");
+        for proxy in self.changed.drain(..) {
+            let record = &mut self.proxies[proxy as usize];
+            record.old_aabb = record.aabb;
+            self.flags[proxy as usize] &= !CHANGED;
+        }
+        self.strips.strips.iter_mut().for_each(|strip| strip.needs_search = false);
+    }
+
+    pub(crate) fn is_changed(&self, proxy: u32) -> bool {
+        self.flags[proxy as usize] & CHANGED != 0
     }
 
     fn query_strips(&self, aabb: &Aabb, wanted: impl Fn(u32) -> bool, mut visit: impl FnMut(u32)) {
@@ -230,49 +267,56 @@ impl Broadphase {
         }
     }
 
+    /// The proxies that the next `reindex` will put in the strips.
     fn waiting_for_strips(&self) -> impl Iterator<Item = (u32, &Proxy)> {
         let records = self.unindexed.iter().map(|&proxy| (proxy, &self.proxies[proxy as usize]));
         records.filter(|(_, record)| record.home == Home::Strips)
     }
 
+    /// Takes a proxy out of its home, if it has one.
     #[inline]
-    fn evict(&mut self, proxy: u32) {
+    fn unlink(&mut self, proxy: u32) {
         let Proxy { aabb, leaf, home, .. } = self.proxies[proxy as usize];
         match home {
-            Home::Absent => return,
+            Home::Nowhere => return,
             Home::RestingTree => self.resting.remove(leaf),
             Home::MovingTree => self.moving.remove(leaf),
             Home::Strips => {
+                // If it was unindexed already, this box never reached the strips.
                 if self.mark_unindexed(proxy) {
-                    self.strips.vacate(&aabb);
+                    self.strips.mark_stale(&aabb);
                 }
             }
         }
         if home != Home::RestingTree {
-            *self.sizes.count_mut(&aabb) -= 1;
+            self.sizes.remove(&aabb);
         }
-        self.proxies[proxy as usize].home = Home::Absent;
+        self.proxies[proxy as usize].home = Home::Nowhere;
     }
 
+    /// Gives a moving proxy a home.
     #[inline]
-    fn house_moving(&mut self, proxy: u32) {
+    fn link_moving(&mut self, proxy: u32) {
         let record = &mut self.proxies[proxy as usize];
-        *self.sizes.count_mut(&record.aabb) += 1;
+        debug_assert_eq!(record.home, Home::Nowhere);
+        self.sizes.add(&record.aabb);
         if !record.in_bulk && self.strips.can_hold(&record.aabb) {
             record.home = Home::Strips;
         } else {
             record.home = Home::MovingTree;
             record.leaf = self.moving.insert(proxy, record.owner, record.aabb);
         }
+        // Also for the tree, so that `reindex` gets to choose a height at which the strips can hold such boxes.
         self.mark_unindexed(proxy);
     }
 
+    /// Starts the strips afresh. Which boxes they can hold changes too, so every moving proxy gets a new home.
     fn change_strip_height(&mut self, height: f32) {
         let mut moving = Vec::new();
         self.query_moving(&Aabb::new(glam::Vec2::MIN, glam::Vec2::MAX), NONE, |proxy| moving.push(proxy));
-        moving.iter().for_each(|&proxy| self.evict(proxy));
+        moving.iter().for_each(|&proxy| self.unlink(proxy));
         self.strips = Strips::with_height(height);
-        moving.iter().for_each(|&proxy| self.house_moving(proxy));
+        moving.iter().for_each(|&proxy| self.link_moving(proxy));
     }
 
     /// Returns whether the proxy was indexed until now.
@@ -287,6 +331,7 @@ impl Broadphase {
     }
 }
 
+/// Sets a flag, and lists the proxy unless it had that flag. Returns whether it listed it.
 #[inline]
 fn mark(flags: &mut [u8], flag: u8, marked: &mut Vec<u32>, proxy: u32) -> bool {
     let is_new = flags[proxy as usize] & flag == 0;
@@ -295,34 +340,4 @@ fn mark(flags: &mut [u8], flag: u8, marked: &mut Vec<u32>, proxy: u32) -> bool {
         marked.push(proxy);
     }
     is_new
-}
-
-/// Counts boxes by the exponent of their longer side.
-#[derive(Clone, Debug)]
-struct SizeCensus([u32; 256]);
-
-impl Default for SizeCensus {
-    fn default() -> Self {
-        Self([0; 256])
-    }
-}
-
-impl SizeCensus {
-    #[inline]
-    fn count_mut(&mut self, aabb: &Aabb) -> &mut u32 {
-        &mut self.0[usize::from((aabb.size().max_element().to_bits() >> 23) as u8)]
-    }
-
-    /// The strip height that suits the median box, if `current` is more than a factor of two from it.
-    fn better_height(&self, current: f32) -> Option<f32> {
-        let half = self.0.iter().sum::<u32>() / 2;
-        let mut seen = 0;
-        let exponent = self.0.iter().position(|count| {
-            seen += count;
-            seen > half
-        })?;
-        let typical = f32::from_bits((exponent.clamp(100, 200) as u32) << 23);
-        let height = typical * STRIP_HEIGHT;
-        (height > 2.0 * current || 2.0 * height < current).then_some(height)
-    }
 }

@@ -1,8 +1,11 @@
 //! Candidate pairs and spatial queries over axis-aligned boxes, for the `skerry2d` engine.
 //!
-//! Moving boxes live in horizontal strips, sorted by x and swept with vector compares. Resting boxes, and
-//! moving ones too large for the strips, live in balanced trees. The pairs reported depend on the boxes
-//! alone, never on where they are kept.
+//! As in Box2D, a *proxy* is a box with a number, and only proxies that changed look for pairs. Its *owner* is its
+//! body: proxies of one owner never pair. Moving boxes live in horizontal strips, where sweep and prune finds their
+//! pairs with vector compares. Resting boxes (static or asleep), and moving ones too large for the strips, live in
+//! balanced trees. The pairs reported depend on the boxes alone, never on where they are kept.
+//!
+//! `broadphase.rs` keeps the proxies, in `strips.rs` and `tree.rs`, and `search.rs` finds the new pairs.
 //!
 //! This crate is a part of `skerry2d`: depend on that. Only [`Aabb`], which it re-exports, is promised to keep
 //! working. Everything else here may change in any release.
@@ -12,9 +15,11 @@
 mod aabb;
 mod broadphase;
 mod compact;
+mod pair_key;
 mod ray;
 mod reuse;
 mod search;
+mod size_histogram;
 mod strips;
 mod tree;
 
@@ -24,8 +29,10 @@ pub use broadphase::{Broadphase, Placement};
 #[doc(hidden)]
 pub use compact::compact;
 #[doc(hidden)]
+pub use pair_key::PairKey;
+#[doc(hidden)]
 pub use ray::BoxCast;
 #[doc(hidden)]
-pub use search::{PairKey, PairSearch, TooManyPairs};
+pub use search::{PairSearch, TooManyPairs};
 #[doc(hidden)]
 pub use tree::Tree;

@@ -1,7 +1,13 @@
 //! A box moving along a line, which is how rays and shape casts look to the broadphase.
 
-use crate::Aabb;
+use crate::aabb::Aabb;
 use glam::DVec2;
+
+/// A finite stand-in for 1/0, which keeps 0 * infinity out of the slab test, and the length below which it is used.
+const HUGE: f64 = 1e100;
+const TINY: f64 = 1e-100;
+/// The box is grown by this, so that one which runs exactly along another's side touches it.
+const SKIN: f64 = 1e-9;
 
 /// A box that moves along a line. A ray is one with no size.
 #[derive(Clone, Copy, Debug)]
@@ -9,21 +15,22 @@ pub struct BoxCast {
     pub(crate) origin: DVec2,
     pub(crate) translation: DVec2,
     pub(crate) half_size: DVec2,
+    /// The reciprocal of each component of `translation`.
     inverse: DVec2,
 }
 
 impl BoxCast {
     /// A box centred on `origin` that moves by `translation`.
     pub fn new(origin: DVec2, translation: DVec2, half_size: DVec2) -> Self {
-        // A finite stand-in for 1/0 keeps 0 * infinity out of the slab test.
-        let invert = |length: f64| if length.abs() < 1e-100 { 1e100 } else { 1.0 / length };
+        let invert = |length: f64| if length.abs() < TINY { HUGE } else { 1.0 / length };
         let inverse = DVec2::new(invert(translation.x), invert(translation.y));
-        Self { origin, translation, half_size: half_size + 1e-9, inverse }
+        Self { origin, translation, half_size: half_size + SKIN, inverse }
     }
 
     /// The fraction of the translation at which the box first touches `aabb`, if that is at most `limit`.
     #[inline]
     pub(crate) fn entry(&self, aabb: &Aabb, limit: f64) -> Option<f64> {
+        // The slab test: the boxes overlap while they do on both axes.
         let low = (aabb.min.as_dvec2() - self.half_size - self.origin) * self.inverse;
         let high = (aabb.max.as_dvec2() + self.half_size - self.origin) * self.inverse;
         let enter = low.min(high).max(DVec2::ZERO).max_element();

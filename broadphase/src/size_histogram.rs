@@ -1,0 +1,56 @@
+//! Chooses the height of the strips from the sizes of the moving boxes.
+//!
+//! In strips that are too low each box is entered many times. In strips that are too high, a sweep along x meets many
+//! boxes that are far apart in y.
+
+use crate::aabb::Aabb;
+
+/// The height of a strip, in sides of the median box rounded down to a power of two.
+const STRIP_HEIGHT: f32 = 4.0;
+/// The exponent of an `f32` lies above so many bits.
+const MANTISSA_BITS: u32 = 23;
+/// The biased exponents of 2^-27 and 2^73. Between them, a height, its inverse and its multiples are all normal.
+const LEAST_EXPONENT: usize = 100;
+const GREATEST_EXPONENT: usize = 200;
+
+/// Counts boxes by the biased exponent of their longer side.
+#[derive(Clone, Debug)]
+pub(crate) struct SizeHistogram([u32; 256]);
+
+impl Default for SizeHistogram {
+    fn default() -> Self {
+        Self([0; 256])
+    }
+}
+
+impl SizeHistogram {
+    #[inline]
+    pub fn add(&mut self, aabb: &Aabb) {
+        self.0[bin(aabb)] += 1;
+    }
+
+    #[inline]
+    pub fn remove(&mut self, aabb: &Aabb) {
+        self.0[bin(aabb)] -= 1;
+    }
+
+    /// The strip height that suits the median box, if `current` is more than a factor of two from it. That tolerance
+    /// keeps a median near a power of two from having the strips rebuilt at every step.
+    pub fn better_height(&self, current: f32) -> Option<f32> {
+        let half = self.0.iter().sum::<u32>() / 2;
+        let mut seen = 0;
+        let median = self.0.iter().position(|count| {
+            seen += count;
+            seen > half
+        })?;
+        let exponent = median.clamp(LEAST_EXPONENT, GREATEST_EXPONENT) as u32;
+        let height = f32::from_bits(exponent << MANTISSA_BITS) * STRIP_HEIGHT;
+        (height > 2.0 * current || 2.0 * height < current).then_some(height)
+    }
+}
+
+#[inline]
+fn bin(aabb: &Aabb) -> usize {
+    let longer_side = aabb.size().max_element();
+    usize::from((longer_side.to_bits() >> MANTISSA_BITS) as u8)
+}

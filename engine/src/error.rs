@@ -1,6 +1,6 @@
 //! Errors, and the checks that raise them.
 
-use crate::{BodyId, CompoundId, GroupId, JointId, ShapeId};
+use crate::ids::{BodyId, CompoundId, GroupId, JointId, ShapeId};
 use glam::{DVec2, Vec2};
 use std::fmt;
 

@@ -1,6 +1,6 @@
 //! What happened in a step.
 
-use crate::{BodyId, JointId, ShapeId};
+use crate::ids::{BodyId, JointId, ShapeId};
 use glam::{DVec2, Vec2};
 
 /// The ways in which two shapes can interact.

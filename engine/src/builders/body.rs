@@ -1,8 +1,10 @@
 //! The description of a body.
 
+use super::shape::Shape;
 use crate::error::{Result, check};
+use crate::ids::{CompoundId, GroupId};
+use crate::point::Point;
 use crate::settings::check_boost;
-use crate::{CompoundId, GroupId, Point, Shape};
 use glam::{DVec2, Vec2};
 use skerry2d_solver::BodyProps;
 

@@ -1,6 +1,7 @@
 //! Filters, groups and compounds, which decide who interacts. The model is Nape's.
 
-use crate::{CompoundId, GroupId, InteractionKind};
+use crate::events::InteractionKind;
+use crate::ids::{CompoundId, GroupId};
 
 /// A group and a mask for each kind of interaction. Two shapes agree on a kind when each one's group shares a bit
 /// with the other's mask. By default every group is 1 and every mask is full.

@@ -1,7 +1,8 @@
 //! The description of a joint.
 
 use crate::error::{Error, Result, check};
-use crate::{BodyId, CompoundId, Point};
+use crate::ids::{BodyId, CompoundId};
+use crate::point::Point;
 use glam::{DVec2, Vec2};
 
 /// The kinds of joint. Each is described at its constructor on [`Joint`].

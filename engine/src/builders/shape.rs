@@ -1,7 +1,9 @@
 //! The description of a shape.
 
+use super::filter::InteractionFilter;
+use super::material::{Combine, Fluid, Material};
 use crate::error::{Result, check};
-use crate::{Combine, Fluid, GroupId, InteractionFilter, Material};
+use crate::ids::GroupId;
 use glam::Vec2;
 
 /// A shape's core, before it is rounded, turned and offset.

@@ -23,39 +23,17 @@
 
 mod class;
 mod figure;
+mod item;
 mod options;
 mod painter;
 mod shapes;
 
 pub use class::{Class, Coloring};
 pub use figure::Figure;
+pub use item::{Item, Subject};
 pub use options::DrawOptions;
 
-use crate::{JointId, Result, ShapeId, World};
-
-/// One thing to draw.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Item<'a> {
-    /// Its geometry.
-    pub figure: Figure<'a>,
-    /// What to colour it as.
-    pub class: Class,
-    /// What it shows.
-    pub subject: Subject,
-}
-
-/// What an [`Item`] shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Subject {
-    /// A shape, or one of its convex parts.
-    Shape(ShapeId),
-    /// A joint.
-    Joint(JointId),
-    /// A point at which two shapes collide.
-    Contact([ShapeId; 2]),
-}
+use crate::{Result, World};
 
 impl World {
     /// Calls `paint` for each thing to draw, from back to front: solid shapes, fluids, sensors, joints and contacts.

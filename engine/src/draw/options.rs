@@ -1,6 +1,6 @@
 //! What to draw.
 
-use super::Coloring;
+use super::class::Coloring;
 use crate::{FixedStep, Point};
 use glam::DVec2;
 
@@ -59,7 +59,7 @@ impl DrawOptions {
     }
 
     /// Draws bodies at the [poses](FixedStep::pose) that `clock` gives now. The [`view`](Self::view) still chooses
-    /// shapes by where they are in the world, so give it a margin of one step's travel.
+    /// shapes by where they are in the world, so widen it by one step's travel.
     pub fn interpolated(self, clock: &FixedStep) -> Self {
         Self { fraction: clock.fraction(), ..self }
     }

@@ -1,8 +1,10 @@
 //! One pass over a world, from back to front.
 
-use super::class::Classifier;
+use super::class::{Class, Classifier};
+use super::figure::Figure;
+use super::item::{Item, Subject};
+use super::options::DrawOptions;
 use super::shapes::{part_figure, whole_figure};
-use super::{Class, DrawOptions, Figure, Item, Subject};
 use crate::{Arbiter, BodyId, BodyRef, BodyType, JointKind, JointRef, Pose, QueryFilter, Result, ShapeRef, World};
 use glam::DVec2;
 

@@ -1,6 +1,6 @@
 //! The figure of a shape, or of one of its parts.
 
-use super::Figure;
+use super::figure::Figure;
 use crate::builders::Outline;
 use crate::geometry::rotation_of;
 use crate::state::State;

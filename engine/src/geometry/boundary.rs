@@ -1,12 +1,15 @@
 //! A hull's boundary as lines and arcs, and the integrals along them that Green's theorem turns into areas.
+//!
+//! The moments of a region are a sum over the curves of its boundary. Each adds the signed triangle from the origin to
+//! its ends, and an arc also adds its *bulge*, the circular segment between it and its chord.
 
 use super::convex::{Convex, nearest_on_segment};
 use glam::DVec2;
 use std::ops::AddAssign;
 
-/// A stretch of a counter-clockwise boundary: a line, or an arc of at most half a turn.
+/// One curve of a counter-clockwise boundary: a line, or an arc of at most half a turn.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stretch {
+pub(super) struct Curve {
     pub start: DVec2,
     pub end: DVec2,
     /// The centre of an arc.
@@ -45,32 +48,32 @@ impl AddAssign for Moments {
 impl Convex {
     /// Visits the whole boundary in order. The normals must be [`refined`](Self::refined).
     #[inline]
-    pub(super) fn trace(&self, mut visit: impl FnMut(Stretch)) {
+    pub(super) fn trace(&self, mut visit: impl FnMut(Curve)) {
         let radius = self.radius;
         for index in 0..self.count {
             let center = self.vertices[index];
             let after = self.normals[index] * radius;
             if self.count == 1 {
-                visit(Stretch { start: center - after, end: center + after, center, radius });
-                visit(Stretch { start: center + after, end: center - after, center, radius });
+                visit(Curve { start: center - after, end: center + after, center, radius });
+                visit(Curve { start: center + after, end: center - after, center, radius });
                 return;
             }
             if radius > 0.0 {
                 let before = self.normals[self.previous(index)] * radius;
-                visit(Stretch { start: center + before, end: center + after, center, radius });
+                visit(Curve { start: center + before, end: center + after, center, radius });
             }
-            visit(Stretch { start: center + after, end: self.vertices[self.next(index)] + after, center, radius: 0.0 });
+            visit(Curve { start: center + after, end: self.vertices[self.next(index)] + after, center, radius: 0.0 });
         }
     }
 }
 
-impl Stretch {
+impl Curve {
     #[inline]
     pub fn is_arc(&self) -> bool {
         self.radius > 0.0
     }
 
-    /// The moments of the region between the stretch and its chord.
+    /// The moments of the region between the curve and its chord.
     #[inline]
     pub fn bulge(&self) -> Moments {
         if !self.is_arc() {
@@ -82,11 +85,14 @@ impl Stretch {
         let square = self.radius * self.radius;
         let sine = from.perp_dot(to).abs();
         let cosine = from.dot(to);
-        // A sector less a triangle, about the centre. `sine` and `cosine` carry a factor of `square`.
+        // A sector less a triangle, about the centre. For an angle θ and a chord c, the moments are
+        //   r² (θ - sin θ) / 2,    |c|³ / 12 toward the arc,    r⁴ θ / 4 - r⁴ sin θ (2 + cos θ) / 12.
+        // `sine`, `cosine` and `sector` carry a factor of r².
         let sector = square * libm::atan2(sine, cosine);
         let area = 0.5 * (sector - sine);
         let first = chord.perp() * (chord.length_squared() / -12.0);
         let second = 0.25 * square * sector - sine * (2.0 * square + cosine) / 12.0;
+        // The parallel axis theorem moves them to the origin.
         let shift = 2.0 * self.center.dot(first) + self.center.length_squared() * area;
         Moments { area, first: first + self.center * area, second: second + shift }
     }
@@ -102,7 +108,7 @@ impl Stretch {
         self.center + outward.normalize_or_zero() * self.radius
     }
 
-    /// For a point on the stretch's line or circle, a number that grows from zero at `start`, and is negative before.
+    /// For a point on the curve's line or circle, a number that grows from zero at `start`, and is negative before.
     #[inline]
     pub fn progress(&self, point: DVec2) -> f64 {
         if !self.is_arc() {
@@ -112,20 +118,21 @@ impl Stretch {
         let to = point - self.center;
         let sine = from.perp_dot(to);
         let cosine = from.dot(to);
+        // It sorts as the angle does, and needs no arctangent.
         (1.0 - cosine / (cosine.abs() + sine.abs())).copysign(sine)
     }
 
-    /// Whether the stretch may come within `reach` of the origin.
+    /// Whether the curve may come within `distance` of the origin.
     #[inline]
-    pub fn may_pass_within(&self, reach: f64) -> bool {
+    pub fn may_pass_within(&self, distance: f64) -> bool {
         if self.is_arc() {
-            (self.center.length() - self.radius).abs() <= reach
+            (self.center.length() - self.radius).abs() <= distance
         } else {
-            nearest_on_segment(DVec2::ZERO, self.start, self.end).length_squared() <= reach * reach
+            nearest_on_segment(DVec2::ZERO, self.start, self.end).length_squared() <= distance * distance
         }
     }
 
-    /// Visits the points where the two stretches' whole lines or circles cross.
+    /// Visits the points where the two curves' whole lines or circles cross.
     #[inline]
     pub fn crossings(&self, other: &Self, mut visit: impl FnMut(DVec2)) {
         match (self.is_arc(), other.is_arc()) {

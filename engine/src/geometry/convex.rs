@@ -3,6 +3,9 @@
 use super::hull::{Hull, MAX_VERTICES, Placed};
 use glam::DVec2;
 
+/// Keeps a division finite at a corner so sharp that its two normals cancel.
+const NEEDLE: f64 = 1e-30;
+
 /// A hull in world axes, measured from some point nearby so that a distant world costs no digits.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Convex {
@@ -20,6 +23,7 @@ impl Convex {
         Self::posed(placed.hull, placed.position - origin, placed.rotation.as_dvec2())
     }
 
+    /// The hull with its origin at `position`. `rotation` is the cosine and sine of its angle.
     #[inline]
     pub fn posed(hull: &Hull, position: DVec2, rotation: DVec2) -> Self {
         let mut vertices = [DVec2::ZERO; MAX_VERTICES];
@@ -61,15 +65,16 @@ impl Convex {
         self
     }
 
-    /// The hull with every face moved out by a tiny `margin`. Sharp corners stay sharp.
-    pub fn grown(mut self, margin: f64) -> Self {
+    /// The hull with every face moved out by a tiny `growth`. Sharp corners stay sharp.
+    pub fn grown(mut self, growth: f64) -> Self {
         if self.radius > 0.0 || self.count < 3 {
-            self.radius += margin;
+            self.radius += growth;
             return self;
         }
         for index in 0..self.count {
+            // Moving by `2 b / |b|²` along the sum `b` of two unit normals moves by 1 along each of them.
             let bisector = self.normals[self.previous(index)] + self.normals[index];
-            self.vertices[index] += bisector * (2.0 * margin / (bisector.length_squared() + 1e-30));
+            self.vertices[index] += bisector * (2.0 * growth / (bisector.length_squared() + NEEDLE));
         }
         self
     }
@@ -94,7 +99,7 @@ impl Convex {
         if index == 0 { self.count - 1 } else { index - 1 }
     }
 
-    /// The greatest `axis · point` over the hull, for a unit `axis`.
+    /// The support function: the greatest `axis · point` over the hull, for a unit `axis`.
     #[inline]
     pub fn reach(&self, axis: DVec2) -> f64 {
         let heights = self.vertices().iter().map(|vertex| axis.dot(*vertex));
@@ -109,7 +114,8 @@ impl Convex {
             let nearest = nearest_on_segment(point, self.vertices[index], self.vertices[self.next(index)]);
             nearest.distance_squared(point) <= self.radius * self.radius
         };
-        (self.count >= 3 && (0..self.count).all(behind)) || (self.radius > 0.0 && (0..self.count).any(near))
+        let is_in_core = self.count >= 3 && (0..self.count).all(behind);
+        is_in_core || (self.radius > 0.0 && (0..self.count).any(near))
     }
 }
 

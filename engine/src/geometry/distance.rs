@@ -7,6 +7,9 @@ use super::convex::Convex;
 use super::hull::Placed;
 use glam::{DVec2, Vec2};
 
+/// Vertices nearer than the root of this give no direction.
+const LEAST_SQUARED_DISTANCE: f64 = 1e-200;
+
 /// How two hulls stand to each other.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Separation {
@@ -60,23 +63,26 @@ pub(crate) fn gap(a: &Convex, b: &Convex) -> Gap {
 #[inline]
 fn between_vertices(a: &Convex, b: &Convex) -> Option<Gap> {
     let mut least = f64::INFINITY;
-    let mut pair = (0, 0);
+    let mut index_a = 0;
+    let mut index_b = 0;
     for (i, on_a) in a.vertices().iter().enumerate() {
         for (j, on_b) in b.vertices().iter().enumerate() {
             let square = on_a.distance_squared(*on_b);
             if square < least {
                 least = square;
-                pair = (i, j);
+                index_a = i;
+                index_b = j;
             }
         }
     }
-    let points = [a.vertices[pair.0], b.vertices[pair.1]];
+    let points = [a.vertices[index_a], b.vertices[index_b]];
     let axis = points[1] - points[0];
-    let leads = |core: &Convex, index: usize, axis: DVec2| {
+    // They are the nearest points if each is the furthest of its core toward the other. Convexity makes that local.
+    let is_extreme = |core: &Convex, index: usize, axis: DVec2| {
         let trails = |other: usize| axis.dot(core.vertices[other] - core.vertices[index]) <= 0.0;
         trails(core.previous(index)) && trails(core.next(index))
     };
-    (least > 1e-200 && leads(a, pair.0, axis) && leads(b, pair.1, -axis)).then(|| {
+    (least > LEAST_SQUARED_DISTANCE && is_extreme(a, index_a, axis) && is_extreme(b, index_b, -axis)).then(|| {
         let distance = least.sqrt();
         Gap { distance, normal: axis / distance, points }
     })
@@ -95,6 +101,7 @@ pub(crate) fn face_gap(owner: &Convex, other: &Convex, face: usize) -> FaceGap {
     lowest
 }
 
+/// The face of `owner` with the greatest separation.
 #[inline]
 fn widest_face(owner: &Convex, other: &Convex) -> FaceGap {
     let wider = |widest: FaceGap, next: FaceGap| if next.distance > widest.distance { next } else { widest };
@@ -103,7 +110,8 @@ fn widest_face(owner: &Convex, other: &Convex) -> FaceGap {
 
 /// Finds the witness points of the gap over a face.
 #[inline]
-fn over_face(owner: &Convex, other: &Convex, FaceGap { distance, face, vertex }: FaceGap) -> Gap {
+fn over_face(owner: &Convex, other: &Convex, found: FaceGap) -> Gap {
+    let FaceGap { distance, face, vertex } = found;
     let normal = owner.normals[face];
     let start = owner.vertices[face];
     let edge = owner.vertices[owner.next(face)] - start;
@@ -114,11 +122,10 @@ fn over_face(owner: &Convex, other: &Convex, FaceGap { distance, face, vertex }:
         return Gap { distance, normal, points: [start + edge * (along / end), lowest] };
     }
     // The lowest vertex is past the face's end, so its edge is level with the face: follow that back.
-    let (corner, excess, neighbour) = if along <= 0.0 {
-        (start, along, other.previous(vertex))
-    } else {
-        (start + edge, along - end, other.next(vertex))
-    };
+    let is_before = along <= 0.0;
+    let corner = if is_before { start } else { start + edge };
+    let excess = if is_before { along } else { along - end };
+    let neighbour = if is_before { other.previous(vertex) } else { other.next(vertex) };
     let back = other.vertices[neighbour] - lowest;
     let share = -excess / edge.dot(back);
     let on_other = if share > 0.0 { lowest + back * share.clamp(0.0, 1.0) } else { lowest };

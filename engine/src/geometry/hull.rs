@@ -4,6 +4,7 @@ use glam::{DVec2, Vec2};
 use skerry2d_broadphase::Aabb;
 use skerry2d_solver::lanes::Float;
 
+/// As in Box2D. A polygon with more is split.
 pub(crate) const MAX_VERTICES: usize = 8;
 
 /// Rounding can hide which of two faces a shape lies over, if they differ by fewer radians than this.
@@ -36,6 +37,7 @@ impl Hull {
     /// The hull of 1 to 8 distinct vertices, which are convex and counter-clockwise.
     pub fn new(vertices: &[Vec2], radius: f32) -> Self {
         let count = vertices.len();
+        debug_assert!((1..=MAX_VERTICES).contains(&count));
         let corner = |index: usize| {
             let edge = vertices[(index + 1) % count].as_dvec2() - vertices[index].as_dvec2();
             Corner { vertex: vertices[index], normal: (-edge.perp()).normalize_or(DVec2::Y).as_vec2() }
@@ -45,10 +47,12 @@ impl Hull {
         let greatest = |measure: &dyn Fn(Vec2) -> f32| {
             vertices.iter().fold(0.0, |most: f32, &vertex| most.at_least(measure(vertex)))
         };
-        let widths =
-            corners[..count].iter().map(|corner| greatest(&|vertex| corner.normal.dot(corner.vertex - vertex)));
-        let inner_radius = radius + 0.5 * widths.fold(f32::INFINITY, Float::at_most);
-        Self { radius, outer_radius: radius + greatest(&Vec2::length), inner_radius, count: count as u32, corners }
+        // A convex polygon is narrowest across one of its faces.
+        let width_across = |corner: &Corner| greatest(&|vertex| corner.normal.dot(corner.vertex - vertex));
+        let least_width = corners[..count].iter().map(width_across).fold(f32::INFINITY, Float::at_most);
+        let inner_radius = radius + 0.5 * least_width;
+        let outer_radius = radius + greatest(&Vec2::length);
+        Self { radius, outer_radius, inner_radius, count: count as u32, corners }
     }
 
     #[inline]
@@ -64,6 +68,7 @@ impl Hull {
     /// The ends of the edge that starts at vertex `index`.
     #[inline]
     pub fn edge(&self, index: usize) -> [Vec2; 2] {
+        // The corner after the last repeats the first, so this needs no remainder by `count`.
         [self.corners[index].vertex, self.corners[(index + 1) % MAX_VERTICES].vertex]
     }
 

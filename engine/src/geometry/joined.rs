@@ -2,6 +2,15 @@
 //!
 //! A cast tests one hull at a time, so at a seam it may meet a face or a corner that a neighbour covers. Such a hit
 //! belongs to the open face that runs over the seam.
+//!
+//! ```text
+//!     mover --> o
+//!    -----------+-----------    the two tops are open, and level with each other
+//!        A      |      B        the sides between A and B are covered
+//! ```
+//!
+//! The mover meets the side or the corner of B. That hit is covered, so the top stands in for it, and since the mover
+//! runs along the top, nothing is hit. This does for any shapes what ghost vertices do for Box2D's chains.
 
 use super::convex::{Convex, nearest_on_segment};
 use super::distance::{Gap, gap};
@@ -12,11 +21,11 @@ const PARALLEL: f64 = 1e-5;
 
 /// The lengths by which a joined surface is judged, in world units.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Leeway {
+pub(crate) struct SeamTolerances {
     /// Surfaces this close are flush.
     pub flush: f64,
     /// How far from an open face a mover may be, above or under it, and still be on it.
-    pub reach: f64,
+    pub on_face: f64,
     /// How far single precision may have shifted two hulls against each other.
     pub rounding: f64,
 }
@@ -25,7 +34,7 @@ pub(crate) struct Leeway {
 pub(crate) struct Joined {
     /// The one that was hit comes first.
     hulls: Vec<Convex>,
-    leeway: Leeway,
+    tolerances: SeamTolerances,
 }
 
 /// A mover at the moment of a hit.
@@ -52,24 +61,24 @@ pub(crate) struct OpenFace {
 impl Joined {
     /// Joins to `hull` those of `others` that touch its surface with a corner, or whose surface one of its corners
     /// touches. Hulls that only cross each other have no seam.
-    pub fn new(hull: &Convex, others: impl Iterator<Item = Convex>, leeway: Leeway) -> Self {
+    pub fn new(hull: &Convex, others: impl Iterator<Item = Convex>, tolerances: SeamTolerances) -> Self {
         // Tiles that meet at a corner may be apart in both directions.
-        let reach = 2.0 * leeway.flush;
+        let diagonal = 2.0 * tolerances.flush;
         let rests_on = |a: &Convex, b: &Convex| {
-            faces(a).flat_map(|face| face.ends).any(|end| gap_to(b, end).distance.abs() <= reach)
+            faces(a).flat_map(|face| face.ends).any(|end| gap_to(b, end).distance.abs() <= diagonal)
         };
         let neighbors = others.filter(|other| rests_on(hull, other) || rests_on(other, hull));
-        Self { hulls: std::iter::once(*hull).chain(neighbors).collect(), leeway }
+        Self { hulls: std::iter::once(*hull).chain(neighbors).collect(), tolerances }
     }
 
     /// The face that stands in for a hit at `point` with `normal`. There is none if the hit is on the joined surface
     /// as it is, or is too deep under it to belong to any face.
-    pub fn mend(&self, point: DVec2, normal: DVec2, approach: &Approach) -> Option<OpenFace> {
+    pub fn stand_in(&self, point: DVec2, normal: DVec2, approach: &Approach) -> Option<OpenFace> {
         if !self.is_covered(point, normal, approach) {
             return None;
         }
         let struck = &self.hulls[0];
-        let flush = self.leeway.flush;
+        let flush = self.tolerances.flush;
         let mut candidates = Vec::new();
         for face in self.hulls.iter().flat_map(faces) {
             let top = struck.reach(face.normal);
@@ -87,7 +96,8 @@ impl Joined {
         let least = candidates.iter().map(|face| face.depth).min_by(f64::total_cmp)?;
         let shallowest = candidates.into_iter().filter(|face| face.depth <= least + flush);
         let likeness = |face: &OpenFace| face.normal.dot(normal);
-        let best = shallowest.max_by(|a, b| a.blocks.cmp(&b.blocks).then(likeness(a).total_cmp(&likeness(b))))?;
+        let preference = |a: &OpenFace, b: &OpenFace| a.blocks.cmp(&b.blocks).then(likeness(a).total_cmp(&likeness(b)));
+        let best = shallowest.max_by(preference)?;
         (!is_same_direction(best.normal, normal)).then_some(best)
     }
 
@@ -98,15 +108,16 @@ impl Joined {
         let corner = hull.vertices[vertex];
         let normals = [hull.previous(vertex), vertex].map(|face| hull.normals[face]);
         let normal = normals.into_iter().min_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))?;
-        let Leeway { flush, reach, rounding } = self.leeway;
+        let SeamTolerances { flush, on_face, rounding } = self.tolerances;
         let unit = direction.normalize();
         let crossing = |neighbor: &Convex| {
             let Gap { distance, normal: outward, points: [across, _] } = gap_to(neighbor, corner);
             // A line along a floor may be just under its surface, and must still meet a wall that stands on it.
-            let runs_along = outward.dot(unit).abs() < PARALLEL && is_mid_face(neighbor, outward, &[corner], reach);
+            let runs_along = outward.dot(unit).abs() < PARALLEL && is_mid_face(neighbor, outward, &[corner], on_face);
             let across = if runs_along { across - outward * flush } else { across };
             let least = if runs_along { -flush } else { -rounding };
             let is_crack = (least..=flush).contains(&distance);
+            // The crack runs from `corner` to `across`. The line passes through it if they lie on opposite sides.
             let [near, far] = [corner, across].map(|end| direction.perp_dot(end));
             let share = if near == far { 0.0 } else { near / (near - far) };
             let time = direction.dot(corner.lerp(across, share)) / direction.length_squared();
@@ -118,7 +129,7 @@ impl Joined {
 
     /// Whether the solid goes on from a point of some hull's surface, so that `normal` cannot leave it there.
     fn is_covered(&self, point: DVec2, normal: DVec2, approach: &Approach) -> bool {
-        let Leeway { flush, rounding, .. } = self.leeway;
+        let SeamTolerances { flush, rounding, .. } = self.tolerances;
         let goes_on = |hull: &Convex| {
             let Gap { distance, normal: outward, points: [nearest, _] } = gap_to(hull, point);
             let on_core = nearest - outward * hull.radius;
@@ -126,12 +137,12 @@ impl Joined {
             let leads_on = |way: DVec2| way.dot(normal) > rounding && way.length() > 2.0 * flush;
             distance <= flush && hull.vertices().iter().any(|&vertex| leads_on(vertex - on_core))
         };
-        self.hulls.iter().any(goes_on) || self.is_screened(point, normal, approach)
+        self.hulls.iter().any(goes_on) || self.is_behind_segment(point, normal, approach)
     }
 
     /// Whether a point of a face lies against a hull that is not merely level with the face.
     fn is_face_covered(&self, face: &Face, point: DVec2) -> bool {
-        let Leeway { flush, rounding, .. } = self.leeway;
+        let SeamTolerances { flush, rounding, .. } = self.tolerances;
         let is_at_end = face.ends.iter().any(|end| end.distance(point) < 2.0 * flush);
         let mut taller = self.hulls.iter().filter(|hull| hull.reach(face.normal) > face.height() + flush);
         taller.any(|hull| {
@@ -143,24 +154,25 @@ impl Joined {
     }
 
     /// Whether a segment is between a point of the surface and the mover. It has no inside, but hides what is behind it.
-    fn is_screened(&self, point: DVec2, normal: DVec2, approach: &Approach) -> bool {
+    fn is_behind_segment(&self, point: DVec2, normal: DVec2, approach: &Approach) -> bool {
         // The line of sight is lifted clear of the surface's own unevenness, and past the crack beside the segment.
-        let sight = [point, approach.viewpoint].map(|end| end + normal * 1.5 * self.leeway.flush);
+        let sight = [point, approach.viewpoint].map(|end| end + normal * 1.5 * self.tolerances.flush);
         let mut segments = self.hulls.iter().filter(|hull| hull.count == 2 && hull.radius == 0.0);
-        segments.any(|segment| cross(sight, [segment.vertices[0], segment.vertices[1]]))
+        segments.any(|segment| segments_cross(sight, [segment.vertices[0], segment.vertices[1]]))
     }
 
     /// Whether some of the face is uncovered, close to both the mover and the hull that it met at `hit`.
     fn is_open(&self, face: &Face, hit: DVec2, approach: &Approach) -> bool {
-        let Leeway { flush, reach, .. } = self.leeway;
-        let extent = |hull: &Convex, axis: DVec2, margin: f64| [-hull.reach(-axis) - margin, hull.reach(axis) + margin];
-        let [under, over] = extent(approach.mover, face.normal, reach);
+        let SeamTolerances { flush, on_face, .. } = self.tolerances;
+        let extent = |hull: &Convex, axis: DVec2, extra: f64| [-hull.reach(-axis) - extra, hull.reach(axis) + extra];
+        let [under, over] = extent(approach.mover, face.normal, on_face);
         if !(under..=over).contains(&face.height()) {
             return false;
         }
         // This reaches out of an inner corner, in which each face is covered by the other's hull.
         let aside = 3.0 * flush;
         let tangent = face.normal.perp();
+        // The interval of the face that lies under both the mover and the hull that was hit.
         let own = face.ends.map(|end| tangent.dot(end));
         let shadows = [approach.mover, &self.hulls[0]].map(|hull| extent(hull, tangent, aside));
         let [from, to] = shadows.into_iter().fold(own, |[from, to], [low, high]| {
@@ -170,26 +182,27 @@ impl Joined {
         let is_open_at = |along: f64| {
             let point = face.ends[0] + tangent * (along - own[0]);
             // Further from the hull that was hit, the face may be covered by one that is not among its neighbours.
-            gap_to(&self.hulls[0], point).distance <= reach + depth
+            gap_to(&self.hulls[0], point).distance <= on_face + depth
                 && !self.is_face_covered(face, point)
-                && !self.is_screened(point, face.normal, approach)
+                && !self.is_behind_segment(point, face.normal, approach)
         };
+        // Its ends, and each side of the hit.
         let samples = [from, to, tangent.dot(hit) - aside, tangent.dot(hit) + aside];
         samples.into_iter().filter(|along| (from..=to).contains(along)).any(is_open_at)
     }
 }
 
-/// Whether all of `contact` lies over one face of the hull, which has this normal, and `margin` away from its ends.
+/// Whether all of `contact` lies over one face of the hull, which has this normal, and `clearance` away from its ends.
 #[inline]
-pub(crate) fn is_mid_face(hull: &Convex, normal: DVec2, contact: &[DVec2], margin: f64) -> bool {
+pub(crate) fn is_mid_face(hull: &Convex, normal: DVec2, contact: &[DVec2], clearance: f64) -> bool {
     (0..hull.count).find(|&face| is_same_direction(hull.normals[face], normal)).is_some_and(|face| {
         let tangent = hull.normals[face].perp();
         let [start, end] = [face, hull.next(face)].map(|index| tangent.dot(hull.vertices[index]));
-        contact.iter().all(|point| (start + margin..end - margin).contains(&tangent.dot(*point)))
+        contact.iter().all(|point| (start + clearance..end - clearance).contains(&tangent.dot(*point)))
     })
 }
 
-/// The flat stretch of a hull's surface over one edge of its core.
+/// The flat part of a hull's surface over one edge of its core.
 struct Face {
     ends: [DVec2; 2],
     normal: DVec2,
@@ -201,8 +214,10 @@ impl Face {
     }
 }
 
+/// A circle has none.
 fn faces(hull: &Convex) -> impl Iterator<Item = Face> {
-    (0..if hull.count == 1 { 0 } else { hull.count }).map(|face| {
+    let count = if hull.count == 1 { 0 } else { hull.count };
+    (0..count).map(|face| {
         let normal = hull.normals[face];
         Face { ends: [face, hull.next(face)].map(|index| hull.vertices[index] + normal * hull.radius), normal }
     })
@@ -218,9 +233,9 @@ fn is_same_direction(a: DVec2, b: DVec2) -> bool {
 }
 
 /// Whether each segment has its ends on both sides of the other.
-fn cross(first: [DVec2; 2], second: [DVec2; 2]) -> bool {
-    let parts = |[start, end]: [DVec2; 2], [a, b]: [DVec2; 2]| {
+fn segments_cross(first: [DVec2; 2], second: [DVec2; 2]) -> bool {
+    let straddles = |[start, end]: [DVec2; 2], [a, b]: [DVec2; 2]| {
         (end - start).perp_dot(a - start) * (end - start).perp_dot(b - start) < 0.0
     };
-    parts(first, second) && parts(second, first)
+    straddles(first, second) && straddles(second, first)
 }

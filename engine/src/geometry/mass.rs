@@ -6,6 +6,9 @@ use super::hull::Hull;
 use glam::DVec2;
 use std::f64::consts::PI;
 
+/// A coordinate of the centroid below this share of the hull's size is the rounding of zero.
+const CENTROID_NOISE: f64 = 1e-13;
+
 /// How a hull of unit density weighs, in its own frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct HullMass {
@@ -25,9 +28,9 @@ impl Hull {
         }
         let mut sum = Moments::default();
         if self.radius > 0.0 {
-            Convex::posed(self, DVec2::ZERO, DVec2::X).refined().trace(|stretch| {
-                sum += Moments::triangle(stretch.start, stretch.end);
-                sum += stretch.bulge();
+            Convex::posed(self, DVec2::ZERO, DVec2::X).refined().trace(|curve| {
+                sum += Moments::triangle(curve.start, curve.end);
+                sum += curve.bulge();
             });
         } else {
             for index in 0..self.count as usize {
@@ -40,7 +43,7 @@ impl Hull {
         }
         // Rounding must not move the centre of a symmetric shape off its origin.
         let centroid = sum.first / sum.area;
-        let noise = DVec2::splat(1e-13 * f64::from(self.outer_radius));
+        let noise = DVec2::splat(CENTROID_NOISE * f64::from(self.outer_radius));
         let centroid = DVec2::select(centroid.abs().cmple(noise), DVec2::ZERO, centroid);
         HullMass { area: sum.area, centroid, inertia: sum.second - sum.area * centroid.length_squared() }
     }

@@ -2,16 +2,24 @@
 //!
 //! The overlap's boundary is the part of each hull's boundary that lies inside the other. Green's theorem sums
 //! over those parts in any order, so they are never joined up.
+//!
+//! The *waterline* is the fluid's part of that boundary. Seen from the shape, nothing else moves, so if the shape moves
+//! with velocity `u`, the area and its first moments change at the rate `-∫ (1, r) (u · n) ds` along the waterline.
 
-use super::boundary::{Moments, Stretch};
+use super::boundary::{Curve, Moments};
 use super::convex::Convex;
 use super::hull::{Hull, MAX_VERTICES, Placed};
 use glam::{DVec2, DVec3};
 
 /// The fluid is grown by this share of the hulls' size, far above rounding and far below single precision. Where the
-/// boundaries coincide, the shape's is then inside and the fluid's outside, and the stretch is counted once.
+/// boundaries coincide, the shape's is then inside and the fluid's outside, and the shared part is counted once.
 const GROWTH: f64 = 1e-12;
-const MOST_STRETCHES: usize = 2 * MAX_VERTICES;
+/// What single precision may have lost of the outer radius and the normals, as a share of the hulls' size.
+const ROUNDING: f64 = 1e-6;
+/// A line for each edge, and an arc for each vertex.
+const MOST_CURVES: usize = 2 * MAX_VERTICES;
+/// Two lines or circles cross at most twice.
+const MOST_CUTS: usize = 2 * MOST_CURVES;
 
 /// The part of a shape that is in a fluid.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,25 +37,25 @@ pub(crate) fn immersion(fluid: &Placed, shape: &Placed) -> Option<Overlap> {
     if !has_area(fluid.hull) || !has_area(shape.hull) {
         return None;
     }
-    // The outer radius and the stored normals are rounded to single precision.
     let size = f64::from(fluid.hull.outer_radius) + f64::from(shape.hull.outer_radius);
-    let reach = f64::from(shape.hull.outer_radius) + 1e-6 * size;
-    let pool = Convex::new(fluid, shape.position);
-    let heights = (0..pool.count).map(|index| -pool.normals[index].dot(pool.vertices[index]));
+    let shape_radius = f64::from(shape.hull.outer_radius) + ROUNDING * size;
+    let fluid_hull = Convex::new(fluid, shape.position);
+    // The height of the shape's position over the fluid's faces settles most cases: all out, or all in.
+    let heights = (0..fluid_hull.count).map(|index| -fluid_hull.normals[index].dot(fluid_hull.vertices[index]));
     let height = heights.fold(f64::NEG_INFINITY, |most, height| if height > most { height } else { most });
-    if height > pool.radius + reach {
+    if height > fluid_hull.radius + shape_radius {
         return None;
     }
-    if pool.count >= 3 && height < -reach {
+    if fluid_hull.count >= 3 && height < -shape_radius {
         return Some(whole(shape));
     }
 
-    let pool = pool.refined().grown(GROWTH * size);
-    let shore = Stretches::of(&pool, |stretch| stretch.may_pass_within(reach));
-    if shore.count == 0 {
-        return pool.contains(DVec2::ZERO).then(|| whole(shape));
+    let fluid_hull = fluid_hull.refined().grown(GROWTH * size);
+    let surface = Curves::of(&fluid_hull, |curve| curve.may_pass_within(shape_radius));
+    if surface.count == 0 {
+        return fluid_hull.contains(DVec2::ZERO).then(|| whole(shape));
     }
-    let (sum, derivatives) = integrate(&pool, &shore, &Convex::new(shape, shape.position).refined());
+    let (sum, derivatives) = integrate(&fluid_hull, &surface, &Convex::new(shape, shape.position).refined());
     // Hulls that only touch overlap by the growth alone.
     let smaller = if fluid.hull.outer_radius < shape.hull.outer_radius { fluid.hull } else { shape.hull };
     let has_area = sum.area > 4.0 * GROWTH * size * f64::from(smaller.outer_radius);
@@ -67,23 +75,23 @@ fn whole(shape: &Placed) -> Overlap {
     }
 }
 
-/// Sums over the overlap's boundary. `shore` is all of the pool's boundary that is near the body.
-fn integrate(pool: &Convex, shore: &Stretches, body: &Convex) -> (Moments, [DVec3; 3]) {
-    let skin = Stretches::of(body, |_| true);
+/// Sums over the overlap's boundary. `surface` is all of the fluid's boundary that is near the shape.
+fn integrate(fluid: &Convex, surface: &Curves, shape: &Convex) -> (Moments, [DVec3; 3]) {
+    let outline = Curves::of(shape, |_| true);
     let mut sum = Moments::default();
     let mut derivatives = [DVec3::ZERO; 3];
-    let mut cuts = Cuts { cuts: [(0.0, DVec2::ZERO); 2 * MOST_STRETCHES], count: 0 };
+    let mut cuts = Cuts { cuts: [Cut::default(); MOST_CUTS], count: 0 };
     // Both passes find each crossing by the same call, so that their parts meet exactly.
-    for stretch in skin.as_slice() {
-        shore.as_slice().iter().for_each(|other| other.crossings(stretch, |point| cuts.add(stretch, point)));
-        cuts.drain_inside(stretch, pool, |part| {
+    for curve in outline.as_slice() {
+        surface.as_slice().iter().for_each(|other| other.crossings(curve, |point| cuts.add(curve, point)));
+        cuts.drain_inside(curve, fluid, |part| {
             sum += Moments::triangle(part.start, part.end);
             sum += part.bulge();
         });
     }
-    for stretch in shore.as_slice() {
-        skin.as_slice().iter().for_each(|other| stretch.crossings(other, |point| cuts.add(stretch, point)));
-        cuts.drain_inside(stretch, body, |part| {
+    for curve in surface.as_slice() {
+        outline.as_slice().iter().for_each(|other| curve.crossings(other, |point| cuts.add(curve, point)));
+        cuts.drain_inside(curve, shape, |part| {
             let bulge = part.bulge();
             sum += Moments::triangle(part.start, part.end);
             sum += bulge;
@@ -97,7 +105,7 @@ fn integrate(pool: &Convex, shore: &Stretches, body: &Convex) -> (Moments, [DVec
 
 /// `∫ (1, r) (u · n) ds` along a part of the waterline, for `u` each of x, y and `perp(r)`.
 #[inline]
-fn outflow(part: &Stretch, bulge: &Moments) -> [DVec3; 3] {
+fn outflow(part: &Curve, bulge: &Moments) -> [DVec3; 3] {
     let middle = 0.5 * (part.start + part.end);
     let chord = part.end - part.start;
     let mean = DVec3::new(1.0, middle.x, middle.y);
@@ -111,18 +119,18 @@ fn outflow(part: &Stretch, bulge: &Moments) -> [DVec3; 3] {
 }
 
 /// Some of a hull's boundary.
-struct Stretches {
-    stretches: [Stretch; MOST_STRETCHES],
+struct Curves {
+    curves: [Curve; MOST_CURVES],
     count: usize,
 }
 
-impl Stretches {
+impl Curves {
     #[inline]
-    fn of(convex: &Convex, wanted: impl Fn(&Stretch) -> bool) -> Self {
-        let mut list = Self { stretches: Default::default(), count: 0 };
-        convex.trace(|stretch| {
-            if wanted(&stretch) {
-                list.stretches[list.count] = stretch;
+    fn of(convex: &Convex, wanted: impl Fn(&Curve) -> bool) -> Self {
+        let mut list = Self { curves: Default::default(), count: 0 };
+        convex.trace(|curve| {
+            if wanted(&curve) {
+                list.curves[list.count] = curve;
                 list.count += 1;
             }
         });
@@ -130,39 +138,46 @@ impl Stretches {
     }
 
     #[inline]
-    fn as_slice(&self) -> &[Stretch] {
-        &self.stretches[..self.count]
+    fn as_slice(&self) -> &[Curve] {
+        &self.curves[..self.count]
     }
 }
 
-/// The points where one stretch may enter or leave the other hull, in order. A needless cut does no harm.
+#[derive(Clone, Copy, Default)]
+struct Cut {
+    /// See [`Curve::progress`].
+    progress: f64,
+    point: DVec2,
+}
+
+/// The points where one curve may enter or leave the other hull, in order. A needless cut does no harm.
 struct Cuts {
-    cuts: [(f64, DVec2); 2 * MOST_STRETCHES],
+    cuts: [Cut; MOST_CUTS],
     count: usize,
 }
 
 impl Cuts {
     #[inline]
-    fn add(&mut self, stretch: &Stretch, point: DVec2) {
-        let progress = stretch.progress(point);
+    fn add(&mut self, curve: &Curve, point: DVec2) {
+        let progress = curve.progress(point);
         // The end of half a turn may round to either side of it.
-        if progress > 0.0 && progress < stretch.progress(stretch.end).abs() {
+        if progress > 0.0 && progress < curve.progress(curve.end).abs() {
             let mut slot = self.count;
-            while slot > 0 && self.cuts[slot - 1].0 > progress {
+            while slot > 0 && self.cuts[slot - 1].progress > progress {
                 self.cuts[slot] = self.cuts[slot - 1];
                 slot -= 1;
             }
-            self.cuts[slot] = (progress, point);
+            self.cuts[slot] = Cut { progress, point };
             self.count += 1;
         }
     }
 
-    /// Visits the parts of `stretch` that are inside `other`, and forgets the cuts.
+    /// Visits the parts of `curve` that are inside `other`, and forgets the cuts.
     #[inline]
-    fn drain_inside(&mut self, stretch: &Stretch, other: &Convex, mut visit: impl FnMut(&Stretch)) {
-        let mut start = stretch.start;
-        for end in self.cuts[..self.count].iter().map(|cut| cut.1).chain([stretch.end]) {
-            let part = Stretch { start, end, ..*stretch };
+    fn drain_inside(&mut self, curve: &Curve, other: &Convex, mut visit: impl FnMut(&Curve)) {
+        let mut start = curve.start;
+        for end in self.cuts[..self.count].iter().map(|cut| cut.point).chain([curve.end]) {
+            let part = Curve { start, end, ..*curve };
             if other.contains(part.middle()) {
                 visit(&part);
             }

@@ -3,8 +3,7 @@
 use super::hull::{Hull, MAX_VERTICES, Piece, rotation_of};
 use super::ring::{self, Node};
 use super::split::split;
-use crate::Shape;
-use crate::builders::Outline;
+use crate::builders::{Outline, Shape};
 use crate::error::{Error, Result, check};
 use glam::{DVec2, Vec2};
 
@@ -81,7 +80,7 @@ impl Cutter<'_> {
         let half = 0.5 * size.as_dvec2();
         let before = self.out.len();
         self.push(&[-half, DVec2::new(half.x, -half.y), half, DVec2::new(-half.x, half.y)]);
-        self.require_pieces(before + 1, before, "the rectangle is too thin to turn in single precision")
+        self.require_pieces(before, 1, "the rectangle is too thin to turn in single precision")
     }
 
     fn chain(&mut self, points: &[Vec2], closed: bool, too_few: &'static str) -> Result<()> {
@@ -94,11 +93,12 @@ impl Cutter<'_> {
                 start = end;
             }
         }
-        self.require_pieces(before + if closed { 3 } else { 1 }, before, too_few)
+        self.require_pieces(before, if closed { 3 } else { 1 }, too_few)
     }
 
     fn polygon(&mut self, points: &[Vec2]) -> Result<()> {
         let size = check_points(points)?;
+        // Most polygons are small, and need no allocation.
         let mut few = [Node::default(); MAX_VERTICES];
         let mut many = Vec::new();
         let nodes = few.get_mut(..points.len()).unwrap_or_else(|| {
@@ -119,11 +119,12 @@ impl Cutter<'_> {
         } else {
             split(points, corners, |part| self.push(part))?;
         }
-        self.require_pieces(before + 1, before, ring::NO_AREA)
+        self.require_pieces(before, 1, ring::NO_AREA)
     }
 
-    fn require_pieces(&mut self, length: usize, before: usize, cause: &'static str) -> Result<()> {
-        if self.out.len() >= length {
+    /// Takes back the pieces after the first `before`, unless there are at least `least` of them.
+    fn require_pieces(&mut self, before: usize, least: usize, cause: &'static str) -> Result<()> {
+        if self.out.len() >= before + least {
             return Ok(());
         }
         self.out.truncate(before);
@@ -132,8 +133,9 @@ impl Cutter<'_> {
 
     /// Adds the piece with this convex, counter-clockwise core, unless it is a polygon that rounds to no area.
     fn push(&mut self, core: &[DVec2]) {
-        let turn = |point: DVec2| self.rotation.map_or(point, |rotation| rotation.rotate(point));
-        let mean = turn(core.iter().sum::<DVec2>() / core.len() as f64);
+        debug_assert!((1..=MAX_VERTICES).contains(&core.len()));
+        let rotate = |point: DVec2| self.rotation.map_or(point, |rotation| rotation.rotate(point));
+        let mean = rotate(core.iter().sum::<DVec2>() / core.len() as f64);
         // Vertices are measured from the rounded centre, so that pieces which share one agree on where it is.
         let center = mean.as_vec2();
         // A core smaller than that rounding would be lost in it.
@@ -141,7 +143,8 @@ impl Cutter<'_> {
         let from = if is_speck { mean } else { center.as_dvec2() };
         let mut vertices = [Vec2::ZERO; MAX_VERTICES];
         for (vertex, &point) in vertices.iter_mut().zip(core) {
-            *vertex = (turn(point) - from).as_vec2() + Vec2::ZERO;
+            // Adding zero turns -0 into +0, so that equal hulls have equal bits and are stored once.
+            *vertex = (rotate(point) - from).as_vec2() + Vec2::ZERO;
         }
         let count = if core.len() < 3 { core.len() } else { keep_convex(&mut vertices[..core.len()]) };
         if count >= 3 || core.len() < 3 {

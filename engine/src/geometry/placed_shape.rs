@@ -4,9 +4,9 @@ use super::convex::Convex;
 use super::distance::{Gap, gap};
 use super::hull::{Piece, Placed, rotation_of};
 use super::ring::{self, Node};
-use crate::builders::Outline;
+use crate::builders::{Outline, Shape};
 use crate::error::{Result, check};
-use crate::{Point, Shape};
+use crate::point::Point;
 use glam::{DVec2, Vec2};
 use skerry2d_broadphase::Aabb;
 
@@ -105,8 +105,10 @@ fn convex_outline(shape: &Shape, points: &[Vec2]) -> Result<Vec<DVec2>> {
 /// No points of the two hulls are nearer than this.
 #[inline]
 pub(crate) fn least_distance(a: &Placed, b: &Placed) -> f64 {
-    // The outer radii are rounded to single precision.
-    a.position.distance(b.position) - (f64::from(a.hull.outer_radius) + f64::from(b.hull.outer_radius)) * (1.0 + 1e-6)
+    /// The outer radii are rounded to single precision, perhaps down.
+    const ROUND_UP: f64 = 1.0 + 1e-6;
+    let radii = f64::from(a.hull.outer_radius) + f64::from(b.hull.outer_radius);
+    a.position.distance(b.position) - radii * ROUND_UP
 }
 
 impl Distance {

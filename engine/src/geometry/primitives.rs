@@ -3,7 +3,7 @@
 use super::hull::Piece;
 use super::overlap::immersion;
 use super::placed_shape::{Distance, PlacedShape, least_distance};
-use crate::Body;
+use crate::builders::Body;
 use crate::error::{Error, Result};
 use glam::{DVec2, Vec2};
 use skerry2d_broadphase::Aabb;
@@ -88,10 +88,11 @@ pub fn penetration(a: &PlacedShape, b: &PlacedShape) -> Result<Option<Penetratio
     let second = corners(b, a.position)?;
     let Some(of_first) = shallowest_face(&first, &second) else { return Ok(None) };
     let Some(of_second) = shallowest_face(&second, &first) else { return Ok(None) };
-    let (face, other, sign) =
-        if of_first.depth <= of_second.depth { (of_first, &second, 1.0) } else { (of_second, &first, -1.0) };
+    let is_of_first = of_first.depth <= of_second.depth;
+    let (face, other) = if is_of_first { (of_first, &second) } else { (of_second, &first) };
+    let normal = if is_of_first { face.normal } else { -face.normal };
     let contacts = face.contacts(other).map(|contact| a.position + contact);
-    Ok(Some(Penetration { normal: (face.normal * sign).as_vec2(), depth: face.depth as f32, contacts }))
+    Ok(Some(Penetration { normal: normal.as_vec2(), depth: face.depth as f32, contacts }))
 }
 
 /// A convex polygon's corners, counter-clockwise, in world axes from `from`.
@@ -120,6 +121,7 @@ fn shallowest_face(owner: &[DVec2], other: &[DVec2]) -> Option<Face> {
     for (index, &start) in owner.iter().enumerate() {
         let end = owner[(index + 1) % owner.len()];
         let Some(normal) = (start - end).perp().try_normalize() else { continue };
+        // Adding zero turns a depth of -0 into +0.
         let depths = other.iter().map(|&vertex| normal.dot(start - vertex) + 0.0).enumerate();
         let (deepest, depth) = depths.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|found| found.1 >= 0.0)?;
         if shallowest.as_ref().is_none_or(|face| depth < face.depth) {

@@ -7,6 +7,8 @@ use glam::{DVec2, Vec2};
 pub(super) const NO_AREA: &str = "the polygon encloses no area";
 /// A bend of fewer radians than this is taken for the rounding of a straight line.
 const STRAIGHT: f64 = 4.0 * f32::EPSILON as f64;
+/// Smaller coordinates than this are too small for the triangulation's exact predicates.
+const LEAST_COORDINATE: f32 = 1e-30;
 
 /// A point of an outline.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,6 +41,7 @@ pub(super) fn corners<'a>(points: &[Vec2], nodes: &'a mut [Node]) -> Result<&'a 
     if nodes.iter().all(|node| turn(nodes[0].point, nodes[1].point, node.point) == 0.0) {
         return Err(Error::DegenerateShape(NO_AREA));
     }
+    // An edge that doubles back along the one before it overlaps it.
     let mut before = nodes[count - 1];
     for (index, &node) in nodes.iter().enumerate() {
         let a = before.point;
@@ -52,6 +55,7 @@ pub(super) fn corners<'a>(points: &[Vec2], nodes: &'a mut [Node]) -> Result<&'a 
     Some(without_straights(nodes)).filter(|corners| corners.len() >= 3).ok_or(Error::DegenerateShape(NO_AREA))
 }
 
+/// Drops the points at which the outline goes straight on.
 fn without_straights(nodes: &mut [Node]) -> &[Node] {
     let mut kept = 0;
     let mut before = nodes[nodes.len() - 1].point;
@@ -59,6 +63,7 @@ fn without_straights(nodes: &mut [Node]) -> &[Node] {
     for index in 0..nodes.len() {
         let node = nodes[index];
         let after = nodes.get(index + 1).map_or(if kept > 0 { nodes[0].point } else { first }, |next| next.point);
+        // The cross product over the dot product is the tangent of the bend.
         if turn(before, node.point, after).abs() > STRAIGHT * (node.point - before).dot(after - node.point) {
             nodes[kept] = node;
             before = node.point;
@@ -73,6 +78,7 @@ pub(super) fn is_convex(corners: &[Node]) -> bool {
     let count = corners.len();
     let mut a = corners[count - 2].point;
     let mut b = corners[count - 1].point;
+    // An outline that goes round once changes between rising and falling twice. A star does so more often.
     let rises = |edge: DVec2| edge.y > 0.0 || (edge.y == 0.0 && edge.x > 0.0);
     let mut lefts = 0;
     let mut rights = 0;
@@ -109,14 +115,18 @@ fn self_crossing(a: usize, b: usize) -> Error {
     Error::SelfCrossing { edges: [a.min(b), a.max(b)] }
 }
 
-/// The ends of one of the user's edges. Coordinates too small for the triangulation's exact predicates become zero.
+/// The ends of one of the user's edges. Coordinates under [`LEAST_COORDINATE`] become zero.
 #[inline]
 fn ends(points: &[Vec2], edge: usize) -> [DVec2; 2] {
-    let flush = |point: Vec2| Vec2::select(point.abs().cmplt(Vec2::splat(1e-30)), Vec2::ZERO, point).as_dvec2();
-    [flush(points[edge]), flush(*points.get(edge + 1).unwrap_or(&points[0]))]
+    let snap =
+        |point: Vec2| Vec2::select(point.abs().cmplt(Vec2::splat(LEAST_COORDINATE)), Vec2::ZERO, point).as_dvec2();
+    [snap(points[edge]), snap(*points.get(edge + 1).unwrap_or(&points[0]))]
 }
 
-fn distance_squared([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> f64 {
+/// Between two segments.
+fn distance_squared(first: [DVec2; 2], second: [DVec2; 2]) -> f64 {
+    let [a, b] = first;
+    let [c, d] = second;
     if turn(a, b, c) * turn(a, b, d) < 0.0 && turn(c, d, a) * turn(c, d, b) < 0.0 {
         return 0.0;
     }

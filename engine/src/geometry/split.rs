@@ -7,9 +7,13 @@ use super::hull::MAX_VERTICES;
 use super::ring::{self, Node, turn};
 use crate::error::{Error, Result};
 use glam::{DVec2, Vec2};
+use skerry2d_solver::find_root;
 use spade::handles::{FixedDirectedEdgeHandle, FixedVertexHandle};
 use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, Triangulation};
 use std::collections::BTreeMap;
+
+/// 2^32 over the golden ratio, the multiplier of Fibonacci hashing.
+const SCRAMBLER: u32 = 0x9E37_79B9;
 
 type Mesh = ConstrainedDelaunayTriangulation<Vertex>;
 
@@ -62,8 +66,8 @@ fn insert_corners(corners: &[Node]) -> Result<(Mesh, BTreeMap<usize, FixedVertex
 fn shuffled(count: usize) -> Vec<usize> {
     let mut order: Vec<usize> = (0..count).collect();
     order[3..].sort_by_key(|&index| {
-        let spread = (index as u32).wrapping_mul(0x9E37_79B9);
-        (spread ^ spread >> 15).wrapping_mul(0x9E37_79B9)
+        let spread = (index as u32).wrapping_mul(SCRAMBLER);
+        (spread ^ spread >> 15).wrapping_mul(SCRAMBLER)
     });
     order
 }
@@ -97,7 +101,7 @@ struct HalfEdge {
     next: usize,
     previous: usize,
     /// The triangle that it began in.
-    triangle: usize,
+    triangle: u32,
     /// Whether it bounds a part of the polygon.
     live: bool,
 }
@@ -108,7 +112,7 @@ struct Parts {
     /// The two halves of each inner edge.
     diagonals: Vec<[usize; 2]>,
     /// A union-find forest over the triangles.
-    parents: Vec<usize>,
+    parents: Vec<u32>,
     /// For each root, how many corners its part has.
     corner_counts: Vec<usize>,
 }
@@ -137,11 +141,12 @@ impl Parts {
             }
             triangle += 1;
         }
-        Some(Self { edges, diagonals, parents: (0..triangle).collect(), corner_counts: vec![3; triangle] })
+        Some(Self { edges, diagonals, parents: (0..triangle).collect(), corner_counts: vec![3; triangle as usize] })
     }
 
     /// Removes the diagonals that can go. Those beside the thinnest triangles get the first chance.
     fn merge(&mut self) {
+        // The height of the triangle on the left of an edge.
         let height = |edge: usize| {
             let [a, b, c] = [edge, self.edges[edge].next, self.edges[edge].previous].map(|edge| self.edges[edge].start);
             turn(a, b, c) / a.distance(b)
@@ -154,12 +159,15 @@ impl Parts {
         }
     }
 
+    /// Merges the parts on the two sides of a diagonal, if the result is convex and fits in a hull.
     fn try_remove(&mut self, halves: [usize; 2]) {
         let [left, right] = halves.map(|edge| self.edges[edge]);
         // The edges that would follow one another, at each end of the diagonal.
         let joins = [[left.previous, right.next], [right.previous, left.next]];
         let turns = joins.map(|[into, out]| self.turn_between(into, out));
-        let [a, b] = [left, right].map(|edge| self.root(edge.triangle));
+        let [a, b] = [left, right].map(|edge| find_root(&mut self.parents, edge.triangle) as usize);
+        debug_assert_ne!(a, b, "the parts of a simple polygon form a tree");
+        // The ends of the diagonal were corners of both parts, and one that becomes straight is a corner no more.
         let straights = turns.iter().filter(|&&turn| turn == 0.0).count();
         let corners = self.corner_counts[a] + self.corner_counts[b] - 2 - straights;
         if turns[0] < 0.0 || turns[1] < 0.0 || !(3..=MAX_VERTICES).contains(&corners) {
@@ -170,7 +178,7 @@ impl Parts {
             self.edges[out].previous = into;
         }
         halves.into_iter().for_each(|edge| self.edges[edge].live = false);
-        self.parents[b] = a;
+        self.parents[b] = a as u32;
         self.corner_counts[a] = corners;
     }
 
@@ -178,14 +186,7 @@ impl Parts {
         turn(self.edges[into].start, self.edges[out].start, self.edges[self.edges[out].next].start)
     }
 
-    fn root(&mut self, mut triangle: usize) -> usize {
-        while self.parents[triangle] != triangle {
-            self.parents[triangle] = self.parents[self.parents[triangle]];
-            triangle = self.parents[triangle];
-        }
-        triangle
-    }
-
+    /// Visits the corners of each part. Walking a ring uses up its edges, so that it is walked once.
     fn for_each(mut self, mut visit: impl FnMut(&[DVec2])) {
         let mut vertices = Vec::new();
         for mut edge in 0..self.edges.len() {

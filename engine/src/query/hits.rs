@@ -4,6 +4,9 @@ use crate::{BodyId, ShapeId, World};
 use glam::{DVec2, Vec2};
 use std::cmp::Ordering;
 
+/// A translation shorter than the root of this is none: dividing by it would overflow.
+pub(super) const LEAST_SQUARED_LENGTH: f64 = 1e-120;
+
 /// Where a ray or a moving shape meets a shape of the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -24,11 +27,13 @@ pub struct CastHit {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PartHit {
     pub fraction: f64,
+    /// The part that stands for the whole shape.
     pub leader: u32,
     /// How far a cast shape was inside the part at the start.
     pub depth: f64,
-    /// The part, and the part of the cast shape.
-    pub parts: [u32; 2],
+    pub part: u32,
+    /// The part of the cast shape that hit it. Zero for a ray.
+    pub cast_part: u32,
     pub point: DVec2,
     pub normal: DVec2,
 }
@@ -36,7 +41,8 @@ pub(super) struct PartHit {
 impl PartHit {
     fn order(&self, other: &Self) -> Ordering {
         let by_shape = self.fraction.total_cmp(&other.fraction).then(self.leader.cmp(&other.leader));
-        by_shape.then(other.depth.total_cmp(&self.depth)).then(self.parts.cmp(&other.parts))
+        let deepest_first = other.depth.total_cmp(&self.depth);
+        by_shape.then(deepest_first).then(self.part.cmp(&other.part)).then(self.cast_part.cmp(&other.cast_part))
     }
 
     fn published(&self, world: &World) -> CastHit {

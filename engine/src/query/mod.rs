@@ -14,10 +14,7 @@ pub use filter::QueryFilter;
 pub use hits::CastHit;
 
 use crate::World;
-use crate::geometry::SEAM;
-
-/// A translation shorter than the root of this is none: dividing by it would overflow.
-const LEAST_SQUARED_LENGTH: f64 = 1e-120;
+use crate::geometry::CRACK_SHARE;
 
 impl World {
     #[inline]
@@ -32,12 +29,12 @@ impl World {
         let index = part as usize;
         // The origin is rounded once. The offset from the centre of mass is rounded again as it is turned.
         let lever = shapes.parts[index].offset.length() + 0.25 * shapes.origins[index].length();
-        SEAM * f64::from(shapes.hull(part).outer_radius + lever)
+        CRACK_SHARE * f64::from(shapes.hull(part).outer_radius + lever)
     }
 
     /// The widest crack that there may be between a part and the others of its shape. Zero if there are no others.
     #[inline]
-    fn seam(&self, part: u32) -> f64 {
+    fn crack(&self, part: u32) -> f64 {
         if self.state.shapes.parts[part as usize].has_siblings { self.rounding(part) } else { 0.0 }
     }
 }

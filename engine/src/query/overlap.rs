@@ -1,6 +1,6 @@
 //! Which shapes are at a point, in a box or under a shape, and how far apart two are.
 
-use super::QueryFilter;
+use super::filter::QueryFilter;
 use crate::error::{Result, check};
 use crate::geometry::{Convex, Distance, Placed, PlacedShape, gap};
 use crate::{Point, ShapeId, World};
@@ -81,7 +81,7 @@ impl World {
         self.state.broadphase.query(aabb, |part| {
             if filter.sees(self, part) {
                 let placed = self.state.placed(part);
-                if gap(&Convex::new(&placed, placed.position), &probe(&placed)).distance <= self.seam(part) {
+                if gap(&Convex::new(&placed, placed.position), &probe(&placed)).distance <= self.crack(part) {
                     found.push(self.state.shapes.id(part));
                 }
             }

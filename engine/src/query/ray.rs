@@ -2,11 +2,11 @@
 //!
 //! A ray hits a shape where it enters it. For a shape of several parts that is nearly always the first part that it
 //! enters. The exceptions are a ray that starts inside the shape, and one aimed at a seam between parts: for those,
-//! the parts are grown until they overlap and are taken together. The seams between shapes are mended after that.
+//! the parts are grown until they overlap and are taken together. The seams between shapes are dealt with after that.
 
-use super::hits::{All, Any, Collector, Nearest, PartHit};
+use super::filter::QueryFilter;
+use super::hits::{All, Any, CastHit, Collector, LEAST_SQUARED_LENGTH, Nearest, PartHit};
 use super::seams::Seams;
-use super::{CastHit, QueryFilter};
 use crate::error::{Result, check};
 use crate::geometry::{Convex, Entry, Feature, entry, within_face};
 use crate::{Point, World};
@@ -71,8 +71,15 @@ struct Ray<'a> {
     translation: DVec2,
     /// The shapes of several parts that the ray starts in, once one has asked.
     enclosing: Option<Vec<u32>>,
-    /// The shapes whose parts were taken together, with the hit and the seam that this found.
+    /// The shapes whose parts were taken together, with the hit that this found and how much the parts were grown.
     joined: Vec<(u32, Option<(PartHit, f64)>)>,
+}
+
+/// The times between which a ray's line is inside a part.
+struct Span {
+    enter: f64,
+    leave: f64,
+    part: u32,
 }
 
 impl<'a> Ray<'a> {
@@ -100,7 +107,7 @@ impl<'a> Ray<'a> {
     fn collect<C: Collector + Default>(mut self, filter: &QueryFilter) -> C {
         let world = self.world;
         let mut hits = C::default();
-        if self.translation.length_squared() >= super::LEAST_SQUARED_LENGTH {
+        if self.translation.length_squared() >= LEAST_SQUARED_LENGTH {
             let seams = Seams::new(world, filter, self.origin, self.translation);
             world.state.broadphase.cast(&self.path(), |part, limit| {
                 if filter.sees(world, part)
@@ -129,7 +136,7 @@ impl<'a> Ray<'a> {
         let in_crack = seams.crack_entry(part, &hull).and_then(|found| self.within_reach(part, found));
         let hit = [direct, in_crack].into_iter().flatten().min_by(|a, b| a.fraction.total_cmp(&b.fraction))?;
         // A hit on parts that were taken together may be on another of them.
-        let struck = hit.parts[0];
+        let struck = hit.part;
         let hull = if struck == part { &hull } else { &self.hull(struck) };
         Some(PartHit { normal: seams.ray_normal(struck, hull, hit.fraction, hit.normal)?, ..hit })
     }
@@ -138,32 +145,35 @@ impl<'a> Ray<'a> {
     #[inline]
     fn hit_on_shape(&mut self, part: u32, hull: &Convex) -> Option<PartHit> {
         let found = entry(hull, hull.radius, DVec2::ZERO, self.translation);
-        let seam = self.world.seam(part);
-        if seam == 0.0 {
+        let crack = self.world.crack(part);
+        if crack == 0.0 {
             return self.within_reach(part, found?);
         }
         if hull.count == 2 && hull.radius == 0.0 {
-            return self.within_reach(part, found.or_else(|| self.grown_entry(hull, seam))?);
+            return self.within_reach(part, found.or_else(|| self.grown_entry(hull, crack))?);
         }
-        let width = seam * self.translation.length();
+        let width = crack * self.translation.length();
         let at_seam = hull.vertices().iter().any(|vertex| self.translation.perp_dot(*vertex).abs() <= width);
         let leader = self.world.leader(part);
         if !at_seam && (found.is_none() || !self.starts_in(leader)) {
             return self.within_reach(part, found?);
         }
         // Only the parts at the hit report it, or it would depend on whether the cast came as far as this one.
-        let (hit, seam) = self.joined_hit(leader)?;
-        Convex { radius: hull.radius + 2.0 * seam, ..*hull }.contains(self.translation * hit.fraction).then_some(hit)
+        let (hit, crack) = self.joined_hit(leader)?;
+        Convex { radius: hull.radius + 2.0 * crack, ..*hull }.contains(self.translation * hit.fraction).then_some(hit)
     }
 
+    /// The hit that an entry makes, if it is between the ray's ends.
     #[inline]
-    fn within_reach(&self, part: u32, Entry { time, normal, .. }: Entry) -> Option<PartHit> {
+    fn within_reach(&self, part: u32, found: Entry) -> Option<PartHit> {
+        let Entry { time, normal, .. } = found;
         // Adding zero turns -0, which would sort first, into +0.
         (0.0..=1.0).contains(&time).then(|| PartHit {
             fraction: time + 0.0,
             leader: self.world.leader(part),
             depth: 0.0,
-            parts: [part, 0],
+            part,
+            cast_part: 0,
             point: self.origin + self.translation * time,
             normal,
         })
@@ -176,8 +186,8 @@ impl<'a> Ray<'a> {
             let mut leaders = Vec::new();
             world.state.broadphase.query(&Aabb::rounded_outward(origin, origin), |part| {
                 let hull = Convex::new(&world.state.placed(part), origin);
-                let seam = world.seam(part);
-                if seam > 0.0 && (Convex { radius: hull.radius + seam, ..hull }).contains(DVec2::ZERO) {
+                let crack = world.crack(part);
+                if crack > 0.0 && (Convex { radius: hull.radius + crack, ..hull }).contains(DVec2::ZERO) {
                     leaders.push(world.leader(part));
                 }
             });
@@ -203,33 +213,33 @@ impl<'a> Ray<'a> {
                 parts.push(part);
             }
         });
-        let seam = parts.iter().map(|&part| self.world.seam(part)).max_by(f64::total_cmp)?;
+        let crack = parts.iter().map(|&part| self.world.crack(part)).max_by(f64::total_cmp)?;
         let span = |&part: &u32| {
             let hull = self.hull(part);
             let [enter, leave] =
-                [1.0, -1.0].map(|sign| entry(&hull, hull.radius + seam, DVec2::ZERO, self.translation * sign));
-            Some((enter?.time, -leave?.time, part))
+                [1.0, -1.0].map(|sign| entry(&hull, hull.radius + crack, DVec2::ZERO, self.translation * sign));
+            Some(Span { enter: enter?.time, leave: -leave?.time, part })
         };
         let mut spans: Vec<_> = parts.iter().filter_map(span).collect();
-        spans.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.2.cmp(&b.2)));
+        spans.sort_by(|a, b| a.enter.total_cmp(&b.enter).then(a.part.cmp(&b.part)));
 
         let mut inside_until = f64::NEG_INFINITY;
-        for (enter, leave, part) in spans {
+        for Span { enter, leave, part } in spans {
             if enter > inside_until
                 && let Some(hit) =
-                    self.grown_entry(&self.hull(part), seam).and_then(|found| self.within_reach(part, found))
+                    self.grown_entry(&self.hull(part), crack).and_then(|found| self.within_reach(part, found))
             {
-                return Some((hit, seam));
+                return Some((hit, crack));
             }
             inside_until = if leave > inside_until { leave } else { inside_until };
         }
         None
     }
 
-    /// Where the ray enters a hull grown by `seam`, moved on to the true surface.
-    fn grown_entry(&self, hull: &Convex, seam: f64) -> Option<Entry> {
+    /// Where the ray enters a hull grown by `crack`, moved on to the true surface.
+    fn grown_entry(&self, hull: &Convex, crack: f64) -> Option<Entry> {
         let direction = self.translation;
-        let grown = entry(hull, hull.radius + seam, DVec2::ZERO, direction)?;
+        let grown = entry(hull, hull.radius + crack, DVec2::ZERO, direction)?;
         if hull.radius > 0.0 {
             return entry(hull, hull.radius, DVec2::ZERO, direction).or(Some(grown));
         }

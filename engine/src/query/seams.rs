@@ -3,9 +3,9 @@
 //! Contacts keep each part's seams, but those of a query depend on its filter. So they are found for one hit at a
 //! time, and only for a hit that could be on one.
 
-use super::QueryFilter;
+use super::filter::QueryFilter;
 use crate::World;
-use crate::geometry::{Approach, Convex, Entry, Feature, Impact, Joined, Leeway, is_mid_face};
+use crate::geometry::{Approach, Convex, Entry, Feature, Impact, Joined, SeamTolerances, is_mid_face};
 use glam::DVec2;
 use skerry2d_broadphase::Aabb;
 
@@ -38,7 +38,7 @@ impl<'a> Seams<'a> {
         let direction = self.translation.normalize();
         let viewpoint = point - direction * 2.0 * self.slop;
         let approach = Approach { mover: &Convex::of_box(point, point), direction, viewpoint };
-        match self.joined(part, hull, self.nearby(part, hull, point, 0.0)).mend(point, normal, &approach) {
+        match self.joined(part, hull, self.nearby(part, hull, point, 0.0)).stand_in(point, normal, &approach) {
             Some(face) => face.blocks.then_some(face.normal),
             None => Some(normal),
         }
@@ -47,10 +47,11 @@ impl<'a> Seams<'a> {
     /// Where a ray first passes between a corner of a part and another shape that lies flush with it.
     #[inline]
     pub fn crack_entry(&self, part: u32, hull: &Convex) -> Option<Entry> {
-        let width = self.slop * self.slop * self.translation.length_squared();
+        // Whether a vertex is within the slop of the line. Both sides are squared, and scaled by its length.
+        let limit = self.slop * self.slop * self.translation.length_squared();
         let is_near = |&vertex: &usize| {
             let height = self.translation.perp_dot(hull.vertices[vertex]);
-            height * height <= width
+            height * height <= limit
         };
         // Rounded shapes that only touch have a real notch between them.
         let corners = (0..if hull.radius == 0.0 { hull.count } else { 0 }).filter(is_near);
@@ -69,7 +70,7 @@ impl<'a> Seams<'a> {
     ///
     /// `passes_through` says that the mover may have met other parts before.
     #[inline]
-    pub fn mend(
+    pub fn shape_impact(
         &self,
         part: u32,
         hull: &Convex,
@@ -93,27 +94,28 @@ impl<'a> Seams<'a> {
         let radius = std::f64::consts::SQRT_2 * (core_radius + mover.radius);
         let joined = self.joined(part, hull, self.nearby(part, hull, center, radius));
         let approach = Approach { mover: &mover, direction: self.translation.normalize_or_zero(), viewpoint: center };
-        let Some(face) = joined.mend(impact.point, impact.normal, &approach) else { return Some(impact) };
+        let Some(face) = joined.stand_in(impact.point, impact.normal, &approach) else { return Some(impact) };
 
         let overlaps = impact.depth > 0.0;
-        let is_hit = overlaps || face.blocks || face.depth > self.leeway(part).flush;
+        let is_hit = overlaps || face.blocks || face.depth > self.tolerances(part).flush;
         let depth = if overlaps { face.depth } else { 0.0 };
         is_hit.then_some(Impact { point: face.point, normal: face.normal, depth, ..impact })
     }
 
-    fn leeway(&self, part: u32) -> Leeway {
+    fn tolerances(&self, part: u32) -> SeamTolerances {
         let rounding = 2.0 * self.world.rounding(part);
         let flush = FLUSH * self.slop + rounding;
-        Leeway { flush, reach: flush / FLUSH, rounding }
+        SeamTolerances { flush, on_face: flush / FLUSH, rounding }
     }
 
     /// The visible parts that may touch a part, as far as `radius` from `center` and a little more.
     fn nearby(&self, part: u32, hull: &Convex, center: DVec2, radius: f64) -> Vec<u32> {
         let state = &self.world.state;
-        let margin = 2.0 * self.leeway(part).reach;
+        let extra = 2.0 * self.tolerances(part).on_face;
         let low = -DVec2::new(hull.reach(DVec2::NEG_X), hull.reach(DVec2::NEG_Y));
         let high = DVec2::new(hull.reach(DVec2::X), hull.reach(DVec2::Y));
-        let [min, max] = [low.max(center - radius) - margin, high.min(center + radius) + margin];
+        let min = low.max(center - radius) - extra;
+        let max = high.min(center + radius) + extra;
         let region = Aabb::rounded_outward(self.origin + min, self.origin + max);
         let mut others = Vec::new();
         state.broadphase.query(&region, |other| {
@@ -128,6 +130,6 @@ impl<'a> Seams<'a> {
 
     fn joined(&self, part: u32, hull: &Convex, others: Vec<u32>) -> Joined {
         let hulls = others.into_iter().map(|other| Convex::new(&self.world.state.placed(other), self.origin));
-        Joined::new(hull, hulls, self.leeway(part))
+        Joined::new(hull, hulls, self.tolerances(part))
     }
 }

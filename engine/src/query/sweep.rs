@@ -1,10 +1,10 @@
 //! Shape casts.
 
-use super::hits::{All, Collector, Nearest, PartHit};
+use super::filter::QueryFilter;
+use super::hits::{All, CastHit, Collector, LEAST_SQUARED_LENGTH, Nearest, PartHit};
 use super::seams::Seams;
-use super::{CastHit, QueryFilter};
 use crate::error::{Result, check};
-use crate::geometry::{Convex, Impact, PlacedShape, SEAM, impact};
+use crate::geometry::{CRACK_SHARE, Convex, Impact, PlacedShape, impact};
 use crate::{Point, World};
 use glam::DVec2;
 use skerry2d_broadphase::BoxCast;
@@ -53,32 +53,25 @@ impl World {
         hits: &mut dyn Collector,
     ) -> Result<()> {
         check::point("translation", translation)?;
-        let translation =
-            if translation.length_squared() < super::LEAST_SQUARED_LENGTH { DVec2::ZERO } else { translation };
-        for (piece, placed) in (0..).zip(shape.parts()) {
+        let translation = if translation.length_squared() < LEAST_SQUARED_LENGTH { DVec2::ZERO } else { translation };
+        for (cast_part, placed) in (0..).zip(shape.parts()) {
             let origin = placed.position;
             let bounds = placed.hull.bounds(placed.rotation);
             let path = BoxCast::new(origin + bounds.center().as_dvec2(), translation, 0.5 * bounds.size().as_dvec2());
             let mover = Convex::new(&placed, origin);
-            let own_slack = SEAM * (f64::from(placed.hull.outer_radius) + origin.distance(shape.position));
+            let own_rounding = CRACK_SHARE * (f64::from(placed.hull.outer_radius) + origin.distance(shape.position));
             let seams = Seams::new(self, filter, origin, translation);
             self.state.broadphase.cast(&path, |part, limit| {
                 if filter.sees(self, part) {
                     let target = Convex::new(&self.state.placed(part), origin);
-                    if let Some(found) = impact(&target, &mover, translation, own_slack + self.rounding(part))
+                    if let Some(found) = impact(&target, &mover, translation, own_rounding + self.rounding(part))
                         && found.fraction <= hits.limit()
-                        && let Some(mended) = seams.mend(part, &target, &mover, found, hits.passes_through())
+                        && let Some(on_surface) =
+                            seams.shape_impact(part, &target, &mover, found, hits.passes_through())
                     {
-                        let Impact { fraction, point, normal, depth } = mended;
+                        let Impact { fraction, point, normal, depth } = on_surface;
                         let leader = self.leader(part);
-                        hits.add(PartHit {
-                            fraction,
-                            leader,
-                            depth,
-                            parts: [part, piece],
-                            point: origin + point,
-                            normal,
-                        });
+                        hits.add(PartHit { fraction, leader, depth, part, cast_part, point: origin + point, normal });
                     }
                 }
                 *limit = hits.limit();

@@ -9,6 +9,7 @@ use skerry2d_tests::effort;
 
 /// What single-precision shapes a few metres across may be out by.
 const CLOSE: f64 = 2e-5;
+const SLOP: f64 = 0.005;
 
 type Figures = [(ShapeId, Figure)];
 
@@ -91,6 +92,9 @@ fn check_shape_cast(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
             // Backing the whole mover off could bring another of its parts nearer, so each side is probed at the hit.
             let is_exact = is_normal_of(figure, hit.point, hit.normal) && is_normal_of(&moved, hit.point, -hit.normal);
             assert!(is_exact || may_be_at_seam(figures, hit, &moved), "{hit:?} has the wrong point or normal");
+            // At a seam the point moves to the face that stands in for the hit, which may be a neighbour's.
+            let is_near = |figure: &Figure| figure.distance_to(hit.point).abs() < SLOP;
+            assert!(is_near(figure) && is_near(&moved), "{hit:?} has the wrong point");
         }
     }
     hits.len()

@@ -240,14 +240,22 @@ impl Settings {
     }
 
     /// The threads that work on a step, the calling one included, from 1 to 1,024. The world starts a pool of its
-    /// own for the others. By default it uses rayon's global pool. Without the `parallel` feature there is one
-    /// thread, whatever this says.
+    /// own for the others, and [`World::new`](crate::World::new) fails if they cannot start. Without the `parallel`
+    /// feature there is one thread, whatever this says.
+    ///
+    /// By default a step asks rayon's current pool for help, which is the global one outside any other. It takes only
+    /// the threads that are free: it never waits for another job in the pool, and never runs one. If the global pool
+    /// cannot start, the step runs on the calling thread alone.
+    ///
+    /// The child of a `fork` has none of its parent's pools, so it steps alone too. A world that is made in the child
+    /// with this setting has threads again.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = Threads::Count(threads);
         self
     }
 
-    /// Solves islands in a pool of yours, on as many threads as it has. The calling thread is one of them.
+    /// Solves islands in a pool of yours, on as many threads as it has. The calling thread is one of them. A step takes
+    /// only the threads that are free: it never waits for another job in the pool, and never runs one.
     #[cfg(feature = "parallel")]
     pub fn thread_pool(mut self, pool: std::sync::Arc<rayon::ThreadPool>) -> Self {
         self.threads = Threads::Pool(pool);
@@ -286,12 +294,13 @@ impl Threads {
             Self::Count(threads) => {
                 let builder =
                     rayon::ThreadPoolBuilder::new().num_threads(threads - 1).thread_name(|k| format!("skerry-{k}"));
-                Workers::Pool {
-                    pool: builder.build().map_err(|error| crate::Error::Threads(error.to_string()))?.into(),
-                    threads,
-                }
+                let pool = builder.build().map_err(|error| crate::Error::Threads(error.to_string()))?;
+                Workers::in_pool(pool.into(), threads)
             }
-            Self::Pool(pool) => Workers::Pool { threads: pool.current_num_threads(), pool },
+            Self::Pool(pool) => {
+                let threads = pool.current_num_threads();
+                Workers::in_pool(pool, threads)
+            }
         })
     }
 }

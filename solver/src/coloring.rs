@@ -2,8 +2,9 @@
 //!
 //! No body appears twice in a colour, and a constraint's colour depends only on the constraints before it in
 //! its own island. So neither lane width nor packing can change the order in which a body feels its impulses.
-
-use std::ops::Range;
+//!
+//! Threads rely on the first of these (see `family`). So a schedule's fields are private, and hold it whatever links
+//! they were built from.
 
 /// Constraints that find no free colour go to the overflow, which is solved in order at one lane.
 pub(crate) const COLORS: usize = 16;
@@ -20,20 +21,28 @@ pub(crate) struct Link {
 /// Constraints sorted by colour, in their given order within each.
 #[derive(Debug, Default)]
 pub(crate) struct Schedule {
-    pub links: Vec<Link>,
-    ends: [u32; COLORS + 1],
+    links: Vec<Link>,
+    /// Where each colour's links end. The overflow follows the last.
+    ends: [usize; COLORS],
+    /// Every body of a coloured link is below this.
+    body_count: usize,
 }
 
+/// Scratch space for colouring.
 #[derive(Debug, Default)]
 pub(crate) struct Palette {
+    /// For each body, a bit for each colour in which it appears.
     taken: Vec<u16>,
+    /// For each link, its colour. The overflow counts as colour [`COLORS`].
     colors: Vec<u8>,
 }
 
 impl Schedule {
     /// Colours `links`, whose local bodies are below `body_count`.
     pub fn build(&mut self, links: &[Link], body_count: usize, palette: &mut Palette) {
-        self.ends = [0; COLORS + 1];
+        // Until the end nothing has a colour, so a panic on the way leaves no wrong one.
+        self.ends = [0; COLORS];
+        self.body_count = body_count;
         self.links.resize(links.len(), Link::default());
         if links.is_empty() {
             return;
@@ -41,34 +50,49 @@ impl Schedule {
         palette.taken.clear();
         palette.taken.resize(body_count, 0);
         let taken = &mut palette.taken[..];
-        let cursors = &mut self.ends;
+        let mut counts = [0_usize; COLORS + 1];
         palette.colors.clear();
         palette.colors.extend(links.iter().map(|link| {
             let [a, b] = link.local.map(|body| body as usize);
             let color = (taken[a] | taken[b]).trailing_ones();
+            // The overflow's bit falls off the end.
             let bit = (1_u32 << color) as u16;
             taken[a] |= bit;
             taken[b] |= bit;
-            cursors[color as usize] += 1;
+            counts[color as usize] += 1;
             color as u8
         }));
-        let mut total = 0;
-        cursors.iter_mut().for_each(|cursor| total += std::mem::replace(cursor, total));
+
+        // A counting sort. Each cursor runs from its colour's start to its end.
+        let mut cursors = [0; COLORS + 1];
+        for color in 0..COLORS {
+            cursors[color + 1] = cursors[color] + counts[color];
+        }
         for (link, &color) in links.iter().zip(&palette.colors) {
             let cursor = &mut cursors[usize::from(color)];
-            self.links[*cursor as usize] = *link;
+            self.links[*cursor] = *link;
             *cursor += 1;
         }
+        self.ends.copy_from_slice(&cursors[..COLORS]);
+    }
+
+    /// All links: colour by colour, then the overflow.
+    pub fn links(&self) -> &[Link] {
+        &self.links
+    }
+
+    pub fn body_count(&self) -> usize {
+        self.body_count
     }
 
     /// The links of each colour in use.
-    pub fn colors(&self) -> impl Iterator<Item = Range<usize>> {
-        let start = |color: usize| color.checked_sub(1).map_or(0, |before| self.ends[before] as usize);
-        (0..COLORS).map(move |color| start(color)..self.ends[color] as usize).take_while(|links| !links.is_empty())
+    pub fn colors(&self) -> impl Iterator<Item = &[Link]> {
+        let start = |color: usize| color.checked_sub(1).map_or(0, |before| self.ends[before]);
+        (0..COLORS).map(move |color| &self.links[start(color)..self.ends[color]]).take_while(|links| !links.is_empty())
     }
 
-    pub fn overflow(&self) -> Range<usize> {
-        self.ends[COLORS - 1] as usize..self.links.len()
+    pub fn overflow(&self) -> &[Link] {
+        &self.links[self.ends[COLORS - 1]..]
     }
 }
 
@@ -83,6 +107,17 @@ mod tests {
         (1..=effort).map(fastrand::Rng::with_seed).for_each(check_random_links);
     }
 
+    #[test]
+    fn a_build_that_panics_leaves_no_colours() {
+        let mut schedule = Schedule::default();
+        let mut palette = Palette::default();
+        let link = |local| Link { item: 0, local };
+        schedule.build(&[link([0, 1]), link([2, 3])], 4, &mut palette);
+        let build = || schedule.build(&[link([0, 1]), link([0, 9])], 2, &mut palette);
+        assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(build)).is_err());
+        assert_eq!(schedule.colors().count(), 0);
+    }
+
     fn check_random_links(mut rng: fastrand::Rng) {
         // Body 0 is a hub that overflows the colours.
         let local = |rng: &mut fastrand::Rng| [if rng.u8(..4) == 0 { 0 } else { rng.u32(1..50) }, rng.u32(50..100)];
@@ -92,11 +127,11 @@ mod tests {
         let mut items = Vec::new();
         for color in schedule.colors() {
             let mut seen = [false; 100];
-            let mut bodies = schedule.links[color.clone()].iter().flat_map(|link| link.local);
+            let mut bodies = color.iter().flat_map(|link| link.local);
             assert!(bodies.all(|body| !std::mem::replace(&mut seen[body as usize], true)));
-            items.extend(schedule.links[color].iter().map(|link| link.item));
+            items.extend(color.iter().map(|link| link.item));
         }
-        let overflow = &schedule.links[schedule.overflow()];
+        let overflow = schedule.overflow();
         assert!(!overflow.is_empty() && overflow.is_sorted_by_key(|link| link.item));
         items.extend(overflow.iter().map(|link| link.item));
         items.sort_unstable();

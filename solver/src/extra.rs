@@ -1,13 +1,12 @@
 //! Contacts that a pack takes on for one solve, beside those of its plan.
 
-use crate::block::{Context, Pass, Sink, prepare_blocks, run_blocks, store_blocks};
+use crate::block::Context;
 use crate::coloring::Link;
 use crate::contact::ContactBlock;
-use crate::lookahead::Lookahead;
+use crate::passes::{Pass, Sequence};
 use crate::step::Substep;
 use crate::tables::PackBodies;
 use crate::{ContactImpulses, ContactResult, Manifold, StepInputs, Traction};
-use std::cell::Cell;
 
 /// Contacts between a pack's bodies and bodies that are not dynamic. They are few, so they are solved in order at one
 /// lane, after all the others.
@@ -20,7 +19,7 @@ pub struct ExtraContacts {
     tractions: Vec<Traction>,
     /// All zero, since a new contact has no warm start.
     impulses: Vec<ContactImpulses>,
-    blocks: Vec<ContactBlock<f32>>,
+    blocks: Sequence<ContactBlock<f32>>,
     pub(crate) results: Vec<ContactResult>,
 }
 
@@ -66,19 +65,16 @@ impl ExtraContacts {
             tractions: &self.tractions,
             ..*context.inputs
         };
-        self.blocks.clear();
-        prepare_blocks((), &self.links, &Context { inputs, ..*context }, bodies, Sink::Append(&mut self.blocks));
+        self.blocks.prepare(&self.links, &Context { inputs, ..*context }, bodies);
     }
 
     pub(crate) fn run(&mut self, pass: Pass, substep: &Substep, bodies: PackBodies) {
-        if !self.blocks.is_empty() {
-            run_blocks((), pass, &mut self.blocks, substep, bodies, &mut Lookahead::default());
-        }
+        self.blocks.run(pass, substep, bodies);
     }
 
     pub(crate) fn store(&mut self, substep: &Substep) {
         self.results.resize(self.links.len(), ContactResult::default());
-        store_blocks((), &self.blocks, substep, Cell::from_mut(&mut self.results[..]).as_slice_of_cells());
+        self.blocks.store(substep, &mut self.results);
     }
 }
 

@@ -1,111 +1,155 @@
 //! Runs one kind of constraint through the passes of a step: colour by colour in vector blocks, then the
 //! overflow at one lane.
+//!
+//! # Why threads may share a colour
+//!
+//! A crew's threads write to one table of velocities at once, without locks. They never touch the same entry:
+//!
+//! 1. **No body appears twice in a colour.** `coloring` holds that for every `Schedule`.
+//! 2. **A pass touches only the bodies of the links that its blocks were prepared from.** `passes` holds that for every
+//!    kernel, given that `lanes` keeps each index in its lane.
+//! 3. **Blocks that run together were prepared from one colour.** A family notes each colour once all its blocks are
+//!    written, and later passes go by those notes alone. No caller can pair the blocks with another schedule.
+//! 4. **Different bodies have different entries.** The table wraps an index around, so each pass checks its length.
+//!
+//! None of these depends on what a caller passes in. They also make the result independent of who ran which chunk.
 
-use crate::block::{Block, Context, Pass, Sink, prepare_blocks, run_blocks, store_blocks};
+#![allow(unsafe_code)]
+
+use crate::block::{Block, Context};
 use crate::coloring::Schedule;
 use crate::lanes::Float;
 use crate::lookahead::Lookahead;
-use crate::pool::Crew;
+use crate::passes::{BoundBlock, Pass, Sequence, Sink, prepare_blocks, run_blocks, store_blocks};
+use crate::pool::crew::{Cut, Owner};
+use crate::step::Substep;
 use crate::tables::PackBodies;
-use std::cell::Cell;
+use std::ops::Range;
 
-/// The blocks of one kind of constraint: `W` is the kind at full width, and `N` the same at one lane.
-pub(crate) struct Family<W, N> {
-    wide: Vec<W>,
-    overflow: Vec<N>,
+/// The fewest constraints that are worth handing to another thread.
+const CHUNK: usize = 128;
+
+/// The blocks of one kind of constraint: `Wide` is its kernel at full width, and `Narrow` the same at one lane.
+pub(crate) struct Family<F: Float, Wide, Narrow> {
+    /// The colours' blocks, and after them any that an earlier pack left.
+    blocks: Vec<BoundBlock<F, Wide>>,
+    colors: Vec<Color>,
+    /// Every body of the colours is below this.
+    body_count: usize,
+    overflow: Sequence<Narrow>,
 }
 
-impl<W, N> Default for Family<W, N> {
+/// A colour that has been prepared.
+struct Color {
+    blocks: Range<usize>,
+    link_count: usize,
+}
+
+impl Color {
+    /// Cuts the blocks, or with a stride their results, in the same places for every pass.
+    fn cut<F: Float>(&self, stride: usize) -> Cut {
+        Cut { chunks: self.blocks.len() * F::LANES / CHUNK, stride }
+    }
+}
+
+impl<F: Float, Wide, Narrow> Default for Family<F, Wide, Narrow> {
     fn default() -> Self {
-        Self { wide: Vec::new(), overflow: Vec::new() }
+        Self { blocks: Vec::new(), colors: Vec::new(), body_count: 0, overflow: Sequence::default() }
     }
 }
 
-impl<W, N: Block<f32>> Family<W, N> {
-    pub fn prepare<F: Float>(&mut self, token: F::Token, schedule: &Schedule, context: &Context, bodies: PackBodies)
-    where
-        W: Block<F>,
-    {
-        let needed = schedule.colors().map(|links| links.len().div_ceil(F::LANES)).sum();
-        let mut first_block = 0;
-        for links in schedule.colors().map(|links| &schedule.links[links]) {
-            let blocks = first_block..first_block + links.len().div_ceil(F::LANES);
-            first_block = blocks.end;
-            let prepare = |first: usize, count: usize, bodies: PackBodies, sink: Sink<W>| {
-                prepare_blocks(
-                    token,
-                    &links[first * F::LANES..links.len().min((first + count) * F::LANES)],
-                    context,
-                    bodies,
-                    sink,
-                );
-            };
-            if self.wide.len() < needed {
-                // There are no blocks to overwrite yet, and so none to hand to helpers.
-                self.wide.truncate(blocks.start);
-                prepare(0, blocks.len(), bodies, Sink::Append(&mut self.wide));
-            } else {
-                Crew::share(context.crew, &mut self.wide[blocks], F::LANES, bodies, &|first, chunk, bodies| {
-                    prepare(first, chunk.len(), bodies, Sink::Overwrite(chunk));
-                });
-            }
-        }
-        self.overflow.clear();
-        prepare_blocks::<f32, N>(
-            (),
-            &schedule.links[schedule.overflow()],
-            context,
-            bodies,
-            Sink::Append(&mut self.overflow),
-        );
-    }
-
-    pub fn run<F: Float>(
+impl<F: Float, Wide: Block<F>, Narrow: Block<f32, Output = Wide::Output>> Family<F, Wide, Narrow> {
+    /// Makes the blocks of a schedule, and warm starts them.
+    pub fn prepare(
         &mut self,
         token: F::Token,
-        pass: Pass,
         schedule: &Schedule,
         context: &Context,
         bodies: PackBodies,
-        lookahead: &mut Lookahead,
-    ) where
-        W: Block<F>,
-    {
-        let mut rest = &mut self.wide[..];
+        crew: &mut Owner,
+    ) {
+        self.colors.clear();
+        self.body_count = schedule.body_count();
+        self.check_table(bodies);
+        let needed = schedule.colors().map(|links| links.len().div_ceil(F::LANES)).sum();
         for links in schedule.colors() {
-            let blocks;
-            (blocks, rest) = rest.split_at_mut(links.len().div_ceil(F::LANES));
-            match context.crew {
-                None => run_blocks(token, pass, blocks, &context.substep, bodies, lookahead),
-                crew => Crew::share(crew, blocks, F::LANES, bodies, &|_, chunk, bodies| {
-                    run_blocks(token, pass, chunk, &context.substep, bodies, &mut Lookahead::default());
-                }),
+            let start = self.colors.last().map_or(0, |color| color.blocks.end);
+            let color = Color { blocks: start..start + links.len().div_ceil(F::LANES), link_count: links.len() };
+            if self.blocks.len() < needed {
+                // There are no blocks to overwrite yet, and so none to hand to helpers.
+                self.blocks.truncate(start);
+                prepare_blocks(token, links, context, bodies, Sink::Append(&mut self.blocks));
+            } else {
+                // SAFETY: each chunk prepares its own part of one colour's links (points 1, 2 and 4).
+                let bodies = unsafe { SharedBodies::new(bodies) };
+                crew.share(&mut self.blocks[color.blocks.clone()], color.cut::<F>(1), &|first, chunk| {
+                    let end = links.len().min((first + chunk.len()) * F::LANES);
+                    prepare_blocks(token, &links[first * F::LANES..end], context, bodies.get(), Sink::Overwrite(chunk));
+                });
             }
+            self.colors.push(color);
         }
-        if !self.overflow.is_empty() {
-            run_blocks::<f32, N>((), pass, &mut self.overflow, &context.substep, bodies, lookahead);
-        }
+        self.overflow.prepare(schedule.overflow(), context, bodies);
     }
 
-    /// Writes one result for each of the schedule's links.
-    pub fn store<F: Float>(&mut self, token: F::Token, schedule: &Schedule, context: &Context, out: &mut Vec<N::Output>)
-    where
-        W: Block<F, Output = N::Output>,
-    {
-        out.resize(schedule.links.len(), N::Output::default());
-        let results = Cell::from_mut(&mut out[..]).as_slice_of_cells();
-        let mut rest = &mut self.wide[..];
-        for links in schedule.colors() {
-            let blocks;
-            (blocks, rest) = rest.split_at_mut(links.len().div_ceil(F::LANES));
-            Crew::share(context.crew, blocks, F::LANES, Results(&results[links]), &|first, chunk, results| {
-                store_blocks(token, chunk, &context.substep, &results.0[first * F::LANES..]);
-            });
+    pub fn run(
+        &mut self,
+        token: F::Token,
+        pass: Pass,
+        substep: &Substep,
+        bodies: PackBodies,
+        crew: &mut Owner,
+        lookahead: &mut Lookahead,
+    ) {
+        self.check_table(bodies);
+        for color in &self.colors {
+            let blocks = &mut self.blocks[color.blocks.clone()];
+            if crew.is_alone() {
+                run_blocks(token, pass, blocks, substep, bodies, lookahead);
+            } else {
+                // SAFETY: each chunk runs its own part of one colour's blocks (points 1 to 4).
+                let bodies = unsafe { SharedBodies::new(bodies) };
+                crew.share(blocks, color.cut::<F>(1), &|_, chunk| {
+                    run_blocks(token, pass, chunk, substep, bodies.get(), &mut Lookahead::default());
+                });
+            }
         }
-        store_blocks::<f32, N>((), &self.overflow, &context.substep, &results[schedule.overflow()]);
+        self.overflow.run(pass, substep, bodies);
+    }
+
+    /// Writes one result for each link of the schedule that was prepared.
+    pub fn store(&self, token: F::Token, substep: &Substep, crew: &mut Owner, results: &mut [Wide::Output]) {
+        let mut start = 0;
+        for color in &self.colors {
+            let blocks = &self.blocks[color.blocks.clone()];
+            crew.share(&mut results[start..][..color.link_count], color.cut::<F>(F::LANES), &|first, chunk| {
+                store_blocks(token, &blocks[first / F::LANES..], substep, chunk);
+            });
+            start += color.link_count;
+        }
+        self.overflow.store(substep, &mut results[start..]);
+    }
+
+    /// Point 4.
+    fn check_table(&self, bodies: PackBodies) {
+        assert!(self.body_count <= bodies.capacity(), "every body has a velocity of its own");
     }
 }
 
-/// A colour's results, in the order of its links.
-#[derive(Clone, Copy)]
-pub(crate) struct Results<'a, T>(&'a [Cell<T>]);
+/// A pack's bodies, for several threads at once.
+struct SharedBodies<'a>(PackBodies<'a>);
+
+// SAFETY: the caller of `new` keeps the threads' velocities apart, and the deltas are only read.
+unsafe impl Sync for SharedBodies<'_> {}
+
+impl<'a> SharedBodies<'a> {
+    /// # Safety
+    /// While this is shared, no two threads may touch the same body's velocity.
+    unsafe fn new(bodies: PackBodies<'a>) -> Self {
+        Self(bodies)
+    }
+
+    fn get(&self) -> PackBodies<'a> {
+        self.0
+    }
+}

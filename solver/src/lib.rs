@@ -15,6 +15,7 @@ mod contact;
 mod extra;
 mod family;
 mod fluid;
+mod handoff;
 mod islands;
 mod joint;
 #[doc(hidden)]
@@ -22,6 +23,7 @@ pub mod lanes;
 mod lookahead;
 mod pack;
 mod pair;
+mod passes;
 mod pool;
 mod step;
 mod substeps;
@@ -36,6 +38,8 @@ pub use contact::{ContactImpulses, ContactResult, Manifold, Traction};
 pub use extra::ExtraContacts;
 #[doc(hidden)]
 pub use fluid::{FluidImpulses, Immersion};
+#[doc(hidden)]
+pub use handoff::{Batch, Handoff};
 pub use islands::IslandSet;
 #[doc(hidden)]
 pub use islands::{EditedEdges, IslandUpdater, Renumbering, find_root};
@@ -44,9 +48,11 @@ pub use joint::{AngleRow, Drive, Joint, JointOutline, LineKind, LineRow, PointRo
 #[doc(hidden)]
 pub use pack::{Edge, Graph, JointError, Pack, PackResults};
 #[doc(hidden)]
-pub use pool::{Batch, Handoff, Worker, Workers};
+pub use pool::workers::Workers;
 #[doc(hidden)]
 pub use step::{StepInputs, Tuning};
+#[doc(hidden)]
+pub use substeps::Worker;
 
 /// The index that stands for no body, or no island.
 #[doc(hidden)]

@@ -28,9 +28,9 @@ impl<'a> Lookahead<'a> {
         addresses.clear();
         addresses
             .extend(bodies.iter().flat_map(|&body| [address_of(inputs.bodies, body), address_of(inputs.props, body)]));
-        addresses.extend(next.contacts.links.iter().flat_map(|link| inputs.contact_addresses(link.item)));
+        addresses.extend(next.contacts.links().iter().flat_map(|link| inputs.contact_addresses(link.item)));
         for (schedule, record) in next.rows.iter().zip(RECORD_OF) {
-            addresses.extend(schedule.links.iter().flat_map(|link| {
+            addresses.extend(schedule.links().iter().flat_map(|link| {
                 let joint = address_of(inputs.joints, link.item);
                 let row = address_of(&inputs.row_impulses[record], link.item);
                 [joint, joint + LINE, joint + size_of::<Joint>() - 1, row]

@@ -107,10 +107,11 @@ pub(crate) struct Planner {
 }
 
 impl Pack {
-    /// Gives the pack a run of islands. `boost` multiplies their substeps and their stiffness.
+    /// Gives the pack a run of islands. `boost` multiplies their substeps and their stiffness, as in
+    /// [`set_boost`](Self::set_boost).
     pub fn assign_islands(&mut self, islands: Range<usize>, boost: f32) {
+        self.set_boost(boost);
         self.islands = islands;
-        self.boost = boost;
         self.is_planned = false;
         self.bodies.clear();
     }
@@ -127,7 +128,11 @@ impl Pack {
     }
 
     /// Changes the boost, and keeps the plan.
+    ///
+    /// # Panics
+    /// If the boost is below 1, or not finite.
     pub fn set_boost(&mut self, boost: f32) {
+        assert!(boost >= 1.0 && boost.is_finite(), "a boost of {boost} is not a finite number of at least 1");
         self.boost = boost;
     }
 
@@ -165,19 +170,19 @@ impl Pack {
 
     /// Each solved contact's item and result.
     pub fn contacts(&self) -> impl ExactSizeIterator<Item = (u32, &ContactResult)> {
-        self.contacts.links.iter().map(|link| link.item).zip(&self.results.contacts)
+        self.contacts.links().iter().map(|link| link.item).zip(&self.results.contacts)
     }
 
     /// Each solved contact's bodies, as places in [`bodies`](Self::bodies), and its result. A place past the end is a
     /// body that is not dynamic.
     pub fn contact_places(&self) -> impl Iterator<Item = ([usize; 2], &ContactResult)> {
-        self.contacts.links.iter().map(|link| link.local.map(|place| place as usize)).zip(&self.results.contacts)
+        self.contacts.links().iter().map(|link| link.local.map(|place| place as usize)).zip(&self.results.contacts)
     }
 
     /// How far each solved joint row is from being satisfied.
     pub fn joint_errors(&self) -> impl Iterator<Item = JointError> {
         self.rows.iter().zip(&self.results.rows).enumerate().flat_map(|(kind, (schedule, results))| {
-            schedule.links.iter().zip(results).map(move |(link, result)| JointError {
+            schedule.links().iter().zip(results).map(move |(link, result)| JointError {
                 item: link.item,
                 places: link.local.map(|place| place as usize),
                 is_angle: kind == RowKind::Angle as usize,
@@ -195,14 +200,14 @@ impl Pack {
     /// Copies the solved rows' impulses into the world's.
     pub fn merge_joints(&self, row_impulses: &mut [Vec<RowImpulses>; 3]) {
         for ((schedule, results), record) in self.rows.iter().zip(&self.results.rows).zip(RECORD_OF) {
-            for (link, result) in schedule.links.iter().zip(results) {
+            for (link, result) in schedule.links().iter().zip(results) {
                 row_impulses[record][link.item as usize] = *result;
             }
         }
     }
 
     pub(crate) fn constraint_count(&self) -> usize {
-        self.rows.iter().chain([&self.contacts]).map(|schedule| schedule.links.len()).sum()
+        self.rows.iter().chain([&self.contacts]).map(|schedule| schedule.links().len()).sum()
     }
 
     /// Numbers the bodies and colours the constraints, unless that was done for these islands already.

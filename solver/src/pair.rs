@@ -2,7 +2,6 @@
 
 use crate::BodyState;
 use crate::lanes::{Float, Record, Vec2Wide};
-use crate::tables::PackBodies;
 
 /// A velocity, or a displacement with its turn, one a lane.
 #[derive(Clone, Copy)]
@@ -17,13 +16,18 @@ impl<F: Float> Twist<F> {
         let [x, y, angular, _] = F::gather(token, record);
         Self { linear: Vec2Wide::new(x, y), angular }
     }
+
+    /// The inverse of `gather`, ready to scatter.
+    #[inline(always)]
+    pub fn fields(self) -> [F; 4] {
+        [self.linear.x, self.linear.y, self.angular, self.angular.constant(0.0)]
+    }
 }
 
 /// The two bodies of each lane's constraint.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(crate) struct BodyPair<F: Float> {
-    pub local: [F::Indices; 2],
     pub inverse_mass: [F; 2],
     pub inverse_inertia: [F; 2],
 }
@@ -37,53 +41,15 @@ pub(crate) struct PairPose<F> {
 
 impl<F: Float> BodyPair<F> {
     #[inline(always)]
-    pub fn load<'a>(
-        token: F::Token,
-        local: [F::Indices; 2],
-        state: impl Fn(usize, usize) -> &'a BodyState,
-    ) -> (Self, PairPose<F>) {
+    pub fn load<'a>(token: F::Token, state: impl Fn(usize, usize) -> &'a BodyState) -> (Self, PairPose<F>) {
         let [ax, ay, mass_a, inertia_a] = F::gather(token, |lane| state(0, lane).frame());
         let [bx, by, mass_b, inertia_b] = F::gather(token, |lane| state(1, lane).frame());
         let [x, y, ..] = F::gather(token, |lane| {
             let offset = (state(1, lane).center - state(0, lane).center).as_vec2();
             [offset.x, offset.y, 0.0, 0.0]
         });
-        let pair = Self { local, inverse_mass: [mass_a, mass_b], inverse_inertia: [inertia_a, inertia_b] };
+        let pair = Self { inverse_mass: [mass_a, mass_b], inverse_inertia: [inertia_a, inertia_b] };
         (pair, PairPose { rotation: [Vec2Wide::new(ax, ay), Vec2Wide::new(bx, by)], offset: Vec2Wide::new(x, y) })
-    }
-
-    #[inline(always)]
-    pub fn token(&self) -> F::Token {
-        self.inverse_mass[0].token()
-    }
-
-    #[inline(always)]
-    pub fn velocities(&self, bodies: PackBodies) -> [Twist<F>; 2] {
-        let [a, b] = &self.local;
-        [
-            Twist::gather(self.token(), |lane| bodies.velocity(a[lane])),
-            Twist::gather(self.token(), |lane| bodies.velocity(b[lane])),
-        ]
-    }
-
-    #[inline(always)]
-    pub fn deltas(&self, bodies: PackBodies) -> [Twist<F>; 2] {
-        let [a, b] = &self.local;
-        [
-            Twist::gather(self.token(), |lane| bodies.delta(a[lane])),
-            Twist::gather(self.token(), |lane| bodies.delta(b[lane])),
-        ]
-    }
-
-    #[inline(always)]
-    pub fn set_velocities(&self, bodies: PackBodies, [a, b]: [Twist<F>; 2]) {
-        let zero = a.angular.constant(0.0);
-        F::scatter([a.linear.x, a.linear.y, a.angular, zero], |lane, record| {
-            bodies.set_velocity(self.local[0][lane], record)
-        });
-        F::scatter([b.linear.x, b.linear.y, b.angular, zero], |lane, record| {
-            bodies.set_velocity(self.local[1][lane], record)
-        });
     }
 
     /// The velocities after the second body takes its impulse, and the first the opposite of its own.

@@ -87,6 +87,7 @@ impl Substep {
     pub fn new(tuning: &Tuning, boost: f32) -> Self {
         let wanted = tuning.substeps as f32 * boost;
         let count = wanted as u32 + u32::from((wanted as u32 as f32) < wanted);
+        assert!(count > 0, "a step has at least one substep");
         let h = tuning.dt / count as f32;
         // A spring that takes fewer than four substeps to swing would ring.
         let joint_hertz = (tuning.joint_hertz * boost).at_most(0.25 / h);

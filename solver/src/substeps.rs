@@ -3,7 +3,7 @@
 //! Each substep integrates velocity, warm starts, solves with bias, integrates position, and relaxes without
 //! bias. Friction is solved while relaxing, and the bounces of `bounce` follow the last substep.
 
-use crate::block::{Context, Pass};
+use crate::block::Context;
 use crate::body::Integrator;
 use crate::bounce::Bounces;
 use crate::contact::ContactBlock;
@@ -12,11 +12,12 @@ use crate::joint::{Angle, AxisBlock, Length, PointBlock, Pulley, Slide};
 use crate::lanes::{Float, Kernel, SimdLevel};
 use crate::lookahead::Lookahead;
 use crate::pack::{PackResults, Planner, RowKind};
-use crate::pool::Crew;
+use crate::passes::Pass;
+use crate::pool::crew::Owner;
 use crate::step::Substep;
 use crate::tables::{self, PackBodies, Table};
 use crate::warm_start::steady_forces;
-use crate::{BodyState, ExtraContacts, FluidImpulses, Graph, Pack, StepInputs, Worker, fluid};
+use crate::{BodyState, ContactResult, ExtraContacts, FluidImpulses, Graph, Pack, StepInputs, fluid};
 use std::any::Any;
 
 /// A worker's scratch space. Nothing in it outlives the solving of one pack.
@@ -28,10 +29,24 @@ pub(crate) struct Scratch {
     start: Vec<BodyState>,
     addresses: Vec<usize>,
     /// The [`Families`] of the lane type last used.
-    families: Option<Box<dyn Any + Send>>,
+    families: Option<Box<dyn Any + Send + Sync>>,
 }
 
-type AxisFamily<F, Wide, Narrow> = Family<AxisBlock<F, Wide>, AxisBlock<f32, Narrow>>;
+/// What a thread brings to the solving of a pack.
+#[derive(Debug)]
+pub struct Worker<'a> {
+    pub(crate) scratch: &'a mut Scratch,
+    /// The threads that help with this pack, if it is giant.
+    pub(crate) crew: Owner<'a>,
+}
+
+impl<'a> Worker<'a> {
+    pub(crate) fn alone(scratch: &'a mut Scratch) -> Self {
+        Self { scratch, crew: Owner::default() }
+    }
+}
+
+type AxisFamily<F, Wide, Narrow> = Family<F, AxisBlock<F, Wide>, AxisBlock<f32, Narrow>>;
 
 struct Families<F: Float> {
     angles: AxisFamily<F, Angle<F>, Angle<f32>>,
@@ -39,8 +54,8 @@ struct Families<F: Float> {
     distances: AxisFamily<F, Length<F>, Length<f32>>,
     pulleys: AxisFamily<F, Pulley<F>, Pulley<f32>>,
     rails: AxisFamily<F, Slide<F, true>, Slide<f32, true>>,
-    points: Family<PointBlock<F>, PointBlock<f32>>,
-    contacts: Family<ContactBlock<F>, ContactBlock<f32>>,
+    points: Family<F, PointBlock<F>, PointBlock<f32>>,
+    contacts: Family<F, ContactBlock<F>, ContactBlock<f32>>,
 }
 
 /// Evaluates `$call` for each kind of joint row that `$pack` has, in solving order.
@@ -52,14 +67,14 @@ macro_rules! for_each_row_family {
     (@each $families:expr, $pack:expr, $family:ident, $kind:ident, $call:expr, $($field:ident $variant:ident),+) => {$(
         let $family = &mut $families.$field;
         let $kind = RowKind::$variant as usize;
-        if !$pack.rows[$kind].links.is_empty() {
+        if !$pack.rows[$kind].links().is_empty() {
             $call;
         }
     )+};
 }
 
 impl<F: Float> Families<F> {
-    fn in_scratch(slot: &mut Option<Box<dyn Any + Send>>) -> &mut Self {
+    fn in_scratch(slot: &mut Option<Box<dyn Any + Send + Sync>>) -> &mut Self {
         let kept = slot.take().filter(|families| families.is::<Self>());
         let families = slot.insert(kept.unwrap_or_else(|| {
             let (angles, slides, distances, pulleys, rails, points, contacts) = Default::default();
@@ -68,39 +83,18 @@ impl<F: Float> Families<F> {
         families.downcast_mut().expect("the type was checked above")
     }
 
-    fn prepare(&mut self, token: F::Token, pack: &Pack, context: &Context, bodies: PackBodies) {
-        for_each_row_family!(self, pack, |family, kind| family.prepare::<F>(token, &pack.rows[kind], context, bodies));
-        self.contacts.prepare::<F>(token, &pack.contacts, context, bodies);
+    fn prepare(&mut self, token: F::Token, pack: &Pack, context: &Context, bodies: PackBodies, crew: &mut Owner) {
+        for_each_row_family!(self, pack, |family, kind| family.prepare(token, &pack.rows[kind], context, bodies, crew));
+        self.contacts.prepare(token, &pack.contacts, context, bodies, crew);
     }
 
-    fn run(
-        &mut self,
-        token: F::Token,
-        pass: Pass,
-        pack: &Pack,
-        context: &Context,
-        bodies: PackBodies,
-        lookahead: &mut Lookahead,
-    ) {
-        for_each_row_family!(self, pack, |family, kind| family.run::<F>(
-            token,
-            pass,
-            &pack.rows[kind],
-            context,
-            bodies,
-            lookahead
-        ));
-        self.contacts.run::<F>(token, pass, &pack.contacts, context, bodies, lookahead);
-    }
-
-    fn store(&mut self, token: F::Token, pack: &Pack, context: &Context, results: &mut PackResults) {
-        for_each_row_family!(self, pack, |family, kind| family.store::<F>(
-            token,
-            &pack.rows[kind],
-            context,
-            &mut results.rows[kind]
-        ));
-        self.contacts.store::<F>(token, &pack.contacts, context, &mut results.contacts);
+    fn store(&mut self, token: F::Token, pack: &Pack, substep: &Substep, crew: &mut Owner, results: &mut PackResults) {
+        for_each_row_family!(self, pack, |family, kind| {
+            results.rows[kind].resize(pack.rows[kind].links().len(), Default::default());
+            family.store(token, substep, crew, &mut results.rows[kind]);
+        });
+        results.contacts.resize(pack.contacts.links().len(), Default::default());
+        self.contacts.store(token, substep, crew, &mut results.contacts);
     }
 }
 
@@ -121,12 +115,11 @@ impl Pack {
             let visits = 2 * inputs.tuning.substeps as usize * self.constraint_count();
             Lookahead::new(next, inputs, visits, &mut addresses)
         });
-        let crew = worker.crew.filter(|_| self.is_divisible());
-        if let (None, Some(idle)) = (crew, worker.crew) {
-            idle.dismiss();
+        if !worker.crew.is_alone() && !self.is_divisible() {
+            worker.crew.dismiss();
         }
         let extra = &mut ExtraContacts::default();
-        level.run(Solve { pack: self, inputs, extra, scratch: worker.scratch, crew, lookahead });
+        level.run(Solve { pack: self, inputs, extra, worker, lookahead });
         worker.scratch.addresses = addresses;
         self.keep_driven_bodies_awake(inputs.bodies);
     }
@@ -139,11 +132,10 @@ impl Pack {
         extra: &mut ExtraContacts,
         worker: &mut Worker,
     ) {
-        let crew = worker.crew.filter(|_| self.is_divisible());
         let planned = self.bodies.len();
         extra.add_ghosts(&mut self.bodies);
         self.was_fetched = true;
-        level.run(Solve { pack: self, inputs, extra, scratch: worker.scratch, crew, lookahead: Lookahead::default() });
+        level.run(Solve { pack: self, inputs, extra, worker, lookahead: Lookahead::default() });
         self.bodies.truncate(planned);
         self.keep_driven_bodies_awake(inputs.bodies);
     }
@@ -154,7 +146,7 @@ impl Pack {
         let own = self.own as u32;
         let mut near = 0;
         let mut far = 0;
-        for link in self.rows.iter().chain([&self.contacts]).flat_map(|schedule| schedule.links.iter().step_by(16)) {
+        for link in self.rows.iter().chain([&self.contacts]).flat_map(|schedule| schedule.links().iter().step_by(16)) {
             let [a, b] = link.local;
             *(if a.max(b) < own && a.abs_diff(b) > own / 8 + 64 { &mut far } else { &mut near }) += 1;
         }
@@ -172,16 +164,15 @@ impl Pack {
     }
 }
 
-struct Solve<'a> {
+struct Solve<'a, 'w> {
     pack: &'a mut Pack,
     inputs: &'a StepInputs<'a>,
     extra: &'a mut ExtraContacts,
-    scratch: &'a mut Scratch,
-    crew: Option<&'a Crew>,
+    worker: &'a mut Worker<'w>,
     lookahead: Lookahead<'a>,
 }
 
-impl Kernel for Solve<'_> {
+impl Kernel for Solve<'_, '_> {
     fn run<F: Float>(self, token: F::Token) {
         macro_rules! vectorized {
             ($work:expr) => {
@@ -192,16 +183,23 @@ impl Kernel for Solve<'_> {
                 )
             };
         }
-        let Self { pack, inputs, extra, scratch, crew, mut lookahead } = self;
+        let Self { pack, inputs, extra, worker, mut lookahead } = self;
+        let Worker { scratch, crew } = worker;
         let integrator = &mut scratch.integrator;
         let families = Families::<F>::in_scratch(&mut scratch.families);
         let mut results = std::mem::take(&mut pack.results);
         let substep = Substep::new(&inputs.tuning, pack.boost);
         let (own, ghosts) = pack.bodies.split_at(pack.own);
-        vectorized!(tables::load_states(&mut scratch.start, [own, ghosts], inputs.bodies));
+        vectorized!(tables::load_states(&mut scratch.start, own, ghosts, inputs.bodies));
         let is_cold = !std::mem::take(&mut pack.was_fetched);
-        let mut context =
-            Context { inputs, substep, start: Table::new(&scratch.start), joint_rows: &pack.joint_rows, crew, is_cold };
+        let mut context = Context {
+            inputs,
+            substep,
+            start: Table::new(&scratch.start),
+            first_stand_in: pack.own as u32,
+            joint_rows: &pack.joint_rows,
+            is_cold,
+        };
         results.fluids.clear();
         results.fluids.resize(pack.fluids.len(), FluidImpulses::default());
 
@@ -212,29 +210,52 @@ impl Kernel for Solve<'_> {
             let fluids = |bodies: PackBodies| fluid::apply(&pack.fluids, &context, bodies, &mut results.fluids);
             vectorized!(integrator.integrate_velocities(has_fluids.then_some(fluids)));
             if index == 0 {
-                families.prepare(token, pack, &context, integrator.bodies());
+                families.prepare(token, pack, &context, integrator.bodies(), crew);
                 extra.prepare(&context, integrator.bodies());
             }
-            families.run(token, Pass::Solve, pack, &context, integrator.bodies(), &mut lookahead);
-            extra.run(Pass::Solve, &context.substep, integrator.bodies());
+            let mut run = |pass: Pass, bodies: PackBodies| {
+                let substep = &context.substep;
+                for_each_row_family!(families, pack, |family, kind| {
+                    family.run(token, pass, substep, bodies, crew, &mut lookahead);
+                });
+                families.contacts.run(token, pass, substep, bodies, crew, &mut lookahead);
+                extra.run(pass, substep, bodies);
+            };
+            run(Pass::Solve, integrator.bodies());
             vectorized!(integrator.integrate_positions(substep.h));
-            families.run(token, Pass::Relax, pack, &context, integrator.bodies(), &mut lookahead);
-            extra.run(Pass::Relax, &context.substep, integrator.bodies());
+            run(Pass::Relax, integrator.bodies());
         }
-        families.store(token, pack, &context, &mut results);
+        families.store(token, pack, &substep, crew, &mut results);
         extra.store(&substep);
-        let solved = pack.contacts.links.iter().zip(&results.contacts);
-        let solved = solved.map(|(link, result)| (link, &inputs.manifolds[link.item as usize], result));
-        scratch.bounces.solve(solved.chain(extra.solved()), &context, integrator);
-        for ([contact, point], impulse) in scratch.bounces.impulses() {
-            match contact.checked_sub(results.contacts.len()) {
-                None => results.contacts[contact].add_impulse(point, impulse),
-                Some(index) => extra.results[index].add_impulse(point, impulse),
-            }
-        }
+        bounce(pack, &context, integrator, &mut scratch.bounces, &mut results.contacts, extra);
         steady_forces(pack, inputs, &mut results, &mut extra.results);
         integrator.follow_parabolas(&pack.free, inputs.tuning.dt);
         vectorized!(integrator.finish::<F>(token, (own, &scratch.start), inputs, &substep, &mut results.bodies));
         pack.results = results;
+    }
+}
+
+/// Applies restitution to the planned contacts and the extra ones, and adds its impulses to their results.
+fn bounce(
+    pack: &Pack,
+    context: &Context,
+    integrator: &mut Integrator,
+    bounces: &mut Bounces,
+    planned: &mut [ContactResult],
+    extra: &mut ExtraContacts,
+) {
+    // Most packs have no hard hit, and the results alone tell that.
+    let is_hit = |result: &ContactResult| result.impulses().impact_speed > context.substep.min_bounce_speed;
+    if !planned.iter().any(is_hit) && !extra.results.iter().any(is_hit) {
+        return;
+    }
+    let solved = pack.contacts.links().iter().zip(&*planned);
+    let solved = solved.map(|(link, result)| (link, &context.inputs.manifolds[link.item as usize], result));
+    bounces.solve(solved.chain(extra.solved()), context, integrator);
+    for ([contact, point], impulse) in bounces.impulses() {
+        match contact.checked_sub(planned.len()) {
+            None => planned[contact].add_impulse(point, impulse),
+            Some(index) => extra.results[index].add_impulse(point, impulse),
+        }
     }
 }

@@ -21,7 +21,7 @@ impl<T> Copy for Table<'_, T> {}
 impl<'a, T> Table<'a, T> {
     #[inline(always)]
     pub fn new(items: &'a [T]) -> Self {
-        debug_assert!(items.len().is_power_of_two());
+        assert!(items.len().is_power_of_two());
         Self { items, last: items.len() - 1 }
     }
 
@@ -50,6 +50,11 @@ impl<'a> PackBodies<'a> {
         Self { velocity: Table::new(Cell::from_mut(velocity).as_slice_of_cells()), delta }
     }
 
+    /// Bodies below this number have a velocity each. Higher ones wrap around.
+    pub fn capacity(self) -> usize {
+        self.velocity.last + 1
+    }
+
     #[inline(always)]
     pub fn velocity(self, body: u32) -> Record {
         self.velocity.at(body).get()
@@ -67,14 +72,15 @@ impl<'a> PackBodies<'a> {
     }
 }
 
-/// Copies a pack's own bodies and then its ghosts from the world. A negative `quiet_time` marks a ghost.
+/// Copies a pack's own bodies and then its stand-ins from the world.
 #[inline(always)]
-pub(crate) fn load_states(table: &mut Vec<BodyState>, [own, ghosts]: [&[u32]; 2], world: &[BodyState]) {
-    grow(table, own.len().next_multiple_of(MOST_LANES) + ghosts.len(), BodyState::WORLD);
+pub(crate) fn load_states(table: &mut Vec<BodyState>, own: &[u32], stand_ins: &[u32], world: &[BodyState]) {
+    grow(table, own.len().next_multiple_of(MOST_LANES) + stand_ins.len(), BodyState::WORLD);
     for (state, &body) in table.iter_mut().zip(own) {
         *state = world[body as usize];
     }
-    for (state, &body) in table[own.len()..].iter_mut().zip(ghosts) {
-        *state = BodyState { quiet_time: -1.0, ..*world.get(body as usize).unwrap_or(&BodyState::WORLD) };
+    // A joint to the world names a body that does not exist.
+    for (state, &body) in table[own.len()..].iter_mut().zip(stand_ins) {
+        *state = *world.get(body as usize).unwrap_or(&BodyState::WORLD);
     }
 }

@@ -17,14 +17,14 @@ pub(crate) fn steady_forces(pack: &Pack, inputs: &StepInputs, results: &mut Pack
         return;
     }
     let blend = |(new, old): (&mut f32, f32)| *new = old + (*new - old) * share;
-    for (link, result) in pack.contacts.links.iter().zip(&mut results.contacts) {
+    for (link, result) in pack.contacts.links().iter().zip(&mut results.contacts) {
         let torque = inputs.tractions.get(link.item as usize).map_or(0.0, |traction| traction.torque);
         let old = inputs.impulses[link.item as usize].forces;
         result.forces_mut().zip(old.into_iter().chain([torque])).for_each(blend);
     }
     extra.iter_mut().flat_map(|result| result.forces_mut().zip([0.0; 4])).for_each(blend);
     for ((schedule, results), record) in pack.rows.iter().zip(&mut results.rows).zip(RECORD_OF) {
-        for (link, result) in schedule.links.iter().zip(results) {
+        for (link, result) in schedule.links().iter().zip(results) {
             result.forces.iter_mut().zip(inputs.row_impulses[record][link.item as usize].forces).for_each(blend);
         }
     }

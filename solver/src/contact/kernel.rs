@@ -11,7 +11,6 @@ use crate::body::flushed;
 use crate::lanes::{Float, MOST_LANES, Mask, Vec2Wide, for_each_lane, prefetch_address};
 use crate::pair::{BodyPair, Twist};
 use crate::step::{Softness, Substep};
-use crate::tables::PackBodies;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -202,40 +201,42 @@ impl<F: Float> ContactBlock<F> {
 impl<F: Float> Block<F> for ContactBlock<F> {
     type Output = ContactResult;
 
+    /// The reference body goes first.
     #[inline(always)]
-    fn prepare(token: F::Token, links: Lanes, context: &Context, bodies: PackBodies) -> Self {
+    fn is_flipped(inputs: &StepInputs, item: u32) -> bool {
+        inputs.manifolds[item as usize].flipped
+    }
+
+    #[inline(always)]
+    fn prepare(token: F::Token, lanes: &Lanes, context: &Context) -> Self {
         let inputs = context.inputs;
         let substep = &context.substep;
         let zero = F::splat(token, 0.0);
-        let mut manifolds = [&inputs.manifolds[links.item(0)]; MOST_LANES];
-        let mut sides = [[0; MOST_LANES]; 2];
-        for_each_lane!(lane < F::LANES, {
-            manifolds[lane] = &inputs.manifolds[links.item(lane)];
-            let link = links.get(lane);
-            let flip = usize::from(manifolds[lane].flipped);
-            sides[0][lane] = link.local[flip];
-            sides[1][lane] = link.local[1 - flip];
-        });
+        let mut manifolds = [&inputs.manifolds[lanes.item(0)]; MOST_LANES];
+        for_each_lane!(lane < F::LANES, manifolds[lane] = &inputs.manifolds[lanes.item(lane)]);
         let manifold = |lane: usize| manifolds[lane];
-        let local = [F::indices(token, |lane| sides[0][lane]), F::indices(token, |lane| sides[1][lane])];
         let start = context.start;
-        let state = |k: usize, lane: usize| start.at(sides[k][lane]);
-        let (pair, pose) = BodyPair::<F>::load(token, local, state);
-        let [ax, ay, spin_a, quiet_a] = F::gather(token, |lane| state(0, lane).motion());
-        let [bx, by, spin_b, quiet_b] = F::gather(token, |lane| state(1, lane).motion());
+        let state = |side: usize, lane: usize| start.at(lanes.body(side, lane));
+        let (pair, pose) = BodyPair::<F>::load(token, state);
+        let [ax, ay, spin_a, _] = F::gather(token, |lane| state(0, lane).motion());
+        let [bx, by, spin_b, _] = F::gather(token, |lane| state(1, lane).motion());
         let before_step = [
             Twist { linear: Vec2Wide::new(ax, ay), angular: spin_a },
             Twist { linear: Vec2Wide::new(bx, by), angular: spin_b },
         ];
-        let has_ghost = quiet_a.at_most(quiet_b).less(zero);
+        // Stand-ins come after the pack's own bodies. Lanes compare only floats, and the conversion keeps the sign.
+        let past_own = F::from_fn(token, |lane| {
+            lanes.body(0, lane).max(lanes.body(1, lane)).wrapping_sub(context.first_stand_in) as i32 as f32
+        });
+        let has_stand_in = !past_own.less(zero);
 
         let [x, y, plane, radius] = F::gather(token, |lane| manifold(lane).plane_record());
         let [first, second] = Vec2Wide::pair(F::gather(token, |lane| manifold(lane).points_record()));
         let [friction, _, reach, tags] = F::gather(token, |lane| manifold(lane).material_record());
-        let [forces @ .., drift_budget] = F::gather(token, |lane| inputs.impulses[links.item(lane)].start_record());
+        let [forces @ .., drift_budget] = F::gather(token, |lane| inputs.impulses[lanes.item(lane)].start_record());
         let [rolling, surface_speed, torque, _] = match inputs.tractions {
             [] => [zero; 4],
-            tractions => F::gather(token, |lane| tractions[links.item(lane)].record()),
+            tractions => F::gather(token, |lane| tractions[lanes.item(lane)].record()),
         };
         let row = Row { arm: [zero; 2], mass: zero, impulse: zero };
         let mut block = Self {
@@ -251,7 +252,7 @@ impl<F: Float> Block<F> for ContactBlock<F> {
             surface_speed,
             first_separation: [zero; 2],
             softness: Softness::select(
-                has_ghost,
+                has_stand_in,
                 Softness::splat(token, substep.ground_contact),
                 Softness::splat(token, substep.contact),
             ),
@@ -270,22 +271,17 @@ impl<F: Float> Block<F> for ContactBlock<F> {
         block.aim(0, block.first_separation[0], substep);
         block.aim(1, block.first_separation[1], substep);
         block.first_speed = block.normal_rates(&before_step);
-
-        let mut velocities = block.pushed(
-            pair.velocities(bodies),
-            [block.points[0].impulse, block.points[1].impulse],
-            block.tangent.impulse,
-        );
-        if block.has_rolling {
-            block.roll(&mut velocities, block.rolling_impulse);
-        }
-        pair.set_velocities(bodies, velocities);
         block
     }
 
     #[inline(always)]
-    fn pair(&self) -> &BodyPair<F> {
-        &self.pair
+    fn warm_start(&self, velocities: [Twist<F>; 2]) -> [Twist<F>; 2] {
+        let normal_impulses = [self.points[0].impulse, self.points[1].impulse];
+        let mut velocities = self.pushed(velocities, normal_impulses, self.tangent.impulse);
+        if self.has_rolling {
+            self.roll(&mut velocities, self.rolling_impulse);
+        }
+        velocities
     }
 
     #[inline(always)]

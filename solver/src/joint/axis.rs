@@ -10,7 +10,6 @@ use crate::body::flushed;
 use crate::lanes::{Float, MOST_LANES, Mask, Vec2Wide, prefetch};
 use crate::pair::{BodyPair, Twist};
 use crate::step::{Softness, Substep};
-use crate::tables::PackBodies;
 use std::slice::from_ref;
 
 const SPRING: usize = 0;
@@ -133,8 +132,8 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
     type Output = RowImpulses;
 
     #[inline(always)]
-    fn prepare(token: F::Token, links: Lanes, context: &Context, bodies: PackBodies) -> Self {
-        let source = Source::<F>::new(token, links, context);
+    fn prepare(token: F::Token, lanes: &Lanes, context: &Context) -> Self {
+        let source = Source::<F>::new(token, lanes, context);
         let zero = F::splat(token, 0.0);
         let h = context.substep.h;
         let (pair, anchors, first_rotation) = source.load();
@@ -174,13 +173,12 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
         };
         block.update_mass();
         block.softness = source.softness([[block.response_of(0), block.response_of(1)]]);
-        pair.set_velocities(bodies, block.pushed(pair.velocities(bodies), block.impulse()));
         block
     }
 
     #[inline(always)]
-    fn pair(&self) -> &BodyPair<F> {
-        &self.pair
+    fn warm_start(&self, velocities: [Twist<F>; 2]) -> [Twist<F>; 2] {
+        self.pushed(velocities, self.impulse())
     }
 
     #[inline(always)]

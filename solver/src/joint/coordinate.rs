@@ -18,7 +18,7 @@ impl<F: Float> Jacobian<F> {
     }
 }
 
-pub(crate) trait Coordinate<F: Float>: Copy + Send {
+pub(crate) trait Coordinate<F: Float>: Copy + Send + Sync {
     /// Which of the joint's impulse records this row keeps.
     const ROW: usize;
     /// False for an angle, whose Jacobian is constant and has no linear part.

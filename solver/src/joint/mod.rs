@@ -183,7 +183,7 @@ pub struct RowImpulses {
 /// A block's joints and bodies, as `prepare` reads them.
 pub(crate) struct Source<'a, F: Float> {
     token: F::Token,
-    links: Lanes<'a>,
+    lanes: &'a Lanes<'a>,
     context: &'a Context<'a>,
     joints: [&'a Joint; MOST_LANES],
     bodies: [[&'a BodyState; MOST_LANES]; 2],
@@ -191,18 +191,17 @@ pub(crate) struct Source<'a, F: Float> {
 
 impl<'a, F: Float> Source<'a, F> {
     #[inline(always)]
-    fn new(token: F::Token, links: Lanes<'a>, context: &'a Context<'a>) -> Self {
+    fn new(token: F::Token, lanes: &'a Lanes<'a>, context: &'a Context<'a>) -> Self {
         let inputs = context.inputs;
-        let mut joints = [&inputs.joints[links.item(0)]; MOST_LANES];
+        let mut joints = [&inputs.joints[lanes.item(0)]; MOST_LANES];
         let mut bodies = [[&BodyState::WORLD; MOST_LANES]; 2];
         for lane in 0..F::LANES {
-            let link = links.get(lane);
-            joints[lane] = &inputs.joints[links.item(lane)];
+            joints[lane] = &inputs.joints[lanes.item(lane)];
             for side in 0..2 {
-                bodies[side][lane] = context.start.at(link.local[side]);
+                bodies[side][lane] = context.start.at(lanes.body(side, lane));
             }
         }
-        Self { token, links, context, joints, bodies }
+        Self { token, lanes, context, joints, bodies }
     }
 
     #[inline(always)]
@@ -218,11 +217,7 @@ impl<'a, F: Float> Source<'a, F> {
     /// The bodies, their anchors, and the first body's rotation.
     #[inline(always)]
     fn load(&self) -> (BodyPair<F>, Anchors<F>, Vec2Wide<F>) {
-        let local = [
-            F::indices(self.token, |lane| self.links.get(lane).local[0]),
-            F::indices(self.token, |lane| self.links.get(lane).local[1]),
-        ];
-        let (pair, pose) = BodyPair::load(self.token, local, |side, lane| self.body(side, lane));
+        let (pair, pose) = BodyPair::load(self.token, |side, lane| self.body(side, lane));
         let [a, b] = Vec2Wide::pair(F::gather(self.token, |lane| {
             let [a, b] = self.joint(lane).anchors;
             [a.x, a.y, b.x, b.y]
@@ -241,8 +236,8 @@ impl<'a, F: Float> Source<'a, F> {
     #[inline(always)]
     fn softness<const N: usize>(&self, responses: [[F; 2]; N]) -> Softness<F> {
         let Context { joint_rows, substep, .. } = self.context;
-        let a = F::from_fn(self.token, |lane| joint_rows[self.links.get(lane).local[0] as usize].into());
-        let b = F::from_fn(self.token, |lane| joint_rows[self.links.get(lane).local[1] as usize].into());
+        let a = F::from_fn(self.token, |lane| joint_rows[self.lanes.body(0, lane) as usize].into());
+        let b = F::from_fn(self.token, |lane| joint_rows[self.lanes.body(1, lane) as usize].into());
         let calm = a.constant(CALM_NEIGHBOURS);
         let mut neighbours = calm;
         for [first, second] in responses {
@@ -256,7 +251,7 @@ impl<'a, F: Float> Source<'a, F> {
     #[inline(always)]
     fn warm_impulses(&self, row: usize) -> [F; 4] {
         let [a, b, c, d] =
-            F::gather(self.token, |lane| self.context.inputs.row_impulses[row][self.links.item(lane)].forces);
+            F::gather(self.token, |lane| self.context.inputs.row_impulses[row][self.lanes.item(lane)].forces);
         let h = self.context.substep.h;
         [a * h, b * h, c * h, d * h]
     }

@@ -7,7 +7,6 @@ use crate::body::flushed;
 use crate::lanes::{Float, MOST_LANES, Mask, Vec2Wide, prefetch};
 use crate::pair::{BodyPair, Twist};
 use crate::step::{Softness, Substep};
-use crate::tables::PackBodies;
 use glam::{DVec2, Vec2};
 
 #[derive(Clone, Copy)]
@@ -99,8 +98,8 @@ impl<F: Float> Block<F> for PointBlock<F> {
     type Output = RowImpulses;
 
     #[inline(always)]
-    fn prepare(token: F::Token, links: Lanes, context: &Context, bodies: PackBodies) -> Self {
-        let source = Source::<F>::new(token, links, context);
+    fn prepare(token: F::Token, lanes: &Lanes, context: &Context) -> Self {
+        let source = Source::<F>::new(token, lanes, context);
         let zero = F::splat(token, 0.0);
         let h = context.substep.h;
         let (pair, mut start, first_rotation) = source.load();
@@ -155,13 +154,12 @@ impl<F: Float> Block<F> for PointBlock<F> {
             drive,
         };
         block.update_mass();
-        pair.set_velocities(bodies, block.pushed(pair.velocities(bodies), impulse));
         block
     }
 
     #[inline(always)]
-    fn pair(&self) -> &BodyPair<F> {
-        &self.pair
+    fn warm_start(&self, velocities: [Twist<F>; 2]) -> [Twist<F>; 2] {
+        self.pushed(velocities, self.impulse)
     }
 
     #[inline(always)]

@@ -2,10 +2,35 @@
 
 use super::sync::{Receiver, Sender, bounded};
 
-type Channel<T> = (Sender<(usize, T)>, Receiver<(usize, T)>);
+/// Carries jobs, each with its index.
+#[derive(Debug)]
+struct Channel<T> {
+    sender: Sender<(usize, T)>,
+    receiver: Receiver<(usize, T)>,
+}
+
+impl<T> Channel<T> {
+    fn with_capacity(capacity: usize) -> Self {
+        // A channel without capacity would make the sender wait for a receiver.
+        let (sender, receiver) = bounded(capacity.max(1));
+        Self { sender, receiver }
+    }
+
+    fn push(&self, index: usize, job: T) {
+        assert!(self.sender.try_send((index, job)).is_ok(), "the queue has space for every job");
+    }
+
+    fn pop(&self) -> Option<(usize, T)> {
+        self.receiver.try_recv().ok()
+    }
+
+    fn len(&self) -> usize {
+        self.receiver.len()
+    }
+}
 
 #[derive(Debug)]
-pub(super) struct Queue<T> {
+pub(crate) struct Queue<T> {
     waiting: Channel<T>,
     finished: Channel<T>,
     capacity: usize,
@@ -13,7 +38,7 @@ pub(super) struct Queue<T> {
 
 impl<T> Queue<T> {
     pub fn with_capacity(capacity: usize) -> Self {
-        Self { waiting: bounded(capacity.max(1)), finished: bounded(capacity.max(1)), capacity }
+        Self { waiting: Channel::with_capacity(capacity), finished: Channel::with_capacity(capacity), capacity }
     }
 
     /// Moves the jobs that `order` lists into the queue.
@@ -21,11 +46,12 @@ impl<T> Queue<T> {
     where
         T: Default,
     {
-        if order.len() > self.capacity {
+        // A run that panicked may have left jobs behind.
+        if order.len() > self.capacity || self.waiting.len() + self.finished.len() > 0 {
             *self = Self::with_capacity(2 * order.len());
         }
         for index in order.iter().map(|&index| index as usize) {
-            send(&self.waiting, index, std::mem::take(&mut jobs[index]));
+            self.waiting.push(index, std::mem::take(&mut jobs[index]));
         }
     }
 
@@ -33,37 +59,32 @@ impl<T> Queue<T> {
     ///
     /// While more than `spare` are waiting, it takes each job a turn early, and shows it to `solve` as the next.
     pub fn work(&self, spare: usize, mut solve: impl FnMut(&mut T, Option<&mut T>)) {
-        let waiting = &self.waiting.1;
+        let waiting = &self.waiting;
         let mut next = None;
-        while let Some((index, mut job)) = next.or_else(|| waiting.try_recv().ok()) {
-            next = if waiting.len() > spare { waiting.try_recv().ok() } else { None };
+        while let Some((index, mut job)) = next.or_else(|| waiting.pop()) {
+            next = if waiting.len() > spare { waiting.pop() } else { None };
             solve(&mut job, next.as_mut().map(|(_, job)| job));
-            send(&self.finished, index, job);
+            self.finished.push(index, job);
         }
     }
 
     /// Once every worker has returned, puts each job back at its index, whenever it finished.
     pub fn collect(&self, jobs: &mut [T]) {
-        while let Ok((index, job)) = self.finished.1.try_recv() {
+        while let Some((index, job)) = self.finished.pop() {
             jobs[index] = job;
         }
     }
 }
 
-fn send<T>(channel: &Channel<T>, index: usize, job: T) {
-    assert!(channel.0.try_send((index, job)).is_ok(), "the queue has room for every job");
-}
-
 #[cfg(all(test, loom))]
 mod tests {
     use super::Queue;
+    use crate::pool::sync::testing::model;
     use std::sync::Arc;
 
     #[test]
     fn loom_each_job_is_solved_once_and_returns_to_its_index() {
-        let mut model = loom::model::Builder::new();
-        model.preemption_bound = Some(3);
-        model.check(|| {
+        model(3, || {
             let mut jobs = [(10, 0), (11, 0), (12, 0)];
             let mut queue = Queue::with_capacity(0);
             queue.submit(&mut jobs, &[2, 0, 1]);

@@ -1,12 +1,12 @@
 //! Contacts that a pack takes on for one solve, beside those of its plan.
 
-use crate::block::Context;
 use crate::coloring::Link;
-use crate::contact::ContactBlock;
+use crate::kernels::block::Context;
+use crate::kernels::contact::ContactBlock;
 use crate::passes::{Pass, Sequence};
-use crate::step::Substep;
+use crate::records::contact::{ContactImpulses, ContactResult, Manifold, Traction};
+use crate::step::{StepInputs, Substep};
 use crate::tables::PackBodies;
-use crate::{ContactImpulses, ContactResult, Manifold, StepInputs, Traction};
 
 /// Contacts between a pack's bodies and bodies that are not dynamic. They are few, so they are solved in order at one
 /// lane, after all the others.
@@ -49,8 +49,8 @@ impl ExtraContacts {
         (0..self.links.len()).map(|index| (&self.links[index], &self.manifolds[index], &self.results[index]))
     }
 
-    /// Appends a ghost for each obstacle to a pack's bodies.
-    pub(crate) fn add_ghosts(&mut self, bodies: &mut Vec<u32>) {
+    /// Appends a stand-in for each obstacle to a pack's bodies.
+    pub(crate) fn add_stand_ins(&mut self, bodies: &mut Vec<u32>) {
         for (link, &obstacle) in self.links.iter_mut().zip(&self.obstacles) {
             link.local[0] = bodies.len() as u32;
             bodies.push(obstacle);

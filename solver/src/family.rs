@@ -16,8 +16,8 @@
 
 #![allow(unsafe_code)]
 
-use crate::block::{Block, Context};
 use crate::coloring::Schedule;
+use crate::kernels::block::{Block, Context};
 use crate::lanes::Float;
 use crate::lookahead::Lookahead;
 use crate::passes::{BoundBlock, Pass, Sequence, Sink, prepare_blocks, run_blocks, store_blocks};

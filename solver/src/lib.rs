@@ -4,51 +4,59 @@
 //! loop runs on one of the workers. A pack only reads the world's arrays, and leaves its results in
 //! buffers of its own for the caller to merge.
 //!
+//! Modules import only from their own layer and those above it, and never in a circle:
+//!
+//! | Layer | Modules |
+//! |---|---|
+//! | Ground | `tolerances`, `lanes`, `islands`, `coloring`, `pool` |
+//! | Data | `records`, `softness`, `step`, `tables` |
+//! | Physics | `integrator`, `kernels` |
+//! | A pack's plan, and loops over it | `pack`, `lookahead`, `passes`, `family`, `extra`, `warm_start` |
+//! | The whole solve | `substeps`, which is the place to start reading, and `handoff` |
+//!
 //! This crate is a part of `skerry2d`: depend on that. Only [`IslandSet`], which it re-exports, is promised to keep
 //! working. Everything else here may change in any release.
 
-mod block;
-mod body;
-mod bounce;
 mod coloring;
-mod contact;
 mod extra;
 mod family;
-mod fluid;
 mod handoff;
+mod integrator;
 mod islands;
-mod joint;
+mod kernels;
 #[doc(hidden)]
 pub mod lanes;
 mod lookahead;
 mod pack;
-mod pair;
 mod passes;
 mod pool;
+mod records;
+mod softness;
 mod step;
 mod substeps;
 mod tables;
+mod tolerances;
 mod warm_start;
 
 #[doc(hidden)]
-pub use body::{BodyProps, BodyState, Travel};
-#[doc(hidden)]
-pub use contact::{ContactImpulses, ContactResult, Manifold, Traction};
-#[doc(hidden)]
 pub use extra::ExtraContacts;
-#[doc(hidden)]
-pub use fluid::{FluidImpulses, Immersion};
 #[doc(hidden)]
 pub use handoff::{Batch, Handoff};
 pub use islands::IslandSet;
 #[doc(hidden)]
 pub use islands::{EditedEdges, IslandUpdater, Renumbering, find_root};
 #[doc(hidden)]
-pub use joint::{AngleRow, Drive, Joint, JointOutline, LineKind, LineRow, PointRow, RowImpulses};
-#[doc(hidden)]
 pub use pack::{Edge, Graph, JointError, Pack, PackResults};
 #[doc(hidden)]
 pub use pool::workers::Workers;
+#[doc(hidden)]
+pub use records::body::{BodyProps, BodyState, Travel};
+#[doc(hidden)]
+pub use records::contact::{ContactImpulses, ContactResult, Manifold, Traction};
+#[doc(hidden)]
+pub use records::fluid::{FluidImpulses, Immersion};
+#[doc(hidden)]
+pub use records::joint::{AngleRow, Drive, Joint, JointOutline, LineKind, LineRow, PointRow, RowImpulses};
 #[doc(hidden)]
 pub use step::{StepInputs, Tuning};
 #[doc(hidden)]

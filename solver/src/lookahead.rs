@@ -2,17 +2,20 @@
 //! passes behind the arithmetic.
 
 use crate::lanes::{address_of, prefetch_address};
-use crate::pack::RECORD_OF;
-use crate::{Joint, Pack, StepInputs};
+use crate::pack::Pack;
+use crate::records::joint::{Joint, RECORD_OF};
+use crate::step::StepInputs;
 
 /// A pack with more bodies and constraints than this would push the one being solved out of the cache.
 const MOST_RECORDS: usize = 4000;
-const LINE: usize = 64;
+const CACHE_LINE: usize = 64;
+/// The pace is counted for this many constraints, the fewest in a vector, so that it can be a whole number.
+const PACE_UNIT: usize = 4;
 
 #[derive(Default)]
 pub(crate) struct Lookahead<'a> {
     addresses: &'a [usize],
-    /// How many to fetch for each four constraints that a pass solves.
+    /// How many to fetch for each [`PACE_UNIT`] constraints that a pass solves.
     pace: usize,
 }
 
@@ -33,17 +36,17 @@ impl<'a> Lookahead<'a> {
             addresses.extend(schedule.links().iter().flat_map(|link| {
                 let joint = address_of(inputs.joints, link.item);
                 let row = address_of(&inputs.row_impulses[record], link.item);
-                [joint, joint + LINE, joint + size_of::<Joint>() - 1, row]
+                [joint, joint + CACHE_LINE, joint + size_of::<Joint>() - 1, row]
             }));
         }
-        Self { pace: (4 * addresses.len()).div_ceil(visits.max(1)), addresses }
+        Self { pace: (PACE_UNIT * addresses.len()).div_ceil(visits.max(1)), addresses }
     }
 
     /// Fetches the share that goes with solving one block.
     #[inline(always)]
     pub fn advance(&mut self, lanes: usize) {
         let now;
-        (now, self.addresses) = self.addresses.split_at((self.pace * lanes / 4).min(self.addresses.len()));
+        (now, self.addresses) = self.addresses.split_at((self.pace * lanes / PACE_UNIT).min(self.addresses.len()));
         for &address in now {
             prefetch_address(address);
         }

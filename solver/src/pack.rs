@@ -1,10 +1,19 @@
 //! A run of consecutive islands that one worker solves together.
 //!
 //! Small islands fill each other's lanes, and a pack is small enough for all its substeps to run in cache.
+//!
+//! A pack numbers its bodies from zero: first its own, and then the *stand-ins*. A stand-in is one constraint's private
+//! copy of a body that is not dynamic. With them a kernel writes both its bodies back without a branch, the ground does
+//! not use up the colours, and a NaN cannot cross from one island to another.
 
-use crate::body::BodyResults;
+use crate::NONE;
 use crate::coloring::{Link, Palette, Schedule};
-use crate::{BodyState, ContactResult, FluidImpulses, IslandSet, JointOutline, NONE, RowImpulses, Travel};
+use crate::integrator::BodyResults;
+use crate::islands::IslandSet;
+use crate::records::body::{BodyState, Travel};
+use crate::records::contact::ContactResult;
+use crate::records::fluid::FluidImpulses;
+use crate::records::joint::{JointOutline, RECORD_OF, ROW_KINDS, RowImpulses, RowKind};
 use std::ops::Range;
 
 /// A constraint between two bodies.
@@ -32,21 +41,6 @@ pub struct Graph<'a> {
     pub joints: &'a [(Edge, JointOutline)],
 }
 
-/// The kinds of joint row, in the order in which they are solved: what must hold most firmly goes last.
-#[derive(Clone, Copy)]
-pub(crate) enum RowKind {
-    Angle,
-    Slide,
-    Distance,
-    Pulley,
-    Rail,
-    Point,
-}
-
-pub(crate) const ROW_KINDS: usize = 6;
-/// For each kind of row, which of a joint's three records it keeps.
-pub(crate) const RECORD_OF: [usize; ROW_KINDS] = [1, 2, 2, 2, 0, 0];
-
 /// The plan for solving a run of islands, and the results.
 #[derive(Debug, Default)]
 pub struct Pack {
@@ -55,11 +49,12 @@ pub struct Pack {
     is_planned: bool,
     /// Whether the pack before it on its worker has brought its records into the cache.
     pub(crate) was_fetched: bool,
-    /// The pack's `own` bodies, then for each ghost the body that it stands in for.
+    /// The world's index of each of the pack's own bodies, and then of the body behind each stand-in.
     pub(crate) bodies: Vec<u32>,
+    /// How many of them are the pack's own.
     pub(crate) own: usize,
-    /// For each ghost, the pack's body that it acts on.
-    pub(crate) haunted: Vec<u32>,
+    /// For each stand-in, the dynamic body at the other end of its constraint.
+    pub(crate) partners: Vec<u32>,
     /// The pack's bodies that a motor is driving.
     pub(crate) driven: Vec<u32>,
     /// The pack's bodies that no constraint acts on.
@@ -116,7 +111,7 @@ impl Pack {
         self.bodies.clear();
     }
 
-    /// Gives the pack bodies that are in no island, and only coast.
+    /// Gives the pack moving kinematic bodies, which are in no island.
     pub fn assign_kinematic(&mut self, bodies: &[u32]) {
         self.assign_islands(0..0, 1.0);
         self.bodies.extend_from_slice(bodies);
@@ -187,7 +182,7 @@ impl Pack {
                 places: link.local.map(|place| place as usize),
                 is_angle: kind == RowKind::Angle as usize,
                 is_point: kind == RowKind::Point as usize,
-                error: result.report[3],
+                error: result.error(),
             })
         })
     }
@@ -218,7 +213,7 @@ impl Pack {
         let [bodies, constraint_order, joint_order] = graph.islands.members_of(self.islands());
         self.bodies.extend_from_slice(bodies);
         self.own = self.bodies.len();
-        self.haunted.clear();
+        self.partners.clear();
         self.driven.clear();
         for links in [&mut self.fluids, &mut planner.contacts].into_iter().chain(&mut planner.rows) {
             links.clear();
@@ -230,11 +225,15 @@ impl Pack {
         }
         for (edge, outline) in joint_order.iter().map(|&index| &graph.joints[index as usize]) {
             let JointOutline { mut rows, is_running } = *outline;
+            // One link for each bit that is set.
             while rows != 0 {
                 let kind = rows.trailing_zeros() as usize;
                 let local = self.localize(edge, graph.islands, first_place);
                 planner.rows[kind].push(Link { item: edge.item, local });
-                self.driven.extend(is_running.then_some(local[0].min(local[1])));
+                if is_running {
+                    // Stand-ins come last, so the lower of the two is the pack's own.
+                    self.driven.push(local[0].min(local[1]));
+                }
                 rows &= rows - 1;
             }
         }
@@ -256,6 +255,7 @@ impl Pack {
         }
     }
 
+    /// An island without constraints has exactly one body.
     fn list_free_bodies(&mut self, islands: &IslandSet) {
         let range = self.islands.start..self.islands.end + 1;
         let [bodies, constraints, joints] = [islands.body_start(), islands.constraint_start(), islands.joint_start()]
@@ -263,6 +263,7 @@ impl Pack {
         self.free.resize(self.islands.len(), 0);
         let mut count = 0;
         for island in 0..self.islands.len() {
+            // Each is written, and kept only if it counts: a branch here would often be mispredicted.
             self.free[count] = bodies[island] - bodies[0];
             count +=
                 usize::from((constraints[island] == constraints[island + 1]) & (joints[island] == joints[island + 1]));
@@ -270,16 +271,18 @@ impl Pack {
         self.free.truncate(count);
     }
 
-    /// The edge's bodies in the pack, with a new ghost for one that is not its own.
+    /// The edge's bodies in the pack, with a new stand-in for one that is not its own.
     #[inline(always)]
     fn localize(&mut self, edge: &Edge, islands: &IslandSet, first_place: u32) -> [u32; 2] {
         let places = [islands.place_of(edge.bodies[0]), islands.place_of(edge.bodies[1])];
         let mut local = [places[0].wrapping_sub(first_place), places[1].wrapping_sub(first_place)];
+        debug_assert!(places != [NONE; 2], "an edge in an island has a dynamic body");
+        debug_assert!((0..2).all(|side| places[side] == NONE || (local[side] as usize) < self.own));
         if places[0].max(places[1]) == NONE {
             let side = usize::from(places[1] == NONE);
             local[side] = self.bodies.len() as u32;
             self.bodies.push(edge.bodies[side]);
-            self.haunted.push(local[1 - side]);
+            self.partners.push(local[1 - side]);
         }
         local
     }

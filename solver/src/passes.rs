@@ -4,11 +4,11 @@
 //! are those of the links that it was prepared from. Both hold whatever the kernel does, since a [`BoundBlock`]'s
 //! bodies are private to this module, and kernels get values.
 
-use crate::block::{Block, Context, Lanes};
 use crate::coloring::Link;
+use crate::kernels::block::{Block, Context, Lanes};
+use crate::kernels::pair::Twist;
 use crate::lanes::{Float, MOST_LANES, for_each_lane};
 use crate::lookahead::Lookahead;
-use crate::pair::Twist;
 use crate::step::Substep;
 use crate::tables::PackBodies;
 

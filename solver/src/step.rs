@@ -1,7 +1,12 @@
 //! What a pack reads while it is solved.
 
 use crate::lanes::{Float, address_of};
-use crate::{BodyProps, BodyState, ContactImpulses, Immersion, Joint, Manifold, RowImpulses, Traction};
+use crate::records::body::{BodyProps, BodyState};
+use crate::records::contact::{ContactImpulses, Manifold, Traction};
+use crate::records::fluid::Immersion;
+use crate::records::joint::{Joint, RowImpulses};
+use crate::softness::Softness;
+use crate::tolerances::{CONTACT_SWINGS_PER_SUBSTEP, JOINT_SWINGS_PER_SUBSTEP, STAND_IN_HERTZ_FACTOR};
 use glam::Vec2;
 
 /// The world's arrays, which every worker reads and none writes.
@@ -71,10 +76,13 @@ pub(crate) struct Substep {
     pub count: u32,
     /// Whether the substep under way is the last.
     pub is_last: bool,
+    /// The length of a substep.
     pub h: f32,
     pub inverse_h: f32,
     pub inverse_dt: f32,
+    /// The spring between two dynamic bodies.
     pub contact: Softness<f32>,
+    /// The spring between a dynamic body and one that is not.
     pub ground_contact: Softness<f32>,
     pub joint_hertz: f32,
     pub joint_damping: f32,
@@ -86,12 +94,12 @@ impl Substep {
     /// `boost` multiplies both the number of substeps and the frequency of the springs.
     pub fn new(tuning: &Tuning, boost: f32) -> Self {
         let wanted = tuning.substeps as f32 * boost;
+        // Rounds up. On baseline x86, `ceil` would be a call into the C library.
         let count = wanted as u32 + u32::from((wanted as u32 as f32) < wanted);
         assert!(count > 0, "a step has at least one substep");
         let h = tuning.dt / count as f32;
-        // A spring that takes fewer than four substeps to swing would ring.
-        let joint_hertz = (tuning.joint_hertz * boost).at_most(0.25 / h);
-        let contact_hertz = (tuning.contact_hertz * boost).at_most(0.125 / h);
+        let joint_hertz = (tuning.joint_hertz * boost).at_most(JOINT_SWINGS_PER_SUBSTEP / h);
+        let contact_hertz = (tuning.contact_hertz * boost).at_most(CONTACT_SWINGS_PER_SUBSTEP / h);
         Self {
             count,
             is_last: false,
@@ -99,50 +107,11 @@ impl Substep {
             inverse_h: 1.0 / h,
             inverse_dt: 1.0 / tuning.dt,
             contact: Softness::new(contact_hertz, tuning.contact_damping, h),
-            ground_contact: Softness::new(2.0 * contact_hertz, tuning.contact_damping, h),
+            ground_contact: Softness::new(STAND_IN_HERTZ_FACTOR * contact_hertz, tuning.contact_damping, h),
             joint_hertz,
             joint_damping: tuning.joint_damping,
             max_push_speed: tuning.max_push_speed,
             min_bounce_speed: tuning.min_bounce_speed,
         }
-    }
-}
-
-/// A damped spring as a constraint (Catto, "Soft Constraints", GDC 2011).
-///
-/// With error `C`, its rate `v` and effective mass `m`, an implicit step of the spring changes the impulse
-/// `p` by `-mass_scale m (v + bias_rate C) - (1 - mass_scale) p`. A rigid constraint has a scale of one.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Softness<F> {
-    pub bias_rate: F,
-    pub mass_scale: F,
-}
-
-impl<F: Float> Softness<F> {
-    #[inline(always)]
-    pub fn new(hertz: F, damping_ratio: F, h: f32) -> Self {
-        let omega = hertz * std::f32::consts::TAU;
-        let damping = damping_ratio * 2.0 + omega * h;
-        let stiffness = omega * h * damping;
-        Self { bias_rate: omega * damping.reciprocal_or_zero(), mass_scale: stiffness / (stiffness + 1.0) }
-    }
-
-    #[inline(always)]
-    pub fn splat(token: F::Token, scalar: Softness<f32>) -> Self {
-        Self { bias_rate: F::splat(token, scalar.bias_rate), mass_scale: F::splat(token, scalar.mass_scale) }
-    }
-
-    #[inline(always)]
-    pub fn select(mask: F::Mask, yes: Self, no: Self) -> Self {
-        Self {
-            bias_rate: F::select(mask, yes.bias_rate, no.bias_rate),
-            mass_scale: F::select(mask, yes.mass_scale, no.mass_scale),
-        }
-    }
-
-    /// The impulse after one implicit step, before any clamping.
-    #[inline(always)]
-    pub fn impulse(self, impulse: F, mass: F, speed: F, error: F) -> F {
-        (impulse - mass * (speed + self.bias_rate * error)) * self.mass_scale
     }
 }

@@ -3,21 +3,28 @@
 //! Each substep integrates velocity, warm starts, solves with bias, integrates position, and relaxes without
 //! bias. Friction is solved while relaxing, and the bounces of `bounce` follow the last substep.
 
-use crate::block::Context;
-use crate::body::Integrator;
-use crate::bounce::Bounces;
-use crate::contact::ContactBlock;
+use crate::extra::ExtraContacts;
 use crate::family::Family;
-use crate::joint::{Angle, AxisBlock, Length, PointBlock, Pulley, Slide};
+use crate::integrator::Integrator;
+use crate::kernels::axis::AxisBlock;
+use crate::kernels::block::Context;
+use crate::kernels::bounce::{Bounce, Bounces};
+use crate::kernels::contact::ContactBlock;
+use crate::kernels::coordinate::{Angle, Length, Pulley, Slide};
+use crate::kernels::fluid;
+use crate::kernels::point::PointBlock;
 use crate::lanes::{Float, Kernel, SimdLevel};
 use crate::lookahead::Lookahead;
-use crate::pack::{PackResults, Planner, RowKind};
+use crate::pack::{Graph, Pack, PackResults, Planner};
 use crate::passes::Pass;
 use crate::pool::crew::Owner;
-use crate::step::Substep;
+use crate::records::body::BodyState;
+use crate::records::contact::ContactResult;
+use crate::records::fluid::FluidImpulses;
+use crate::records::joint::RowKind;
+use crate::step::{StepInputs, Substep};
 use crate::tables::{self, PackBodies, Table};
 use crate::warm_start::steady_forces;
-use crate::{BodyState, ContactResult, ExtraContacts, FluidImpulses, Graph, Pack, StepInputs, fluid};
 use std::any::Any;
 
 /// A worker's scratch space. Nothing in it outlives the solving of one pack.
@@ -26,7 +33,9 @@ pub(crate) struct Scratch {
     planner: Planner,
     integrator: Integrator,
     bounces: Bounces,
+    /// The pack's bodies at the start of the step.
     start: Vec<BodyState>,
+    /// What to fetch for the next pack.
     addresses: Vec<usize>,
     /// The [`Families`] of the lane type last used.
     families: Option<Box<dyn Any + Send + Sync>>,
@@ -48,6 +57,7 @@ impl<'a> Worker<'a> {
 
 type AxisFamily<F, Wide, Narrow> = Family<F, AxisBlock<F, Wide>, AxisBlock<f32, Narrow>>;
 
+/// The blocks of every kind of constraint.
 struct Families<F: Float> {
     angles: AxisFamily<F, Angle<F>, Angle<f32>>,
     slides: AxisFamily<F, Slide<F, false>, Slide<f32, false>>,
@@ -77,8 +87,15 @@ impl<F: Float> Families<F> {
     fn in_scratch(slot: &mut Option<Box<dyn Any + Send + Sync>>) -> &mut Self {
         let kept = slot.take().filter(|families| families.is::<Self>());
         let families = slot.insert(kept.unwrap_or_else(|| {
-            let (angles, slides, distances, pulleys, rails, points, contacts) = Default::default();
-            Box::new(Self { angles, slides, distances, pulleys, rails, points, contacts })
+            Box::new(Self {
+                angles: Family::default(),
+                slides: Family::default(),
+                distances: Family::default(),
+                pulleys: Family::default(),
+                rails: Family::default(),
+                points: Family::default(),
+                contacts: Family::default(),
+            })
         }));
         families.downcast_mut().expect("the type was checked above")
     }
@@ -112,6 +129,7 @@ impl Pack {
         let mut addresses = std::mem::take(&mut worker.scratch.addresses);
         let lookahead = next.map_or_else(Lookahead::default, |next| {
             next.plan(graph, &mut worker.scratch.planner);
+            // Each substep makes two passes.
             let visits = 2 * inputs.tuning.substeps as usize * self.constraint_count();
             Lookahead::new(next, inputs, visits, &mut addresses)
         });
@@ -133,7 +151,8 @@ impl Pack {
         worker: &mut Worker,
     ) {
         let planned = self.bodies.len();
-        extra.add_ghosts(&mut self.bodies);
+        extra.add_stand_ins(&mut self.bodies);
+        // The first solve has left the records in the cache.
         self.was_fetched = true;
         level.run(Solve { pack: self, inputs, extra, worker, lookahead: Lookahead::default() });
         self.bodies.truncate(planned);
@@ -143,21 +162,27 @@ impl Pack {
     /// Whether most constraints join bodies of nearby index. In a well-stirred pile they do not, and helpers would
     /// spend longer passing the bodies between their caches than they save.
     fn is_divisible(&self) -> bool {
+        const SAMPLE_EVERY: usize = 16;
+        const NEAR_FOR_EACH_FAR: u32 = 4;
         let own = self.own as u32;
+        // Bodies further apart than an eighth of the pack tend to be in different threads' chunks.
+        let reach = own / 8 + 64;
         let mut near = 0;
         let mut far = 0;
-        for link in self.rows.iter().chain([&self.contacts]).flat_map(|schedule| schedule.links().iter().step_by(16)) {
+        let schedules = self.rows.iter().chain([&self.contacts]);
+        for link in schedules.flat_map(|schedule| schedule.links().iter().step_by(SAMPLE_EVERY)) {
             let [a, b] = link.local;
-            *(if a.max(b) < own && a.abs_diff(b) > own / 8 + 64 { &mut far } else { &mut near }) += 1;
+            let has_stand_in = a.max(b) >= own;
+            if has_stand_in || a.abs_diff(b) <= reach { near += 1 } else { far += 1 }
         }
-        4 * far <= near
+        NEAR_FOR_EACH_FAR * far <= near
     }
 
     /// However slowly a motor or a kinematic body pushes, what it pushes must not fall asleep.
     fn keep_driven_bodies_awake(&mut self, bodies: &[BodyState]) {
-        let moves = |ghost: u32| bodies.get(ghost as usize).is_some_and(BodyState::is_moving);
-        let carried =
-            self.bodies[self.own..].iter().zip(&self.haunted).filter(|(ghost, _)| moves(**ghost)).map(|(_, body)| body);
+        let is_moving = |body: u32| bodies.get(body as usize).is_some_and(BodyState::is_moving);
+        let stand_ins = self.bodies[self.own..].iter().zip(&self.partners);
+        let carried = stand_ins.filter_map(|(&body, partner)| is_moving(body).then_some(partner));
         for &body in carried.chain(&self.driven) {
             self.results.bodies.states[body as usize].quiet_time = 0.0;
         }
@@ -189,8 +214,8 @@ impl Kernel for Solve<'_, '_> {
         let families = Families::<F>::in_scratch(&mut scratch.families);
         let mut results = std::mem::take(&mut pack.results);
         let substep = Substep::new(&inputs.tuning, pack.boost);
-        let (own, ghosts) = pack.bodies.split_at(pack.own);
-        vectorized!(tables::load_states(&mut scratch.start, own, ghosts, inputs.bodies));
+        let (own, stand_ins) = pack.bodies.split_at(pack.own);
+        vectorized!(tables::load_states(&mut scratch.start, own, stand_ins, inputs.bodies));
         let is_cold = !std::mem::take(&mut pack.was_fetched);
         let mut context = Context {
             inputs,
@@ -209,6 +234,7 @@ impl Kernel for Solve<'_, '_> {
             let has_fluids = !pack.fluids.is_empty();
             let fluids = |bodies: PackBodies| fluid::apply(&pack.fluids, &context, bodies, &mut results.fluids);
             vectorized!(integrator.integrate_velocities(has_fluids.then_some(fluids)));
+            // Preparing warm starts. In later substeps `integrate_velocities` has done that.
             if index == 0 {
                 families.prepare(token, pack, &context, integrator.bodies(), crew);
                 extra.prepare(&context, integrator.bodies());
@@ -225,12 +251,13 @@ impl Kernel for Solve<'_, '_> {
             vectorized!(integrator.integrate_positions(substep.h));
             run(Pass::Relax, integrator.bodies());
         }
+
         families.store(token, pack, &substep, crew, &mut results);
         extra.store(&substep);
         bounce(pack, &context, integrator, &mut scratch.bounces, &mut results.contacts, extra);
         steady_forces(pack, inputs, &mut results, &mut extra.results);
         integrator.follow_parabolas(&pack.free, inputs.tuning.dt);
-        vectorized!(integrator.finish::<F>(token, (own, &scratch.start), inputs, &substep, &mut results.bodies));
+        vectorized!(integrator.finish::<F>(token, own, &scratch.start, inputs, &substep, &mut results.bodies));
         pack.results = results;
     }
 }
@@ -252,7 +279,7 @@ fn bounce(
     let solved = pack.contacts.links().iter().zip(&*planned);
     let solved = solved.map(|(link, result)| (link, &context.inputs.manifolds[link.item as usize], result));
     bounces.solve(solved.chain(extra.solved()), context, integrator);
-    for ([contact, point], impulse) in bounces.impulses() {
+    for Bounce { contact, point, impulse } in bounces.impulses() {
         match contact.checked_sub(planned.len()) {
             None => planned[contact].add_impulse(point, impulse),
             Some(index) => extra.results[index].add_impulse(point, impulse),

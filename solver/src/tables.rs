@@ -1,7 +1,7 @@
 //! A pack's bodies as its constraints see them.
 
-use crate::BodyState;
 use crate::lanes::{MOST_LANES, Record};
+use crate::records::body::BodyState;
 use std::cell::Cell;
 
 /// A slice whose length is a power of two. Masking an index proves it in range, so a gather has no branches.

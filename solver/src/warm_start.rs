@@ -4,11 +4,11 @@
 //! velocity is a huge force, which a long step would then apply in full. So a short step moves each force only part of
 //! the way, in proportion to its length.
 
-use crate::pack::{PackResults, RECORD_OF};
-use crate::{ContactResult, Pack, StepInputs};
-
-/// Steps of at least this many seconds hand on their forces as they are.
-const FULL_STEP: f32 = 1.0 / 121.0;
+use crate::pack::{Pack, PackResults};
+use crate::records::contact::ContactResult;
+use crate::records::joint::RECORD_OF;
+use crate::step::StepInputs;
+use crate::tolerances::FULL_STEP;
 
 /// `extra` holds the results of contacts that started from no force.
 pub(crate) fn steady_forces(pack: &Pack, inputs: &StepInputs, results: &mut PackResults, extra: &mut [ContactResult]) {
@@ -16,16 +16,23 @@ pub(crate) fn steady_forces(pack: &Pack, inputs: &StepInputs, results: &mut Pack
     if share >= 1.0 {
         return;
     }
-    let blend = |(new, old): (&mut f32, f32)| *new = old + (*new - old) * share;
+    let blend = |new: &mut f32, old: f32| *new = old + (*new - old) * share;
     for (link, result) in pack.contacts.links().iter().zip(&mut results.contacts) {
         let torque = inputs.tractions.get(link.item as usize).map_or(0.0, |traction| traction.torque);
         let old = inputs.impulses[link.item as usize].forces;
-        result.forces_mut().zip(old.into_iter().chain([torque])).for_each(blend);
+        for (new, old) in result.forces_mut().zip(old.into_iter().chain([torque])) {
+            blend(new, old);
+        }
     }
-    extra.iter_mut().flat_map(|result| result.forces_mut().zip([0.0; 4])).for_each(blend);
+    for new in extra.iter_mut().flat_map(ContactResult::forces_mut) {
+        blend(new, 0.0);
+    }
     for ((schedule, results), record) in pack.rows.iter().zip(&mut results.rows).zip(RECORD_OF) {
         for (link, result) in schedule.links().iter().zip(results) {
-            result.forces.iter_mut().zip(inputs.row_impulses[record][link.item as usize].forces).for_each(blend);
+            let old = inputs.row_impulses[record][link.item as usize].forces;
+            for (new, old) in result.forces.iter_mut().zip(old) {
+                blend(new, old);
+            }
         }
     }
 }

@@ -15,6 +15,7 @@ pub use planar::{Vec2Wide, rotation};
 pub use prefetch::prefetch;
 pub(crate) use prefetch::{address_of, prefetch_address};
 
+use crate::tolerances::NEGLIGIBLE;
 use std::ops::{Add, AddAssign, BitAnd, BitOr, Div, Index, Mul, Neg, Not, Sub, SubAssign};
 
 /// The most lanes that any level has.
@@ -125,6 +126,12 @@ pub trait Float:
     fn reciprocal_or_zero(self) -> Self {
         (self.constant(1.0) / self).only(self.greater(self.constant(f32::MIN_POSITIVE)))
     }
+}
+
+/// Zero for a value on its way to the subnormal range, where arithmetic is slow.
+#[inline(always)]
+pub(crate) fn flushed<F: Float>(value: F) -> F {
+    value.only(!value.abs().less(value.constant(NEGLIGIBLE)))
 }
 
 impl Mask for bool {

@@ -1,6 +1,7 @@
 //! Plane vectors and rotations, one a lane.
 
 use super::Float;
+use crate::tolerances::SHORTEST_DIRECTION;
 use std::ops::{Add, Mul, Neg, Sub};
 
 /// One plane vector a lane. A unit vector also stands for the rotation that takes the x axis to it.
@@ -59,7 +60,8 @@ impl<F: Float> Vec2Wide<F> {
     #[inline(always)]
     pub fn length_and_direction(self, fallback: Self) -> (F, Self) {
         let length = self.dot(self).sqrt();
-        (length, Self::select(length.greater(length.constant(1e-15)), self * (length.constant(1.0) / length), fallback))
+        let has_direction = length.greater(length.constant(SHORTEST_DIRECTION));
+        (length, Self::select(has_direction, self * (length.constant(1.0) / length), fallback))
     }
 
     /// `if mask { yes } else { no }`.
@@ -111,6 +113,7 @@ pub fn rotation<F: Float>(angle: F) -> Vec2Wide<F> {
     const PI_LOW: f32 = (std::f64::consts::PI - PI_HIGH as f64) as f32;
     let half_turns = round(angle * std::f32::consts::FRAC_1_PI);
     let x = angle - half_turns * PI_HIGH - half_turns * PI_LOW;
+    // An odd number of half turns negates both.
     let sign = (half_turns - round(half_turns * 0.5) * 2.0).abs() * -2.0 + 1.0;
     let x2 = x * x;
     let sine =
@@ -123,7 +126,9 @@ pub fn rotation<F: Float>(angle: F) -> Vec2Wide<F> {
 /// Rounds to the nearest integer by pushing the fraction out of the mantissa.
 #[inline(always)]
 fn round<F: Float>(value: F) -> F {
-    value + 12_582_912.0 - 12_582_912.0
+    // 1.5 * 2^23: numbers near it are one apart.
+    const ROUNDER: f32 = 12_582_912.0;
+    value + ROUNDER - ROUNDER
 }
 
 #[cfg(test)]

@@ -2,12 +2,11 @@
 //!
 //! A kernel is a function of values: velocities in, velocities out. It never sees where they are kept.
 
-use crate::BodyState;
-use crate::StepInputs;
 use crate::coloring::Link;
+use crate::kernels::pair::Twist;
 use crate::lanes::{Float, MOST_LANES};
-use crate::pair::Twist;
-use crate::step::Substep;
+use crate::records::body::BodyState;
+use crate::step::{StepInputs, Substep};
 use crate::tables::Table;
 
 /// One constraint a lane.

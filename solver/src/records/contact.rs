@@ -1,11 +1,7 @@
-//! Contacts: their records in the world, and their kernel.
+//! A contact's records in the world.
 
-mod kernel;
-
-pub(crate) use kernel::ContactBlock;
-
-use crate::BodyState;
 use crate::lanes::Record;
+use crate::records::body::BodyState;
 use glam::Vec2;
 
 /// Where two shapes touch, in the frames of their bodies, so that it stays valid while they move together.
@@ -41,21 +37,21 @@ impl Manifold {
     /// A bit that no feature's name uses.
     pub const KEPT: u8 = 0x80;
     /// The least `tags` of a manifold with two points.
-    const TWO_POINTS: f32 = f32::from_bits(2 << 24);
+    pub(crate) const TWO_POINTS: f32 = f32::from_bits(2 << 24);
 
     #[inline(always)]
-    fn plane_record(&self) -> Record {
+    pub(crate) fn plane_record(&self) -> Record {
         [self.normal.x, self.normal.y, self.plane, self.radius]
     }
 
     #[inline(always)]
-    fn points_record(&self) -> Record {
+    pub(crate) fn points_record(&self) -> Record {
         [self.points[0].x, self.points[0].y, self.points[1].x, self.points[1].y]
     }
 
     /// The last field is the four bytes of tags, which as a number grows with the count.
     #[inline(always)]
-    fn material_record(&self) -> Record {
+    pub(crate) fn material_record(&self) -> Record {
         let tags = f32::from_le_bytes([self.features[0], self.features[1], u8::from(self.flipped), self.count]);
         [self.friction, self.restitution, self.reach, tags]
     }
@@ -63,7 +59,8 @@ impl Manifold {
     /// The normal from the first body to the second, and for each point its offset from the first body's centre
     /// and its separation. The point lies midway between the two surfaces.
     pub fn in_world(&self, [first, second]: [&BodyState; 2]) -> (Vec2, [(Vec2, f32); 2]) {
-        let (reference, incident) = if self.flipped { (second, first) } else { (first, second) };
+        let reference = if self.flipped { second } else { first };
+        let incident = if self.flipped { first } else { second };
         let normal = reference.rotation.rotate(self.normal);
         let offset = (incident.center - reference.center).as_vec2();
         let points = self.points.map(|point| {
@@ -92,7 +89,7 @@ pub struct ContactImpulses {
 
 impl ContactImpulses {
     #[inline(always)]
-    fn start_record(&self) -> Record {
+    pub(crate) fn start_record(&self) -> Record {
         [self.forces[0], self.forces[1], self.forces[2], self.drift_budget]
     }
 }
@@ -113,7 +110,7 @@ pub struct Traction {
 
 impl Traction {
     #[inline(always)]
-    fn record(&self) -> Record {
+    pub(crate) fn record(&self) -> Record {
         [self.resistance, self.surface_speed, self.torque, self.total]
     }
 }
@@ -122,8 +119,8 @@ impl Traction {
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub struct ContactResult {
-    /// The new [`ContactImpulses`], as two records.
-    records: [Record; 2],
+    /// The new [`ContactImpulses`], as two records: `forces` with `drift_budget`, and `totals` with `impact_speed`.
+    pub(crate) records: [Record; 2],
     /// The new `torque` and `total` of its [`Traction`].
     pub rolling: [f32; 2],
     /// The least separation of its points at the end of the step.

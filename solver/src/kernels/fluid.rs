@@ -1,45 +1,20 @@
 //! Buoyancy and drag, applied in every substep.
 //!
-//! Buoyancy held constant over a step lags the motion and pumps energy into a floating body. So the overlap
-//! comes with its derivatives, which are integrals over the waterline, and follows the bodies' deltas.
+//! **Buoyancy** is `lift A`, at the centroid of the immersed area `A`. Held constant over a step, it lags the motion and
+//! pumps energy into a floating body. So `A` and its first moment come with their derivatives, which are integrals over
+//! the waterline, and follow the bodies' deltas to first order.
+//!
+//! **Drag** is `-c u`, for the relative velocity `u` at the centroid. An impulse `p` changes `u` by at most `K p`, with
+//! `K` the sum over both bodies of `1/m + |r|^2 / I`. An implicit step, `p = -c h (u + K p)`, gives
+//! `p = -c h u / (1 + c h K)`. Angular drag is the same with `K = 1/I_a + 1/I_b`.
 
-use crate::BodyState;
-use crate::block::Context;
 use crate::coloring::Link;
+use crate::kernels::block::Context;
 use crate::lanes::Float;
+use crate::records::body::BodyState;
+use crate::records::fluid::{FluidImpulses, Immersion};
 use crate::tables::PackBodies;
 use glam::{Vec2, Vec3};
-
-/// A shape's overlap with a fluid at the start of a step. Offsets are from the immersed body's centre of mass.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Immersion {
-    /// Whether the edge's second body holds the fluid.
-    pub flipped: bool,
-    /// The overlap's area.
-    pub area: f32,
-    /// The overlap's centroid.
-    pub centroid: Vec2,
-    /// The most that the area can grow to.
-    pub full_area: f32,
-    /// How the area and its first moment, as `(area, x, y)`, change as the immersed body moves along x, moves
-    /// along y, and turns, relative to the fluid. The moment is taken in a frame that moves with the body.
-    pub derivatives: [Vec3; 3],
-    /// The buoyant force on each unit of area.
-    pub lift: Vec2,
-    /// The drag force at unit speed.
-    pub linear_drag: f32,
-    /// The drag torque at unit angular speed.
-    pub angular_drag: f32,
-}
-
-/// A step's impulses on the immersed body, each as x, y and the moment about its centre of mass.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct FluidImpulses {
-    /// From buoyancy.
-    pub buoyancy: Vec3,
-    /// From drag.
-    pub drag: Vec3,
-}
 
 /// One of the two bodies, with its velocity as x, y and angular.
 struct Side<'a> {
@@ -69,6 +44,7 @@ impl Side<'_> {
 
 /// Applies one substep's impulses, in order, and adds them to `totals`.
 pub(crate) fn apply(links: &[Link], context: &Context, bodies: PackBodies, totals: &mut [FluidImpulses]) {
+    debug_assert_eq!(links.len(), totals.len());
     let inputs = context.inputs;
     let h = context.substep.h;
     for (link, total) in links.iter().zip(totals) {
@@ -82,7 +58,8 @@ pub(crate) fn apply(links: &[Link], context: &Context, bodies: PackBodies, total
             offset: (states[1].center - states[k].center).as_vec2(),
         });
         let [fluid_delta, body_delta] = local.map(|body| Vec3::from_slice(&bodies.delta(body)));
-        let buoyancy = immersion.buoyancy(body_delta - fluid.motion_at(fluid_delta, Vec2::ZERO), body_delta.z) * h;
+        let moved = body_delta - fluid.motion_at(fluid_delta, Vec2::ZERO);
+        let buoyancy = immersion.buoyancy(moved, body_delta.z) * h;
         let drag = immersion.drag(&fluid, &body, h);
         fluid.push(-(buoyancy + drag));
         body.push(buoyancy + drag);
@@ -103,7 +80,9 @@ impl Immersion {
         let allowed = change.x.at_least(-self.area).at_most((self.full_area - self.area).at_least(0.0));
         let share = if allowed == change.x { 1.0 } else { allowed / change.x };
         let moment = self.centroid * self.area + Vec2::new(change.y, change.z) * share;
-        (self.lift * (self.area + allowed)).extend((moment + moment.perp() * turn).perp_dot(self.lift))
+        // The moment is in a frame that turns with the body.
+        let turned_moment = moment + moment.perp() * turn;
+        (self.lift * (self.area + allowed)).extend(turned_moment.perp_dot(self.lift))
     }
 
     /// An implicit step of the drag, which therefore never reverses the relative velocity.
@@ -112,9 +91,59 @@ impl Immersion {
         let relative = body.motion_at(body.velocity, self.centroid) - fluid.motion_at(fluid.velocity, self.centroid);
         let linear = relative.truncate()
             * implicit(self.linear_drag, fluid.response_at(self.centroid) + body.response_at(self.centroid));
+        // The linear impulse acts off centre, so it has changed the spin that angular drag sees.
         let turned = |side: &Side| side.state.inverse_inertia * (side.offset + self.centroid).perp_dot(linear);
         let spin = relative.z + turned(body) + turned(fluid);
         let angular = spin * implicit(self.angular_drag, fluid.state.inverse_inertia + body.state.inverse_inertia);
         linear.extend(self.centroid.perp_dot(linear) + angular)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernels::rig::{H, INERTIA, LINK, MASS, Rig, assert_near};
+
+    /// The second body's velocity after one substep, when it has already risen by `rise`.
+    fn immersed(rig: &Rig, rise: f32) -> [f32; 3] {
+        let mut velocities = rig.bodies.map(|body| body.motion());
+        let deltas = [[0.0; 4], [0.0, rise, 0.0, 0.0]];
+        let bodies = PackBodies::new(&mut velocities, &deltas);
+        rig.with_context(|context| apply(&[LINK], context, bodies, &mut [FluidImpulses::default()]));
+        let [x, y, angular, _] = velocities[1];
+        [x, y, angular]
+    }
+
+    fn half_immersed_box(velocity: [f32; 3]) -> Rig {
+        let derivatives = [Vec3::ZERO, Vec3::NEG_X, Vec3::ZERO];
+        let immersion = Immersion { area: 0.5, full_area: 1.0, derivatives, ..Immersion::default() };
+        Rig { immersion, ..Rig::new([0.0; 2], velocity) }
+    }
+
+    #[test]
+    fn buoyancy_is_the_displaced_weight_at_the_centroid() {
+        let mut rig = half_immersed_box([0.0; 3]);
+        rig.immersion.lift = Vec2::new(0.0, 100.0);
+        rig.immersion.centroid = Vec2::new(0.2, -0.25);
+        assert_near(immersed(&rig, 0.0), [0.0, 50.0 * H / MASS, 0.2 * 50.0 * H / INERTIA]);
+    }
+
+    #[test]
+    fn buoyancy_follows_the_waterline_until_the_body_is_out_or_under() {
+        let mut rig = half_immersed_box([0.0; 3]);
+        rig.immersion.lift = Vec2::new(0.0, 100.0);
+        for (rise, area) in [(0.1, 0.4), (5.0, 0.0), (-5.0, 1.0)] {
+            assert_near(immersed(&rig, rise), [0.0, 100.0 * area * H / MASS, 0.0]);
+        }
+    }
+
+    #[test]
+    fn drag_takes_an_implicit_step_and_so_never_reverses_a_velocity() {
+        for drag in [10.0, 1e6] {
+            let mut rig = half_immersed_box([3.0, 0.0, 2.0]);
+            rig.immersion.linear_drag = drag;
+            rig.immersion.angular_drag = drag;
+            assert_near(immersed(&rig, 0.0), [3.0 / (1.0 + drag * H / MASS), 0.0, 2.0 / (1.0 + drag * H / INERTIA)]);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The two bodies of a constraint, one constraint a lane.
 
-use crate::BodyState;
 use crate::lanes::{Float, Record, Vec2Wide};
+use crate::records::body::BodyState;
 
 /// A velocity, or a displacement with its turn, one a lane.
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ impl<F: Float> Twist<F> {
     }
 }
 
-/// The two bodies of each lane's constraint.
+/// The masses of the two bodies of each lane's constraint.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(crate) struct BodyPair<F: Float> {
@@ -40,11 +40,13 @@ pub(crate) struct PairPose<F> {
 }
 
 impl<F: Float> BodyPair<F> {
+    /// `state(side, lane)` is a body at the start of the step.
     #[inline(always)]
     pub fn load<'a>(token: F::Token, state: impl Fn(usize, usize) -> &'a BodyState) -> (Self, PairPose<F>) {
         let [ax, ay, mass_a, inertia_a] = F::gather(token, |lane| state(0, lane).frame());
         let [bx, by, mass_b, inertia_b] = F::gather(token, |lane| state(1, lane).frame());
         let [x, y, ..] = F::gather(token, |lane| {
+            // Subtracting in `f64` keeps the offset precise far from the origin.
             let offset = (state(1, lane).center - state(0, lane).center).as_vec2();
             [offset.x, offset.y, 0.0, 0.0]
         });

@@ -1,132 +1,16 @@
-//! Bodies: their records in the world, their copies in a pack, and their integration.
+//! Moves a pack's bodies through the substeps: the parts of the step that are not constraints.
 
-use crate::lanes::{Float, Record, Vec2Wide, rotation};
-use crate::step::Substep;
+use crate::lanes::{Float, Record, flushed, rotation};
+use crate::records::body::{BodyState, Travel, wrapped};
+use crate::step::{StepInputs, Substep};
 use crate::tables::{self, PackBodies};
-use crate::{StepInputs, Tuning};
-use glam::{DVec2, Vec2};
+use crate::tolerances::SLEEP_TRAVEL_SHARE;
+use glam::Vec2;
 
-/// What a step changes about a body, with what the kernels need beside it, in one cache line.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(C, align(64))]
-pub struct BodyState {
-    /// The centre of mass.
-    pub center: DVec2,
-    /// The cosine and sine of `angle`.
-    pub rotation: Vec2,
-    /// Zero unless a force can move the body.
-    pub inverse_mass: f32,
-    /// Zero unless a torque can turn the body.
-    pub inverse_inertia: f32,
-    /// The velocity of the centre of mass.
-    pub velocity: Vec2,
-    /// In radians a second, counter-clockwise.
-    pub angular_velocity: f32,
-    /// For how many seconds the body has been slow enough to sleep.
-    pub quiet_time: f32,
-    /// In radians, with whole turns kept.
-    pub angle: f64,
-    /// The distance from the centre of mass to the body's furthest point.
-    pub radius: f32,
-    /// The same for the shapes' cores, without their rounding: how far a turn of one radian can move the outline.
-    pub core_radius: f32,
-}
-
-impl BodyState {
-    /// An immovable body at the origin, which stands in for [`NONE`](crate::NONE).
-    pub const WORLD: Self = Self {
-        center: DVec2::ZERO,
-        rotation: Vec2::X,
-        inverse_mass: 0.0,
-        inverse_inertia: 0.0,
-        velocity: Vec2::ZERO,
-        angular_velocity: 0.0,
-        quiet_time: 0.0,
-        angle: 0.0,
-        radius: 0.0,
-        core_radius: 0.0,
-    };
-
-    /// Sets the angle and its rotation.
-    #[inline]
-    pub fn set_angle(&mut self, angle: f64) {
-        let Vec2Wide { x, y } = rotation(wrapped(angle) as f32);
-        self.angle = angle;
-        self.rotation = Vec2::new(x, y);
-    }
-
-    /// The rotation and the inverse masses.
-    #[inline(always)]
-    pub fn frame(&self) -> Record {
-        [self.rotation.x, self.rotation.y, self.inverse_mass, self.inverse_inertia]
-    }
-
-    #[inline(always)]
-    pub(crate) fn motion(&self) -> Record {
-        [self.velocity.x, self.velocity.y, self.angular_velocity, self.quiet_time]
-    }
-
-    /// Whether the body has any velocity.
-    #[inline]
-    pub fn is_moving(&self) -> bool {
-        self.velocity != Vec2::ZERO || self.angular_velocity != 0.0
-    }
-}
-
-/// `angle` less its whole turns.
-#[inline(always)]
-pub(crate) fn wrapped(angle: f64) -> f64 {
-    const ROUNDER: f64 = 6_755_399_441_055_744.0;
-    let turns = angle * (1.0 / std::f64::consts::TAU) + ROUNDER - ROUNDER;
-    angle - turns * std::f64::consts::TAU
-}
-
-/// What acts on a body in a step.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(C, align(32))]
-pub struct BodyProps {
-    /// The applied force.
-    pub force: Vec2,
-    /// The applied torque.
-    pub torque: f32,
-    /// The multiple of gravity that the body feels.
-    pub gravity_scale: f32,
-    /// The rate at which velocity decays, per second.
-    pub linear_damping: f32,
-    /// The rate at which angular velocity decays, per second.
-    pub angular_damping: f32,
-    /// One if quiet time counts, zero if the body may not sleep.
-    pub sleepiness: f32,
-    /// The travel in one step above which the body might pass through something.
-    pub safe_travel: f32,
-}
-
-/// How far a body went in a step.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(C, align(16))]
-pub struct Travel {
-    /// The centre's displacement.
-    pub shift: Vec2,
-    /// The change of angle.
-    pub turn: f32,
-    /// A bound on how far the turn moved the outline.
-    pub swing: f32,
-}
-
-impl Travel {
-    /// A bound on how far any point of the outline went.
-    #[inline]
-    pub fn distance(&self) -> f32 {
-        self.shift.length() + self.swing
-    }
-}
-
-/// A pack's working copy of its bodies: first its own, then a private stand-in, or ghost, for each
-/// constraint's non-dynamic body. Ghosts let kernels write both bodies back without a branch, and keep a NaN
-/// from crossing between islands.
+/// A pack's working copy of its bodies: first its own, then the stand-ins (see `pack`).
 #[derive(Debug, Default)]
 pub(crate) struct Integrator {
-    /// The bodies and ghosts in the two tables below.
+    /// The bodies and stand-ins in the two tables below.
     count: usize,
     velocity: Vec<Record>,
     /// The displacement and turn so far in this step.
@@ -136,42 +20,46 @@ pub(crate) struct Integrator {
     /// The change of velocity in one substep from gravity and forces.
     kick: Vec<Record>,
     /// The share of velocity that outlasts one substep's damping.
-    keep: Vec<Record>,
+    retained: Vec<Record>,
     /// The velocities before the fluids acted.
     saved: Vec<Record>,
 }
 
 impl Integrator {
+    /// Starts a step. `states` are those of the `own` bodies, followed by those of the stand-ins.
     #[inline(always)]
     pub fn load<F: Float>(&mut self, token: F::Token, own: &[u32], states: &[BodyState], inputs: &StepInputs, h: f32) {
+        debug_assert!(own.len() <= states.len());
         let padded = own.len().next_multiple_of(F::LANES);
         self.count = states.len();
         let used = padded.max(self.count);
         tables::grow(&mut self.velocity, used, [0.0; 4]);
         tables::grow(&mut self.delta, used, [0.0; 4]);
         self.delta[..used].fill([0.0; 4]);
-        for records in [&mut self.unconstrained, &mut self.kick, &mut self.keep] {
+        for records in [&mut self.unconstrained, &mut self.kick, &mut self.retained] {
             records.resize(padded, [0.0; 4]);
         }
         let zero = F::splat(token, 0.0);
         let one = F::splat(token, 1.0);
-        let outputs = self.kick.chunks_exact_mut(F::LANES).zip(self.keep.chunks_exact_mut(F::LANES));
-        for ((block, states), (kick, keep)) in own.chunks(F::LANES).zip(states.chunks(F::LANES)).zip(outputs) {
+        let outputs = self.kick.chunks_exact_mut(F::LANES).zip(self.retained.chunks_exact_mut(F::LANES));
+        for ((block, states), (kick, retained)) in own.chunks(F::LANES).zip(states.chunks(F::LANES)).zip(outputs) {
             let body = F::indices(token, |lane| block[lane.min(block.len() - 1)]);
             let state = |lane: usize| &states[lane.min(states.len() - 1)];
             let props = |lane| &inputs.props[body[lane] as usize];
             let [_, _, inverse_mass, inverse_inertia] = F::gather(token, |lane| state(lane).frame());
-            let [force_x, force_y, torque, gravity_scale] = F::gather(token, |lane| props(lane).loads());
-            let [linear_damping, angular_damping, ..] = F::gather(token, |lane| props(lane).traits());
+            let [force_x, force_y, torque, gravity_scale] = F::gather(token, |lane| props(lane).load_record());
+            let [linear_damping, angular_damping, ..] = F::gather(token, |lane| props(lane).damping_record());
+            // Gravity does not act on a kinematic body.
             let weight = gravity_scale.only(inverse_mass.positive());
             let x = force_x * inverse_mass + weight * inputs.tuning.gravity.x;
             let y = force_y * inverse_mass + weight * inputs.tuning.gravity.y;
             F::scatter([x * h, y * h, torque * inverse_inertia * h, zero], |lane, record| kick[lane] = record);
+            // An implicit step of v' = -c v, which no rate of damping can make overshoot.
             let linear = one / (linear_damping * h + 1.0);
             let angular = one / (angular_damping * h + 1.0);
-            F::scatter([linear, linear, angular, zero], |lane, record| keep[lane] = record);
+            F::scatter([linear, linear, angular, zero], |lane, record| retained[lane] = record);
         }
-        for records in [&mut self.unconstrained, &mut self.kick, &mut self.keep] {
+        for records in [&mut self.unconstrained, &mut self.kick, &mut self.retained] {
             records.truncate(own.len());
         }
         for (velocity, state) in self.velocity.iter_mut().zip(states) {
@@ -205,10 +93,10 @@ impl Integrator {
         let velocity = &mut self.velocity.as_flattened_mut()[..count];
         let unconstrained = &mut self.unconstrained.as_flattened_mut()[..count];
         let kick = &self.kick.as_flattened()[..count];
-        let keep = &self.keep.as_flattened()[..count];
+        let retained = &self.retained.as_flattened()[..count];
         for k in 0..count {
             let carried = velocity[k] - unconstrained[k];
-            unconstrained[k] = velocity[k] * keep[k] + kick[k];
+            unconstrained[k] = velocity[k] * retained[k] + kick[k];
             velocity[k] = unconstrained[k] + carried;
         }
     }
@@ -234,11 +122,12 @@ impl Integrator {
         }
     }
 
+    /// The displacement and turn so far.
     pub fn delta(&self, body: usize) -> Record {
         self.delta[body]
     }
 
-    /// Zero for a ghost.
+    /// The change of velocity in one substep from gravity and forces. It is zero for a stand-in.
     pub fn kick(&self, body: usize) -> Record {
         self.kick.get(body).copied().unwrap_or_default()
     }
@@ -252,7 +141,8 @@ impl Integrator {
     pub fn finish<F: Float>(
         &self,
         token: F::Token,
-        (own, start): (&[u32], &[BodyState]),
+        own: &[u32],
+        start: &[BodyState],
         inputs: &StepInputs,
         substep: &Substep,
         out: &mut BodyResults,
@@ -272,21 +162,26 @@ impl Integrator {
                 state.center += Vec2::new(x, y).as_dvec2();
                 state.angle += f64::from(turn);
             }
-            let [_, _, sleepiness, _] = F::gather(token, |lane| inputs.props[body[lane] as usize].traits());
+            let [_, _, sleepiness, _] = F::gather(token, |lane| inputs.props[body[lane] as usize].damping_record());
             let [x, y, turn, _] = F::gather(token, |lane| delta[lane]);
             let [_, _, inverse_mass, inverse_inertia] = F::gather(token, |lane| states[lane].frame());
             let radius = F::from_fn(token, |lane| states[lane].radius);
             let core_radius = F::from_fn(token, |lane| states[lane].core_radius);
-            let (speed, [vx, vy, w]) =
-                limited(F::gather(token, |lane| velocity[lane]), [inverse_mass, inverse_inertia], &inputs.tuning);
+            let [vx, vy, w, _] = F::gather(token, |lane| velocity[lane]);
+            let speed = (vx * vx + vy * vy).sqrt();
+            let scale = speed_limit_scale(speed, inverse_mass.positive(), inputs.tuning.max_speed);
+            let vx = flushed(vx * scale);
+            let vy = flushed(vy * scale);
+            let w = flushed(limited_spin(w, inverse_inertia.positive(), inputs.tuning.max_angular_speed));
 
             // Being pushed out of an overlap leaves no velocity behind, but is not rest either.
-            let pushed = ((x * x + y * y).sqrt() + turn.abs() * radius) * (0.5 * substep.inverse_dt);
+            let pushed = ((x * x + y * y).sqrt() + turn.abs() * radius) * (SLEEP_TRAVEL_SHARE * substep.inverse_dt);
             let is_quiet = (speed + w.abs() * radius).at_least(pushed).less(x.constant(inputs.tuning.sleep_speed));
             let quiet_time =
                 ((F::from_fn(token, |lane| states[lane].quiet_time) + inputs.tuning.dt) * sleepiness).only(is_quiet);
 
             let facing = rotation(F::from_fn(token, |lane| wrapped(states[lane].angle) as f32));
+            // The masses are written back unchanged, because a whole record is one store.
             F::scatter([facing.x, facing.y, inverse_mass, inverse_inertia], |lane, [x, y, mass, inertia]| {
                 let state = &mut states[lane];
                 state.rotation = Vec2::new(x, y);
@@ -306,34 +201,18 @@ impl Integrator {
     }
 }
 
-/// Holds a dynamic body's velocity under the speed limits. Returns its speed too.
+/// The factor that holds a dynamic body's velocity under the limit.
 #[inline(always)]
-fn limited<F: Float>([x, y, w, _]: [F; 4], [inverse_mass, inverse_inertia]: [F; 2], tuning: &Tuning) -> (F, [F; 3]) {
-    let speed = (x * x + y * y).sqrt();
-    let max_speed = x.constant(tuning.max_speed);
-    let max_spin = x.constant(tuning.max_angular_speed);
+fn speed_limit_scale<F: Float>(speed: F, is_dynamic: F::Mask, limit: f32) -> F {
+    let limit = speed.constant(limit);
+    F::select(speed.greater(limit) & is_dynamic, limit / speed, speed.constant(1.0))
+}
+
+#[inline(always)]
+fn limited_spin<F: Float>(spin: F, is_dynamic: F::Mask, limit: f32) -> F {
+    let limit = spin.constant(limit);
     // Dividing keeps an infinite speed from passing as a finite one.
-    let scale = F::select(speed.greater(max_speed) & inverse_mass.positive(), max_speed / speed, x.constant(1.0));
-    let w = F::select(w.abs().greater(max_spin) & inverse_inertia.positive(), w / w.abs() * max_spin, w);
-    (speed, [flushed(x * scale), flushed(y * scale), flushed(w)])
-}
-
-/// Zero for a value on its way to the subnormal range, where arithmetic is slow.
-#[inline(always)]
-pub(crate) fn flushed<F: Float>(value: F) -> F {
-    value.only(!value.abs().less(value.constant(1e-18)))
-}
-
-impl BodyProps {
-    #[inline(always)]
-    fn loads(&self) -> Record {
-        [self.force.x, self.force.y, self.torque, self.gravity_scale]
-    }
-
-    #[inline(always)]
-    fn traits(&self) -> Record {
-        [self.linear_damping, self.angular_damping, self.sleepiness, self.safe_travel]
-    }
+    F::select(spin.abs().greater(limit) & is_dynamic, spin / spin.abs() * limit, spin)
 }
 
 /// A pack's bodies after a step, in the pack's order and padded to whole vectors.

@@ -3,25 +3,30 @@
 //! A joint is a point row, an angle row and a line row, each optional. The angle and the line are both single
 //! coordinates with limits, a spring and a motor, and share one kernel.
 
-mod axis;
-mod coordinate;
-mod point;
-
-pub(crate) use axis::AxisBlock;
-pub(crate) use coordinate::{Angle, Length, Pulley, Slide};
-pub(crate) use point::PointBlock;
-
-use crate::BodyState;
-use crate::block::{Context, Lanes};
-use crate::lanes::{Float, MOST_LANES, Record, Vec2Wide, rotation};
-use crate::pack::RowKind;
-use crate::pair::{BodyPair, Twist};
-use crate::step::Softness;
+use crate::lanes::Record;
+use crate::records::body::{BodyState, wrapped};
 use glam::{DVec2, Vec2};
 
-/// The most other rows on a row's bodies at which it keeps its full frequency. In a linear model of random machines and
-/// hubs, every mode of the substep decays with this number, and some grow with a third more.
-const CALM_NEIGHBOURS: f32 = 2.6;
+/// Which of a joint's three [`RowImpulses`] a row keeps. A slide's rail uses the point's, since no joint has both.
+pub(crate) const POINT_RECORD: usize = 0;
+pub(crate) const ANGLE_RECORD: usize = 1;
+pub(crate) const LINE_RECORD: usize = 2;
+
+/// The kinds of joint row, in the order in which they are solved: what must hold most firmly goes last.
+#[derive(Clone, Copy)]
+pub(crate) enum RowKind {
+    Angle,
+    Slide,
+    Distance,
+    Pulley,
+    Rail,
+    Point,
+}
+
+pub(crate) const ROW_KINDS: usize = 6;
+/// For each kind of row, which of a joint's three records it keeps.
+pub(crate) const RECORD_OF: [usize; ROW_KINDS] =
+    [ANGLE_RECORD, LINE_RECORD, LINE_RECORD, LINE_RECORD, POINT_RECORD, POINT_RECORD];
 
 /// A joint as the solver sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -51,6 +56,12 @@ pub struct PointRow {
     pub target: DVec2,
 }
 
+impl PointRow {
+    /// Pins the anchors together.
+    pub const RIGID: Self =
+        Self { spring: None, max_force: Drive::UNLIMITED, velocity: Vec2::ZERO, target: DVec2::ZERO };
+}
+
 /// The coordinate `ratio * second angle - first angle - reference`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AngleRow {
@@ -70,7 +81,7 @@ impl AngleRow {
     pub fn value(&self, [first, second]: [&BodyState; 2]) -> f32 {
         let angle = f64::from(self.ratio) * second.angle - first.angle - self.reference;
         let middle = f64::from(0.5 * (self.drive.limits[0] + self.drive.limits[1]));
-        (if self.wraps { middle + crate::body::wrapped(angle - middle) } else { angle }) as f32
+        (if self.wraps { middle + wrapped(angle - middle) } else { angle }) as f32
     }
 }
 
@@ -180,104 +191,9 @@ pub struct RowImpulses {
     pub report: Record,
 }
 
-/// A block's joints and bodies, as `prepare` reads them.
-pub(crate) struct Source<'a, F: Float> {
-    token: F::Token,
-    lanes: &'a Lanes<'a>,
-    context: &'a Context<'a>,
-    joints: [&'a Joint; MOST_LANES],
-    bodies: [[&'a BodyState; MOST_LANES]; 2],
-}
-
-impl<'a, F: Float> Source<'a, F> {
-    #[inline(always)]
-    fn new(token: F::Token, lanes: &'a Lanes<'a>, context: &'a Context<'a>) -> Self {
-        let inputs = context.inputs;
-        let mut joints = [&inputs.joints[lanes.item(0)]; MOST_LANES];
-        let mut bodies = [[&BodyState::WORLD; MOST_LANES]; 2];
-        for lane in 0..F::LANES {
-            joints[lane] = &inputs.joints[lanes.item(lane)];
-            for side in 0..2 {
-                bodies[side][lane] = context.start.at(lanes.body(side, lane));
-            }
-        }
-        Self { token, lanes, context, joints, bodies }
-    }
-
-    #[inline(always)]
-    fn joint(&self, lane: usize) -> &'a Joint {
-        self.joints[lane]
-    }
-
-    #[inline(always)]
-    fn body(&self, side: usize, lane: usize) -> &'a BodyState {
-        self.bodies[side][lane]
-    }
-
-    /// The bodies, their anchors, and the first body's rotation.
-    #[inline(always)]
-    fn load(&self) -> (BodyPair<F>, Anchors<F>, Vec2Wide<F>) {
-        let (pair, pose) = BodyPair::load(self.token, |side, lane| self.body(side, lane));
-        let [a, b] = Vec2Wide::pair(F::gather(self.token, |lane| {
-            let [a, b] = self.joint(lane).anchors;
-            [a.x, a.y, b.x, b.y]
-        }));
-        (
-            pair,
-            Anchors { arms: [pose.rotation[0].rotate(a), pose.rotation[1].rotate(b)], offset: pose.offset },
-            pose.rotation[0],
-        )
-    }
-
-    /// The spring that stands in for a rigid row, given each body's part of the row's inverse mass in each direction.
-    ///
-    /// Gauss-Seidel passes a force from row to row with a lag, and a stiff spring that acts late feeds its own swing. The
-    /// lag grows with the number of rows that share a body, so beyond [`CALM_NEIGHBOURS`] the period grows with it.
-    #[inline(always)]
-    fn softness<const N: usize>(&self, responses: [[F; 2]; N]) -> Softness<F> {
-        let Context { joint_rows, substep, .. } = self.context;
-        let a = F::from_fn(self.token, |lane| joint_rows[self.lanes.body(0, lane) as usize].into());
-        let b = F::from_fn(self.token, |lane| joint_rows[self.lanes.body(1, lane) as usize].into());
-        let calm = a.constant(CALM_NEIGHBOURS);
-        let mut neighbours = calm;
-        for [first, second] in responses {
-            let rows = (first * a + second * b) * (first + second).reciprocal_or_zero();
-            neighbours = neighbours.at_least(rows - a.constant(1.0));
-        }
-        Softness::new(calm / neighbours * substep.joint_hertz, a.constant(substep.joint_damping), substep.h)
-    }
-
-    /// The forces that a row was left with, as the impulses of one substep.
-    #[inline(always)]
-    fn warm_impulses(&self, row: usize) -> [F; 4] {
-        let [a, b, c, d] =
-            F::gather(self.token, |lane| self.context.inputs.row_impulses[row][self.lanes.item(lane)].forces);
-        let h = self.context.substep.h;
-        [a * h, b * h, c * h, d * h]
-    }
-}
-
-/// The anchors in the world's frame.
-#[derive(Clone, Copy)]
-pub(crate) struct Anchors<F> {
-    /// From each centre of mass to its anchor.
-    arms: [Vec2Wide<F>; 2],
-    /// From the first centre to the second.
-    offset: Vec2Wide<F>,
-}
-
-impl<F: Float> Anchors<F> {
-    /// The anchors after the bodies have moved, and the first body's turn.
-    #[inline(always)]
-    fn moved(&self, [a, b]: &[Twist<F>; 2]) -> (Self, Vec2Wide<F>) {
-        let turn = rotation(a.angular);
-        let arms = [turn.rotate(self.arms[0]), rotation(b.angular).rotate(self.arms[1])];
-        (Self { arms, offset: self.offset + (b.linear - a.linear) }, turn)
-    }
-
-    /// From the first anchor to the second.
-    #[inline(always)]
-    fn gap(&self) -> Vec2Wide<F> {
-        self.offset + (self.arms[1] - self.arms[0])
+impl RowImpulses {
+    /// How far the row is from being satisfied.
+    pub(crate) fn error(&self) -> f32 {
+        self.report[3]
     }
 }

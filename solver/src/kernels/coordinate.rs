@@ -1,8 +1,18 @@
 //! The scalar coordinates that joints act on, each with its Jacobian.
+//!
+//! `d` goes from the first anchor to the second. For a length, each body's angular part is `arm x linear`.
+//!
+//! | Coordinate | Value `q` | `linear`, for `a` and `b` | Arms |
+//! |---|---|---|---|
+//! | `Angle` | `ratio angle_b - angle_a - reference` | None. The angular parts are 1 and `ratio` | |
+//! | `Slide` | `u . d`, for an axis `u` that turns with `a` | `u`, `u` | `r_a + d`, `r_b` |
+//! | `Length` | The length of `d` | The direction of `d`, for both | `r_a`, `r_b` |
+//! | `Pulley` | `l_a + ratio l_b`, for ropes of length `l` and direction `u` | `-u_a`, `ratio u_b` | `r_a`, `r_b` |
 
-use super::{Anchors, Drive, Joint, LineKind, Source};
+use crate::kernels::joint::{Anchors, Source};
+use crate::kernels::pair::Twist;
 use crate::lanes::{Float, Vec2Wide};
-use crate::pair::Twist;
+use crate::records::joint::{ANGLE_RECORD, Drive, Joint, LINE_RECORD, LineKind, POINT_RECORD};
 
 /// A coordinate's rate is the second body's twist dotted with its row, less the same for the first.
 #[derive(Clone, Copy)]
@@ -20,11 +30,12 @@ impl<F: Float> Jacobian<F> {
 
 pub(crate) trait Coordinate<F: Float>: Copy + Send + Sync {
     /// Which of the joint's impulse records this row keeps.
-    const ROW: usize;
+    const RECORD: usize;
     /// False for an angle, whose Jacobian is constant and has no linear part.
     const IS_LENGTH: bool = true;
 
     fn load(source: &Source<F>, anchors: Anchors<F>, first_rotation: Vec2Wide<F>) -> Self;
+    /// The value and the Jacobian, after the bodies have moved by `deltas` since the start of the step.
     fn measure(&self, deltas: &[Twist<F>; 2]) -> (F, Jacobian<F>);
 
     #[inline(always)]
@@ -40,7 +51,7 @@ pub(crate) struct Angle<F> {
 }
 
 impl<F: Float> Coordinate<F> for Angle<F> {
-    const ROW: usize = 1;
+    const RECORD: usize = ANGLE_RECORD;
     const IS_LENGTH: bool = false;
 
     #[inline(always)]
@@ -73,7 +84,7 @@ pub(crate) struct Slide<F, const ACROSS: bool> {
 }
 
 impl<F: Float, const ACROSS: bool> Coordinate<F> for Slide<F, ACROSS> {
-    const ROW: usize = if ACROSS { 0 } else { 2 };
+    const RECORD: usize = if ACROSS { POINT_RECORD } else { LINE_RECORD };
 
     #[inline(always)]
     fn load(source: &Source<F>, anchors: Anchors<F>, first_rotation: Vec2Wide<F>) -> Self {
@@ -104,7 +115,7 @@ impl<F: Float, const ACROSS: bool> Coordinate<F> for Slide<F, ACROSS> {
 pub(crate) struct Length<F>(Anchors<F>);
 
 impl<F: Float> Coordinate<F> for Length<F> {
-    const ROW: usize = 2;
+    const RECORD: usize = LINE_RECORD;
 
     #[inline(always)]
     fn load(_: &Source<F>, anchors: Anchors<F>, _: Vec2Wide<F>) -> Self {
@@ -128,7 +139,7 @@ pub(crate) struct Pulley<F> {
 }
 
 impl<F: Float> Coordinate<F> for Pulley<F> {
-    const ROW: usize = 2;
+    const RECORD: usize = LINE_RECORD;
 
     #[inline(always)]
     fn load(source: &Source<F>, anchors: Anchors<F>, _: Vec2Wide<F>) -> Self {
@@ -152,6 +163,7 @@ impl<F: Float> Coordinate<F> for Pulley<F> {
     }
 }
 
+/// The length and the direction, which is along x if there is no other.
 #[inline(always)]
 fn span<F: Float>(vector: Vec2Wide<F>) -> (F, Vec2Wide<F>) {
     vector.length_and_direction(Vec2Wide::new(vector.x.constant(1.0), vector.x.constant(0.0)))

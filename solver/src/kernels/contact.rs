@@ -1,23 +1,49 @@
 //! The contact kernel: soft normal rows, then friction and rolling resistance.
 //!
-//! The Jacobians are fixed for the step. Both points of a manifold lie on one line, so a single friction row
-//! serves them. Each pass measures the rows' speeds once, passes each row's effect to the next through the
-//! coupling `J_i M^-1 J_j`, and changes the velocities once at the end.
+//! Body `a` carries the manifold's plane, with normal `n`, and body `b` its one or two points. The tangent `t` is `n`
+//! turned a quarter clockwise. See `kernels` for the notation.
+//!
+//! # Each point
+//!
+//! ```text
+//! C  = the separation along n,  C >= 0,  impulse >= 0
+//! C' = n . (v_b - v_a) + (r_b x n) w_b - (r_a x n) w_a
+//! J  = [-n, -(r_a x n), n, r_b x n]
+//! K  = 1/m_a + 1/m_b + (r_a x n)^2 / I_a + (r_b x n)^2 / I_b
+//! ```
+//!
+//! The Jacobians are fixed for the step, so the separation is `C` at its start plus `J` times the bodies' deltas. While
+//! `C > 0` the contact is speculative, and only keeps `C' >= -C / h`. An overlap is pushed out by a spring.
+//!
+//! # Friction and rolling
+//!
+//! Friction is the same row along `t`. It aims at `C' = surface_speed`, with an impulse of at most `friction` times the
+//! sum of the normal ones. Both points lie on one line along `t`, so a single row serves them.
+//!
+//! Rolling resistance has `C' = w_b - w_a` and `K = 1/I_a + 1/I_b`. It aims at zero, with an impulse of at most
+//! `resistance` times the same sum.
+//!
+//! # Coupling
+//!
+//! An impulse on row `j` changes the rate of row `i` by `K_ij = J_i M^-1 J_j^T` times as much. Each pass measures the
+//! rates once, hands each row's effect on to the next through `K_ij`, and changes the velocities once at the end.
 
-use super::{ContactResult, Manifold};
-use crate::StepInputs;
-use crate::block::{Block, Context, Lanes};
-use crate::body::flushed;
-use crate::lanes::{Float, MOST_LANES, Mask, Vec2Wide, for_each_lane, prefetch_address};
-use crate::pair::{BodyPair, Twist};
-use crate::step::{Softness, Substep};
+use crate::kernels::block::{Block, Context, Lanes};
+use crate::kernels::pair::{BodyPair, Twist};
+use crate::lanes::{Float, MOST_LANES, Mask, Vec2Wide, flushed, for_each_lane, prefetch_address};
+use crate::records::contact::{ContactResult, Manifold};
+use crate::softness::Softness;
+use crate::step::{StepInputs, Substep};
+use crate::tolerances::LEAST_INDEPENDENCE;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
 struct Row<F> {
     /// `r x direction` for each body.
-    arm: [F; 2],
+    levers: [F; 2],
+    /// The effective mass. It is zero for a second point that is not there, which then never pushes.
     mass: F,
+    /// The impulse of the present substep.
     impulse: F,
 }
 
@@ -25,7 +51,13 @@ impl<F: Float> Row<F> {
     /// The row's rate, given the part of it that comes from the centres.
     #[inline(always)]
     fn rate(&self, along: F, [a, b]: &[Twist<F>; 2]) -> F {
-        along + (self.arm[1] * b.angular - self.arm[0] * a.angular)
+        along + (self.levers[1] * b.angular - self.levers[0] * a.angular)
+    }
+
+    /// The part of `K_ij` between this row and another that comes from the bodies' turning.
+    #[inline(always)]
+    fn turning_response(&self, other: &Self, inverse_inertia: [F; 2]) -> F {
+        inverse_inertia[0] * self.levers[0] * other.levers[0] + inverse_inertia[1] * self.levers[1] * other.levers[1]
     }
 
     /// Sets the impulse and returns its change.
@@ -35,7 +67,7 @@ impl<F: Float> Row<F> {
     }
 }
 
-/// The fields are in the order of how many passes touch them.
+/// The fields are in the order of how many passes touch them, so that the biased pass reads the fewest cache lines.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(crate) struct ContactBlock<F: Float> {
@@ -44,8 +76,9 @@ pub(crate) struct ContactBlock<F: Float> {
     points: [Row<F>; 2],
     /// How the first point's impulse changes the second's speed.
     coupling: F,
-    /// The speed that each point should not close faster than, and the share of a rigid impulse that it takes.
+    /// How fast each point may close. It is negative for an overlap, which must open.
     bias: [F; 2],
+    /// The share of a rigid impulse that each point takes.
     mass_scale: [F; 2],
 
     tangent: Row<F>,
@@ -53,23 +86,29 @@ pub(crate) struct ContactBlock<F: Float> {
     tangent_coupling: [F; 2],
     friction: F,
     surface_speed: F,
-    first_separation: [F; 2],
+    start_separation: [F; 2],
     softness: Softness<F>,
+    /// The impulses of the two points and of friction, summed over the substeps.
     totals: [F; 3],
+    /// Whether any lane has rolling resistance.
     has_rolling: bool,
 
+    /// The rolling resistance: a length.
     rolling: F,
     rolling_impulse: F,
     rolling_total: F,
     /// The points' speeds before the step.
-    first_speed: [F; 2],
+    start_speed: [F; 2],
+    /// As in [`Manifold`].
     reach: F,
+    /// How much further the shapes may move against each other before the manifold must be made again.
     drift_budget: F,
     /// The least separation after the last substep.
     last_separation: F,
 }
 
 impl<F: Float> ContactBlock<F> {
+    /// `J` times the twists, for each point: its speed given velocities, or its change of separation given deltas.
     #[inline(always)]
     fn normal_rates(&self, twists: &[Twist<F>; 2]) -> [F; 2] {
         let along = self.normal.dot(twists[1].linear - twists[0].linear);
@@ -82,17 +121,20 @@ impl<F: Float> ContactBlock<F> {
         self.tangent.rate((twists[1].linear - twists[0].linear).cross(self.normal), twists)
     }
 
+    /// The moment of the two points' impulses about each body's centre.
     #[inline(always)]
     fn normal_torques(&self, [first, second]: [F; 2]) -> [F; 2] {
         let [p, q] = &self.points;
-        [p.arm[0] * first + q.arm[0] * second, p.arm[1] * first + q.arm[1] * second]
+        [p.levers[0] * first + q.levers[0] * second, p.levers[1] * first + q.levers[1] * second]
     }
 
+    /// The velocities after an impulse at each point.
     #[inline(always)]
     fn pushed_apart(&self, velocities: [Twist<F>; 2], normal: [F; 2]) -> [Twist<F>; 2] {
         self.pair.pushed(velocities, [self.normal * (normal[0] + normal[1]); 2], self.normal_torques(normal))
     }
 
+    /// The same with an impulse of friction too.
     #[inline(always)]
     fn pushed(&self, velocities: [Twist<F>; 2], normal: [F; 2], tangent: F) -> [Twist<F>; 2] {
         let sum = normal[0] + normal[1];
@@ -102,7 +144,7 @@ impl<F: Float> ContactBlock<F> {
         self.pair.pushed(
             velocities,
             [linear; 2],
-            [a + self.tangent.arm[0] * tangent, b + self.tangent.arm[1] * tangent],
+            [a + self.tangent.levers[0] * tangent, b + self.tangent.levers[1] * tangent],
         )
     }
 
@@ -114,6 +156,7 @@ impl<F: Float> ContactBlock<F> {
         b.angular = F::select(rolls, b.angular + self.pair.inverse_inertia[1] * impulse, b.angular);
     }
 
+    /// Solves the rolling row. `load` is the sum of the normal impulses.
     #[inline(always)]
     fn resist_rolling(&mut self, velocities: &mut [Twist<F>; 2], load: F) {
         let mass = (self.pair.inverse_inertia[0] + self.pair.inverse_inertia[1]).reciprocal_or_zero();
@@ -127,8 +170,15 @@ impl<F: Float> ContactBlock<F> {
     /// Solves the two normal rows together, and returns the changes of their impulses. Solved in turn, they would
     /// set a flat landing spinning.
     ///
-    /// Each impulse is `alone - share * the other's`, held above zero. The pair's free solution gives the second, and
-    /// one clamped sweep from there is exact whichever of the two end up pushing.
+    /// Let `alone` be the impulse that a point would need if the other had none, and `share = K_12 / K_ii`. Then
+    ///
+    /// ```text
+    /// p_1 = max(0, alone_1 - share_1 p_2)
+    /// p_2 = max(0, alone_2 - share_2 p_1)
+    /// ```
+    ///
+    /// Without the clamps, `p_2 = (alone_2 - share_2 alone_1) / (1 - share_1 share_2)`. Starting from that, clamped,
+    /// one turn through the two equations is exact, whichever of the points end up pushing.
     #[inline(always)]
     fn solve_points(&mut self, speeds: [F; 2], mass_scale: Option<[F; 2]>) -> [F; 2] {
         let zero = self.coupling.constant(0.0);
@@ -145,16 +195,17 @@ impl<F: Float> ContactBlock<F> {
         // Points that nearly coincide, or bodies that cannot turn, leave the split open. It then stays as it was.
         let independence = zero.constant(1.0) - share[0] * share[1];
         let free = ((alone[1] - share[1] * alone[0]) / independence).at_least(zero);
-        let guess = F::select(independence.greater(zero.constant(2e-3)), free, q.impulse);
+        let guess = F::select(independence.greater(zero.constant(LEAST_INDEPENDENCE)), free, q.impulse);
         let first = (alone[0] - share[0] * guess).at_least(zero);
-        [p.set(first), q.set((alone[1] - share[1] * first).at_least(zero))]
+        let second = (alone[1] - share[1] * first).at_least(zero);
+        [p.set(first), q.set(second)]
     }
 
     /// Sets what the next biased pass aims at, and returns the bias for an unbiased one.
     ///
     /// A gap may close within one substep and no faster. An overlap is pushed out by a spring.
     #[inline(always)]
-    fn aim(&mut self, point: usize, separation: F, substep: &Substep) -> F {
+    fn update_bias(&mut self, point: usize, separation: F, substep: &Substep) -> F {
         let closing = separation * substep.inverse_h;
         let pushing = (separation * self.softness.bias_rate).at_least(separation.constant(-substep.max_push_speed));
         // The spring's rate is below 1 / h, so the larger of the two is the one that applies.
@@ -163,38 +214,34 @@ impl<F: Float> ContactBlock<F> {
         closing.at_least(separation.constant(0.0))
     }
 
-    /// Fills in the rows from the manifolds' geometry.
+    /// Fills in the rows from the manifolds' geometry. `arms` go from the second body's centre to the points, and
+    /// `offset` from the first centre to the second. `plane` and `radius` are as in [`Manifold`].
     #[inline(always)]
-    fn set_rows(&mut self, arms: [Vec2Wide<F>; 2], offset: Vec2Wide<F>, [plane, radius]: [F; 2], has_second: F::Mask) {
+    fn set_rows(&mut self, arms: [Vec2Wide<F>; 2], offset: Vec2Wide<F>, plane: F, radius: F, has_second: F::Mask) {
         let normal = self.normal;
-        let [inertia_a, inertia_b] = self.pair.inverse_inertia;
+        let inverse_inertia = self.pair.inverse_inertia;
         let inverse_mass = self.pair.inverse_mass[0] + self.pair.inverse_mass[1];
         let offset_along = normal.dot(offset);
         let offset_across = offset.cross(normal);
         let along = [normal.dot(arms[0]), normal.dot(arms[1])];
         for k in 0..2 {
-            let arm = arms[k].cross(normal);
-            self.points[k].arm = [arm + offset_across, arm];
-            self.first_separation[k] = along[k] + offset_along - plane;
+            let lever = arms[k].cross(normal);
+            self.points[k].levers = [lever + offset_across, lever];
+            self.start_separation[k] = along[k] + offset_along - plane;
         }
         // Friction acts midway between the surfaces, and `r x tangent` is `-r . normal`.
-        let depth = radius - (along[0] + along[1]) * 0.5 + (self.first_separation[0] + self.first_separation[1]) * 0.25;
-        self.tangent.arm = [depth - offset_along, depth];
+        let depth = radius - (along[0] + along[1]) * 0.5 + (self.start_separation[0] + self.start_separation[1]) * 0.25;
+        self.tangent.levers = [depth - offset_along, depth];
 
-        let turns = |a: &Row<F>, b: &Row<F>| [a.arm[0], b.arm[0], a.arm[1], b.arm[1]];
+        // The centres add `inverse_mass` to the response between parallel rows, and nothing between perpendicular ones.
         let [p, q] = self.points;
         let t = self.tangent;
-        macro_rules! response {
-            ($a:expr, $b:expr) => {{
-                let [a0, b0, a1, b1] = turns(&$a, &$b);
-                inertia_a * a0 * b0 + inertia_b * a1 * b1
-            }};
-        }
-        self.points[0].mass = (inverse_mass + response!(p, p)).reciprocal_or_zero();
-        self.points[1].mass = (inverse_mass + response!(q, q)).reciprocal_or_zero().only(has_second);
-        self.tangent.mass = (inverse_mass + response!(t, t)).reciprocal_or_zero();
-        self.coupling = inverse_mass + response!(p, q);
-        self.tangent_coupling = [response!(p, t), response!(q, t)];
+        self.points[0].mass = (inverse_mass + p.turning_response(&p, inverse_inertia)).reciprocal_or_zero();
+        self.points[1].mass =
+            (inverse_mass + q.turning_response(&q, inverse_inertia)).reciprocal_or_zero().only(has_second);
+        self.tangent.mass = (inverse_mass + t.turning_response(&t, inverse_inertia)).reciprocal_or_zero();
+        self.coupling = inverse_mass + p.turning_response(&q, inverse_inertia);
+        self.tangent_coupling = [p.turning_response(&t, inverse_inertia), q.turning_response(&t, inverse_inertia)];
     }
 }
 
@@ -212,6 +259,7 @@ impl<F: Float> Block<F> for ContactBlock<F> {
         let inputs = context.inputs;
         let substep = &context.substep;
         let zero = F::splat(token, 0.0);
+        // The initial value only fills the lanes that this width does not have.
         let mut manifolds = [&inputs.manifolds[lanes.item(0)]; MOST_LANES];
         for_each_lane!(lane < F::LANES, manifolds[lane] = &inputs.manifolds[lanes.item(lane)]);
         let manifold = |lane: usize| manifolds[lane];
@@ -238,7 +286,7 @@ impl<F: Float> Block<F> for ContactBlock<F> {
             [] => [zero; 4],
             tractions => F::gather(token, |lane| tractions[lanes.item(lane)].record()),
         };
-        let row = Row { arm: [zero; 2], mass: zero, impulse: zero };
+        let row = Row { levers: [zero; 2], mass: zero, impulse: zero };
         let mut block = Self {
             pair,
             normal: pose.rotation[0].rotate(Vec2Wide::new(x, y)),
@@ -250,7 +298,7 @@ impl<F: Float> Block<F> for ContactBlock<F> {
             tangent_coupling: [zero; 2],
             friction,
             surface_speed,
-            first_separation: [zero; 2],
+            start_separation: [zero; 2],
             softness: Softness::select(
                 has_stand_in,
                 Softness::splat(token, substep.ground_contact),
@@ -261,16 +309,17 @@ impl<F: Float> Block<F> for ContactBlock<F> {
             rolling,
             rolling_impulse: (torque * substep.h).only(rolling.positive()),
             rolling_total: zero,
-            first_speed: [zero; 2],
+            start_speed: [zero; 2],
             reach,
             drift_budget,
             last_separation: zero,
         };
         let arms = [pose.rotation[1].rotate(first), pose.rotation[1].rotate(second)];
-        block.set_rows(arms, pose.offset, [plane, radius], !tags.less(zero.constant(Manifold::TWO_POINTS)));
-        block.aim(0, block.first_separation[0], substep);
-        block.aim(1, block.first_separation[1], substep);
-        block.first_speed = block.normal_rates(&before_step);
+        let has_second = !tags.less(zero.constant(Manifold::TWO_POINTS));
+        block.set_rows(arms, pose.offset, plane, radius, has_second);
+        block.update_bias(0, block.start_separation[0], substep);
+        block.update_bias(1, block.start_separation[1], substep);
+        block.start_speed = block.normal_rates(&before_step);
         block
     }
 
@@ -294,25 +343,29 @@ impl<F: Float> Block<F> for ContactBlock<F> {
     #[inline(always)]
     fn relax(&mut self, substep: &Substep, deltas: &[Twist<F>; 2], velocities: [Twist<F>; 2]) -> [Twist<F>; 2] {
         let moved = self.normal_rates(deltas);
-        let separations = [self.first_separation[0] + moved[0], self.first_separation[1] + moved[1]];
+        let separations = [self.start_separation[0] + moved[0], self.start_separation[1] + moved[1]];
         if substep.is_last {
             self.last_separation = separations[0].at_most(separations[1]);
+            // No point of the contact has moved further against the other shape than these three together.
             let turned = (deltas[1].angular - deltas[0].angular).abs() * self.reach;
             self.drift_budget -= moved[0].abs() + self.sliding_rate(deltas).abs() + turned;
         }
-        let bias = [self.aim(0, separations[0], substep), self.aim(1, separations[1], substep)];
+        let bias = [self.update_bias(0, separations[0], substep), self.update_bias(1, separations[1], substep)];
 
         let speeds = self.normal_rates(&velocities);
         let sliding = self.sliding_rate(&velocities) - self.surface_speed;
         let [first, second] = self.solve_points([speeds[0] + bias[0], speeds[1] + bias[1]], None);
+
+        // Coulomb friction, at the sliding speed that the normal impulses have just left.
         let [p, q] = &self.points;
         let tangent = &mut self.tangent;
         let sliding = sliding + self.tangent_coupling[0] * first + self.tangent_coupling[1] * second;
         let load = p.impulse + q.impulse;
-        let rubbed = tangent.set((tangent.impulse - tangent.mass * sliding).within(self.friction * load));
+        let sticking = tangent.impulse - tangent.mass * sliding;
+        let friction_change = tangent.set(sticking.within(self.friction * load));
         self.totals = [self.totals[0] + p.impulse, self.totals[1] + q.impulse, self.totals[2] + tangent.impulse];
 
-        let mut velocities = self.pushed(velocities, [first, second], rubbed);
+        let mut velocities = self.pushed(velocities, [first, second], friction_change);
         if self.has_rolling {
             self.resist_rolling(&mut velocities, load);
         }
@@ -326,15 +379,17 @@ impl<F: Float> Block<F> for ContactBlock<F> {
 
     #[inline(always)]
     fn store(&self, substep: &Substep, out: &mut [ContactResult; MOST_LANES]) {
+        // Forces are kept and not impulses, because the next step's substeps may have another length.
         let mut forces = [self.points[0].impulse, self.points[1].impulse, self.tangent.impulse, self.rolling_impulse];
         for force in &mut forces {
             *force = flushed(*force * substep.inverse_h);
         }
         let [first, second, tangent, torque] = forces;
         let totals = self.totals;
-        let impact_speed = (-self.first_speed[0])
+        // A speculative point that never pushed was not hit.
+        let impact_speed = (-self.start_speed[0])
             .only(totals[0].positive())
-            .at_least((-self.first_speed[1]).only(totals[1].positive()));
+            .at_least((-self.start_speed[1]).only(totals[1].positive()));
         F::scatter([first, second, tangent, self.drift_budget], |lane, record| out[lane].records[0] = record);
         F::scatter([totals[0], totals[1], totals[2], impact_speed], |lane, record| out[lane].records[1] = record);
         F::scatter(
@@ -344,5 +399,69 @@ impl<F: Float> Block<F> for ContactBlock<F> {
                 out[lane].separation = separation;
             },
         );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernels::rig::{H, INERTIA, MASS, Rig, TUNING, assert_near, spring_speed};
+
+    type Contact = ContactBlock<f32>;
+
+    #[test]
+    fn a_flat_landing_stops_without_spin_and_loads_both_points_alike() {
+        let ([_, velocity], result) = Rig::box_on_floor(0.0, &[-0.5, 0.5], [0.0, -3.0, 0.0]).relaxed::<Contact>();
+        assert_near(velocity, [0.0; 3]);
+        assert_near(result.impulses().totals, [1.5 * MASS, 1.5 * MASS, 0.0]);
+        assert_near([result.impulses().impact_speed], [3.0]);
+    }
+
+    #[test]
+    fn a_corner_takes_its_effective_mass_and_a_point_that_lifts_takes_nothing() {
+        let impulse = 3.0 / (1.0 / MASS + 0.5 * 0.5 / INERTIA);
+        // The right corner closes at 3, and the left one parts at 7.
+        for points in [&[0.5][..], &[0.5, -0.5], &[-0.5, 0.5]] {
+            let ([_, velocity], _) = Rig::box_on_floor(0.0, points, [0.0, 2.0, -10.0]).relaxed::<Contact>();
+            assert_near(velocity, [0.0, 2.0 + impulse / MASS, -10.0 + 0.5 * impulse / INERTIA]);
+        }
+    }
+
+    #[test]
+    fn a_gap_closes_in_one_substep_and_no_faster() {
+        let [_, velocity] = Rig::box_on_floor(0.01, &[0.0], [0.0, -9.0, 0.0]).solved::<Contact>();
+        assert_near(velocity, [0.0, -0.01 / H, 0.0]);
+    }
+
+    #[test]
+    fn an_overlap_is_a_spring_that_is_stiffer_against_a_stand_in_and_has_a_top_speed() {
+        let mut rig = Rig::box_on_floor(-0.02, &[0.0], [0.0; 3]);
+        let pushed = |hertz| [0.0, spring_speed(hertz, TUNING.contact_damping, -0.02), 0.0];
+        assert_near(rig.solved::<Contact>()[1], pushed(TUNING.contact_hertz));
+        rig.first_stand_in = 1;
+        assert_near(rig.solved::<Contact>()[1], pushed(2.0 * TUNING.contact_hertz));
+        let [_, [_, speed, _]] = Rig::box_on_floor(-10.0, &[0.0], [0.0; 3]).solved::<Contact>();
+        assert!(speed > 0.0 && speed <= TUNING.max_push_speed);
+    }
+
+    #[test]
+    fn friction_slides_at_coulombs_limit_and_sticks_below_it() {
+        let slid = |speed: f32| {
+            let mut rig = Rig::box_on_floor(0.0, &[0.0], [speed, -3.0, 0.0]);
+            rig.manifold.friction = 0.5;
+            rig.relaxed::<Contact>().0[1]
+        };
+        let limit = 0.5 * 3.0 * MASS;
+        assert_near(slid(10.0), [10.0 - limit / MASS, 0.0, -0.5 * limit / INERTIA]);
+        // Sticking keeps the angular momentum about the point of contact.
+        let spin = -0.5 * MASS / (INERTIA + 0.5 * 0.5 * MASS);
+        assert_near(slid(1.0), [-0.5 * spin, 0.0, spin]);
+    }
+
+    #[test]
+    fn rolling_resistance_is_in_proportion_to_the_load() {
+        let mut rig = Rig::box_on_floor(0.0, &[0.0], [0.0, -3.0, 5.0]);
+        rig.traction.resistance = 0.1;
+        assert_near(rig.relaxed::<Contact>().0[1], [0.0, 0.0, 5.0 - 0.1 * 3.0 * MASS / INERTIA]);
     }
 }

@@ -5,31 +5,32 @@
 //! Vouga, Tamstorf and Grinspun, "Reflections on Simultaneous Impact", 2012). So a level body stays level, a blow passes
 //! down a row, and no energy is gained. The real velocities are then given those parting speeds.
 //!
+//! A point's row is the normal row of `contact`, with the same `J` and `K`. Newton's law asks for `C' = e u`, where `u` is
+//! how fast it closed and `e` is the restitution. In the step the point has also come closer by `d` under a relative
+//! acceleration `g`, and `u^2` has grown by `2 g d` on the way. So the target is `C' = e sqrt(u^2 + 2 g d)`.
+//!
 //! Few contacts bounce in any one step, so this runs at one lane.
 
-use crate::block::Context;
-use crate::body::Integrator;
 use crate::coloring::Link;
+use crate::integrator::Integrator;
+use crate::kernels::block::Context;
 use crate::lanes::{Float, Record};
-use crate::{BodyState, ContactResult, Manifold};
+use crate::records::body::BodyState;
+use crate::records::contact::{ContactResult, Manifold};
+use crate::tolerances::{BOUNCE_TOLERANCE, MOST_BOUNCE_ITERATIONS, MOST_BOUNCE_ROUNDS};
 use glam::Vec2;
 
-/// How many contacts a blow can pass through in one step.
-const MOST_ROUNDS: usize = 32;
-/// Points that lie close together under one body settle slowly.
-const MOST_SWEEPS: usize = 64;
-/// A point is left alone once its speed is within this share of the least that bounces. An island that has settled is
-/// then unchanged by the sweeps that others in its pack still need.
-const SETTLED: f32 = 1e-3;
-
+/// One point of an elastic contact.
 #[derive(Clone, Copy, Debug)]
 struct Row {
     /// Which of the contacts, and which of its points.
-    source: [usize; 2],
+    contact: usize,
+    point: usize,
     local: [usize; 2],
     normal: Vec2,
     /// `r x normal` for each body.
     levers: [f32; 2],
+    /// Each body's inverse mass and inverse inertia.
     inverse_masses: [[f32; 2]; 2],
     mass: f32,
     restitution: f32,
@@ -44,11 +45,21 @@ struct Row {
     has_bounced: bool,
 }
 
+/// An impulse that restitution added.
+pub(crate) struct Bounce {
+    /// The contact's position among those given.
+    pub contact: usize,
+    pub point: usize,
+    pub impulse: f32,
+}
+
 /// Scratch space for bounces.
 #[derive(Debug, Default)]
 pub(crate) struct Bounces {
     rows: Vec<Row>,
+    /// The rows that are being solved.
     active: Vec<usize>,
+    /// By body, the velocities from before the step, with the reflections so far.
     model: Vec<Record>,
 }
 
@@ -72,7 +83,7 @@ impl Bounces {
         {
             self.add_rows(index, link, manifold, result, context);
         }
-        let tolerance = SETTLED * least.at_least(context.inputs.tuning.sleep_speed);
+        let tolerance = BOUNCE_TOLERANCE * least.at_least(context.inputs.tuning.sleep_speed);
         self.reflect_model(least, tolerance);
 
         self.active.clear();
@@ -89,9 +100,13 @@ impl Bounces {
         settle(&mut self.rows, &self.active, integrator.velocities_mut(), tolerance, |row| -row.pushed);
     }
 
-    /// The impulses that the last [`solve`](Self::solve) added: the contact, its point, and the impulse.
-    pub fn impulses(&self) -> impl Iterator<Item = ([usize; 2], f32)> {
-        self.rows.iter().filter(|row| row.has_bounced).map(|row| (row.source, row.impulse))
+    /// The impulses that the last [`solve`](Self::solve) added.
+    pub fn impulses(&self) -> impl Iterator<Item = Bounce> {
+        self.rows.iter().filter(|row| row.has_bounced).map(|row| Bounce {
+            contact: row.contact,
+            point: row.point,
+            impulse: row.impulse,
+        })
     }
 
     fn add_rows(&mut self, index: usize, link: &Link, manifold: &Manifold, result: &ContactResult, context: &Context) {
@@ -105,14 +120,16 @@ impl Bounces {
         let inverse_masses = bodies.map(|body| [body.inverse_mass, body.inverse_inertia]);
         for (point, (arm, _)) in points.into_iter().enumerate().take(manifold.count.into()) {
             let levers = [arm.perp_dot(normal), (arm - offset).perp_dot(normal)];
-            let give = |side: usize| inverse_masses[side][0] + inverse_masses[side][1] * levers[side] * levers[side];
+            let response =
+                |side: usize| inverse_masses[side][0] + inverse_masses[side][1] * levers[side] * levers[side];
             let mut row = Row {
-                source: [index, point],
+                contact: index,
+                point,
                 local,
                 normal,
                 levers,
                 inverse_masses,
-                mass: (give(0) + give(1)).reciprocal_or_zero(),
+                mass: (response(0) + response(1)).reciprocal_or_zero(),
                 restitution: manifold.restitution,
                 target: 0.0,
                 impulse: 0.0,
@@ -122,12 +139,16 @@ impl Bounces {
             };
             let is_struck = result.impulses().impact_speed > context.substep.min_bounce_speed;
             row.quiet_approach = (!is_struck).then(|| -row.rate(bodies.map(BodyState::motion)));
-            self.rows.extend((row.pushed > 0.0).then_some(row));
+            // A point that never pushed was never reached.
+            if row.pushed > 0.0 {
+                self.rows.push(row);
+            }
         }
     }
 
+    /// Reflects all points that close faster than `least`, round after round.
     fn reflect_model(&mut self, least: f32, tolerance: f32) {
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MOST_BOUNCE_ROUNDS {
             self.active.clear();
             for (index, row) in self.rows.iter_mut().enumerate() {
                 let approach = -row.rate(row.local.map(|body| self.model[body]));
@@ -148,7 +169,7 @@ impl Bounces {
 
 /// Brings the active rows to their targets by projected Gauss-Seidel, with each impulse held above its `floor`.
 fn settle(rows: &mut [Row], active: &[usize], velocities: &mut [Record], tolerance: f32, floor: impl Fn(&Row) -> f32) {
-    for _ in 0..MOST_SWEEPS {
+    for _ in 0..MOST_BOUNCE_ITERATIONS {
         let mut has_changed = false;
         for &index in active {
             let row = &mut rows[index];
@@ -181,5 +202,44 @@ impl Row {
             velocity[1] += self.normal.y * impulse * inverse_mass;
             velocity[2] += self.levers[side] * impulse * inverse_inertia;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernels::contact::ContactBlock;
+    use crate::kernels::rig::{H, LINK, MASS, Rig, assert_near};
+
+    /// The two bodies' velocities after the contact has stopped them, and then bounced.
+    fn bounced(mut rig: Rig, restitution: f32) -> [[f32; 3]; 2] {
+        rig.manifold.restitution = restitution;
+        let (stopped, result) = rig.relaxed::<ContactBlock<f32>>();
+        let mut integrator = Integrator::default();
+        rig.with_context(|context| {
+            integrator.load::<f32>((), &[0, 1], &rig.bodies, context.inputs, H);
+            integrator.velocities_mut().copy_from_slice(&stopped.map(|[x, y, angular]| [x, y, angular, 0.0]));
+            Bounces::default().solve([(&LINK, &rig.manifold, &result)].into_iter(), context, &mut integrator);
+        });
+        [0, 1].map(|body| std::array::from_fn(|k| integrator.velocities_mut()[body][k]))
+    }
+
+    #[test]
+    fn a_head_on_hit_keeps_momentum_and_parts_by_newtons_law() {
+        let mut rig = Rig::box_on_floor(0.0, &[0.0], [0.0, -3.0, 0.0]);
+        rig.bodies[0].inverse_mass = 1.0;
+        let [[_, lower, _], [_, upper, _]] = bounced(rig, 0.5);
+        assert_near([lower + MASS * upper, upper - lower], [-3.0 * MASS, 0.5 * 3.0]);
+    }
+
+    #[test]
+    fn a_level_box_leaves_level() {
+        let [_, [_, speed, spin]] = bounced(Rig::box_on_floor(0.0, &[-0.5, 0.5], [0.0, -3.0, 0.0]), 1.0);
+        assert!((speed - 3.0).abs() < 5e-3 && spin.abs() < 5e-3, "{speed} {spin}");
+    }
+
+    #[test]
+    fn a_slow_hit_does_not_bounce() {
+        assert_near(bounced(Rig::box_on_floor(0.0, &[0.0], [0.0, -0.9, 0.0]), 1.0)[1], [0.0; 3]);
     }
 }

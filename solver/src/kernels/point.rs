@@ -1,19 +1,37 @@
 //! The kernel that holds two anchors together, solving both directions as one 2 by 2 system.
+//!
+//! With centres `x`, and `perp(r) = (-r.y, r.x)` (see `kernels` for the rest of the notation):
+//!
+//! ```text
+//! C  = (x_b + r_b) - (x_a + r_a) = 0
+//! C' = (v_b + w_b perp(r_b)) - (v_a + w_a perp(r_a))
+//! J  = [-1, -perp(r_a), 1, perp(r_b)]
+//!
+//! K  = (1/m_a + 1/m_b) [1  0]  +  the sum over both bodies of  1/I [ r.y^2    -r.x r.y]
+//!                      [0  1]                                      [-r.x r.y   r.x^2  ]
+//! ```
+//!
+//! The arms turn with the bodies, so each relaxing pass works out `r`, `C` and the effective mass `K^-1` again.
+//!
+//! A rigid pin is a stiff spring in the biased pass, and aims at `C' = 0` while relaxing. A *drive*, as in a mouse or a
+//! motor joint, has a spring of its own in both passes, aims at a given `C'`, and has a cap on its impulse's length.
 
-use super::{Anchors, Drive, PointRow, RowImpulses, Source};
-use crate::StepInputs;
-use crate::block::{Block, Context, Lanes};
-use crate::body::flushed;
-use crate::lanes::{Float, MOST_LANES, Mask, Vec2Wide, prefetch};
-use crate::pair::{BodyPair, Twist};
-use crate::step::{Softness, Substep};
-use glam::{DVec2, Vec2};
+use crate::kernels::block::{Block, Context, Lanes};
+use crate::kernels::joint::{Anchors, Source};
+use crate::kernels::pair::{BodyPair, Twist};
+use crate::lanes::{Float, MOST_LANES, Mask, Vec2Wide, flushed, prefetch};
+use crate::records::joint::{POINT_RECORD, PointRow, RowImpulses};
+use crate::softness::Softness;
+use crate::step::{StepInputs, Substep};
+use crate::tolerances::PIN_REGULARIZATION;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(crate) struct PointBlock<F: Float> {
     pair: BodyPair<F>,
+    /// From each centre of mass to where the impulse acts.
     arms: [Vec2Wide<F>; 2],
+    /// The error `C`.
     gap: Vec2Wide<F>,
     /// The symmetric effective mass: xx, xy and yy.
     mass: [F; 3],
@@ -23,7 +41,9 @@ pub(crate) struct PointBlock<F: Float> {
     correction: [F; 2],
     /// Whether any lane has a spring, a motor or a cap on its force.
     has_drive: bool,
+    /// The anchors at the start of the step.
     start: Anchors<F>,
+    /// The impulse summed over the substeps.
     total: Vec2Wide<F>,
     drive: PointDrive<F>,
 }
@@ -46,16 +66,17 @@ impl<F: Float> PointDrive<F> {
 }
 
 impl<F: Float> PointBlock<F> {
+    /// Inverts `K` at the present arms.
     #[inline(always)]
     fn update_mass(&mut self) {
         let [a, b] = self.arms;
-        let [inertia_a, inertia_b] = self.pair.inverse_inertia;
+        let [inverse_inertia_a, inverse_inertia_b] = self.pair.inverse_inertia;
         let linear = self.pair.inverse_mass[0] + self.pair.inverse_mass[1];
-        let xx = linear + inertia_a * a.y * a.y + inertia_b * b.y * b.y;
-        let yy = linear + inertia_a * a.x * a.x + inertia_b * b.x * b.x;
-        let minus_xy = inertia_a * a.x * a.y + inertia_b * b.x * b.y;
-        // Bodies that can only turn may have a singular response. A trace of give keeps the inverse finite.
-        let give = ((xx + yy) * 1e-4).only(!linear.positive());
+        let xx = linear + inverse_inertia_a * a.y * a.y + inverse_inertia_b * b.y * b.y;
+        let yy = linear + inverse_inertia_a * a.x * a.x + inverse_inertia_b * b.x * b.x;
+        let minus_xy = inverse_inertia_a * a.x * a.y + inverse_inertia_b * b.x * b.y;
+        // Bodies that can only turn may have a singular response. A little give keeps the inverse finite.
+        let give = ((xx + yy) * PIN_REGULARIZATION).only(!linear.positive());
         let xx = xx + give;
         let yy = yy + give;
         let scale = (xx * yy - minus_xy * minus_xy).reciprocal_or_zero();
@@ -74,6 +95,7 @@ impl<F: Float> PointBlock<F> {
         self.impulse - Vec2Wide::new(xx * speed.x + xy * speed.y, xy * speed.x + yy * speed.y)
     }
 
+    /// `softness` is that of the rigid lanes, and `None` while relaxing.
     #[inline(always)]
     fn solve_rows(&mut self, velocities: [Twist<F>; 2], softness: Option<Softness<F>>) -> [Twist<F>; 2] {
         let [a, b] = velocities;
@@ -118,10 +140,12 @@ impl<F: Float> Block<F> for PointBlock<F> {
                 None => [0.0; 4],
             });
             let [velocity, offset] = Vec2Wide::pair(F::gather(token, |lane| {
+                // The target is taken away in `f64`, since it may be far from the origin.
                 let offset = (source.body(1, lane).center - source.body(0, lane).center - row(lane).target).as_vec2();
                 [row(lane).velocity.x, row(lane).velocity.y, offset.x, offset.y]
             }));
             let mut spring = Softness::new(hertz, damping_ratio, h);
+            // Without a spring the drive is a motor, which is rigid up to its cap.
             spring.mass_scale = F::select(hertz.positive(), spring.mass_scale, zero.constant(1.0));
             drive = PointDrive {
                 lanes: driven.positive(),
@@ -131,7 +155,7 @@ impl<F: Float> Block<F> for PointBlock<F> {
             };
             start.offset = Vec2Wide::select(drive.lanes, offset, start.offset);
         }
-        let [x, y, ..] = source.warm_impulses(0);
+        let [x, y, ..] = source.warm_impulses(POINT_RECORD);
         let impulse = Vec2Wide::new(x, y);
         let arms = drive.arms(&start);
         // A body gives least along its arm, and most across it.
@@ -186,7 +210,7 @@ impl<F: Float> Block<F> for PointBlock<F> {
     #[inline(always)]
     fn prefetch(inputs: &StepInputs, item: u32) {
         prefetch(inputs.joints, item);
-        prefetch(&inputs.row_impulses[0], item);
+        prefetch(&inputs.row_impulses[POINT_RECORD], item);
     }
 
     #[inline(always)]
@@ -201,8 +225,42 @@ impl<F: Float> Block<F> for PointBlock<F> {
     }
 }
 
-impl PointRow {
-    /// Pins the anchors together.
-    pub const RIGID: Self =
-        Self { spring: None, max_force: Drive::UNLIMITED, velocity: Vec2::ZERO, target: DVec2::ZERO };
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernels::rig::{H, INERTIA, MASS, Rig, TUNING, assert_near, spring_speed};
+    use glam::Vec2;
+
+    type Point = PointBlock<f32>;
+
+    #[test]
+    fn a_pin_keeps_the_angular_momentum_about_itself() {
+        let mut rig = Rig::new([0.6, 0.8], [2.0, -3.0, 1.0]);
+        rig.joint.anchors[1] = Vec2::new(-0.6, -0.8);
+        rig.joint.point = Some(PointRow::RIGID);
+        let momentum = INERTIA + MASS * (0.6 * -3.0 - 0.8 * 2.0);
+        let spin = momentum / (INERTIA + MASS);
+        assert_near(rig.relaxed::<Point>().0[1], [-0.8 * spin, 0.6 * spin, spin]);
+    }
+
+    #[test]
+    fn a_gap_is_closed_by_the_joints_spring_and_reported() {
+        let mut rig = Rig::new([0.03, -0.04], [0.0; 3]);
+        rig.joint.point = Some(PointRow::RIGID);
+        let pulled = |error| spring_speed(TUNING.joint_hertz, TUNING.joint_damping, error);
+        assert_near(rig.solved::<Point>()[1], [pulled(0.03), pulled(-0.04), 0.0]);
+        assert_near([rig.relaxed::<Point>().1.error()], [0.05]);
+    }
+
+    #[test]
+    fn a_motor_reaches_its_velocity_unless_its_force_is_capped() {
+        let driven = |max_force| {
+            let mut rig = Rig::new([0.0; 2], [0.0; 3]);
+            let velocity = Vec2::new(3.0, 4.0);
+            rig.joint.point = Some(PointRow { spring: Some([0.0; 2]), max_force, velocity, ..PointRow::RIGID });
+            rig.solved::<Point>()[1]
+        };
+        assert_near(driven(1e6), [3.0, 4.0, 0.0]);
+        assert_near(driven(50.0), [30.0 * H / MASS, 40.0 * H / MASS, 0.0]);
+    }
 }

@@ -8,7 +8,7 @@
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use skerry2d::prelude::*;
 use skerry2d_tests::DT;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::cell::Cell;
 use std::sync::{Arc, Barrier, RwLock, mpsc};
 use std::time::{Duration, Instant};
 
@@ -144,20 +144,18 @@ fn a_step_ends_while_ray_casts_on_the_pool_wait_for_its_lock() {
 
 #[test]
 fn a_step_never_runs_a_job_of_the_users() {
+    thread_local! {
+        static HAS_RUN_A_JOB: Cell<bool> = const { Cell::new(false) };
+    }
     isolated(&[], || {
-        let pool = pool_of(2);
-        let jobs_run = Arc::new(AtomicUsize::new(0));
-        // One thread is blocked and the other steps, so a job can only run inside a step.
-        let step_beside_jobs = || {
-            for scene in SCENES {
-                let mut world = scene(Settings::default());
-                let jobs_run = jobs_run.clone();
-                rayon::spawn_broadcast(move |_| _ = jobs_run.fetch_add(1, Ordering::SeqCst));
-                hash_after_steps(&mut world);
+        pool_of(2).install(|| {
+            // Each thread gets a copy of this job, which no other can take. This thread is free only inside a step.
+            rayon::spawn_broadcast(|_| HAS_RUN_A_JOB.set(true));
+            for settings in [Settings::default(), Settings::default().threads(2)] {
+                assert_steps(&settings);
+                assert!(!HAS_RUN_A_JOB.get());
             }
-            assert_eq!(jobs_run.load(Ordering::SeqCst), 0);
-        };
-        while_blocked(1, |job| pool.spawn(job), || pool.install(step_beside_jobs));
+        });
     });
 }
 

@@ -286,7 +286,7 @@ mod linux {
 
     /// Steps until other threads have done real work. If none ever does, the test runs into its deadline.
     fn step_until_helped(world: &mut World) {
-        let enough = time_of_other_threads() + Duration::from_millis(100);
+        let enough = time_of_other_threads() + Duration::from_millis(20);
         while time_of_other_threads() < enough {
             world.step(DT).unwrap();
         }

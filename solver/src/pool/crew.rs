@@ -1,6 +1,6 @@
 //! Lets idle threads help the owner of a giant job through one slice after another.
 //!
-//! A slice takes some microseconds, far less than waking a thread does, so the helpers stay and spin between slices.
+//! A slice takes about as long as waking a thread does, so the helpers stay and spin between slices.
 //!
 //! # Protocol
 //!

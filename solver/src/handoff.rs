@@ -63,9 +63,9 @@ impl<T: Default + Send> Handoff<T> {
 mod parallel {
     use super::{Batch, Scratch, Worker};
     use crate::pool::cores::HelperCores;
-    use crate::pool::crew::{Crew, Owner};
-    use crate::pool::gate::{Gate, Invitation};
     use crate::pool::queue::Queue;
+    use crate::pool::sharing::crew::{Crew, Owner};
+    use crate::pool::sharing::gate::{Gate, Invitation};
     use crate::pool::workers::parallel::Team;
     use parking_lot::Mutex;
 

@@ -8,10 +8,10 @@
 //!
 //! | Layer | Modules |
 //! |---|---|
-//! | Ground | `tolerances`, `lanes`, `islands`, `coloring`, `pool` |
+//! | Ground | `tolerances`, `lanes`, `islands`, `coloring`, and `pool` but for its `family` |
 //! | Data | `records`, `softness`, `step`, `tables` |
 //! | Physics | `integrator`, `kernels` |
-//! | A pack's plan, and loops over it | `pack`, `lookahead`, `passes`, `family`, `extra`, `warm_start` |
+//! | A pack's plan, and loops over it | `pack`, `lookahead`, `passes`, `pool::sharing::family`, `extra`, `warm_start` |
 //! | The whole solve | `substeps`, which is the place to start reading, and `handoff` |
 //!
 //! This crate is a part of `skerry2d`: depend on that. Only [`IslandSet`], which it re-exports, is promised to keep
@@ -19,7 +19,6 @@
 
 mod coloring;
 mod extra;
-mod family;
 mod handoff;
 mod integrator;
 mod islands;

@@ -4,7 +4,6 @@
 //! bias. Friction is solved while relaxing, and the bounces of `bounce` follow the last substep.
 
 use crate::extra::ExtraContacts;
-use crate::family::Family;
 use crate::integrator::Integrator;
 use crate::kernels::axis::AxisBlock;
 use crate::kernels::block::Context;
@@ -17,7 +16,8 @@ use crate::lanes::{Float, Kernel, SimdLevel};
 use crate::lookahead::Lookahead;
 use crate::pack::{Graph, Pack, PackResults, Planner};
 use crate::passes::Pass;
-use crate::pool::crew::Owner;
+use crate::pool::sharing::crew::Owner;
+use crate::pool::sharing::family::Family;
 use crate::records::body::BodyState;
 use crate::records::contact::ContactResult;
 use crate::records::fluid::FluidImpulses;

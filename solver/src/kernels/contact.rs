@@ -13,12 +13,14 @@
 //! ```
 //!
 //! The Jacobians are fixed for the step, so the separation is `C` at its start plus `J` times the bodies' deltas. While
-//! `C > 0` the contact is speculative, and only keeps `C' >= -C / h`. An overlap is pushed out by a spring.
+//! `C > 0` the contact is speculative, and only keeps `C' >= -C / h`. An overlap is pushed out by a spring. Box2D
+//! turns the anchors in each substep instead.
 //!
 //! # Friction and rolling
 //!
 //! Friction is the same row along `t`. It aims at `C' = surface_speed`, with an impulse of at most `friction` times the
-//! sum of the normal ones. Both points lie on one line along `t`, so a single row serves them.
+//! sum of the normal ones. The two points are taken to lie on one line along `t`, at their mean depth. So one row serves
+//! them, where Box2D has one each. A manifold with one point gives it twice, so the mean holds for that too.
 //!
 //! Rolling resistance has `C' = w_b - w_a` and `K = 1/I_a + 1/I_b`. It aims at zero, with an impulse of at most
 //! `resistance` times the same sum.
@@ -27,6 +29,7 @@
 //!
 //! An impulse on row `j` changes the rate of row `i` by `K_ij = J_i M^-1 J_j^T` times as much. Each pass measures the
 //! rates once, hands each row's effect on to the next through `K_ij`, and changes the velocities once at the end.
+//! Rolling resistance, which few contacts have, comes apart from that.
 
 use crate::kernels::block::{Block, Context, Lanes};
 use crate::kernels::pair::{BodyPair, Twist};
@@ -136,7 +139,7 @@ impl<F: Float> ContactBlock<F> {
 
     /// The same with an impulse of friction too.
     #[inline(always)]
-    fn pushed(&self, velocities: [Twist<F>; 2], normal: [F; 2], tangent: F) -> [Twist<F>; 2] {
+    fn pushed_and_rubbed(&self, velocities: [Twist<F>; 2], normal: [F; 2], tangent: F) -> [Twist<F>; 2] {
         let sum = normal[0] + normal[1];
         let [a, b] = self.normal_torques(normal);
         let linear =
@@ -189,6 +192,7 @@ impl<F: Float> ContactBlock<F> {
             q.impulse - q.mass * speeds[1] + share[1] * p.impulse,
         ];
         if let Some([first, second]) = mass_scale {
+            // Scaling the whole sum is Box2D's `massScale` and `impulseScale` in one. See `softness`.
             share = [share[0] * first, share[1] * second];
             alone = [alone[0] * first, alone[1] * second];
         }
@@ -315,6 +319,7 @@ impl<F: Float> Block<F> for ContactBlock<F> {
             last_separation: zero,
         };
         let arms = [pose.rotation[1].rotate(first), pose.rotation[1].rotate(second)];
+        // The count is the highest byte of the tags, so comparing them as floats compares the counts.
         let has_second = !tags.less(zero.constant(Manifold::TWO_POINTS));
         block.set_rows(arms, pose.offset, plane, radius, has_second);
         block.update_bias(0, block.start_separation[0], substep);
@@ -326,7 +331,7 @@ impl<F: Float> Block<F> for ContactBlock<F> {
     #[inline(always)]
     fn warm_start(&self, velocities: [Twist<F>; 2]) -> [Twist<F>; 2] {
         let normal_impulses = [self.points[0].impulse, self.points[1].impulse];
-        let mut velocities = self.pushed(velocities, normal_impulses, self.tangent.impulse);
+        let mut velocities = self.pushed_and_rubbed(velocities, normal_impulses, self.tangent.impulse);
         if self.has_rolling {
             self.roll(&mut velocities, self.rolling_impulse);
         }
@@ -365,7 +370,7 @@ impl<F: Float> Block<F> for ContactBlock<F> {
         let friction_change = tangent.set(sticking.within(self.friction * load));
         self.totals = [self.totals[0] + p.impulse, self.totals[1] + q.impulse, self.totals[2] + tangent.impulse];
 
-        let mut velocities = self.pushed(velocities, [first, second], friction_change);
+        let mut velocities = self.pushed_and_rubbed(velocities, [first, second], friction_change);
         if self.has_rolling {
             self.resist_rolling(&mut velocities, load);
         }

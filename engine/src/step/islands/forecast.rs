@@ -122,7 +122,7 @@ impl Forecast {
         }
         // Sums that were moved to another root are zero.
         let ratios =
-            self.sums.iter().filter(|load| load.support > 0).map(|load| load.mass as f64 / load.support as f64);
+            self.loads.iter().filter(|load| load.support > 0).map(|load| load.mass as f64 / load.support as f64);
         ratios.fold(0.0, |most, ratio| if ratio > most { ratio } else { most })
     }
 }

@@ -15,8 +15,8 @@ pub(super) struct Packs {
     /// In island order, and then those of the moving kinematic bodies.
     jobs: Vec<Job>,
     kinematic_bodies: Vec<u32>,
-    /// While the packs are being cut, those that stay, with the first on top.
-    kept: Vec<Job>,
+    /// The jobs that a run of islands needs beyond those that it had.
+    added: Vec<Job>,
     /// Jobs that are not in use, for their buffers.
     spare: Vec<Job>,
 }
@@ -25,15 +25,26 @@ impl Packs {
     /// Follows a change of the islands or of their boosts, and returns how many packs are new.
     pub fn update(&mut self, graph: &IslandGraph, boosts: &Boosts, bodies: &Bodies, pack_size: u32) -> usize {
         let islands = graph.islands();
-        self.set_aside_kept(graph, boosts, pack_size);
-        let kept_count = self.kept.len();
-        let mut next = 0;
-        while let Some(job) = self.kept.pop() {
-            self.cut(next..job.pack.islands().start, islands, boosts, pack_size);
-            next = job.pack.islands().end;
-            self.jobs.push(job);
+        let mut new_packs = 0;
+        // The jobs before `done` are up to date, and hold the islands before `next_island`. Jobs are large, so those that
+        // are kept are not moved unless the number before them changes.
+        let mut done = 0;
+        let mut next_island = 0;
+        loop {
+            let kept = (done..self.jobs.len()).find(|&index| follow(&mut self.jobs[index], graph, boosts, pack_size));
+            let gap_end = kept.map_or(islands.count(), |index| self.jobs[index].pack.islands().start);
+            let outdated = done..kept.unwrap_or(self.jobs.len());
+            if !outdated.is_empty() || next_island < gap_end {
+                let count = self.replace(outdated, next_island..gap_end, islands, boosts, pack_size);
+                done += count;
+                new_packs += count;
+            }
+            if kept.is_none() {
+                break;
+            }
+            next_island = self.jobs[done].pack.islands().end;
+            done += 1;
         }
-        self.cut(next..islands.count(), islands, boosts, pack_size);
 
         self.kinematic_bodies.clear();
         self.kinematic_bodies.extend(bodies.kinematic.iter());
@@ -42,8 +53,9 @@ impl Packs {
             job.pack.assign_kinematic(bodies);
             job.work = bodies.len() as u32;
             self.jobs.push(job);
+            new_packs += 1;
         }
-        self.jobs.len() - kept_count
+        new_packs
     }
 
     pub fn clear(&mut self) {
@@ -63,46 +75,55 @@ impl Packs {
         &self.kinematic_bodies
     }
 
-    /// Moves each job to `kept` or to `spare`.
-    fn set_aside_kept(&mut self, graph: &IslandGraph, boosts: &Boosts, pack_size: u32) {
-        for mut job in self.jobs.drain(..).rev() {
-            let old = job.pack.islands();
-            let Some(range) = graph.kept_islands().get_range(old).filter(|range| !range.is_empty()) else {
-                self.spare.push(job);
-                continue;
-            };
-            let (boost, end_of_boost) = boosts.run_from(range.clone());
-            let work = work_of(graph.islands(), range.clone());
-            // A small pack is cut again with its neighbours, or over time the packs would crumble.
-            let is_small = boost == 1.0 && work < pack_size / 2;
-            if end_of_boost < range.end || is_small {
-                self.spare.push(job);
-                continue;
-            }
-            job.pack.renumber_islands(range);
-            job.pack.set_boost(boost);
-            job.work = work.saturating_mul(boost as u32);
-            self.kept.push(job);
-        }
-    }
-
-    /// Appends new packs for a run of islands.
-    fn cut(&mut self, mut range: Range<usize>, islands: &IslandSet, boosts: &Boosts, pack_size: u32) {
-        while !range.is_empty() {
+    /// Puts new packs for a run of islands in the place of some jobs, and returns how many it made.
+    fn replace(
+        &mut self,
+        outdated: Range<usize>,
+        mut rest: Range<usize>,
+        islands: &IslandSet,
+        boosts: &Boosts,
+        pack_size: u32,
+    ) -> usize {
+        let mut index = outdated.start;
+        while !rest.is_empty() {
             // Islands share a pack only if they take the same substeps.
-            let (boost, limit) = boosts.run_from(range.clone());
-            let start = range.start;
+            let (boost, limit) = boosts.run_from(rest.clone());
+            let start = rest.start;
             let mut end = first_reaching(start + 1..limit, |end| work_of(islands, start..end) >= pack_size);
             if work_of(islands, end..limit) < pack_size / 2 {
                 end = limit;
             }
-            let mut job = self.spare.pop().unwrap_or_default();
+            if index >= outdated.end {
+                self.added.push(self.spare.pop().unwrap_or_default());
+            }
+            let job = self.added.last_mut().unwrap_or_else(|| &mut self.jobs[index]);
             job.pack.assign_islands(start..end, boost);
             job.work = work_of(islands, start..end).saturating_mul(boost as u32);
-            self.jobs.push(job);
-            range.start = end;
+            index += 1;
+            rest.start = end;
         }
+        let left_over = index.min(outdated.end)..outdated.end;
+        self.spare.extend(self.jobs.splice(left_over, self.added.drain(..)));
+        index - outdated.start
     }
+}
+
+/// Gives a job its islands' new numbers and boost, and returns `true`, if it can be kept.
+fn follow(job: &mut Job, graph: &IslandGraph, boosts: &Boosts, pack_size: u32) -> bool {
+    let Some(range) = graph.kept_islands().get_range(job.pack.islands()).filter(|range| !range.is_empty()) else {
+        return false;
+    };
+    let (boost, end_of_boost) = boosts.run_from(range.clone());
+    let work = work_of(graph.islands(), range.clone());
+    // A small pack is cut again with its neighbours, or over time the packs would crumble.
+    let is_small = boost == 1.0 && work < pack_size / 2;
+    if end_of_boost < range.end || is_small {
+        return false;
+    }
+    job.pack.renumber_islands(range);
+    job.pack.set_boost(boost);
+    job.work = work.saturating_mul(boost as u32);
+    true
 }
 
 /// The cost of some islands without a boost, in contacts. A body costs about half of one, and a joint about two.

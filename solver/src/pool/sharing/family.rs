@@ -14,14 +14,12 @@
 //!
 //! None of these depends on what a caller passes in. They also make the result independent of who ran which chunk.
 
-#![allow(unsafe_code)]
-
 use crate::coloring::Schedule;
 use crate::kernels::block::{Block, Context};
 use crate::lanes::Float;
 use crate::lookahead::Lookahead;
 use crate::passes::{BoundBlock, Pass, Sequence, Sink, prepare_blocks, run_blocks, store_blocks};
-use crate::pool::crew::{Cut, Owner};
+use crate::pool::sharing::crew::{Cut, Owner};
 use crate::step::Substep;
 use crate::tables::PackBodies;
 use std::ops::Range;

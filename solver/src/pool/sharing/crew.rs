@@ -21,11 +21,10 @@
 //!    is `Sync`.
 //! 5. **There is one owner, with one slice at a time.** `Crew::open` and `Owner::share` take `&mut self`.
 
-#![allow(unsafe_code)]
 #![cfg_attr(not(feature = "parallel"), allow(dead_code))]
 
-use super::sync::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use super::sync::{AtomicBool, AtomicU32, PATIENCE, Panics, Parking, UnsafeCell, fence, pause};
+use crate::pool::sync::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use crate::pool::sync::{AtomicBool, AtomicU32, PATIENCE, Panics, Parking, UnsafeCell, fence, pause};
 use std::ops::Range;
 
 /// One for each bit of `unclaimed`.

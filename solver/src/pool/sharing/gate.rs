@@ -19,10 +19,8 @@
 //! 3. **The helpers' work is ordered with the caller's:** by the lock on the way in, and by `inside` on the way out.
 //! 4. **One run at a time.** `run` takes `&mut self`.
 
-#![allow(unsafe_code)]
-
-use super::sync::Ordering::{Acquire, Relaxed, Release};
-use super::sync::{AtomicU32, Mutex, PATIENCE, Panics, Parking, pause};
+use crate::pool::sync::Ordering::{Acquire, Relaxed, Release};
+use crate::pool::sync::{AtomicU32, Mutex, PATIENCE, Panics, Parking, pause};
 use std::sync::Arc;
 
 /// Takes the number of the helper's seat, from 1 up.

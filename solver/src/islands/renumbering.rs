@@ -3,9 +3,20 @@
 use std::ops::Range;
 
 /// The items that an edit kept, as runs that moved together. Kept items stay in their order.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Renumbering {
     runs: Vec<Run>,
+}
+
+// The derived `clone_from` would allocate, and saving a world must not.
+impl Clone for Renumbering {
+    fn clone(&self) -> Self {
+        Self { runs: self.runs.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.runs.clone_from(&source.runs);
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -13,6 +13,11 @@
 //!
 //! The arms turn with the bodies, so each relaxing pass works out `r`, `C` and the effective mass `K^-1` again.
 //!
+//! Under load the anchors are apart, and the spring, whose stiffness goes with `K^-1`, does not pull along the gap. Its
+//! two ends would make a couple that spins the machine up. So both bodies feel the impulse at one point on the gap, which
+//! keeps their angular momentum. `K` turns with the body that gives most, and the couple is the torque of that turning,
+//! so that body's arm is the one to reach across.
+//!
 //! A rigid pin is a stiff spring in the biased pass, and aims at `C' = 0` while relaxing. A *drive*, as in a mouse or a
 //! motor joint, has a spring of its own in both passes, aims at a given `C'`, and has a cap on its impulse's length.
 
@@ -31,6 +36,8 @@ pub(crate) struct PointBlock<F: Float> {
     pair: BodyPair<F>,
     /// From each centre of mass to where the impulse acts.
     arms: [Vec2Wide<F>; 2],
+    /// The share of the gap that the first arm spans.
+    share: F,
     /// The error `C`.
     gap: Vec2Wide<F>,
     /// The symmetric effective mass: xx, xy and yy.
@@ -55,14 +62,19 @@ struct PointDrive<F: Float> {
     spring: Softness<F>,
     velocity: Vec2Wide<F>,
     max_impulse: F,
+    /// A motor is rigid, and rigid rows that share a body can feed each other's swing. So in the biased pass it goes this
+    /// share of the way back to `first_impulse`. That damps a swing, and leaves a steady load as it is.
+    give: F,
+    /// The impulse that the step began with.
+    first_impulse: Vec2Wide<F>,
 }
 
-impl<F: Float> PointDrive<F> {
-    /// A drive's anchors may be far apart. Both bodies feel its force at the second, or the pair would gain spin.
-    #[inline(always)]
-    fn arms(&self, anchors: &Anchors<F>) -> [Vec2Wide<F>; 2] {
-        [Vec2Wide::select(self.lanes, anchors.offset + anchors.arms[1], anchors.arms[0]), anchors.arms[1]]
-    }
+/// From each centre of mass to the point that is `share` of the way from the first anchor to the second.
+#[inline(always)]
+fn arms_to_one_point<F: Float>(anchors: &Anchors<F>, share: F) -> [Vec2Wide<F>; 2] {
+    let gap = anchors.gap();
+    let part = gap * share;
+    [anchors.arms[0] + part, anchors.arms[1] + (part - gap)]
 }
 
 impl<F: Float> PointBlock<F> {
@@ -105,8 +117,11 @@ impl<F: Float> PointBlock<F> {
             None => self.cancelling(speed),
         };
         if self.has_drive {
-            let PointDrive { lanes, spring, velocity, max_impulse } = self.drive;
-            let driven = self.cancelling(speed - velocity + self.gap * spring.bias_rate) * spring.mass_scale;
+            let PointDrive { lanes, spring, velocity, max_impulse, give, first_impulse } = self.drive;
+            let mut driven = self.cancelling(speed - velocity + self.gap * spring.bias_rate) * spring.mass_scale;
+            if softness.is_some() {
+                driven = driven + (first_impulse - driven) * give;
+            }
             let size = driven.dot(driven).sqrt();
             let capped = Vec2Wide::select(size.greater(max_impulse), driven * (max_impulse / size), driven);
             impulse = Vec2Wide::select(lanes, capped, impulse);
@@ -123,16 +138,21 @@ impl<F: Float> Block<F> for PointBlock<F> {
     fn prepare(token: F::Token, lanes: &Lanes, context: &Context) -> Self {
         let source = Source::<F>::new(token, lanes, context);
         let zero = F::splat(token, 0.0);
+        let one = zero.constant(1.0);
         let h = context.substep.h;
         let (pair, mut start, first_rotation) = source.load();
         let row = |lane: usize| source.joint(lane).point.as_ref().unwrap_or(&PointRow::RIGID);
         let has_drive = (0..F::LANES).any(|lane| row(lane).spring.is_some());
         let origin = Vec2Wide::new(zero, zero);
+        let [x, y, ..] = source.warm_impulses(POINT_RECORD);
+        let impulse = Vec2Wide::new(x, y);
         let mut drive = PointDrive {
             lanes: zero.positive(),
             spring: Softness { bias_rate: zero, mass_scale: zero },
             velocity: origin,
             max_impulse: zero,
+            give: zero,
+            first_impulse: impulse,
         };
         if has_drive {
             let [hertz, damping_ratio, max_force, driven] = F::gather(token, |lane| match row(lane).spring {
@@ -146,27 +166,31 @@ impl<F: Float> Block<F> for PointBlock<F> {
             }));
             let mut spring = Softness::new(hertz, damping_ratio, h);
             // Without a spring the drive is a motor, which is rigid up to its cap.
-            spring.mass_scale = F::select(hertz.positive(), spring.mass_scale, zero.constant(1.0));
+            spring.mass_scale = F::select(hertz.positive(), spring.mass_scale, one);
             drive = PointDrive {
                 lanes: driven.positive(),
                 spring,
                 velocity: first_rotation.rotate(velocity),
                 max_impulse: max_force * h,
+                give: one.only(!hertz.positive()),
+                first_impulse: impulse,
             };
             start.offset = Vec2Wide::select(drive.lanes, offset, start.offset);
         }
-        let [x, y, ..] = source.warm_impulses(POINT_RECORD);
-        let impulse = Vec2Wide::new(x, y);
-        let arms = drive.arms(&start);
+        // A drive's anchors may be far apart, and it acts at the second.
+        let arms = [Vec2Wide::select(drive.lanes, start.offset + start.arms[1], start.arms[0]), start.arms[1]];
         // A body gives least along its arm, and most across it.
         let across = [
             pair.inverse_mass[0] + pair.inverse_inertia[0] * arms[0].dot(arms[0]),
             pair.inverse_mass[1] + pair.inverse_inertia[1] * arms[1].dot(arms[1]),
         ];
         let softness = source.softness([pair.inverse_mass, across]);
+        drive.give = drive.give * (one - softness.mass_scale);
+        let share = F::select(drive.lanes, one, across[0] * (across[0] + across[1]).reciprocal_or_zero());
         let mut block = Self {
             pair,
-            arms,
+            arms: arms_to_one_point(&start, share),
+            share,
             gap: start.gap(),
             softness,
             mass: [zero; 3],
@@ -197,7 +221,7 @@ impl<F: Float> Block<F> for PointBlock<F> {
     #[inline(always)]
     fn relax(&mut self, _: &Substep, deltas: &[Twist<F>; 2], velocities: [Twist<F>; 2]) -> [Twist<F>; 2] {
         let (anchors, _) = self.start.moved(deltas);
-        let arms = if self.has_drive { self.drive.arms(&anchors) } else { anchors.arms };
+        let arms = arms_to_one_point(&anchors, self.share);
         self.correction = [(arms[0] - self.arms[0]).cross(self.impulse), (arms[1] - self.arms[1]).cross(self.impulse)];
         self.arms = arms;
         self.gap = anchors.gap();
@@ -244,6 +268,17 @@ mod tests {
     }
 
     #[test]
+    fn an_open_pin_gives_two_free_bodies_no_angular_momentum() {
+        let mut rig = Rig::new([1.0, 0.3], [0.0; 3]);
+        rig.bodies[0] = crate::records::body::BodyState { center: glam::DVec2::ZERO, ..rig.bodies[1] };
+        rig.joint.anchors = [Vec2::new(0.8, 0.0), Vec2::new(-0.1, -0.2)];
+        rig.joint.point = Some(PointRow::RIGID);
+        let [[.., first_spin], [x, y, second_spin]] = rig.solved::<Point>();
+        assert!(x < -0.1, "the pin pulls");
+        assert_near([INERTIA * (first_spin + second_spin)], [-MASS * (1.0 * y - 0.3 * x)]);
+    }
+
+    #[test]
     fn a_gap_is_closed_by_the_joints_spring_and_reported() {
         let mut rig = Rig::new([0.03, -0.04], [0.0; 3]);
         rig.joint.point = Some(PointRow::RIGID);
@@ -258,7 +293,7 @@ mod tests {
             let mut rig = Rig::new([0.0; 2], [0.0; 3]);
             let velocity = Vec2::new(3.0, 4.0);
             rig.joint.point = Some(PointRow { spring: Some([0.0; 2]), max_force, velocity, ..PointRow::RIGID });
-            rig.solved::<Point>()[1]
+            rig.relaxed::<Point>().0[1]
         };
         assert_near(driven(1e6), [3.0, 4.0, 0.0]);
         assert_near(driven(50.0), [30.0 * H / MASS, 40.0 * H / MASS, 0.0]);

@@ -76,6 +76,22 @@ fn a_machine_of_every_kind_of_joint_gains_no_energy() {
     family(30, |dice| gains_no_energy(dice, &KINDS));
 }
 
+/// In these, light parts on long arms open their pins by decimetres, or are shaken by several motors.
+#[test]
+fn machines_that_strain_their_joints_gain_no_energy() {
+    use JointKind::*;
+    let cases: [(u64, &[JointKind]); 7] = [
+        (251, &[Revolute]),
+        (649, &[Revolute]),
+        (235, &[Weld]),
+        (65, &[LinearMotor]),
+        (231, &[LinearMotor]),
+        (2151, &KINDS),
+        (2937, &KINDS),
+    ];
+    each(cases, |(seed, kinds)| gains_no_energy(&mut Dice::new(seed), kinds));
+}
+
 /// The top speed of discs held round a hub in empty space, `anchor` from its centre, after one is nudged at 0.1 m/s.
 fn top_speed_on_a_hub(kind: JointKind, arms: usize, radius: f32, anchor: f64) -> f64 {
     let mut world = world_with(settings().gravity([0.0, 0.0]).sleep(false));

@@ -53,23 +53,22 @@ impl Scenery for Walls {
 
 impl Prefilter {
     /// Adds to the fast bodies in `swept` those that are pressed into a wall or in the way of a fast kinematic body, and have not `diverged`.
+    ///
+    /// `in_walls` has the place and the separation of at least each contact with a wall that is deep enough to count.
     pub fn add_slow_bodies(
         &mut self,
         pack: &Pack,
         state: &State,
         islands: &IslandSet,
         kinematics: &FastKinematics,
+        in_walls: &[(usize, f32)],
         diverged: &[u32],
     ) {
         let (bodies, ..) = pack.bodies();
         let fast = self.swept.len();
-        let shallow = -PRESSED_SHARE * state.rules.tolerances().slop;
-        for ([a, b], result) in pack.contact_places() {
-            // The places past the pack's own bodies are walls.
-            let is_in_wall = (a.max(b) >= bodies.len()) & (result.separation < shallow);
-            let safe_travel = || state.bodies.props[bodies[a.min(b)] as usize].safe_travel;
-            if is_in_wall && result.separation < -PRESSED_SHARE * safe_travel() {
-                self.swept.push(a.min(b));
+        for &(place, separation) in in_walls {
+            if separation < -PRESSED_SHARE * state.bodies.props[bodies[place] as usize].safe_travel {
+                self.swept.push(place);
             }
         }
         let starts = islands.body_start();

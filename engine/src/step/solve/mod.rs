@@ -57,14 +57,13 @@ impl Solver {
 
             // If a jointed body's path runs into a wall, the pack is solved once more, with a contact there.
             report.sweeps.retry.clear();
-            report.check_paths(pack, state, graph.islands, kinematics, Attempt::First);
+            report.check_results(pack, state, graph.islands, kinematics, Attempt::First);
             if report.sweeps.retry.is_needed() {
                 pack.solve_again(machine.level, &inputs, &mut report.sweeps.retry.extra, worker);
-                report.check_paths(pack, state, graph.islands, kinematics, Attempt::Retry);
+                report.check_results(pack, state, graph.islands, kinematics, Attempt::Retry);
                 report.notices.impacts.extend(report.sweeps.retry.impacts());
             }
 
-            report.check_contacts(pack, &state.rules);
             report.refit_boxes(pack, state);
             report.gauge.measure(pack, state, graph.islands, &mut report.notices.boosts);
             settling::settle(pack, state, graph.islands, &mut report.notices.quiet_islands);

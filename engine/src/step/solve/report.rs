@@ -6,7 +6,7 @@ use super::strain::StrainGauge;
 use crate::settings::Rules;
 use crate::state::{Clearance, HeldBoost, State};
 use crate::sweeps::{Attempt, FastKinematics, ImpactRecord, Prefilter};
-use crate::tolerances::{is_sound, pose_rounding};
+use crate::tolerances::{PRESSED_SHARE, is_sound, pose_rounding};
 use glam::Vec2;
 use skerry2d_broadphase::Aabb;
 use skerry2d_solver::{BodyState, IslandSet, Pack, Travel};
@@ -27,6 +27,8 @@ pub(crate) struct Report {
     pub(super) gauge: StrainGauge,
     /// The places of the bodies that have used up their clearance.
     to_refit: Vec<usize>,
+    /// For each contact that may be pressed into a wall, the body's place and the separation.
+    in_walls: Vec<(usize, f32)>,
 }
 
 /// What must wait until every pack is merged.
@@ -67,8 +69,8 @@ impl Notices {
 }
 
 impl Report {
-    /// Starts the notices afresh with the bodies that diverged, and with those whose paths run into something.
-    pub(super) fn check_paths(
+    /// Starts the report afresh, up to the bodies whose paths run into something.
+    pub(super) fn check_results(
         &mut self,
         pack: &mut Pack,
         state: &State,
@@ -78,7 +80,8 @@ impl Report {
     ) {
         self.notices.clear();
         self.check_bodies(pack, state);
-        self.sweeps.add_slow_bodies(pack, state, islands, kinematics, &self.notices.diverged);
+        self.check_contacts(pack, &state.rules);
+        self.sweeps.add_slow_bodies(pack, state, islands, kinematics, &self.in_walls, &self.notices.diverged);
         self.sweeps.sweep(pack, state, kinematics, attempt, &mut self.notices.flights);
     }
 
@@ -103,18 +106,27 @@ impl Report {
         }
     }
 
-    pub(super) fn check_contacts(&mut self, pack: &Pack, rules: &Rules) {
+    /// Lists the contacts that are stale, were hit hard or are deep in a wall, in one pass over their results.
+    fn check_contacts(&mut self, pack: &Pack, rules: &Rules) {
+        // No body's safe travel is less than the slop.
+        let shallow = -PRESSED_SHARE * rules.tolerances().slop;
+        let body_count = pack.bodies().0.len();
+        self.in_walls.clear();
         self.hits.clear();
         // Each slot is written, and kept by adding to the count, since a branch on it would be hard to predict.
         self.stale.resize(pack.contacts().len(), 0);
         let stale = &mut self.stale[..];
         let mut count = 0;
-        for (slot, result) in pack.contacts() {
+        for ((slot, result), ([a, b], _)) in pack.contacts().zip(pack.contact_places()) {
             let impulses = result.impulses();
             stale[count] = slot;
             count += usize::from(impulses.drift_budget < 0.0);
             if rules.is_hit(impulses.impact_speed) {
                 self.hits.push((slot, impulses.impact_speed));
+            }
+            // The places past the pack's own bodies are walls.
+            if (a.max(b) >= body_count) & (result.separation < shallow) {
+                self.in_walls.push((a.min(b), result.separation));
             }
         }
         self.stale.truncate(count);

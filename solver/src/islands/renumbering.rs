@@ -85,6 +85,11 @@ impl Renumbering {
         }
     }
 
+    /// How many items at the start kept their numbers.
+    pub(super) fn unmoved(&self) -> u32 {
+        self.runs.first().filter(|run| run.old == 0 && run.new == 0).map_or(0, |run| run.len)
+    }
+
     /// Appends the new numbers of items that were all kept.
     pub(super) fn extend_with_kept(&self, old: &[u32], out: &mut Vec<u32>) {
         // An edit is seldom among the items, and then one vector pass serves.

@@ -30,11 +30,21 @@ pub struct IslandUpdater {
     merged: [Merged; 3],
 }
 
-/// The new arrays of a grouping.
+/// The new arrays of a grouping, from the first island that has changed.
 #[derive(Debug, Default)]
 struct Merged {
+    /// The number of items before that island.
+    skipped: u32,
     order: Vec<u32>,
-    start: Vec<u32>,
+    /// Where each island ends.
+    ends: Vec<u32>,
+}
+
+impl Merged {
+    /// The place of the next item.
+    fn end(&self) -> u32 {
+        self.skipped + self.order.len() as u32
+    }
 }
 
 impl IslandUpdater {
@@ -88,16 +98,18 @@ impl IslandUpdater {
 
     /// Writes the clean and the rebuilt islands in order.
     fn merge(&mut self, islands: &mut IslandSet, kept_edges: [&Renumbering; 2], kept: &mut Renumbering) {
+        let unchanged = self.unchanged_islands(islands, kept_edges);
         kept.clear();
+        kept.keep(0..unchanged, 0);
         for (grouping, merged) in islands.groupings_mut().into_iter().zip(&mut self.merged) {
             // Only a full build needs that buffer, so it is borrowed, and a large world holds no third array.
             merged.order = std::mem::take(&mut grouping.island);
             merged.order.clear();
-            merged.start.clear();
-            merged.start.push(0);
+            merged.ends.clear();
+            merged.skipped = grouping.start[unchanged];
         }
         let mut dirty = &self.dirty[..];
-        let mut next_old = 0;
+        let mut next_old = unchanged;
         for new in 0..=self.rebuilt.count() {
             // Past the last rebuilt island, this is above every body.
             let lowest = self.rebuilt.body_order().get(self.rebuilt.body_start()[new] as usize).unwrap_or(&NONE);
@@ -105,7 +117,7 @@ impl IslandUpdater {
             let end = firsts.partition_point(|&first| islands.bodies.order[first as usize] < *lowest);
             while next_old < end {
                 let clean = next_old..dirty.first().map_or(end, |&island| island.min(end));
-                kept.keep(clean.clone(), self.merged[0].start.len() - 1);
+                kept.keep(clean.clone(), unchanged + self.merged[0].ends.len());
                 islands.copy_clean(&clean, kept_edges, &mut self.merged);
                 next_old = clean.end;
                 if dirty.first() == Some(&next_old) {
@@ -118,9 +130,31 @@ impl IslandUpdater {
             }
         }
         for (grouping, merged) in islands.groupings_mut().into_iter().zip(&mut self.merged) {
-            grouping.island = std::mem::replace(&mut grouping.order, std::mem::take(&mut merged.order));
-            std::mem::swap(&mut grouping.start, &mut merged.start);
+            grouping.start.truncate(unchanged + 1);
+            grouping.start.extend_from_slice(&merged.ends);
+            if merged.skipped == 0 {
+                std::mem::swap(&mut grouping.order, &mut merged.order);
+            } else {
+                grouping.order.truncate(merged.skipped as usize);
+                grouping.order.extend_from_slice(&merged.order);
+            }
+            grouping.island = std::mem::take(&mut merged.order);
         }
+    }
+
+    /// How many islands at the start stay exactly as they are. A world's newest bodies tend to be its liveliest, and then
+    /// that is most of them.
+    fn unchanged_islands(&self, islands: &IslandSet, kept_edges: [&Renumbering; 2]) -> usize {
+        let first_dirty = self.dirty.first().copied().unwrap_or(islands.count());
+        let first_rebuilt_body = self.rebuilt.body_order().first().copied().unwrap_or(NONE);
+        let unmoved = kept_edges.map(Renumbering::unmoved);
+        // Edges ascend within an island, so its last tells for all.
+        let are_below = |edges: &[u32], limit: u32| edges.last().is_none_or(|&last| last < limit);
+        let is_unchanged = |&island: &usize| {
+            let [bodies, contacts, joints] = islands.members_of(island..island + 1);
+            bodies[0] < first_rebuilt_body && are_below(contacts, unmoved[0]) && are_below(joints, unmoved[1])
+        };
+        (0..first_dirty).take_while(is_unchanged).count()
     }
 }
 
@@ -141,7 +175,7 @@ impl IslandSet {
     }
 
     fn copy_clean(&mut self, clean: &Range<usize>, kept_edges: [&Renumbering; 2], merged: &mut [Merged; 3]) {
-        let first_place = merged[0].order.len() as u32;
+        let first_place = merged[0].end();
         if first_place != self.bodies.start[clean.start] {
             for (place, &body) in (first_place..).zip(self.bodies.slice(clean)) {
                 self.place_of[body as usize] = place;
@@ -151,8 +185,8 @@ impl IslandSet {
         for ((grouping, merged), kept) in self.groupings_mut().into_iter().zip(merged).zip(renumberings) {
             let Grouping { order, start, .. } = grouping;
             let old_first = start[clean.start];
-            let new_first = merged.order.len() as u32;
-            merged.start.extend(start[clean.start + 1..=clean.end].iter().map(|end| end - old_first + new_first));
+            let new_first = merged.end();
+            merged.ends.extend(start[clean.start + 1..=clean.end].iter().map(|end| end - old_first + new_first));
             let items = &order[old_first as usize..start[clean.end] as usize];
             match kept {
                 None => merged.order.extend_from_slice(items),
@@ -165,12 +199,12 @@ impl IslandSet {
     fn copy_rebuilt(&mut self, members: [&[u32]; 3], positions: &[Vec<u32>; 2], merged: &mut [Merged; 3]) {
         let [bodies, contacts, joints] = members;
         for &body in bodies {
-            self.place_of[body as usize] = merged[0].order.len() as u32;
+            self.place_of[body as usize] = merged[0].end();
             merged[0].order.push(body);
         }
         merged[1].order.extend(contacts.iter().map(|&edge| positions[0][edge as usize]));
         merged[2].order.extend(joints.iter().map(|&edge| positions[1][edge as usize]));
-        merged.iter_mut().for_each(|merged| merged.start.push(merged.order.len() as u32));
+        merged.iter_mut().for_each(|merged| merged.ends.push(merged.end()));
     }
 }
 

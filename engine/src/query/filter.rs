@@ -65,7 +65,7 @@ impl<'a> QueryFilter<'a> {
     pub(super) fn sees(&self, world: &World, part: u32) -> bool {
         let shapes = &world.state.shapes;
         let bodies = &world.state.bodies;
-        let body = shapes.parts[part as usize].body;
+        let body = shapes.body(part);
         let agrees = |[group, mask]: [u32; 2]| {
             let [its_group, its_mask] = shapes.props(part).filter.group_and_mask(InteractionKind::Collision);
             group & its_mask != 0 && its_group & mask != 0

@@ -47,7 +47,7 @@ impl PartHit {
 
     fn published(&self, world: &World) -> CastHit {
         let shapes = &world.state.shapes;
-        let body = world.state.bodies.id(shapes.parts[self.leader as usize].body);
+        let body = world.state.bodies.id(shapes.body(self.leader));
         CastHit {
             shape: shapes.id(self.leader),
             body,

@@ -5,7 +5,7 @@ use super::convert::SavedBody;
 use super::record::Record;
 use super::{format_1, formats};
 use crate::InteractionKind;
-use crate::state::{Bodies, Life, State, Status};
+use crate::state::{Bodies, Life, State};
 use std::collections::BTreeMap;
 
 pub(super) fn state(state: &State, out: &mut Vec<u8>) {
@@ -37,9 +37,7 @@ pub(super) fn state(state: &State, out: &mut Vec<u8>) {
     slots.into_iter().for_each(|slot| arbiter(state, slot, out));
 
     // A step skips the others, and a part that comes to rest by an edit is listed again.
-    let rests = |&part: &u32| {
-        shapes.slots.is_used(part) && matches!(bodies.status(shapes.body(part)), Status::Stationary | Status::Asleep)
-    };
+    let rests = |&part: &u32| shapes.slots.is_used(part) && state.solids().status_of(part).is_resting();
     let mut unexamined: Vec<u32> = state.unexamined.iter().copied().filter(rests).collect();
     unexamined.sort_unstable();
     unexamined.dedup();

@@ -35,7 +35,7 @@ impl Response {
         contacts: &mut Vec<Contact>,
         mut yields: impl FnMut(PairKey),
     ) {
-        let is_dynamic = |contact: &Contact| state.bodies.kind(bodies_of(state, contact)[1]) == BodyType::Dynamic;
+        let is_dynamic = |contact: &Contact| !is_wall(state, contact);
         let closing_speed = |contact: &Contact| -contact.rate(&contact.points()[0], Vec2::ZERO, 0.0);
         loop {
             // The body is jammed if no shift keeps it ahead of all the surfaces.
@@ -123,20 +123,20 @@ impl Response {
     /// may be none.
     pub fn keep_out(&mut self, state: &State, contacts: &[Contact], time: f32, wanted: Twist) -> Option<Twist> {
         let most_push = state.rules.tuning(state.dt).max_push_speed * state.dt;
-        let is_wall = |contact: &Contact| state.bodies.kind(bodies_of(state, contact)[1]) != BodyType::Dynamic;
         // A dynamic obstacle may not pin a body that is too deep in a wall, or the body would creep through it.
         let is_too_deep =
             contacts.iter().any(|contact| contact.least_separation() < Depths::of(state, contact.parts).min_distance);
         // Each attempt asks for less: a turn, the most push, and whether only the walls count.
         let attempts = [
             (wanted.angular, most_push, false),
-            (wanted.angular, most_push, is_too_deep),
+            (wanted.angular, most_push, true),
             (wanted.angular, 0.0, false),
             (0.0, 0.0, false),
         ];
-        for (turn, most_push, walls_only) in attempts {
+        for (turn, most_push, walls_only) in attempts.into_iter().filter(|&(.., walls_only)| !walls_only || is_too_deep)
+        {
             self.planes.clear();
-            for contact in contacts.iter().filter(|contact| !walls_only || is_wall(contact)) {
+            for contact in contacts.iter().filter(|contact| !walls_only || is_wall(state, contact)) {
                 let deepest = BACK_OUT_SHARE * Depths::of(state, contact.parts).min_distance;
                 for point in contact.points() {
                     // The overlap of a lasting contact is the solver's spring, and is left to it.
@@ -160,6 +160,10 @@ impl Response {
         }
         None
     }
+}
+
+fn is_wall(state: &State, contact: &Contact) -> bool {
+    state.solids().kind_of(contact.parts[1]) != BodyType::Dynamic
 }
 
 fn bodies_of(state: &State, contact: &Contact) -> [u32; 2] {

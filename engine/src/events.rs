@@ -15,7 +15,8 @@ pub enum InteractionKind {
     Fluid,
 }
 
-/// Two shapes that interact. In an [`Event::End`] the ids may be stale.
+/// Two shapes that interact. In an [`Event::End`] the ids may be stale, and
+/// [`World::body_user_data`](crate::World::body_user_data) still tells whose they were.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Interaction {
@@ -94,6 +95,8 @@ pub enum Event {
         joint: JointId,
         /// Its user data.
         user_data: u64,
+        /// The bodies that it linked.
+        bodies: [BodyId; 2],
     },
     /// A body's state stopped being finite. It was put back at its last finite pose, at rest, and disabled.
     Diverged(BodyId),

@@ -27,7 +27,7 @@
 //!
 //! A [`World`] holds them all. After a step it has [`Event`]s and [`Arbiter`]s to read, and at any time it answers
 //! queries such as [`World::cast_ray`] and gives [`Snapshot`]s. [`FixedStep`] fits its steps to your frames, and
-//! [`draw`] describes it to a renderer.
+//! [`draw`] describes it to a renderer. [`World::move_character`] walks a [`Character`] through it.
 //!
 //! A point in the world is taken in [either precision](Point), and given as a [`DVec2`], except by
 //! [`BodyRef::position`]. Every other vector is a [`Vec2`].
@@ -35,11 +35,13 @@
 //! # Features
 //!
 //! - `parallel`, on by default, solves islands on rayon's threads.
-//! - `serde` adds the module `scene`, which reads and writes scene files.
+//! - `serde` adds the module `scene`, which reads and writes scene files, and lets ids be serialised.
+//! - `mint` lets every call take the vectors of the `mint` crate, which other libraries' vectors convert to.
 
 #![forbid(unsafe_code)]
 
 mod builders;
+mod character;
 mod collide;
 pub mod draw;
 mod error;
@@ -61,26 +63,29 @@ mod tolerances;
 mod world;
 
 pub use builders::{
-    Body, BodyType, Combine, Compound, Fluid, InteractionFilter, InteractionGroup, Joint, JointKind, MassProperties,
-    Material, Shape,
+    Body, BodyType, Character, Combine, Compound, Explosion, Fluid, InteractionFilter, InteractionGroup, Joint,
+    JointKind, MassProperties, Material, Shape,
 };
+pub use character::{CharacterHit, Movement};
 pub use error::{Error, Result};
 pub use events::{Event, Hit, Interaction, InteractionKind};
 pub use fixed_step::{FixedStep, Pose};
 pub use glam::{self, DVec2, Vec2};
 pub use ids::{BodyId, CompoundId, GroupId, JointId, ShapeId};
 pub use point::Point;
-pub use query::{CastHit, QueryFilter};
+pub use query::{CastHit, NearestPoint, QueryFilter, ShapeContact};
 pub use settings::{Settings, Simd};
 pub use skerry2d_broadphase::Aabb;
 pub use skerry2d_solver::IslandSet;
-pub use snapshot::Snapshot;
+pub use snapshot::{Difference, Snapshot, StatePart};
+pub use state::Ground;
 pub use stats::{PhaseTimes, StepStats};
 #[cfg(feature = "testing")]
 #[doc(hidden)]
 pub use world::testing;
 pub use world::{
-    Arbiter, BodyMut, BodyRef, Contact, FluidOverlap, Impulse, JointMut, JointRef, PreSolve, ShapeMut, ShapeRef, World,
+    Arbiter, BodyMut, BodyRef, CharacterRef, Contact, FluidOverlap, Impulse, JointMut, JointRef, PreSolve, ShapeMut,
+    ShapeRef, World,
 };
 
 /// Equal calls give equal bits in all releases that have the same number here.
@@ -90,8 +95,8 @@ pub const SIMULATION_VERSION: u32 = 2;
 pub mod prelude {
     pub use crate::geometry::PlacedShape;
     pub use crate::{
-        Aabb, Body, BodyId, BodyType, Combine, Compound, CompoundId, DVec2, Error, Event, FixedStep, Fluid, GroupId,
-        InteractionFilter, InteractionGroup, InteractionKind, Joint, JointId, Material, QueryFilter, Settings, Shape,
-        ShapeId, Snapshot, Vec2, World,
+        Aabb, Body, BodyId, BodyType, Character, Combine, Compound, CompoundId, DVec2, Error, Event, FixedStep, Fluid,
+        GroupId, InteractionFilter, InteractionGroup, InteractionKind, Joint, JointId, Material, QueryFilter, Settings,
+        Shape, ShapeId, Snapshot, Vec2, World,
     };
 }

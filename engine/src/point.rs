@@ -3,7 +3,8 @@
 use glam::{DVec2, Vec2};
 
 /// A point or a translation in the world, as an argument. You need never name it: an `impl Into<Point>` takes a
-/// [`Vec2`], a [`DVec2`], or an array or a tuple of two `f32` or two `f64`.
+/// [`Vec2`], a [`DVec2`], or an array or a tuple of two `f32` or two `f64`. With the `mint` feature, it
+/// takes that crate's `Vector2` and `Point2` too.
 ///
 /// ```
 /// # use skerry2d::prelude::*;
@@ -27,6 +28,12 @@ macro_rules! conversions {
 conversions! {
     Vec2: Vec2, [f32; 2], (f32, f32);
     DVec2: DVec2, [f64; 2], (f64, f64);
+}
+
+#[cfg(feature = "mint")]
+conversions! {
+    Vec2: mint::Vector2<f32>, mint::Point2<f32>;
+    DVec2: mint::Vector2<f64>, mint::Point2<f64>;
 }
 
 impl From<Point> for DVec2 {

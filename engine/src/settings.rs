@@ -13,6 +13,7 @@ pub struct Settings {
     pub(crate) rules: Rules,
     pub(crate) threads: Threads,
     pub(crate) simd: Simd,
+    pub(crate) rollback: bool,
 }
 
 /// The settings that results depend on. They are part of the state.
@@ -236,6 +237,18 @@ impl Settings {
     pub fn pair_budget(mut self, base: u32, per_shape: u32) -> Self {
         self.rules.base_pairs = base;
         self.rules.pairs_per_shape = per_shape;
+        self
+    }
+
+    /// Whether the world is for a game that rolls back. It changes no result, and belongs to the world as its threads
+    /// do. Default `false`.
+    ///
+    /// - Snapshots hold the last step's events, and [`restore`](crate::World::restore) brings them back. So it does not
+    ///   matter whether a game reads them after a step or before the next.
+    /// - After a restore, [`moved_bodies`](crate::World::moved_bodies) lists all that the restore or any step since has
+    ///   moved, until the world is two steps past where it was. So no sprite stays in a future that did not happen.
+    pub fn rollback(mut self, rollback: bool) -> Self {
+        self.rollback = rollback;
         self
     }
 

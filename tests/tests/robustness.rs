@@ -39,6 +39,11 @@ fn random_calls(seed: u64) -> u64 {
         testing::check_invariants(&world).unwrap_or_else(|cause| panic!("{place}: {cause}"));
         assert!(result.is_ok() || after == before, "{place}: a refused call changed the world");
         assert!(after == bytes(&twin), "{place}: the twin differs in {}", first_difference(&world, &twin));
+        assert_eq!(calls::ask(&world, &mut dice.clone()), calls::ask(&twin, &mut dice.clone()), "{place}");
+        if call % 10 == 0 {
+            let differences = Snapshot::from_bytes(&before).unwrap().diff(&world.snapshot());
+            assert_eq!(differences.is_empty(), after == before, "{place}: {differences:?}");
+        }
         if result == Ok(true) {
             assert_eq!(world.events(), twin.events(), "{place}");
             follow_events(&world, &mut touching, &place);
@@ -49,8 +54,7 @@ fn random_calls(seed: u64) -> u64 {
 }
 
 fn first_difference(a: &World, b: &World) -> String {
-    let [a, b] = [a, b].map(calls::describe);
-    a.lines().zip(b.lines()).find(|(a, b)| a != b).map_or("nothing that shows".into(), |(a, b)| format!("\n{a}\n{b}"))
+    a.snapshot().diff(&b.snapshot()).first().map_or("nothing that shows".into(), ToString::to_string)
 }
 
 /// The `Begin` and `End` events so far must add up to the arbiters that there are.

@@ -11,7 +11,8 @@ const FORMAT_1_PORTRAIT: &str = include_str!("../fixtures/snapshot-format-1.json
 const HEADER: usize = 16;
 
 fn load(bytes: &[u8]) -> Result<World> {
-    let (snapshot, mut world) = (Snapshot::from_bytes(bytes)?, Way::PLAIN.world());
+    let (snapshot, mut world) =
+        (Snapshot::from_bytes(bytes)?, World::new(Settings::default().threads(1).rollback(true))?);
     world.restore(&snapshot);
     Ok(world)
 }

@@ -27,6 +27,15 @@ pub enum JointKind {
     LinearMotor,
     /// A spring to a point in the world.
     Target,
+    /// A body that cannot move along one axis of the world.
+    AxisLock,
+}
+
+impl JointKind {
+    /// Whether it ties one body to the world.
+    pub(crate) fn has_one_body(self) -> bool {
+        matches!(self, Self::Target | Self::AxisLock)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,10 +63,10 @@ pub(crate) enum Anchoring {
 #[must_use]
 pub struct Joint {
     pub(crate) kind: JointKind,
-    /// A target joint has its one body twice.
+    /// A target joint or an axis lock has its one body twice.
     pub(crate) bodies: [BodyId; 2],
     pub(crate) anchors: Anchoring,
-    /// The rail of a prismatic or wheel joint, or the velocity of a motor joint.
+    /// The rail of a prismatic or wheel joint, the velocity of a motor joint, or the axis that is locked.
     pub(crate) vector: Vec2,
     /// A pulley's wheels, or a target joint's target twice.
     pub(crate) points: [DVec2; 2],
@@ -157,6 +166,13 @@ impl Joint {
         Self { points: [point; 2], ..Self::new(JointKind::Target, body, body) }.at(point).spring(5.0, 0.7)
     }
 
+    /// Keeps the centre of mass of `body` from moving along `axis`, in the world: `[1.0, 0.0]` locks x. The body still
+    /// turns, and moves across the axis. Its coordinate is the centre's place along the axis, and it is held at its
+    /// [`rest`](Self::rest) value, which is where the body starts or was last teleported to. Anchors play no part.
+    pub fn axis_lock(body: BodyId, axis: impl Into<Vec2>) -> Self {
+        Self { vector: axis.into(), ..Self::new(JointKind::AxisLock, body, body) }
+    }
+
     /// Puts both anchors at one point in the world, as the bodies stand when the joint is added.
     pub fn at(mut self, point: impl Into<Point>) -> Self {
         self.anchors = Anchoring::World(point.into().0);
@@ -189,8 +205,8 @@ impl Joint {
         self
     }
 
-    /// The coordinate at which the spring rests. By default the starting length of a distance or pulley joint, and
-    /// otherwise zero.
+    /// The coordinate at which the spring rests. By default the starting length of a distance or pulley joint, the
+    /// starting place of an axis lock, and otherwise zero.
     pub fn rest(mut self, value: f32) -> Self {
         self.rest = Some(value);
         self
@@ -277,7 +293,7 @@ impl Joint {
     fn check_kind(&self) -> Result<()> {
         use JointKind::*;
         let refuse_if = |wrong: bool, cause| if wrong { Err(Error::NotApplicable(cause)) } else { Ok(()) };
-        if self.kind != Target && self.bodies[0] == self.bodies[1] {
+        if !self.kind.has_one_body() && self.bodies[0] == self.bodies[1] {
             return Err(Error::JointToSelf(self.bodies[0]));
         }
         refuse_if(
@@ -289,12 +305,16 @@ impl Joint {
             self.max_force.is_some() && !matches!(self.kind, LinearMotor | Target),
             "only motor and target joints have a max_force",
         )?;
+        refuse_if(
+            self.kind == AxisLock && (self.limits.is_some() || self.motor.is_some() || self.spring.is_some()),
+            "an axis lock has no limits, motor or spring",
+        )?;
         refuse_if(self.spring.is_none() && self.kind == Target, "a target joint needs a spring")?;
         self.points
             .iter()
             .try_for_each(|&point| check::point(if self.kind == Target { "target" } else { "pulley wheel" }, point))?;
         match self.kind {
-            Prismatic | Wheel => check::direction("axis", self.vector),
+            Prismatic | Wheel | AxisLock => check::direction("axis", self.vector),
             LinearMotor => check::vector("motor velocity", self.vector),
             Gear => check::that(
                 (1e-6..=1e6).contains(&self.ratio.abs()),

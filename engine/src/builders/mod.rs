@@ -1,6 +1,8 @@
 //! Descriptions of what to add to a world. They are checked when they are added.
 
 mod body;
+mod character;
+mod explosion;
 mod filter;
 mod joint;
 mod material;
@@ -9,6 +11,8 @@ mod shape;
 pub(crate) use body::BodyOptions;
 pub(crate) use body::MassSource;
 pub use body::{Body, BodyType, MassProperties};
+pub use character::Character;
+pub use explosion::Explosion;
 pub use filter::{Compound, InteractionFilter, InteractionGroup};
 pub(crate) use joint::Anchoring;
 pub use joint::{Joint, JointKind};

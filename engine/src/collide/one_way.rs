@@ -8,20 +8,21 @@ use skerry2d_broadphase::PairKey;
 use skerry2d_solver::lanes::Float;
 
 /// The cosine of the widest angle between a contact's normal and a one-way platform's solid side.
-const ONE_WAY_CONE: f32 = 0.5;
+pub(crate) const ONE_WAY_CONE: f32 = 0.5;
 /// The slope at which a platform's surface may bend down past the end of one part, and still be the same surface.
 const STEEPEST_BEND: f32 = 0.5;
 
 /// Whether a normal from the first part to the second leaves each one-way platform by its solid side.
 pub(crate) fn faces_solid_side(state: &State, key: PairKey, normal: Vec2) -> bool {
-    key.proxies().into_iter().zip([normal, -normal]).all(|(part, outward)| {
-        let rotation = state.bodies.states[state.shapes.body(part) as usize].rotation;
-        state
-            .shapes
-            .props(part)
-            .one_way
-            .is_none_or(|side| rotation.rotate(side.normalize()).dot(outward) > ONE_WAY_CONE)
-    })
+    let mut sides = key.proxies().into_iter().zip([normal, -normal]);
+    sides.all(|(part, outward)| solid_side(state, part).is_none_or(|side| side.dot(outward) > ONE_WAY_CONE))
+}
+
+/// The unit direction, in the world, from which a part is solid, if it is a one-way platform.
+#[inline]
+pub(crate) fn solid_side(state: &State, part: u32) -> Option<Vec2> {
+    let side = state.shapes.props(part).one_way?;
+    Some(state.bodies.states[state.shapes.body(part) as usize].rotation.rotate(side.normalize()))
 }
 
 /// Whether a new contact is too deep for the shape to have come down on the platform in the last step.

@@ -1,16 +1,20 @@
-//! Geometry that needs no world: boxes, distances and overlaps of [`PlacedShape`]s.
+//! Geometry that needs no world: boxes, distances and overlaps of [`PlacedShape`]s, convex hulls, and cuts.
 
 // A `Shape` is cut into convex `Piece`s, each a `Hull` with an origin (`pieces`, with `ring` and `split` for polygons).
 // A hull with a pose is `Placed`. Exact geometry works on a `Convex`, which is that in double precision: `distance`,
-// `cast`, `joined`, and by way of `boundary`, `mass` and `overlap`. The public API is `placed_shape` and `primitives`.
+// `cast`, `joined`, and by way of `boundary`, `mass` and `overlap`. The public API is `placed_shape`, `primitives`,
+// `outline`, `convex_hull` and `cut`.
 
 mod boundary;
 mod cast;
 mod convex;
+mod convex_hull;
+mod cut;
 mod distance;
 mod hull;
 mod joined;
 mod mass;
+mod outline;
 mod overlap;
 mod pieces;
 mod placed_shape;
@@ -23,9 +27,12 @@ mod tests;
 
 pub(crate) use cast::{CRACK_SHARE, Entry, Feature, Impact, entry, impact, within_face};
 pub(crate) use convex::Convex;
-pub(crate) use distance::{Separation, gap, separation};
+pub use convex_hull::convex_hull;
+pub use cut::{Cut, cut_polygon};
+pub(crate) use distance::{Separation, face_gap, gap, separation};
 pub(crate) use hull::{Corner, Hull, MAX_VERTICES, Piece, Placed, rotation_of, unrotate};
 pub(crate) use joined::{Approach, Joined, SeamTolerances, is_mid_face};
+pub use outline::Geometry;
 pub(crate) use overlap::immersion;
 pub use placed_shape::{Distance, PlacedShape};
 pub use primitives::{Intersection, Penetration, body_aabb, distance, intersection, penetration};

@@ -47,16 +47,19 @@ impl PlacedShape {
     /// # Errors
     /// If the shape's geometry is one that a world would refuse, or the pose is not finite.
     pub fn new(shape: &Shape, position: impl Into<Point>, angle: impl Into<f64>) -> Result<Self> {
-        let mut placed = Self { pieces: Vec::new(), outline: Vec::new(), position: DVec2::ZERO, rotation: Vec2::X };
-        placed.set_pose(position, angle)?;
-        shape.pieces(&mut placed.pieces)?;
-        if let Outline::Polygon(points) = &shape.outline
-            && placed.pieces.len() > 1
-            && shape.radius == 0.0
-        {
-            placed.outline = convex_outline(shape, points)?;
-        }
-        Ok(placed)
+        let mut pieces = Vec::new();
+        shape.pieces(&mut pieces)?;
+        let mut placed = Self::of_pieces(shape, pieces, DVec2::ZERO, Vec2::X);
+        placed.set_pose(position, angle).map(|()| placed)
+    }
+
+    /// A shape that was already split into `pieces`.
+    pub(crate) fn of_pieces(shape: &Shape, pieces: Vec<Piece>, position: DVec2, rotation: Vec2) -> Self {
+        let outline = match &shape.outline {
+            Outline::Polygon(points) if pieces.len() > 1 && shape.radius == 0.0 => convex_outline(shape, points),
+            _ => Vec::new(),
+        };
+        Self { pieces, outline, position, rotation }
     }
 
     /// Moves the shape.
@@ -87,19 +90,18 @@ impl PlacedShape {
     }
 }
 
-fn convex_outline(shape: &Shape, points: &[Vec2]) -> Result<Vec<DVec2>> {
+fn convex_outline(shape: &Shape, points: &[Vec2]) -> Vec<DVec2> {
     let mut nodes = vec![Node::default(); points.len()];
-    let corners = ring::corners(points, &mut nodes)?;
-    if !ring::is_convex(corners) {
-        return Ok(Vec::new());
-    }
+    let Some(corners) = ring::corners(points, &mut nodes).ok().filter(|corners| ring::is_convex(corners)) else {
+        return Vec::new();
+    };
     let rotation = rotation_of(shape.angle.into()).as_dvec2();
     let offset = shape.offset.as_dvec2();
     let mut outline: Vec<_> = corners.iter().map(|corner| rotation.rotate(corner.point) + offset).collect();
     if !ring::is_counter_clockwise(corners) {
         outline.reverse();
     }
-    Ok(outline)
+    outline
 }
 
 /// No points of the two hulls are nearer than this.

@@ -17,13 +17,22 @@ pub struct QueryFilter<'a> {
     body_types: u8,
     sensors: bool,
     fluids: bool,
+    pub(super) obeys_one_way: bool,
     excluded: Option<BodyId>,
     predicate: Option<&'a (dyn Fn(ShapeId, BodyId) -> bool + Sync)>,
 }
 
 impl Default for QueryFilter<'_> {
     fn default() -> Self {
-        Self { collision: None, body_types: u8::MAX, sensors: true, fluids: true, excluded: None, predicate: None }
+        Self {
+            collision: None,
+            body_types: u8::MAX,
+            sensors: true,
+            fluids: true,
+            obeys_one_way: false,
+            excluded: None,
+            predicate: None,
+        }
     }
 }
 
@@ -87,6 +96,7 @@ impl fmt::Debug for QueryFilter<'_> {
             .field("body_types", &format_args!("{:#b}", self.body_types))
             .field("sensors", &self.sensors)
             .field("fluids", &self.fluids)
+            .field("obeys_one_way", &self.obeys_one_way)
             .field("excluded", &self.excluded)
             .field("has_predicate", &self.predicate.is_some())
             .finish()

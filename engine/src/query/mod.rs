@@ -3,15 +3,21 @@
 //! The broadphase offers convex parts in no stated order, and exact geometry tests each in double precision, measured
 //! from the query. Results are then put in an order of their own, with one for each shape.
 
+mod contacts;
+mod explode;
 mod filter;
 mod hits;
+mod nearest;
+mod one_way;
 mod overlap;
 mod ray;
 mod seams;
 mod sweep;
 
+pub use contacts::ShapeContact;
 pub use filter::QueryFilter;
 pub use hits::CastHit;
+pub use nearest::NearestPoint;
 
 use crate::World;
 use crate::geometry::CRACK_SHARE;

@@ -112,6 +112,7 @@ impl<'a> Ray<'a> {
             world.state.caches.broadphase.cast(&self.path(), |part, limit| {
                 if filter.sees(world, part)
                     && let Some(hit) = self.hit(part, &seams)
+                    && !filter.lets_through(world, hit.part, hit.normal, 0.0)
                 {
                     hits.add(hit);
                     *limit = hits.limit();

@@ -5,6 +5,7 @@ use super::hits::{All, CastHit, Collector, LEAST_SQUARED_LENGTH, Nearest, PartHi
 use super::seams::Seams;
 use crate::error::{Result, check};
 use crate::geometry::{CRACK_SHARE, Convex, Impact, PlacedShape, impact};
+use crate::tolerances::ROUNDING;
 use crate::{Point, World};
 use glam::DVec2;
 use skerry2d_broadphase::BoxCast;
@@ -26,7 +27,25 @@ impl World {
         filter: QueryFilter,
     ) -> Result<Option<CastHit>> {
         let mut hits = Nearest::default();
-        self.sweep_shape(shape, translation.into().0, &filter, &mut hits)?;
+        self.sweep_shape(shape, translation.into().0, 0.0, &filter, &mut hits)?;
+        Ok(hits.finish(self))
+    }
+
+    /// As [`cast_shape`](Self::cast_shape), but stops `skin` short of what it meets, in world units. A shape that starts
+    /// nearer than that to a surface, without overlapping it, may still slide along it or leave it.
+    ///
+    /// # Errors
+    /// If `translation` is not finite, or `skin` is negative or not finite.
+    pub fn cast_shape_with_skin(
+        &self,
+        shape: &PlacedShape,
+        translation: impl Into<Point>,
+        skin: f32,
+        filter: QueryFilter,
+    ) -> Result<Option<CastHit>> {
+        check::non_negative("skin", skin)?;
+        let mut hits = Nearest::default();
+        self.sweep_shape(shape, translation.into().0, skin.into(), &filter, &mut hits)?;
         Ok(hits.finish(self))
     }
 
@@ -41,7 +60,7 @@ impl World {
         filter: QueryFilter,
     ) -> Result<Vec<CastHit>> {
         let mut hits = All::default();
-        self.sweep_shape(shape, translation.into().0, &filter, &mut hits)?;
+        self.sweep_shape(shape, translation.into().0, 0.0, &filter, &mut hits)?;
         Ok(hits.finish(self))
     }
 
@@ -49,6 +68,7 @@ impl World {
         &self,
         shape: &PlacedShape,
         translation: DVec2,
+        skin: f64,
         filter: &QueryFilter,
         hits: &mut dyn Collector,
     ) -> Result<()> {
@@ -57,8 +77,10 @@ impl World {
         for (cast_part, placed) in (0..).zip(shape.parts()) {
             let origin = placed.position;
             let bounds = placed.hull.bounds(placed.rotation);
-            let path = BoxCast::new(origin + bounds.center().as_dvec2(), translation, 0.5 * bounds.size().as_dvec2());
-            let mover = Convex::new(&placed, origin);
+            let half_size = 0.5 * bounds.size().as_dvec2() + skin;
+            let path = BoxCast::new(origin + bounds.center().as_dvec2(), translation, half_size);
+            let mut mover = Convex::new(&placed, origin);
+            mover.radius += skin;
             let own_rounding = CRACK_SHARE * (f64::from(placed.hull.outer_radius) + origin.distance(shape.position));
             let seams = Seams::new(self, filter, origin, translation);
             self.state.caches.broadphase.cast(&path, |part, limit| {
@@ -68,6 +90,8 @@ impl World {
                         && found.fraction <= hits.limit()
                         && let Some(on_surface) =
                             seams.shape_impact(part, &target, &mover, found, hits.passes_through())
+                        && !only_brushes(&target, &mover, &on_surface, translation, skin)
+                        && !filter.lets_through(self, part, on_surface.normal, on_surface.depth - skin)
                     {
                         let Impact { fraction, point, normal, depth } = on_surface;
                         let leader = self.leader(part);
@@ -79,4 +103,12 @@ impl World {
         }
         Ok(())
     }
+}
+
+/// Whether no more than the mover's skin is under the surface that it meets, and it does not head into that.
+fn only_brushes(target: &Convex, mover: &Convex, impact: &Impact, translation: DVec2, skin: f64) -> bool {
+    let normal = impact.normal;
+    let closing = -normal.dot(translation);
+    let depth = || target.reach(normal) + mover.reach(-normal) + closing * impact.fraction;
+    skin > 0.0 && closing <= f64::from(ROUNDING) * translation.length() && depth() <= skin
 }

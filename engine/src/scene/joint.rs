@@ -6,7 +6,7 @@ use super::records::{JointRecord, MotorRecord, SpringRecord};
 use super::values::{BodyKey, Pair, Spelled, Whole, Word, changed, set};
 use crate::builders::Anchoring;
 use crate::{BodyId, Joint, JointKind};
-use JointKind::{Distance, Gear, LinearMotor, Prismatic, Pulley, Revolute, Target, Weld, Wheel};
+use JointKind::{AxisLock, Distance, Gear, LinearMotor, Prismatic, Pulley, Revolute, Target, Weld, Wheel};
 use glam::Vec2;
 
 /// For a spring that gives none.
@@ -45,14 +45,14 @@ impl JointRecord {
     /// Refuses the keys that this kind would ignore.
     fn check_keys(&self, kind: JointKind) -> Result<()> {
         let keys = [
-            ("a", self.a.is_some(), kind != Target),
-            ("b", self.b.is_some(), kind != Target),
-            ("anchor_a", self.anchor_a.is_some(), kind != Target),
-            ("anchor_b", self.anchor_b.is_some(), kind != Target),
-            ("body", self.body.is_some(), kind == Target),
+            ("a", self.a.is_some(), !kind.has_one_body()),
+            ("b", self.b.is_some(), !kind.has_one_body()),
+            ("anchor_a", self.anchor_a.is_some(), !kind.has_one_body()),
+            ("anchor_b", self.anchor_b.is_some(), !kind.has_one_body()),
+            ("body", self.body.is_some(), kind.has_one_body()),
             ("anchor", self.anchor.is_some(), kind == Target),
             ("target", self.target.is_some(), kind == Target),
-            ("axis", self.axis.is_some(), matches!(kind, Prismatic | Wheel)),
+            ("axis", self.axis.is_some(), matches!(kind, Prismatic | Wheel | AxisLock)),
             ("velocity", self.velocity.is_some(), kind == LinearMotor),
             ("wheels", self.wheels.is_some(), kind == Pulley),
             ("ratio", self.ratio.is_some(), matches!(kind, Gear | Pulley)),
@@ -66,7 +66,7 @@ impl JointRecord {
     /// The joint as its constructor makes it.
     fn bare_joint(&self, kind: JointKind, body: impl Fn(&Option<BodyKey>, &str) -> Result<BodyId>) -> Result<Joint> {
         let (a, b) = match kind {
-            Target => body(&self.body, "body").map(|body| (body, body))?,
+            Target | AxisLock => body(&self.body, "body").map(|body| (body, body))?,
             _ => (body(&self.a, "a")?, body(&self.b, "b")?),
         };
         let ratio = self.ratio.unwrap_or(1.0);
@@ -81,6 +81,7 @@ impl JointRecord {
                 Joint::linear_motor(a, b, velocity, required(self.max_force, "max_force")?)
             }
             Target => Joint::target(b, required(self.target, "target")?.0),
+            AxisLock => Joint::axis_lock(b, required(self.axis, "axis")?),
         })
     }
 
@@ -101,7 +102,7 @@ impl JointRecord {
         let [break_force, break_torque, break_error] = joint.breaks;
         Self {
             r#type: Some(Word(kind)),
-            axis: matches!(kind, Prismatic | Wheel).then_some(joint.vector.into()),
+            axis: matches!(kind, Prismatic | Wheel | AxisLock).then_some(joint.vector.into()),
             velocity: (kind == LinearMotor).then_some(joint.vector.into()),
             wheels: (kind == Pulley).then_some(Pair(joint.points.map(Pair::from))),
             target: (kind == Target).then_some(joint.points[0].into()),
@@ -132,6 +133,7 @@ impl JointRecord {
         };
         match joint.kind {
             Target => Self { body: b, anchor: anchor_b, at, ..Self::default() },
+            AxisLock => Self { body: b, ..Self::default() },
             _ => Self { a, b, anchor_a, anchor_b, at, ..Self::default() },
         }
     }

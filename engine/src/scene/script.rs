@@ -56,6 +56,12 @@ impl Script {
         })
     }
 
+    /// The gravity that the last action up to this step sets, if one does.
+    pub fn gravity_at(&self, step: u64) -> Option<Vec2> {
+        let done = self.actions.iter().rev().filter(|action| action.step <= step);
+        done.filter_map(|action| if let Edit::Gravity(gravity) = action.edit { Some(gravity) } else { None }).next()
+    }
+
     /// The body of this name. Its id is stale once it has been removed.
     pub fn body(&self, name: &str) -> Option<BodyId> {
         self.indices.get(name).map(|&index| self.bodies[index])

@@ -175,7 +175,7 @@ spellings! {
     Combine { GeometricMean "geometric_mean", Average "average", Min "min", Multiply "multiply", Max "max" }
     JointKind {
         Revolute "revolute", Prismatic "prismatic", Distance "distance", Weld "weld", Wheel "wheel",
-        Gear "gear", Pulley "pulley", LinearMotor "motor", Target "target"
+        Gear "gear", Pulley "pulley", LinearMotor "motor", Target "target", AxisLock "axis_lock"
     }
 }
 

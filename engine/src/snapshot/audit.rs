@@ -4,7 +4,7 @@ use super::{read, write};
 use crate::BodyType;
 use crate::error::Result;
 use crate::state::storage::Lists;
-use crate::state::{State, Status, require};
+use crate::state::{Report, State, Status, require};
 use skerry2d_solver::BodyState;
 
 /// Checks every invariant that holds between steps.
@@ -12,9 +12,9 @@ pub(crate) fn audit(state: &State) -> Result<()> {
     state.validate()?;
     let mut bytes = Vec::new();
     let mut again = Vec::new();
-    write::state(state, &mut bytes);
-    let fresh = read::state(&bytes)?;
-    write::state(&fresh, &mut again);
+    write::state(state, &Report::default(), &mut bytes);
+    let (fresh, report) = read::state(&bytes)?;
+    write::state(&fresh, &report, &mut again);
     require(bytes == again, "saving, loading and saving gives other bytes")?;
     state.bodies.slots.used().try_for_each(|body| audit_body(state, &fresh, body))?;
     audit_sets(state, &fresh)?;

@@ -34,6 +34,15 @@ pub(super) trait Codec: Sized {
     fn read(input: &mut Reader) -> Result<Self>;
 }
 
+/// Nothing, for a record that a format does not have.
+impl Codec for () {
+    fn write(&self, _: &mut Vec<u8>) {}
+
+    fn read(_: &mut Reader) -> Result<Self> {
+        Ok(())
+    }
+}
+
 impl Codec for u8 {
     fn write(&self, out: &mut Vec<u8>) {
         out.push(*self);

@@ -86,13 +86,15 @@ convert_enums! {
     Outline => format_1::Outline {
         Circle, Capsule(ends), Segment(ends), Rectangle(size), Polygon(points), Chain { points, closed }
     };
-    JointKind => format_1::JointKind { Revolute, Prismatic, Distance, Weld, Wheel, Gear, Pulley, LinearMotor, Target };
+    JointKind => format_1::JointKind {
+        Revolute, Prismatic, Distance, Weld, Wheel, Gear, Pulley, LinearMotor, Target
+    } with { AxisLock as Prismatic };
     Anchoring => format_1::Anchoring { Local(anchors), World(point) };
     InteractionKind => format_1::InteractionKind { Collision, Sensor, Fluid };
     Ignore => format_1::Ignore { No, ThisStep, UntilParted, PassingThrough };
     Event => format_1::Event {
-        Begin(interaction), End(interaction), Hit(hit), Sleep(body), Wake(body), JointBroke { joint, user_data },
-        Diverged(body)
+        Begin(interaction), End(interaction), Hit(hit), Sleep(body), Wake(body),
+        JointBroke { joint, user_data without bodies: [BodyId::from_bits(0); 2] }, Diverged(body)
     };
 }
 
@@ -192,6 +194,17 @@ impl Record<SavedBody> for format_2::Body {
     fn value(self) -> SavedBody {
         let Sparse([factor, wanted]) = self.held_boost;
         SavedBody { held_boost: HeldBoost { factor, wanted }, ..self.base.value() }
+    }
+}
+
+impl Record<Joint> for format_2::Joint {
+    fn of(joint: &Joint) -> Self {
+        Self { base: Record::of(joint), is_axis_lock: joint.kind == JointKind::AxisLock }
+    }
+
+    fn value(self) -> Joint {
+        let base: Joint = self.base.value();
+        if self.is_axis_lock { Joint { kind: JointKind::AxisLock, ..base } } else { base }
     }
 }
 

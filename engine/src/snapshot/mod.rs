@@ -8,7 +8,10 @@
 mod audit;
 mod codec;
 mod convert;
+mod diff;
 mod envelope;
+mod extras;
+mod fields;
 mod format_1;
 mod format_2;
 mod formats;
@@ -19,9 +22,11 @@ mod write;
 #[cfg(feature = "testing")]
 pub(crate) use audit::audit;
 
+pub use diff::{Difference, StatePart};
+
 use crate::SIMULATION_VERSION;
 use crate::error::{Error, Result};
-use crate::state::State;
+use crate::state::{Report, State};
 use skerry2d_broadphase::clone_reusing_buffers;
 
 /// Everything that a world's future depends on, at one moment. Ids keep their meaning in it.
@@ -42,10 +47,12 @@ use skerry2d_broadphase::clone_reusing_buffers;
 /// ```
 pub struct Snapshot {
     pub(crate) state: State,
+    /// Empty unless the world is for rollback.
+    pub(crate) report: Report,
     pub(crate) simulation_version: u32,
 }
 
-clone_reusing_buffers!(Snapshot { state, simulation_version });
+clone_reusing_buffers!(Snapshot { state, report, simulation_version });
 
 impl Snapshot {
     /// The number of steps that the world had taken.
@@ -62,7 +69,7 @@ impl Snapshot {
     /// The snapshot in a form that this release and every later one can read, on any platform. Equal states give
     /// equal bytes, whatever their history.
     pub fn to_bytes(&self) -> Vec<u8> {
-        envelope::seal(self.simulation_version, |out| write::state(&self.state, out))
+        envelope::seal(self.simulation_version, |out| write::state(&self.state, &self.report, out))
     }
 
     /// The inverse of [`to_bytes`](Self::to_bytes). It takes memory in proportion to the length of `bytes`.
@@ -72,18 +79,18 @@ impl Snapshot {
     /// impossible world.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let envelope::Opened { format, simulation_version, contents } = envelope::open(bytes)?;
-        let state = formats::reader(format)(contents).map_err(|error| match error {
+        let (state, report) = formats::reader(format)(contents).map_err(|error| match error {
             Error::BadSnapshot(_) => error,
             _ => Error::BadSnapshot(error.to_string()),
         })?;
-        Ok(Self { state, simulation_version })
+        Ok(Self { state, report, simulation_version })
     }
 }
 
 impl Default for Snapshot {
     /// The snapshot of an empty world with the default settings.
     fn default() -> Self {
-        Self { state: State::default(), simulation_version: SIMULATION_VERSION }
+        Self { state: State::default(), report: Report::default(), simulation_version: SIMULATION_VERSION }
     }
 }
 

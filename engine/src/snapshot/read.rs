@@ -4,6 +4,7 @@
 
 use super::codec::{Reader, Sparse, bad};
 use super::convert::SavedBody;
+use super::extras::Extras;
 use super::format_1;
 use super::record::Record;
 use crate::builders::ShapeProps;
@@ -11,7 +12,7 @@ use crate::error::Result;
 use crate::geometry::{Hull, MAX_VERTICES, Piece};
 use crate::settings::Rules;
 use crate::state::storage::put;
-use crate::state::{ContactConstraint, NewArbiter, State, require};
+use crate::state::{ContactConstraint, NewArbiter, Report, State, require};
 use crate::{Body, InteractionKind, Joint};
 use glam::Vec2;
 use skerry2d_broadphase::PairKey;
@@ -20,12 +21,14 @@ use std::sync::Arc;
 
 /// Reads what `write::state` wrote.
 #[cfg(feature = "testing")]
-pub(super) fn state(contents: &[u8]) -> Result<State> {
+pub(super) fn state(contents: &[u8]) -> Result<(State, Report)> {
     super::formats::reader(super::formats::NEWEST)(contents)
 }
 
-/// Reads a format whose settings and bodies have these records.
-pub(super) fn with<S: Record<Rules>, B: Record<SavedBody>>(contents: &[u8]) -> Result<State> {
+/// Reads a format whose settings, bodies, joints and extras have these records.
+pub(super) fn with<S: Record<Rules>, B: Record<SavedBody>, J: Record<Joint>, X: Record<Extras>>(
+    contents: &[u8],
+) -> Result<(State, Report)> {
     let mut loader = Loader {
         input: Reader(contents),
         state: State::default(),
@@ -41,17 +44,21 @@ pub(super) fn with<S: Record<Rules>, B: Record<SavedBody>>(contents: &[u8]) -> R
         (0..loader.input.length()?).try_for_each(|_| loader.shape(index))?;
     }
     require(!loader.unread_parts.contains(&true), "a shape has no body")?;
-    loader.state.joints.slots.used().collect::<Vec<_>>().into_iter().try_for_each(|index| loader.joint(index))?;
+    for index in loader.state.joints.slots.used().collect::<Vec<_>>() {
+        let spec = loader.input.get::<J>()?.value();
+        loader.joint(index, spec)?;
+    }
     (0..loader.input.length()?).try_fold(PairKey::new(0, 0), |previous, _| loader.arbiter(previous))?;
 
     let Loader { mut input, mut state, .. } = loader;
     state.unexamined = input.get()?;
     state.events = input.get::<Vec<format_1::Event>>()?.value();
+    let report = input.get::<X>()?.value().put_into(&mut state);
     require(state.unexamined.iter().all(|&part| state.shapes.slots.is_used(part)), "an edit names a missing shape")?;
     require(input.0.is_empty(), "there is more after the contents")?;
     state.validate()?;
     build_caches(&mut state);
-    Ok(state)
+    Ok((state, report))
 }
 
 /// Every part enters the broadphase as new, so the next step finds all pairs again.
@@ -136,9 +143,8 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn joint(&mut self, index: u32) -> Result<()> {
+    fn joint(&mut self, index: u32, spec: Joint) -> Result<()> {
         let State { joints, bodies, .. } = &mut self.state;
-        let spec: Joint = self.input.get::<format_1::Joint>()?.value();
         spec.bodies.iter().try_for_each(|&id| bodies.index_of(id).map(drop))?;
         joints.write(index, spec, bodies);
         joints.set_impulses(index, self.input.get::<[format_1::RowImpulses; 3]>()?.value());

@@ -97,21 +97,24 @@ macro_rules! convert_structs {
 }
 
 /// Converts enums to and from records whose variants have the same names. One that is left out does not compile.
+/// A variant's `without` is as for structs. After `with` comes a variant that the record lacks, and the one stored for it.
 macro_rules! convert_enums {
-    ($($name:ident => $record:ty { $($variant:ident $(($value:ident))? $({ $($field:ident),+ })?),+ $(,)? };)+) => {$(
+    ($($name:ident => $record:ty {
+        $($variant:ident $(($value:ident))? $({ $($field:ident),+ $(without $lacking:ident: $default:expr)? })?),+ $(,)?
+    } $(with { $newer:ident as $stored:ident })?;)+) => {$(
         impl Record<$name> for $record {
             fn of(value: &$name) -> Self {
                 match value {$(
-                    $name::$variant $(($value))? $({ $($field),+ })? => {
+                    $name::$variant $(($value))? $({ $($field,)+ $($lacking: _)? })? => {
                         Self::$variant $((Record::of($value)))? $({ $($field: Record::of($field)),+ })?
                     }
-                )+}
+                )+ $($name::$newer => Self::$stored,)?}
             }
 
             fn value(self) -> $name {
                 match self {$(
                     Self::$variant $(($value))? $({ $($field),+ })? => {
-                        $name::$variant $(($value.value()))? $({ $($field: $field.value()),+ })?
+                        $name::$variant $(($value.value()))? $({ $($field: $field.value(),)+ $($lacking: $default)? })?
                     }
                 )+}
             }

@@ -2,13 +2,14 @@
 
 use super::codec::{Codec, Sparse, write_all};
 use super::convert::SavedBody;
+use super::extras::Extras;
 use super::record::Record;
 use super::{format_1, formats};
 use crate::InteractionKind;
-use crate::state::{Bodies, Life, State};
+use crate::state::{Bodies, Life, Report, State};
 use std::collections::BTreeMap;
 
-pub(super) fn state(state: &State, out: &mut Vec<u8>) {
+pub(super) fn state(state: &State, report: &Report, out: &mut Vec<u8>) {
     let State { groups, bodies, shapes, joints, pairs, .. } = state;
     write_all!(out; formats::Settings::of(&state.rules), state.step_count, state.dt);
     for slots in [&groups.group_slots, &groups.compound_slots, &bodies.slots, &shapes.slots, &joints.slots] {
@@ -29,22 +30,26 @@ pub(super) fn state(state: &State, out: &mut Vec<u8>) {
         leaders.for_each(|leader| shape(state, leader, &mut tables, out));
     }
     for index in joints.slots.used() {
-        format_1::Joint::of(&joints.specs[index as usize]).write(out);
+        formats::Joint::of(&joints.specs[index as usize]).write(out);
         <[format_1::RowImpulses; 3]>::of(&joints.impulses_of(index)).write(out);
     }
     let slots = pairs.sorted(pairs.living());
     (slots.len() as u32).write(out);
     slots.into_iter().for_each(|slot| arbiter(state, slot, out));
-
-    // A step skips the others, and a part that comes to rest by an edit is listed again.
-    let rests = |&part: &u32| shapes.slots.is_used(part) && state.solids().status_of(part).is_resting();
-    let mut unexamined: Vec<u32> = state.unexamined.iter().copied().filter(rests).collect();
-    unexamined.sort_unstable();
-    unexamined.dedup();
-    write_all!(out; unexamined, Vec::<format_1::Event>::of(&state.events));
+    write_all!(out; unexamined_parts(state), Vec::<format_1::Event>::of(&state.events));
+    formats::Extras::of(&Extras::of(state, report)).write(out);
 }
 
-fn saved_body(bodies: &Bodies, index: u32) -> SavedBody {
+/// The edited parts that rest. A step skips the others, and a part that comes to rest by an edit is listed again.
+pub(super) fn unexamined_parts(state: &State) -> Vec<u32> {
+    let rests = |&part: &u32| state.shapes.slots.is_used(part) && state.solids().status_of(part).is_resting();
+    let mut parts: Vec<u32> = state.unexamined.iter().copied().filter(rests).collect();
+    parts.sort_unstable();
+    parts.dedup();
+    parts
+}
+
+pub(super) fn saved_body(bodies: &Bodies, index: u32) -> SavedBody {
     let state = &bodies.states[index as usize];
     let details = &bodies.details[index as usize];
     SavedBody {

@@ -44,6 +44,18 @@ impl Filter<'_> {
         }
     }
 
+    /// Whether a part is solid to a character's. The rules are those of `kind`, though neither body need yield.
+    pub fn blocks(&self, character: u32, part: u32) -> bool {
+        let parts = [character, part];
+        let bodies = parts.map(|part| self.shapes.body(part));
+        let [a, b] = parts.map(|part| self.shapes.props(part));
+        let agree = |kind| a.filter.agrees(&b.filter, kind);
+        let is_sensed = b.sensor && agree(InteractionKind::Sensor);
+        let is_immersed = b.fluid.is_some() && agree(InteractionKind::Fluid);
+        let is_excused = bodies[0] == bodies[1] || self.joints.forbid(bodies) || self.groups_ignore(parts);
+        agree(InteractionKind::Collision) && !is_sensed && !is_immersed && !is_excused
+    }
+
     /// Moves the pairs that could interact to the front, and returns their number.
     pub fn keep_interacting(&self, keys: &mut [PairKey]) -> usize {
         keys.iter().for_each(|&key| self.shapes.prefetch_pair(key));

@@ -23,7 +23,7 @@ impl Joint {
         }
         let [angle_a, angle_b] = [a, b].map(|body| bodies.states[body as usize].angle);
         self.reference_angle.get_or_insert(f64::from(self.gear_ratio()) * angle_b - angle_a);
-        let is_length = matches!(self.kind, JointKind::Distance | JointKind::Pulley);
+        let is_length = matches!(self.kind, JointKind::Distance | JointKind::Pulley | JointKind::AxisLock);
         let start = if is_length { self.coordinate(bodies) } else { 0.0 };
         self.rest.get_or_insert(start);
         self
@@ -37,6 +37,9 @@ impl Joint {
     }
 
     pub(crate) fn world_anchors(&self, bodies: &Bodies) -> [DVec2; 2] {
+        if self.kind == JointKind::AxisLock {
+            return [bodies.states[self.bodies[1].index()].center; 2];
+        }
         let [a, b] = [0, 1].map(|side| {
             let body = self.bodies[side].index;
             bodies.origin(body) + bodies.states[body as usize].rotation.rotate(self.local_anchors()[side]).as_dvec2()
@@ -53,6 +56,7 @@ impl Joint {
                 states[0].rotation.rotate(self.vector.normalize()).dot((b - a).as_vec2())
             }
             JointKind::Distance | JointKind::Target => a.distance(b) as f32,
+            JointKind::AxisLock => self.vector.normalize().as_dvec2().dot(b) as f32,
             JointKind::Pulley => {
                 (a.distance(self.points[0]) + f64::from(self.ratio) * b.distance(self.points[1])) as f32
             }
@@ -118,6 +122,12 @@ impl Joint {
                 angle(free, true),
                 None,
             ),
+            JointKind::AxisLock => {
+                // A rail that is fixed in the world runs across the axis, and carries the centre of mass.
+                let axis = self.vector.normalize();
+                anchors = [axis * rest, Vec2::ZERO];
+                (None, None, line(Drive::FREE, LineKind::Slide { axis: axis.perp() }))
+            }
             JointKind::Target => {
                 anchors[0] = Vec2::ZERO;
                 (Some(PointRow { target: self.points[0], ..sprung }), None, None)

@@ -13,6 +13,27 @@ const LIGHTENED: f32 = 0.5;
 const KICK: f32 = 40.0;
 
 impl State {
+    /// Adds to what acts on a dynamic body throughout the next step. It wakes nothing.
+    pub fn add_load(&mut self, body: u32, force: Vec2, torque: f32) {
+        let props = &mut self.bodies.props[body as usize];
+        if props.force == Vec2::ZERO && props.torque == 0.0 {
+            self.bodies.forced.push(body);
+        }
+        props.force += force;
+        props.torque += torque;
+    }
+
+    /// Has a body's axis locks hold it where it now is, and a character forget where it was.
+    pub fn follow_teleport(&mut self, body: u32) {
+        self.reset_character(body);
+        for joint in self.joints.of_body.edges(body) {
+            if self.joints.specs[joint as usize].kind == JointKind::AxisLock {
+                let spec = &mut self.joints.specs[joint as usize];
+                spec.rest = Some(spec.coordinate(&self.bodies));
+            }
+        }
+    }
+
     /// Follows a change to what the body weighs, given its [`moving_mass`](Self::moving_mass) before.
     pub fn follow_loss_of_mass(&mut self, body: u32, before: f32) {
         let after = self.moving_mass(body);

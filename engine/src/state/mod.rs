@@ -3,8 +3,10 @@
 //! Each part of the state is a type of its own, which knows nothing of [`State`]. What must change several parts
 //! together is a method of `State`: the edits in `edits`, `mass` and `loads`, and waking and sleeping in `sleep`.
 
+mod arriving;
 mod bodies;
 mod caches;
+mod characters;
 mod edits;
 mod filter;
 mod groups;
@@ -14,20 +16,25 @@ mod joints;
 mod loads;
 mod mass;
 mod pairs;
+mod removed;
 mod shapes;
 mod sleep;
 mod solids;
 pub(crate) mod storage;
 mod validate;
 
+pub(crate) use arriving::Arriving;
 pub(crate) use bodies::{Bodies, Details, HeldBoost, Status};
 pub(crate) use caches::{Caches, Clearance, KnownSeams};
+pub use characters::Ground;
+pub(crate) use characters::{Characters, Controller};
 pub(crate) use filter::Filter;
 pub(crate) use groups::Groups;
 pub(crate) use joints::Joints;
 pub(crate) use pairs::{
     ApartPair, ArbiterRecord, Chunk, ContactConstraint, FlushBuffers, Ignore, Life, NewArbiter, Pairs, Renewal,
 };
+pub(crate) use removed::{Removed, Report};
 pub(crate) use shapes::{Part, Shapes, Source};
 pub(crate) use solids::Solids;
 pub(crate) use validate::require;
@@ -49,6 +56,10 @@ pub(crate) struct State {
     pub joints: Joints,
     pub groups: Groups,
     pub pairs: Pairs,
+    pub characters: Characters,
+    pub arriving: Arriving,
+    /// What was removed since the last step ended.
+    pub removed: Removed,
     /// The events since the last step ended.
     pub events: Vec<Event>,
     /// Resting parts that were added or edited since the last step, and have yet to meet the other resting ones.
@@ -65,6 +76,9 @@ clone_reusing_buffers!(State {
     joints,
     groups,
     pairs,
+    characters,
+    arriving,
+    removed,
     events,
     unexamined,
     caches

@@ -1,11 +1,13 @@
 //! Falling asleep and waking. A sleeping island keeps its contacts and joints, and wakes whole.
 
 use super::{Life, State, Status};
+use crate::error::{Error, Result};
 use crate::geometry::separation;
 use crate::{Event, InteractionKind};
 use glam::Vec2;
 use skerry2d_broadphase::{Aabb, PairKey};
 use skerry2d_solver::{NONE, Travel};
+use std::collections::BTreeSet;
 
 impl State {
     /// Wakes the body's island if it sleeps, and in any case starts its quiet time again.
@@ -34,6 +36,29 @@ impl State {
             self.events.push(Event::Sleep(self.bodies.id(body)));
         }
         debug_assert!(island.iter().all(|&body| !self.is_held_by_awake_body(body)), "half an island fell asleep");
+    }
+
+    /// Puts the island of an awake body to sleep now, as its last contacts and its joints define it.
+    pub fn force_sleep(&mut self, body: u32) -> Result<()> {
+        let mut island = BTreeSet::from([body]);
+        let mut pending = vec![body];
+        while let Some(member) = pending.pop() {
+            if !self.rules.sleep || self.bodies.props[member as usize].sleepiness == 0.0 {
+                return Err(Error::NotApplicable("the world, or a body in the island, may not sleep"));
+            }
+            let records = self.pairs.of_body(member).map(|slot| self.pairs.record(slot));
+            let touched = records.filter(|record| record.is_constraint()).map(|record| record.other(member));
+            let joints = self.joints.of_body.edges(member).filter(|&joint| self.joints.awake.contains(joint));
+            for other in touched.chain(joints.flat_map(|joint| self.joints.bodies(joint))) {
+                match self.bodies.status(other) {
+                    Status::Kinematic => return Err(Error::NotApplicable("a moving kinematic body holds the island")),
+                    Status::Awake if island.insert(other) => pending.push(other),
+                    _ => {}
+                }
+            }
+        }
+        self.put_to_sleep(&Vec::from_iter(island));
+        Ok(())
     }
 
     fn is_held_by_awake_body(&self, body: u32) -> bool {

@@ -4,7 +4,7 @@
 //! Forces and manifolds may be anything: at worst their bodies diverge.
 
 use super::storage::Slots;
-use super::{Ignore, Life, State, Status};
+use super::{Ground, Ignore, Life, State, Status};
 use crate::builders::Anchoring;
 use crate::error::{Error, Result, check};
 use crate::geometry::Hull;
@@ -26,6 +26,8 @@ impl State {
         self.validate_groups()?;
         self.bodies.slots.used().try_for_each(|body| self.validate_body(body))?;
         self.validate_sleep()?;
+        self.validate_characters()?;
+        require(self.lists_bodies(self.arriving.bodies.iter().copied()), "a target pose has no body")?;
         self.shapes.slots.used().try_for_each(|part| self.validate_part(part))?;
         self.joints.slots.used().try_for_each(|joint| self.validate_joint(self.joints.specs[joint as usize]))?;
         self.pairs.living().try_for_each(|slot| self.validate_arbiter(slot))
@@ -78,6 +80,19 @@ impl State {
         };
         let is_present = self.bodies.status(body) != Status::Disabled;
         require(has_status && is_present == options.enabled, "a body's status does not suit its type or velocity")
+    }
+
+    fn validate_characters(&self) -> Result<()> {
+        require(self.lists_bodies(self.characters.iter().map(|own| own.body)), "a character has no body")?;
+        self.characters.iter().try_for_each(|own| {
+            let is_finite = |ground: Ground| ground.point.is_finite() && ground.velocity.is_finite();
+            require(own.ground.is_none_or(is_finite), "a character's ground is out of range").and(own.options.check())
+        })
+    }
+
+    /// Whether these are indices of bodies, ascending.
+    fn lists_bodies(&self, mut bodies: impl Iterator<Item = u32> + Clone) -> bool {
+        bodies.clone().is_sorted_by(|a, b| a < b) && bodies.all(|body| self.bodies.slots.is_used(body))
     }
 
     /// The sleepers form rings if each follows exactly one other.

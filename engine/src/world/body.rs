@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::builders::BodyOptions;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::unrotate;
 use crate::state::{State, Status};
 use crate::{
@@ -61,7 +61,7 @@ impl World {
     /// # Errors
     /// If the id is stale.
     pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
-        self.state.bodies.index_of(id).map(|index| self.state.remove_body(index))
+        self.state.bodies.index_of(id).map(|index| self.state.discard_body(index))
     }
 
     /// A body, to read.
@@ -90,16 +90,26 @@ impl World {
         self.state.bodies.slots.count()
     }
 
-    /// The bodies that the last step moved: those that were awake, island by island, then the kinematic ones.
+    /// The bodies that the last step moved: those that were awake, island by island, then the kinematic ones,
+    /// then the characters that walked or were carried.
     ///
     /// Read them before adding bodies, since one that takes a removed body's index is listed in its place. A clone or
-    /// a restored world lists none until it has stepped.
+    /// a restored world lists none until it has stepped, unless it is [for rollback](crate::Settings::rollback).
     pub fn moved_bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
-        self.stepper
-            .plan
-            .moved_bodies()
-            .filter(|&index| self.state.bodies.slots.is_used(index))
-            .map(|index| BodyRef::new(&self.state, index))
+        let displaced = self.displaced.bodies();
+        let stepped = displaced.is_none().then(|| super::bodies_moved_by(&self.stepper, &self.state));
+        let displaced = displaced.into_iter().flatten().filter(|&index| self.state.bodies.slots.is_used(index));
+        stepped.into_iter().flatten().chain(displaced).map(|index| BodyRef::new(&self.state, index))
+    }
+
+    /// The user data of a body that exists, or that was removed so lately that an event may still name it: since the
+    /// step before the last.
+    ///
+    /// # Errors
+    /// If the body was removed before that.
+    pub fn body_user_data(&self, id: BodyId) -> Result<u64> {
+        let removed = || self.state.removed.bodies.get(&id).or(self.report.removed.bodies.get(&id)).copied();
+        self.body(id).map(|body| body.user_data()).ok().or_else(removed).ok_or(Error::StaleBody(id))
     }
 }
 
@@ -130,7 +140,8 @@ impl<'a> BodyRef<'a> {
     /// How far the centre of mass went and the body turned in the last step. Zero after a teleport.
     pub(crate) fn last_move(&self) -> (Vec2, f32) {
         let travel = &self.state.caches.travels[self.index as usize];
-        (travel.shift, travel.turn)
+        let own = self.state.characters.get(self.index).filter(|_| self.body_type() == BodyType::Kinematic);
+        (own.map_or(travel.shift, |own| own.trail.shift()), travel.turn)
     }
 
     /// The body's id.
@@ -181,6 +192,16 @@ impl<'a> BodyRef<'a> {
     /// The angular velocity in radians a second.
     pub fn angular_velocity(&self) -> f32 {
         self.motion().angular_velocity
+    }
+
+    /// The sum of the forces that were applied for the next step, in kilograms times units a second squared.
+    pub fn force(&self) -> Vec2 {
+        self.props().force
+    }
+
+    /// The sum of the torques that were applied for the next step, in units times the unit of force.
+    pub fn torque(&self) -> f32 {
+        self.props().torque
     }
 
     /// The velocity of the body's point that is now at `point` in the world, in units a second.

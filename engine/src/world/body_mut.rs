@@ -1,7 +1,7 @@
 //! Changing a body.
 
 use crate::builders::{BodyOptions, MassSource};
-use crate::error::{Result, check};
+use crate::error::{Error, Result, check};
 use crate::state::{State, Status};
 use crate::{BodyId, BodyRef, BodyType, CompoundId, GroupId, MassProperties, Point};
 use glam::{DVec2, Vec2};
@@ -49,7 +49,31 @@ impl BodyMut<'_> {
         self.state.edit_body(body, |state| {
             state.follow_wrapped_angle(body, angle - state.bodies.states[body as usize].angle);
             state.bodies.place(body, position, angle);
+            state.follow_teleport(body);
         });
+        Ok(())
+    }
+
+    /// Has a kinematic body reach a pose in the next step, which must last `dt` seconds, and stop there. On the way it
+    /// carries and pushes what it touches, which a teleport would not. It turns the shorter way round, so the angle
+    /// may wrap. Setting a velocity takes the target away.
+    ///
+    /// # Errors
+    /// Also if the body is not kinematic, or `dt` is not from 1e-6 to 10.
+    pub fn set_target_pose(&mut self, position: impl Into<Point>, radians: impl Into<f64>, dt: f32) -> Result<()> {
+        let position = position.into().0;
+        let angle = radians.into();
+        check::point("position", position)?;
+        check::finite("angle", angle)?;
+        check::time_step("the time step", dt)?;
+        if self.options().kind != BodyType::Kinematic {
+            return Err(Error::NotApplicable("only a kinematic body takes a target pose"));
+        }
+        // A kinematic body's centre of mass is its origin.
+        let shift = position - self.motion().center;
+        let turn = libm::remainder(angle - self.motion().angle, std::f64::consts::TAU);
+        self.set_motion((shift / f64::from(dt)).as_vec2(), (turn / f64::from(dt)) as f32)?;
+        self.state.arriving.insert(self.index);
         Ok(())
     }
 
@@ -66,6 +90,12 @@ impl BodyMut<'_> {
     /// Pushes on the centre of mass throughout the next step, in kilograms times units a second squared.
     pub fn apply_force(&mut self, force: impl Into<Vec2>) -> Result<()> {
         self.add_load(force.into(), 0.0)
+    }
+
+    /// As [`apply_force`](Self::apply_force), but it neither wakes the body nor keeps it from falling asleep. It is for
+    /// forces that never end, such as a planet's gravity.
+    pub fn apply_force_without_waking(&mut self, force: impl Into<Vec2>) -> Result<()> {
+        self.add_quiet_load(force.into(), 0.0).map(drop)
     }
 
     /// As [`apply_force`](Self::apply_force), at a point in the world.
@@ -98,6 +128,16 @@ impl BodyMut<'_> {
     /// Wakes the body's island.
     pub fn wake(&mut self) {
         self.state.wake(self.index);
+    }
+
+    /// Puts the body's island to sleep at once, which stops its bodies wherever they are. The island is what the contacts
+    /// of the last step and the joints link it to. A body that is not dynamic, or is disabled, ignores it.
+    ///
+    /// # Errors
+    /// [`Error::NotApplicable`] if the world or a body of the island may not sleep, or a moving kinematic body touches the
+    /// island or is jointed to it.
+    pub fn sleep(&mut self) -> Result<()> {
+        if self.state.bodies.status(self.index) == Status::Awake { self.state.force_sleep(self.index) } else { Ok(()) }
     }
 
     /// Changes what moves the body. One that becomes static loses its velocity.
@@ -215,12 +255,13 @@ impl BodyMut<'_> {
         }
     }
 
-    fn set_motion(&mut self, velocity: Vec2, angular_velocity: f32) -> Result<()> {
+    pub(crate) fn set_motion(&mut self, velocity: Vec2, angular_velocity: f32) -> Result<()> {
         check::vector("velocity", velocity)?;
         check::finite("angular_velocity", angular_velocity)?;
         let state = &mut self.state.bodies.states[self.index as usize];
         state.velocity = velocity;
         state.angular_velocity = angular_velocity;
+        self.state.arriving.remove(self.index);
         self.state.bodies.enforce_locks(self.index);
         self.state.set_in_motion(self.index);
         Ok(())
@@ -239,16 +280,21 @@ impl BodyMut<'_> {
         )
     }
 
-    fn add_load(&mut self, force: Vec2, torque: f32) -> Result<()> {
-        let old = self.state.bodies.props[self.index as usize];
-        check::vector("force", old.force + force)?;
-        check::finite("torque", old.torque + torque)?;
-        if self.feels_forces() && (force != Vec2::ZERO || torque != 0.0) {
-            *self.woken_props() = BodyProps { force: old.force + force, torque: old.torque + torque, ..old };
-            if old.force == Vec2::ZERO && old.torque == 0.0 {
-                self.state.bodies.forced.push(self.index);
-            }
+    pub(super) fn add_load(&mut self, force: Vec2, torque: f32) -> Result<()> {
+        if self.add_quiet_load(force, torque)? {
+            self.wake();
         }
         Ok(())
+    }
+
+    /// Returns whether the load acts on the body.
+    fn add_quiet_load(&mut self, force: Vec2, torque: f32) -> Result<bool> {
+        check::vector("force", self.get().force() + force)?;
+        check::finite("torque", self.get().torque() + torque)?;
+        let acts = self.feels_forces() && (force != Vec2::ZERO || torque != 0.0);
+        if acts {
+            self.state.add_load(self.index, force, torque);
+        }
+        Ok(acts)
     }
 }

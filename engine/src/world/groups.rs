@@ -196,6 +196,7 @@ impl World {
                 );
                 let velocity = &mut state.bodies.states[body as usize].velocity;
                 *velocity = rotation_of(radians).rotate(*velocity);
+                state.follow_teleport(body);
             });
         }
         joints.into_iter().for_each(|(index, joint)| state.edit_joint(index, joint));
@@ -217,7 +218,7 @@ impl World {
         let inner: Vec<_> =
             self.compounds().filter(|&(other, _)| self.state.groups.is_inside(Some(other), id)).collect();
         joints.into_iter().for_each(|joint| self.state.remove_joint(joint));
-        bodies.into_iter().for_each(|body| self.state.remove_body(body.index));
+        bodies.into_iter().for_each(|body| self.state.discard_body(body.index));
         inner.into_iter().for_each(|(other, _)| self.state.groups.compound_slots.release(other.index));
         Ok(())
     }

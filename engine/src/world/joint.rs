@@ -75,7 +75,7 @@ impl JointRef<'_> {
         self.spec().kind
     }
 
-    /// The two bodies. A target joint gives its one body twice.
+    /// The two bodies. A target joint or an axis lock gives its one body twice.
     pub fn bodies(&self) -> [BodyId; 2] {
         self.spec().bodies
     }
@@ -113,9 +113,10 @@ impl JointRef<'_> {
         self.spec().local_anchors()
     }
 
-    /// The rail of a prismatic or wheel joint, as it was given in the first body's frame.
+    /// The rail of a prismatic or wheel joint, as it was given in the first body's frame, or the axis of a lock.
     pub fn axis(&self) -> Option<Vec2> {
-        matches!(self.kind(), JointKind::Prismatic | JointKind::Wheel).then_some(self.spec().vector)
+        matches!(self.kind(), JointKind::Prismatic | JointKind::Wheel | JointKind::AxisLock)
+            .then_some(self.spec().vector)
     }
 
     /// The ratio of a gear or a pulley.

@@ -3,11 +3,15 @@
 mod arbiter;
 mod body;
 mod body_mut;
+mod character;
 mod groups;
 mod joint;
 mod joint_mut;
 mod pre_solve;
+mod rollback;
+mod settings;
 mod shape;
+mod slices;
 mod snapshot;
 #[cfg(feature = "testing")]
 pub mod testing;
@@ -15,25 +19,30 @@ pub mod testing;
 pub use arbiter::{Arbiter, Contact, FluidOverlap, Impulse};
 pub use body::BodyRef;
 pub use body_mut::BodyMut;
+pub use character::CharacterRef;
 pub use joint::JointRef;
 pub use joint_mut::JointMut;
 pub use pre_solve::PreSolve;
 pub use shape::{ShapeMut, ShapeRef};
 
 use crate::error::{Result, check};
-use crate::state::State;
+use crate::state::{Report, State};
 use crate::step::{Machine, Stepper};
-use crate::{Event, IslandSet, Settings, StepStats};
+use crate::{BodyType, Event, IslandSet, Settings, StepStats};
 use glam::Vec2;
+use rollback::Displaced;
 
 /// A set of bodies and joints, and everything needed to take them through time.
 ///
 /// A clone goes on exactly as the original would, and shares its threads.
 pub struct World {
     pub(crate) state: State,
-    events: Vec<Event>,
+    report: Report,
     stats: StepStats,
     stepper: Stepper,
+    is_for_rollback: bool,
+    displaced: Displaced,
+    character_buffers: crate::character::Buffers,
 }
 
 impl World {
@@ -45,7 +54,15 @@ impl World {
         settings.rules.check()?;
         let machine = Machine::new(settings.threads.start()?, settings.simd.level());
         let state = State { rules: settings.rules, ..State::default() };
-        Ok(Self { state, events: Vec::new(), stats: StepStats::default(), stepper: Stepper::new(machine) })
+        Ok(Self {
+            state,
+            report: Report::default(),
+            stats: StepStats::default(),
+            stepper: Stepper::new(machine),
+            is_for_rollback: settings.rollback,
+            displaced: Displaced::default(),
+            character_buffers: Default::default(),
+        })
     }
 
     /// Advances the world by `dt` seconds. A fixed step, such as 1/60, gives the best results.
@@ -64,18 +81,27 @@ impl World {
     pub fn step_with(&mut self, dt: f32, mut hook: impl FnMut(&mut PreSolve)) -> Result<()> {
         self.stats =
             self.stepper.step(&mut self.state, dt, &mut |state, contact| PreSolve::ask(&mut hook, state, contact))?;
-        // The buffer of a burst of events, such as a large scene's first, is not kept for ever.
-        if self.events.len() > 50_000 + 8 * self.state.events.len() {
-            self.events = Vec::new();
-        }
-        self.events.clear();
-        std::mem::swap(&mut self.events, &mut self.state.events);
+        self.conclude_step();
         Ok(())
+    }
+
+    /// Does what follows from where the bodies have come to, and makes the step's report.
+    fn conclude_step(&mut self) {
+        crate::character::follow_step(&mut self.state, &mut self.character_buffers);
+        self.state.stop_arrivals();
+        self.displaced.note_step(self.state.step_count, bodies_moved_by(&self.stepper, &self.state));
+        // The buffer of a burst of events, such as a large scene's first, is not kept for ever.
+        if self.report.events.len() > 50_000 + 8 * self.state.events.len() {
+            self.report.events = Vec::new();
+        }
+        self.report.events.clear();
+        std::mem::swap(&mut self.report.events, &mut self.state.events);
+        self.report.removed = std::mem::take(&mut self.state.removed);
     }
 
     /// What happened in the last step, after what the edits before it caused. No schedule changes their order.
     pub fn events(&self) -> &[Event] {
-        &self.events
+        &self.report.events
     }
 
     /// The times and counts of the last step.
@@ -131,13 +157,30 @@ impl World {
     }
 }
 
+/// The bodies that the last step moved, and then the characters that moved in it or walked just before or after it.
+fn bodies_moved_by<'a>(stepper: &'a Stepper, state: &'a State) -> impl Iterator<Item = u32> {
+    // A character is listed once, in its own place, even if the step moved it as a kinematic body.
+    let is_character =
+        |body: u32| state.bodies.kind(body) == BodyType::Kinematic && state.characters.get(body).is_some();
+    let has_characters = !state.characters.is_empty();
+    let stepped = stepper
+        .plan
+        .moved_bodies()
+        .filter(move |&body| state.bodies.slots.is_used(body) && !(has_characters && is_character(body)));
+    let walked = state.characters.iter().filter(move |own| own.trail.has_moved() && is_character(own.body));
+    stepped.chain(walked.map(|own| own.body))
+}
+
 impl Clone for World {
     fn clone(&self) -> Self {
         Self {
             state: self.state.clone(),
-            events: self.events.clone(),
+            report: self.report.clone(),
             stats: self.stats,
             stepper: Stepper::new(self.stepper.machine.clone()),
+            is_for_rollback: self.is_for_rollback,
+            displaced: Displaced::default(),
+            character_buffers: Default::default(),
         }
     }
 }
@@ -169,4 +212,4 @@ macro_rules! debug_as_id {
         }
     )+};
 }
-debug_as_id!(BodyRef, BodyMut, ShapeRef, ShapeMut, JointRef, JointMut);
+debug_as_id!(CharacterRef, BodyRef, BodyMut, ShapeRef, ShapeMut, JointRef, JointMut);

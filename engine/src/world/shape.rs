@@ -2,7 +2,8 @@
 
 use super::World;
 use crate::builders::{Outline, ShapeProps};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::geometry::{Geometry, Piece, PlacedShape};
 use crate::state::State;
 use crate::{Aabb, BodyId, BodyRef, Fluid, GroupId, InteractionFilter, Material, Shape, ShapeId};
 use glam::Vec2;
@@ -26,7 +27,7 @@ impl World {
     /// # Errors
     /// If the id is stale.
     pub fn remove_shape(&mut self, id: ShapeId) -> Result<()> {
-        self.state.shapes.index_of(id).map(|leader| self.state.remove_shape(leader))
+        self.state.shapes.index_of(id).map(|leader| self.state.discard_shape(leader))
     }
 
     /// Puts a new shape in the place of an old one, on the same body. The old id goes stale.
@@ -52,6 +53,22 @@ impl World {
     /// If the id is stale.
     pub fn shape_mut(&mut self, id: ShapeId) -> Result<ShapeMut<'_>> {
         Ok(ShapeMut { leader: self.state.shapes.index_of(id)?, state: &mut self.state })
+    }
+
+    /// All shapes, in the order of their ids.
+    pub fn shapes(&self) -> impl Iterator<Item = ShapeRef<'_>> {
+        let shapes = &self.state.shapes;
+        let leaders = shapes.slots.used().filter(|&part| shapes.parts[part as usize].leader == part);
+        leaders.map(|leader| ShapeRef { state: &self.state, leader })
+    }
+
+    /// As [`body_user_data`](Self::body_user_data), for a shape.
+    ///
+    /// # Errors
+    /// If the shape was removed before the step before the last.
+    pub fn shape_user_data(&self, id: ShapeId) -> Result<u64> {
+        let removed = || self.state.removed.shapes.get(&id).or(self.report.removed.shapes.get(&id)).copied();
+        self.shape(id).map(|shape| shape.user_data()).ok().or_else(removed).ok_or(Error::StaleShape(id))
     }
 }
 
@@ -79,6 +96,20 @@ impl<'a> ShapeRef<'a> {
     /// The body that has the shape.
     pub fn body(&self) -> BodyRef<'a> {
         BodyRef::new(self.state, self.state.shapes.body(self.leader))
+    }
+
+    /// The shape's points and radius in its body's frame. [`BodyRef::world_point`] takes them into the world.
+    pub fn geometry(&self) -> Geometry {
+        self.description().geometry()
+    }
+
+    /// The shape where it is now, to measure or to cast.
+    pub fn placed(&self) -> PlacedShape {
+        let shapes = &self.state.shapes;
+        let piece = |part: u32| Piece { hull: *shapes.hull(part), origin: shapes.origins[part as usize] };
+        let body = self.body();
+        let pieces = shapes.parts_of(self.leader).map(piece).collect();
+        PlacedShape::of_pieces(&self.description(), pieces, body.precise_position(), body.rotation())
     }
 
     /// The tightest box around the shape where it is now.

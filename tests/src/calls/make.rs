@@ -15,6 +15,10 @@ pub fn body_id(world: &World, dice: &mut Dice) -> BodyId {
     id(dice, world.bodies().map(|body| body.id()), BodyId::from_bits)
 }
 
+pub fn character_id(world: &World, dice: &mut Dice) -> BodyId {
+    id(dice, world.characters().map(|character| character.id()), BodyId::from_bits)
+}
+
 pub fn shape_id(world: &World, dice: &mut Dice) -> ShapeId {
     id(dice, world.bodies().flat_map(|body| body.shapes()).map(|shape| shape.id()), ShapeId::from_bits)
 }
@@ -124,9 +128,20 @@ pub fn body(world: &World, dice: &mut Dice) -> Body {
     })
 }
 
+pub fn character(dice: &mut Dice) -> Character {
+    (0..dice.below(3)).fold(Character::default(), |character, _| match dice.below(6) {
+        0 => character.up(dice.vector(1.0)),
+        1 => character.skin(dice.number(0.001, 0.1)),
+        2 => character.max_climb(dice.number(0.0, 1.5)).min_slide(dice.number(0.0, 1.5)),
+        3 => character.step_height(dice.number(0.0, 1.0)),
+        4 => character.snap(dice.number(0.0, 1.0)),
+        _ => character.mass(dice.number(0.0, 100.0)),
+    })
+}
+
 pub fn joint(world: &World, dice: &mut Dice) -> Joint {
     let (a, b) = (body_id(world, dice), body_id(world, dice));
-    let joint = match dice.below(9) {
+    let joint = match dice.below(10) {
         0 => Joint::revolute(a, b).at(point(dice)),
         1 => Joint::prismatic(a, b, dice.vector(1.0)),
         2 => Joint::distance(a, b),
@@ -135,6 +150,7 @@ pub fn joint(world: &World, dice: &mut Dice) -> Joint {
         5 => Joint::gear(a, b, dice.number(-3.0, 3.0)),
         6 => Joint::pulley(a, b, [point(dice), point(dice)], dice.number(0.5, 2.0)),
         7 => Joint::linear_motor(a, b, dice.vector(1.0), dice.number(0.0, 20.0)),
+        8 => Joint::axis_lock(a, dice.vector(1.0)),
         _ => Joint::target(a, point(dice)),
     };
     (0..dice.below(3)).fold(joint, |joint, _| joint_option(joint, dice))

@@ -1,6 +1,9 @@
 //! Random calls of the public API. The dice decide how many of their arguments are invalid.
 
+mod game;
 mod make;
+
+pub use game::ask;
 
 use crate::Dice;
 use skerry2d::prelude::*;
@@ -25,7 +28,8 @@ pub fn populate(world: &mut World, dice: &mut Dice) -> Result<()> {
 pub fn edit(world: &mut World, dice: &mut Dice) -> Result<()> {
     let (body, shape) = (make::body_id(world, dice), make::shape_id(world, dice));
     let (group, compound) = (make::group_id(world, dice), make::compound_id(world, dice));
-    match dice.below(64) {
+    match dice.below(88) {
+        64.. => game::edit(world, dice),
         0..8 => world.add_body(make::body(world, dice)).map(drop),
         8..11 => world.remove_body(body),
         11..13 => world.add_shape(body, make::shape(world, dice)).map(drop),
@@ -125,5 +129,7 @@ pub fn describe(world: &World) -> String {
         format!("{:?}\n", (pair, readings, pair.contacts().collect::<Vec<_>>(), pair.fluid()))
     });
     let trees = format!("{:?}", (world.groups().collect::<Vec<_>>(), world.compounds().collect::<Vec<_>>()));
-    bodies.chain(joints).chain(arbiters).chain([trees]).collect()
+    let characters =
+        world.characters().map(|own| format!("{:?}\n", (own.id(), own.description(), own.ground(), own.is_crushed())));
+    bodies.chain(characters).chain(joints).chain(arbiters).chain([trees]).collect()
 }

@@ -2,6 +2,7 @@
 //!
 //! A scene keeps nothing outside its world, so it can go on from any snapshot. It finds things by their user data.
 
+mod characters;
 mod crane;
 mod interactions;
 mod joints;
@@ -29,7 +30,7 @@ pub struct Scene {
 }
 
 /// Every scene.
-pub const ALL: [Scene; 9] = [
+pub const ALL: [Scene; 10] = [
     stacks::PILE,
     stacks::SLEEP,
     stacks::GIANT,
@@ -38,6 +39,7 @@ pub const ALL: [Scene; 9] = [
     interactions::FAST,
     sweeps::IMPACTS,
     crane::CRANE,
+    characters::CHARACTERS,
     EDITS,
 ];
 

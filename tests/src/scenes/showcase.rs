@@ -2,6 +2,7 @@
 
 use super::joints::{VARIANTS, joint};
 use super::{Scene, ball, block, floor, solid};
+use crate::DT;
 use skerry2d::prelude::*;
 use skerry2d::{Combine, MassProperties, Result};
 
@@ -10,13 +11,29 @@ pub fn showcase() -> World {
     let settings = Settings::default().threads(1).substeps(5).gravity([0.0, -9.0]).max_strain(0.001);
     let settings = settings.contact_hertz(25.0).contact_damping(8.0).joint_hertz(50.0).joint_damping(0.6);
     let settings = settings.max_push_speed(2.0).min_bounce_speed(0.8).sleep_speed(0.06).sleep_time(0.4);
-    let mut world = World::new(settings).unwrap();
+    let mut world = World::new(settings.rollback(true)).unwrap();
     let [doomed, pushed] = build(&mut world).unwrap();
-    (0..60).for_each(|_| Scene::step(&mut world));
+    (0..59).for_each(|_| Scene::step(&mut world));
+    add_game(&mut world).unwrap();
     world.remove_body(doomed).unwrap();
     world.body_mut(pushed).unwrap().apply_force([5.0, 0.0]).unwrap();
     world.add_body(Body::fixed().at([-10.0, 1.0]).shape(Shape::circle(1.0).sensor(true))).unwrap();
     world
+}
+
+/// Adds a character and an axis lock, takes a step in which a joint breaks, and sets a target pose.
+fn add_game(world: &mut World) -> Result<()> {
+    let walker = Character::default().skin(0.015).max_climb(0.9).min_slide(0.7).step_height(0.3).snap(0.2).mass(70.0);
+    let hero = world.add_character(Body::kinematic().at([-70.0, 1.0]).shape(Shape::circle(0.5)), walker)?;
+    world.move_character(hero, [0.1, -1.0], DT)?;
+    let locked = world.add_body(ball(-75.0, 3.0))?;
+    world.add_joint(Joint::axis_lock(locked, [1.0, 0.0]))?;
+    world.add_joint(Joint::axis_lock(locked, [0.0, 1.0]).break_force(0.1))?;
+    let spent = world.add_body(ball(-80.0, 3.0).user_data(7))?;
+    world.remove_body(spent)?;
+    Scene::step(world);
+    let lift = world.add_body(Body::kinematic().at([-85.0, 3.0]))?;
+    world.body_mut(lift)?.set_target_pose([-85.0, 3.1], 0.1, DT)
 }
 
 /// Returns a body to remove and a body to push.

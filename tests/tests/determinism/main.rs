@@ -99,6 +99,7 @@ fn the_scenes_use_every_feature() {
                 (stats.swept_bodies > 0, "sweep"),
                 (stats.largest_island > 1000 && stats.constraints > 2000, "giant"),
                 (world.arbiters().any(|pair| pair.is_ignored()), "ignored"),
+                (world.characters().any(|own| own.ground().is_some_and(|on| on.velocity.y > 0.1)), "riding"),
             ];
             seen.extend(facts.into_iter().filter(|(holds, _)| *holds).map(|(_, name)| name.to_owned()));
             seen.extend(world.events().iter().map(|event| match event {
@@ -111,10 +112,11 @@ fn the_scenes_use_every_feature() {
     }
     seen.extend(note);
     use JointKind::*;
-    let joints =
-        [Revolute, Prismatic, Distance, Weld, Wheel, Gear, Pulley, LinearMotor, Target].map(|kind| format!("{kind:?}"));
+    let joints = [Revolute, Prismatic, Distance, Weld, Wheel, Gear, Pulley, LinearMotor, Target, AxisLock]
+        .map(|kind| format!("{kind:?}"));
     let pairs = ["Collision", "Sensor", "Fluid"].map(|kind| [format!("Begin {kind}"), format!("End {kind}")]);
-    let others = ["boost", "sweep", "giant", "ignored", "Hit", "Sleep", "Wake", "JointBroke"].map(String::from);
+    let others =
+        ["boost", "sweep", "giant", "ignored", "riding", "Hit", "Sleep", "Wake", "JointBroke"].map(String::from);
     for feature in joints.iter().chain(pairs.as_flattened()).chain(&others) {
         assert!(seen.contains(feature), "no scene has {feature}");
     }

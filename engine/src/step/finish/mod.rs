@@ -64,8 +64,8 @@ fn disable_diverged(state: &mut State, diverged: &[u32]) {
 fn break_joints(state: &mut State) {
     let broken: Vec<u32> = state.joints.breakable.iter().filter(|&joint| is_broken(&state.joints, joint)).collect();
     for joint in broken {
-        let user_data = state.joints.specs[joint as usize].user_data;
-        state.events.push(Event::JointBroke { joint: state.joints.id(joint), user_data });
+        let crate::Joint { user_data, bodies, .. } = state.joints.specs[joint as usize];
+        state.events.push(Event::JointBroke { joint: state.joints.id(joint), user_data, bodies });
         state.remove_joint(joint);
     }
 }

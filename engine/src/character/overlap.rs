@@ -1,0 +1,129 @@
+//! Gets a character out of what has come too close to it.
+
+use super::surroundings::Touch;
+use super::tolerances::{ESCAPE_RADII, MOST_SURFACES, PARALLEL, SKIN_SHARES, STEEPEST_WEDGE};
+use super::walker::Walker;
+use crate::geometry::impact;
+use glam::DVec2;
+
+/// The shifts `s` with `normal . s >= least`.
+#[derive(Clone, Copy, Default)]
+struct HalfPlane {
+    normal: DVec2,
+    least: f64,
+}
+
+impl Walker<'_> {
+    /// Moves the least that restores the skin, or failing that a part of it. Returns whether there was room.
+    ///
+    /// `catches` says whether a one-way part holds the character however deep it is: one that has just risen into it.
+    pub fn separate(&mut self, catches: &impl Fn(u32) -> bool) -> bool {
+        let Some(share) = self.fit(catches) else { return false };
+        // Out of a deep overlap, the way to the rest of the skin may be plain.
+        share == 1.0 || self.fit(catches).is_some()
+    }
+
+    /// Moves to where the largest share of the skin fits, and returns that share.
+    fn fit(&mut self, catches: &impl Fn(u32) -> bool) -> Option<f64> {
+        SKIN_SHARES.into_iter().find(|share| {
+            self.around.set_skin(share * self.around.full_skin);
+            self.way_out(catches).inspect(|&shift| self.at += shift).is_some()
+        })
+    }
+
+    /// Takes the deepest overlap as a half-plane, shifts by the least that satisfies all so far, and looks again. Tiles
+    /// that are overlapped less are usually cleared on the way, so their covered sides never push.
+    fn way_out(&mut self, catches: &impl Fn(u32) -> bool) -> Option<DVec2> {
+        let mut planes = [HalfPlane::default(); MOST_SURFACES];
+        let mut shift = DVec2::ZERO;
+        for count in 0..MOST_SURFACES {
+            let Some(deepest) = self.deepest_overlap(self.at + shift, catches) else { return Some(shift) };
+            planes[count] = HalfPlane { normal: deepest.normal, least: deepest.normal.dot(shift) - deepest.distance };
+            shift = shortest_shift(planes[count], &planes[..count])?;
+            if shift.length() > STEEPEST_WEDGE * planes[0].least + self.around.full_skin {
+                return None;
+            }
+        }
+        None
+    }
+
+    /// A dynamic body counts only as ground. From any other side the solver moves it, and it must not shove the character.
+    fn deepest_overlap(&mut self, at: DVec2, catches: &impl Fn(u32) -> bool) -> Option<Touch> {
+        let mut deepest: Option<Touch> = None;
+        let Self { up, max_climb, .. } = *self;
+        self.around.for_each_touch(at, |around, touch| {
+            let is_deeper = touch.distance < deepest.map_or(-around.flush, |deepest| deepest.distance);
+            let is_caught = || around.faces_solid_side(&touch) && catches(around.obstacles[touch.obstacle].part);
+            let pushes = || !around.yields(&touch) || max_climb.admits(touch.normal.dot(up));
+            if is_deeper && pushes() && (around.is_solid(at, &touch) || is_caught()) {
+                deepest = Some(touch);
+            }
+        });
+        deepest
+    }
+
+    /// Moves a character that is buried, as in a floor of tiles, to the nearest room in one of eight directions. Returns
+    /// whether there was any.
+    pub fn escape(&mut self) -> bool {
+        let squeezed = self.around.skin;
+        self.around.set_skin(self.around.full_skin);
+        let up = self.up;
+        let side = self.side();
+        let mut furthest = ESCAPE_RADII * f64::from(self.around.state.shapes.hull(self.around.part).outer_radius);
+        let mut best = None;
+        for direction in [up, side, -side, up + side, up - side, -up, side - up, -side - up].map(DVec2::normalize) {
+            if let Some(distance) = self.room_along(direction, furthest) {
+                furthest = distance;
+                best = Some(direction * distance);
+            }
+        }
+        match best {
+            Some(shift) => self.at += shift,
+            None => self.around.set_skin(squeezed),
+        }
+        best.is_some()
+    }
+
+    /// The least distance along a unit direction at which nothing fixed is overlapped, if that is less than `limit`.
+    fn room_along(&mut self, direction: DVec2, limit: f64) -> Option<f64> {
+        let end = self.around.shape.moved(self.at + direction * limit);
+        let mut distance = 0.0;
+        loop {
+            // Coming back from the limit, the character first meets an obstacle where it would leave that one.
+            let mut exit = distance;
+            self.around.for_each_touch(self.at + direction * distance, |around, touch| {
+                let obstacle = &around.obstacles[touch.obstacle];
+                if touch.distance < -around.flush && obstacle.solid_side.is_none() && !around.yields(&touch) {
+                    let met = impact(&obstacle.hull, &end, -direction * limit, 0.0);
+                    let own =
+                        met.map(|met| limit * (1.0 - met.fraction)).filter(|&own| own > distance).unwrap_or(limit);
+                    exit = if own > exit { own } else { exit };
+                }
+            });
+            if exit >= limit || exit == distance {
+                return (exit < limit).then_some(exit);
+            }
+            distance = exit;
+        }
+    }
+}
+
+/// The shortest shift on the edge of `newest` that is in all the `earlier` half-planes. `None` if they jam.
+fn shortest_shift(newest: HalfPlane, earlier: &[HalfPlane]) -> Option<DVec2> {
+    let foot = newest.normal * newest.least;
+    let along = newest.normal.perp();
+    let mut low = f64::NEG_INFINITY;
+    let mut high = f64::INFINITY;
+    for plane in earlier {
+        let rate = plane.normal.dot(along);
+        let needed = plane.least - plane.normal.dot(foot);
+        if rate > PARALLEL && needed / rate > low {
+            low = needed / rate;
+        } else if rate < -PARALLEL && needed / rate < high {
+            high = needed / rate;
+        } else if rate.abs() <= PARALLEL && needed > 0.0 {
+            return None;
+        }
+    }
+    (low <= high).then(|| foot + along * 0.0_f64.clamp(low, high))
+}

@@ -1,0 +1,170 @@
+//! Takes a character along a wanted translation, as far as the surfaces let it.
+//!
+//! The wish is split into a *run* across up and a *rise* along it. Ground keeps the run and absorbs the fall, so speed is
+//! the same on every slope and nothing creeps. Walls and ceilings take away only the part that points into them.
+
+use super::surroundings::Touch;
+use super::tolerances::{MOST_CASTS, PARALLEL, WALL};
+use super::walker::{Footing, Walker};
+use glam::DVec2;
+
+/// A step moves on by at least this many times the flush tolerance. With less, its foot would only graze the edge.
+const LEAST_STRIDE: f64 = 3.0;
+
+/// The normals of the surfaces that have stopped the character where it now is, and so have had their turn to guide it.
+#[derive(Default)]
+struct Corner {
+    normals: [DVec2; 4],
+    count: usize,
+}
+
+impl Corner {
+    /// Returns whether the surface is a new one.
+    fn add(&mut self, normal: DVec2) -> bool {
+        let is_known =
+            self.normals[..self.count].iter().any(|known| known.distance_squared(normal) < PARALLEL * PARALLEL);
+        let is_new = !is_known && self.count < self.normals.len();
+        if is_new {
+            self.normals[self.count] = normal;
+            self.count += 1;
+        }
+        is_new
+    }
+}
+
+impl Walker<'_> {
+    /// Moves by as much of `wish` as it can, and tells `stopped` of each touch that turned it aside. It takes steps only
+    /// if it `can_step`.
+    pub fn slide(
+        &mut self,
+        mut wish: DVec2,
+        ground: Option<Footing>,
+        can_step: bool,
+        mut stopped: impl FnMut(&Self, &Touch),
+    ) {
+        let mut corner = Corner::default();
+        // Starting along the ground saves the cast that would find it.
+        let mut guide =
+            ground.filter(|ground| ground.touch.normal.dot(wish) < 0.0 && self.can_climb(ground.touch.normal));
+        guide.inspect(|ground| _ = corner.add(ground.touch.normal));
+        for _ in 0..MOST_CASTS {
+            let motion = guide.map_or(wish, |guide| self.deflect(wish, &guide));
+            if motion.length() <= PARALLEL * self.around.flush {
+                return;
+            }
+            let Some((fraction, touch)) = self.around.cast(self.at, motion) else {
+                self.at += motion;
+                return;
+            };
+            self.at += motion * fraction;
+            wish *= 1.0 - fraction;
+            if fraction * motion.length() > self.around.flush {
+                corner = Corner::default();
+            }
+            if can_step && self.step_up(wish, &touch) {
+                return;
+            }
+            stopped(self, &touch);
+            if !corner.add(touch.normal) {
+                return;
+            }
+            guide = (touch.normal.dot(wish) < 0.0).then(|| Footing { touch, is_firm: self.is_firm(&touch) });
+        }
+    }
+
+    /// What becomes of a wish that points into a surface.
+    fn deflect(&self, wish: DVec2, &Footing { touch: Touch { normal, .. }, is_firm }: &Footing) -> DVec2 {
+        let side = self.side();
+        let run = wish.dot(side);
+        let rise = wish.dot(self.up);
+        let lift = normal.dot(self.up);
+        let lean = normal.dot(side);
+        let along_surface = |motion: DVec2| normal.perp() * normal.perp_dot(motion);
+        let slip = if is_firm || rise > 0.0 { DVec2::ZERO } else { along_surface(self.up * rise) };
+        let is_uphill = run * lean < 0.0;
+        if lift <= 0.0 {
+            along_surface(wish)
+        } else if self.can_climb(normal) {
+            // Following the surface, a unit of run climbs by `-lean / lift`.
+            (side - self.up * (lean / lift)) * run + slip
+        } else if is_uphill && rise > 0.0 {
+            // A jump may follow a steep slope, but gains no height from it.
+            (self.up - side * (lift / lean)) * rise
+        } else if is_uphill {
+            slip
+        } else if is_firm {
+            side * run
+        } else {
+            along_surface(wish)
+        }
+    }
+
+    /// Goes over what stopped the run, if that is a step. Returns whether it did.
+    fn step_up(&mut self, wish: DVec2, blocker: &Touch) -> bool {
+        let side = self.side();
+        let run = wish.dot(side);
+        let is_in_the_way = run * blocker.normal.dot(side) < 0.0 && !self.can_climb(blocker.normal);
+        if !is_in_the_way || self.step_height == 0.0 {
+            return false;
+        }
+        // On an edge the feet hang below what they stand on, and a step counts from the higher of the two.
+        let feet = self.feet();
+        let stood_on = self.footing().map(|footing| self.up.dot(footing.touch.point));
+        let top = stood_on.filter(|&height| height > feet).unwrap_or(feet) + self.step_height;
+        let Some(crest) = self.crest(blocker, self.max_climb, top) else { return false };
+
+        let least = LEAST_STRIDE * self.around.flush;
+        let stride = side * if run.abs() < least { least.copysign(run) } else { run };
+        let start = self.at;
+        // The lower way fits under a lintel. The higher clears a slope that begins at the step's edge.
+        for height in [crest, top] {
+            if self.try_step(height - feet, stride, top) {
+                return true;
+            }
+            self.at = start;
+        }
+        false
+    }
+
+    /// Goes up by `lift`, on by `stride`, and down again. Returns whether that got it onto ground no higher than `top`.
+    fn try_step(&mut self, lift: f64, stride: DVec2, top: f64) -> bool {
+        let flush = self.around.flush;
+        let start = self.at;
+        self.advance(self.up * (lift + flush));
+        let raised = self.at;
+        let ahead = self.advance(stride);
+        let is_cut_short = ahead.is_some_and(|touch| self.can_climb(touch.normal)) && lift + self.feet_at(start) < top;
+        if is_cut_short || self.at.distance(raised) < (LEAST_STRIDE - 1.0) * flush {
+            return false;
+        }
+        let Some(landing) = self.advance(start - raised) else { return true };
+        let is_low = self.up.dot(landing.point) <= top + flush;
+        let bears = landing.normal.dot(self.up) > WALL;
+        is_low && (self.can_climb(landing.normal) || (bears && self.crest(&landing, self.max_climb, top).is_some()))
+    }
+
+    fn feet_at(&self, at: DVec2) -> f64 {
+        self.feet() + self.up.dot(at - self.at)
+    }
+
+    /// Moves straight until something stops it, and returns that.
+    pub fn advance(&mut self, motion: DVec2) -> Option<Touch> {
+        let hit = self.around.cast(self.at, motion);
+        self.at += motion * hit.map_or(1.0, |(fraction, _)| fraction);
+        hit.map(|(_, touch)| touch)
+    }
+
+    /// What bears the character at the end of a move. If it `was_grounded`, it is pulled down to ground within reach.
+    pub fn settle(&mut self, was_grounded: bool) -> Option<Footing> {
+        let footing = self.footing();
+        if footing.is_some() || !was_grounded || self.is_rising || self.snap == 0.0 {
+            return footing;
+        }
+        let start = self.at;
+        let below = self.advance(-self.up * self.snap).and_then(|_| self.footing());
+        if below.is_none() {
+            self.at = start;
+        }
+        below
+    }
+}

@@ -1,0 +1,348 @@
+//! What is solid around a character, and where the character touches it or would meet it.
+//!
+//! Everything is in double precision, and is measured from where the character began.
+//!
+//! Seams need no knowledge of neighbours here. If a face of an obstacle has the whole character in front of it, to within
+//! the flush tolerance, then the obstacle is met with that face's normal, and does not stop a motion along that face. The
+//! corner of the next tile is such a case, since the tile's top is level with the floor.
+
+use super::tolerances::{FASTEST_PUSHER, FLUSH, FLUSH_SHARE, PARALLEL, SUNK_SHARE};
+use crate::collide::one_way::{ONE_WAY_CONE, solid_side};
+use crate::geometry::{Convex, face_gap, gap, impact};
+use crate::state::State;
+use glam::DVec2;
+use skerry2d_broadphase::Aabb;
+use skerry2d_solver::BodyState;
+use skerry2d_solver::lanes::Float;
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bounds {
+    min: DVec2,
+    max: DVec2,
+}
+
+impl Bounds {
+    const EMPTY: Self = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
+
+    fn of(hull: &Convex) -> Self {
+        let corners = hull.vertices().iter().map(|&vertex| Self { min: vertex, max: vertex });
+        corners.fold(Self::EMPTY, Self::union).grown(hull.radius)
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    fn grown(self, margin: f64) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    fn moved(self, shift: DVec2) -> Self {
+        Self { min: self.min + shift, max: self.max + shift }
+    }
+
+    fn overlaps(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
+    fn contains(self, other: Self) -> bool {
+        self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
+    }
+}
+
+/// A part that is solid to the character.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Obstacle {
+    pub part: u32,
+    pub body: u32,
+    pub hull: Convex,
+    bounds: Bounds,
+    /// For a one-way platform, the unit direction from which it is solid.
+    pub solid_side: Option<DVec2>,
+}
+
+/// Where the character touches an obstacle, or is nearest to it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Touch {
+    /// Its place among the obstacles that were gathered.
+    pub obstacle: usize,
+    /// From the skin, so negative inside that.
+    pub distance: f64,
+    /// Out of the obstacle.
+    pub normal: DVec2,
+    /// On the obstacle.
+    pub point: DVec2,
+    /// Whether the normal is that of one of the obstacle's faces.
+    pub is_on_face: bool,
+}
+
+pub(super) struct Surroundings<'a> {
+    pub state: &'a State,
+    /// The character's own part.
+    pub part: u32,
+    pub origin: DVec2,
+    /// The character where it began, grown by its skin.
+    pub shape: Convex,
+    bounds: Bounds,
+    /// The skin that the character would like to keep, and the part of it that there is room for.
+    pub full_skin: f64,
+    pub skin: f64,
+    pub flush: f64,
+    /// All that overlaps `region`, which grows as it is needed. A new obstacle is appended, so places last.
+    pub obstacles: &'a mut Vec<Obstacle>,
+    region: Bounds,
+    /// The share of the last step's motion that is taken back from the obstacles, while that step is replayed.
+    lag: f32,
+    /// A body whose one-way platforms are open.
+    pub dropped_from: Option<u32>,
+    /// Whether all one-way platforms are.
+    pub ignores_one_way: bool,
+    /// A body that casts pass through.
+    pub carrier: Option<u32>,
+}
+
+impl<'a> Surroundings<'a> {
+    /// `origin` is where the character's body is taken to be.
+    pub fn new(state: &'a State, part: u32, origin: DVec2, skin: f64, obstacles: &'a mut Vec<Obstacle>) -> Self {
+        obstacles.clear();
+        let shape = Convex::new(&state.placed(part), state.bodies.origin(state.shapes.body(part)));
+        let mut around = Self {
+            state,
+            part,
+            origin,
+            shape,
+            bounds: Bounds::EMPTY,
+            full_skin: skin,
+            skin: 0.0,
+            flush: 0.0,
+            obstacles,
+            region: Bounds::EMPTY,
+            lag: 0.0,
+            dropped_from: None,
+            ignores_one_way: false,
+            carrier: None,
+        };
+        around.set_skin(skin);
+        around
+    }
+
+    pub fn set_skin(&mut self, skin: f64) {
+        if std::mem::replace(&mut self.skin, skin) == skin {
+            return;
+        }
+        self.flush = (FLUSH * f64::from(self.state.rules.units_per_meter)).clamp(0.0, FLUSH_SHARE * skin);
+        self.shape.radius = f64::from(self.state.shapes.hull(self.part).radius) + skin;
+        self.bounds = Bounds::of(&self.shape);
+    }
+
+    /// Puts the obstacles where they were with this share of the last step still to come. Their places are forgotten.
+    pub fn set_lag(&mut self, lag: f32) {
+        self.lag = lag;
+        self.obstacles.clear();
+        self.region = Bounds::EMPTY;
+    }
+
+    /// A body's pose at the present lag.
+    pub fn pose(&self, body: u32) -> BodyState {
+        let mut pose = self.state.bodies.states[body as usize];
+        if self.lag > 0.0 {
+            let travel = &self.state.caches.travels[body as usize];
+            pose.center -= travel.shift.as_dvec2() * f64::from(self.lag);
+            pose.set_angle(pose.angle - f64::from(travel.turn) * f64::from(self.lag));
+        }
+        pose
+    }
+
+    /// The furthest that an obstacle went in the last step, of those that may have come near the character.
+    pub fn furthest_travel(&self) -> f32 {
+        let state = self.state;
+        let own = state.shapes.body(self.part);
+        let near = self.bounds.grown(self.skin);
+        let mut furthest = 0.0_f32;
+        state.caches.broadphase.query_moving(&self.in_world(near.grown(self.pusher_reach())), own, |part| {
+            let travel = state.caches.travels[state.shapes.body(part) as usize].distance();
+            let reach = f64::from(travel).clamp(0.0, self.pusher_reach());
+            let is_near = || Bounds::of(&Convex::new(&state.placed(part), self.origin)).overlaps(near.grown(reach));
+            if travel > furthest && is_near() && state.filter().blocks(self.part, part) {
+                furthest = travel;
+            }
+        });
+        furthest
+    }
+
+    fn pusher_reach(&self) -> f64 {
+        let height = 2.0 * self.state.shapes.hull(self.part).outer_radius;
+        height.at_least(FASTEST_PUSHER * self.state.rules.units_per_meter).into()
+    }
+
+    fn in_world(&self, bounds: Bounds) -> Aabb {
+        Aabb::rounded_outward(self.origin + bounds.min, self.origin + bounds.max)
+    }
+
+    /// Gathers at once what a motion from `at` may meet, which saves doing so piece by piece.
+    pub fn expect(&mut self, at: DVec2, motion: DVec2) {
+        self.cover(self.swept(at, motion).grown(self.flush));
+    }
+
+    fn swept(&self, at: DVec2, motion: DVec2) -> Bounds {
+        self.bounds.moved(at).union(self.bounds.moved(at + motion))
+    }
+
+    /// Makes sure that all that overlaps `needed` was gathered.
+    fn cover(&mut self, needed: Bounds) {
+        if self.region.contains(needed) {
+            return;
+        }
+        let state = self.state;
+        let covered = self.region;
+        self.region = covered.union(needed.grown(2.0 * self.skin));
+        let reach = if self.lag > 0.0 { self.pusher_reach() } else { 0.0 };
+        let known = self.obstacles.len();
+        state.caches.broadphase.query(&self.in_world(self.region.grown(reach)), |part| {
+            if !state.filter().blocks(self.part, part) {
+                return;
+            }
+            let body = state.shapes.body(part);
+            let hull = Convex::new(&state.shapes.placed(part, &self.pose(body)), self.origin);
+            let bounds = Bounds::of(&hull);
+            // The broadphase's padded boxes depend on the world's history, and no result may.
+            let is_in_reach = || {
+                reach == 0.0
+                    || Bounds::of(&Convex::new(&state.placed(part), self.origin)).overlaps(self.region.grown(reach))
+            };
+            let is_new = || !bounds.overlaps(covered) || self.obstacles[..known].iter().all(|old| old.part != part);
+            if bounds.overlaps(self.region) && is_in_reach() && is_new() {
+                let solid_side = solid_side(state, part).map(DVec2::from);
+                self.obstacles.push(Obstacle { part, body, hull, bounds, solid_side });
+            }
+        });
+        self.obstacles[known..].sort_unstable_by_key(|obstacle| obstacle.part);
+    }
+
+    /// Whether the solver moves the obstacle out of the character's way.
+    pub fn yields(&self, touch: &Touch) -> bool {
+        self.state.bodies.summaries[self.obstacles[touch.obstacle].body as usize].yields
+    }
+
+    /// Visits each obstacle that the character at `at` would touch or overlap with its full skin. One-way platforms are
+    /// visited from any side.
+    pub fn for_each_touch(&mut self, at: DVec2, mut visit: impl FnMut(&Self, Touch)) {
+        let reach = self.flush + (self.full_skin - self.skin);
+        let near = self.bounds.moved(at).grown(reach);
+        self.cover(near);
+        let mover = self.shape.moved(at);
+        for (index, obstacle) in self.obstacles.iter().enumerate().filter(|(_, other)| other.bounds.overlaps(near)) {
+            let between = gap(&obstacle.hull, &mover);
+            if between.distance <= reach {
+                let faces = self.near_faces(&obstacle.hull, &mover, between.distance);
+                visit(self, touch_by(faces, index, between.distance, between.normal, between.points[0]));
+            }
+        }
+    }
+
+    /// The first obstacle that stops a motion from `at`, and the share of the motion before it.
+    pub fn cast(&mut self, at: DVec2, motion: DVec2) -> Option<(f64, Touch)> {
+        let swept = self.swept(at, motion);
+        self.cover(swept);
+        let mover = self.shape.moved(at);
+        let least_closing = -PARALLEL * motion.length();
+        let mut first: Option<(f64, Touch)> = None;
+        for (index, obstacle) in self.obstacles.iter().enumerate() {
+            if !obstacle.bounds.overlaps(swept) || Some(obstacle.body) == self.carrier {
+                continue;
+            }
+            let Some(found) = impact(&obstacle.hull, &mover, motion, self.flush) else { continue };
+            if first.is_some_and(|(fraction, _)| fraction <= found.fraction)
+                || found.normal.dot(motion) >= least_closing
+            {
+                continue;
+            }
+            let moved = mover.moved(motion * found.fraction);
+            let faces = self.near_faces(&obstacle.hull, &moved, -found.depth);
+            if faces.clone().all(|(normal, _)| normal.dot(motion) < least_closing) {
+                let touch = touch_by(faces, index, -found.depth, found.normal, found.point);
+                if self.is_solid(at + motion * found.fraction, &touch) {
+                    first = Some((found.fraction, touch));
+                }
+            }
+        }
+        first
+    }
+
+    /// The normals of the faces that the mover is as far from as from the whole hull, nearly, with those distances.
+    fn near_faces<'b>(
+        &self,
+        hull: &'b Convex,
+        mover: &'b Convex,
+        distance: f64,
+    ) -> impl Iterator<Item = (DVec2, f64)> + Clone + use<'b> {
+        let least = distance - self.flush + hull.radius + mover.radius;
+        // A circle has no face of its own.
+        let faces = 0..if hull.count == 1 { 0 } else { hull.count };
+        faces.map(|face| (hull.normals[face], face_gap(hull, mover, face).distance)).filter(move |face| face.1 >= least)
+    }
+
+    /// Whether an obstacle that the character touches at `at` holds it. Only a one-way platform may not.
+    pub fn is_solid(&self, at: DVec2, touch: &Touch) -> bool {
+        self.obstacles[touch.obstacle].solid_side.is_none()
+            || (self.faces_solid_side(touch) && !self.is_sunk(touch.distance) && !self.continues_sunk_part(at, touch))
+    }
+
+    /// Whether the touch is on a side from which the obstacle can be solid.
+    pub fn faces_solid_side(&self, touch: &Touch) -> bool {
+        let Obstacle { solid_side, body, .. } = self.obstacles[touch.obstacle];
+        let is_open = self.ignores_one_way || self.dropped_from == Some(body);
+        solid_side.is_none_or(|side| side.dot(touch.normal) > f64::from(ONE_WAY_CONE) && !is_open)
+    }
+
+    pub fn is_sunk(&self, distance: f64) -> bool {
+        distance < -SUNK_SHARE * self.skin
+    }
+
+    /// Whether the touch is on the same surface as a one-way part that the character is passing through: on the corner of
+    /// the next tile, or on the next link of a chain.
+    fn continues_sunk_part(&self, at: DVec2, touch: &Touch) -> bool {
+        let touched = &self.obstacles[touch.obstacle];
+        let leader = |obstacle: &Obstacle| self.state.shapes.parts[obstacle.part as usize].leader;
+        let mover = self.shape.moved(at);
+        let mut others = self.obstacles.iter().filter(|other| other.part != touched.part);
+        others.any(|other| {
+            let Some(side) = other.solid_side.filter(|_| other.bounds.overlaps(self.bounds.moved(at))) else {
+                return false;
+            };
+            let between = gap(&other.hull, &mover);
+            let adjoins = |hull: &Convex| gap(&other.hull, hull).distance <= 2.0 * self.flush;
+            let is_next_corner = || !touch.is_on_face && adjoins(&Convex::of_box(touch.point, touch.point));
+            // A link that stands upright is walked through, and must not open the floor beside it.
+            let is_level = side.dot(between.normal).abs() > f64::from(ONE_WAY_CONE);
+            let is_next_link = || leader(other) == leader(touched) && is_level && adjoins(&touched.hull);
+            self.is_sunk(between.distance) && (is_next_corner() || is_next_link())
+        })
+    }
+
+    /// The obstacles that a point is on or in, leaving out one-way platforms.
+    pub fn solids_at(&mut self, point: DVec2) -> impl Iterator<Item = &Obstacle> {
+        let tolerance = 2.0 * self.flush;
+        let probe = Convex::of_box(point, point);
+        let near = Bounds::of(&probe).grown(tolerance);
+        self.cover(near);
+        self.obstacles.iter().filter(move |obstacle| {
+            obstacle.solid_side.is_none()
+                && obstacle.bounds.overlaps(near)
+                && gap(&obstacle.hull, &probe).distance <= tolerance
+        })
+    }
+}
+
+/// A touch with the normal of the nearest of `faces`, or else with its own.
+fn touch_by(
+    faces: impl Iterator<Item = (DVec2, f64)>,
+    obstacle: usize,
+    distance: f64,
+    normal: DVec2,
+    point: DVec2,
+) -> Touch {
+    let face = faces.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(normal, _)| normal);
+    Touch { obstacle, distance, normal: face.unwrap_or(normal), point, is_on_face: face.is_some() }
+}

@@ -1,0 +1,45 @@
+//! The numbers that a character's moves depend on. Lengths are in metres, and are scaled to the world's units.
+
+/// The skin of a character that names none. It is within the contact margin, so a dynamic body beside it has a contact.
+pub const SKIN: f32 = 0.01;
+/// The step height and the snap of a character that names none, as a share of its height.
+pub const STRIDE_SHARE: f64 = 0.2;
+
+/// Surfaces this close are flush, as they are for contacts and casts. A character may be this far into its skin.
+pub const FLUSH: f64 = 0.001;
+/// With a thin skin, that is held to this share of it.
+pub const FLUSH_SHARE: f64 = 0.125;
+/// A character that cannot keep its whole skin tries these shares of it, and is crushed if it cannot keep the last.
+pub const SKIN_SHARES: [f64; 3] = [1.0, 0.5, 0.25];
+/// A character that is this share of its skin into a one-way platform is passing through it.
+pub const SUNK_SHARE: f64 = 0.5;
+/// A drop begins this share of the skin into the platform.
+pub const DROP_SHARE: f64 = 0.8;
+
+/// Directions closer than this, in radians, count as one. Normals are good to single precision.
+pub const PARALLEL: f64 = 1e-6;
+/// A slope this many radians over a limit is within it, so that tiles at 45 degrees are within a limit of 45.
+pub const SLOPE_SLACK: f64 = 1e-3;
+/// A surface whose normal has less than this along the up direction bears no weight.
+pub const WALL: f64 = 0.01;
+
+/// The casts in one slide. What is left of the translation after them is dropped.
+pub const MOST_CASTS: usize = 24;
+/// The surfaces that one way out of an overlap may have to respect, and the parts that one step may be built of.
+pub const MOST_SURFACES: usize = 12;
+/// A wedge that would squirt a character out by more than this many times its overlap is a jam.
+pub const STEEPEST_WEDGE: f64 = 4.0;
+/// How far a buried character looks for room, in its own outer radii.
+pub const ESCAPE_RADII: f64 = 4.0;
+
+/// A step is replayed in stages, in each of which nothing comes further than this share of the character's inner radius.
+pub const STAGE_SHARE: f32 = 0.25;
+pub const MOST_STAGES: f32 = 64.0;
+/// A body that goes further than this in a step, and further than the character is tall, may pass it unnoticed.
+pub const FASTEST_PUSHER: f32 = 1.0;
+/// A step that leaves a character within this of where it should be is not corrected.
+pub const NEGLIGIBLE: f64 = 1e-6;
+/// The same on ground that is about to sleep, which a correction would wake.
+pub const NEGLIGIBLE_AT_REST: f64 = 1e-4;
+/// A character weighs on a body with at most this many times that body's mass, or it would shoot pebbles away.
+pub const HEAVIEST_LOAD: f32 = 10.0;

@@ -1,0 +1,168 @@
+//! The stored fields of each part of a state, by name and as text.
+//!
+//! A float's `Debug` form is the shortest that reads back to the same bits, so equal text means equal values.
+
+use super::Snapshot;
+use super::convert::SavedBody;
+use super::diff::StatePart;
+use super::write::{saved_body, unexamined_parts};
+use crate::builders::{BodyOptions, ShapeProps};
+use crate::settings::Rules;
+use crate::state::{Controller, Life, State, Status};
+use crate::{Character, InteractionKind, Joint, Material};
+use skerry2d_solver::{BodyProps, ContactImpulses};
+
+#[derive(Default)]
+pub(super) struct Fields(pub Vec<(&'static str, String)>);
+
+impl Fields {
+    fn add(&mut self, name: &'static str, value: impl std::fmt::Debug) {
+        self.0.push((name, format!("{value:?}")));
+    }
+}
+
+/// Adds a struct's fields under their own names. All must be named, so that a new one is not forgotten: those after
+/// `except` are bound for the caller to deal with.
+macro_rules! add_fields {
+    ($out:ident, $value:expr => $type:ident { $($field:ident),+ } $(except { $($other:ident $(: $skip:tt)?),+ })?) => {
+        let $type { $($field,)+ $($($other $(: $skip)?),+)? } = $value;
+        $($out.add(stringify!($field), $field);)+
+    };
+}
+
+/// `index` is where the snapshot's state keeps the part.
+pub(super) fn of(snapshot: &Snapshot, part: StatePart, index: u32) -> Fields {
+    let state = &snapshot.state;
+    let mut out = Fields::default();
+    match part {
+        StatePart::Settings => settings(&state.rules, &mut out),
+        StatePart::World => world(snapshot, &mut out),
+        StatePart::Body(_) => body(state, index, &mut out),
+        StatePart::Character(_) => state.characters.get(index).into_iter().for_each(|own| character(own, &mut out)),
+        StatePart::Shape(_) => shape(state, index, &mut out),
+        StatePart::Joint(_) => joint(state, index, &mut out),
+        StatePart::Group(_) => {
+            use crate::InteractionGroup;
+            add_fields!(out, state.groups.groups[index as usize] => InteractionGroup { parent, ignore });
+        }
+        StatePart::Compound(_) => {
+            use crate::Compound;
+            add_fields!(out, state.groups.compounds[index as usize] => Compound { parent, group });
+        }
+        StatePart::Arbiter(_) => arbiter(state, index, &mut out),
+    }
+    out
+}
+
+fn settings(rules: &Rules, out: &mut Fields) {
+    add_fields!(out, rules => Rules {
+        gravity, substeps, sleep, units_per_meter, hit_speed, max_speed, max_boost, contact_hertz, contact_damping,
+        joint_hertz, joint_damping, max_push_speed, min_bounce_speed, sleep_speed, sleep_time, max_strain
+    } except { base_pairs, pairs_per_shape });
+    out.add("pair_budget", (base_pairs, pairs_per_shape));
+}
+
+fn world(snapshot: &Snapshot, out: &mut Fields) {
+    let state = &snapshot.state;
+    out.add("simulation_version", snapshot.simulation_version);
+    out.add("step_count", state.step_count);
+    out.add("dt", state.dt);
+    let slots = [
+        ("next_body_ids", &state.bodies.slots),
+        ("next_shape_ids", &state.shapes.slots),
+        ("next_joint_ids", &state.joints.slots),
+        ("next_group_ids", &state.groups.group_slots),
+        ("next_compound_ids", &state.groups.compound_slots),
+    ];
+    for (name, slots) in slots {
+        // The free slots are taken in order, and then the one after the last.
+        let generations = (0..).zip(slots.generations().iter().chain([&0]));
+        let free = generations.filter(|&(index, _)| !slots.is_used(index));
+        out.add(name, free.map(|(index, generation)| format!("{index}v{}", generation / 2)).collect::<Vec<_>>());
+    }
+    out.add("edited_parts", unexamined_parts(state));
+    out.add("pending_events", &state.events);
+    out.add("removed", &state.removed);
+    out.add("events", &snapshot.report.events);
+    out.add("removed_before_the_step", &snapshot.report.removed);
+}
+
+fn body(state: &State, index: u32, out: &mut Fields) {
+    add_fields!(out, saved_body(&state.bodies, index) => SavedBody {
+        angle, velocity, angular_velocity, status, quiet_time, user_data, held_boost
+    } except { center, options, props, mass, next_asleep });
+    // The position comes first, as what a reader looks for.
+    out.0.insert(0, ("center_of_mass", format!("{center:?}")));
+    out.add("mass_properties", mass);
+    out.add("next_asleep", (status == Status::Asleep).then_some(next_asleep));
+    out.add("has_target_pose", state.arriving.bodies.binary_search(&index).is_ok());
+    add_fields!(out, options => BodyOptions {
+        enabled, bullet, fixed_rotation, fixed_position, boost, mass, group, compound
+    } except { kind });
+    out.add("body_type", kind);
+    add_fields!(out, props => BodyProps {
+        force, torque, gravity_scale, linear_damping, angular_damping
+    } except { sleepiness, safe_travel: _ });
+    out.add("can_sleep", sleepiness > 0.0);
+    let mut shapes: Vec<_> = state.shapes.of_body.iter(index).map(|part| state.shapes.id(part)).collect();
+    shapes.dedup();
+    out.add("shapes", shapes);
+}
+
+fn character(controller: &Controller, out: &mut Fields) {
+    add_fields!(out, controller => Controller {
+        ground, is_crushed, dropped_from
+    } except { options, body: _, trail: _ });
+    add_fields!(out, options => Character { up, skin, max_climb, min_slide, step_height, snap, mass });
+}
+
+fn shape(state: &State, leader: u32, out: &mut Fields) {
+    let shapes = &state.shapes;
+    add_fields!(out, shapes.props(leader) => ShapeProps {
+        filter, density, sensor, pre_solve, group, fluid, one_way
+    } except { material });
+    add_fields!(out, material => Material {
+        friction, restitution, rolling_resistance, surface_speed, friction_rule, restitution_rule
+    });
+    out.add("user_data", shapes.user_data[leader as usize]);
+    let piece = |part: u32| {
+        let hull = shapes.hull(part);
+        (shapes.origins[part as usize], hull.vertices().collect::<Vec<_>>(), hull.radius)
+    };
+    out.add("geometry", shapes.parts_of(leader).map(piece).collect::<Vec<_>>());
+    out.add("outline", shapes.sources.get(&leader));
+    out.add("parts", shapes.parts_of(leader).collect::<Vec<_>>());
+}
+
+fn joint(state: &State, index: u32, out: &mut Fields) {
+    add_fields!(out, state.joints.specs[index as usize] => Joint {
+        kind, bodies, anchors, ratio, limits, motor, spring, rest, reference_angle, max_force, interact, enabled,
+        compound, user_data
+    } except { vector, points, breaks });
+    out.add("axis_or_velocity", vector);
+    out.add("wheels_or_target", points);
+    out.add("break_force", breaks[0]);
+    out.add("break_torque", breaks[1]);
+    out.add("break_error", breaks[2]);
+    out.add("forces", state.joints.impulses_of(index));
+}
+
+fn arbiter(state: &State, slot: u32, out: &mut Fields) {
+    let pairs = &state.pairs;
+    let record = pairs.record(slot);
+    out.add("kind", record.kind);
+    out.add("is_awake", record.life == Life::Awake);
+    out.add("ignore", record.ignore);
+    out.add("age", state.now().wrapping_sub(record.renewed));
+    match record.kind {
+        InteractionKind::Collision => {
+            out.add("manifold", pairs.manifold(slot));
+            add_fields!(out, pairs.impulses(slot) => ContactImpulses {
+                forces, totals, drift_budget
+            } except { impact_speed: _ });
+            out.add("traction", pairs.traction(slot));
+        }
+        InteractionKind::Fluid => out.add("immersion", pairs.immersion(slot)),
+        InteractionKind::Sensor => {}
+    }
+}

@@ -1,0 +1,127 @@
+//! What is kept for the bodies that are characters.
+
+use super::State;
+use crate::{BodyId, Character, ShapeId};
+use glam::{DVec2, Vec2};
+use skerry2d_broadphase::clone_reusing_buffers;
+
+/// What a character stands on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ground {
+    /// The shape.
+    pub shape: ShapeId,
+    /// Its body.
+    pub body: BodyId,
+    /// The point of the shape that bears the character, in the world.
+    pub point: DVec2,
+    /// The unit normal of the surface. It is the character's up on the edge of a step, and between two steep slopes.
+    pub normal: Vec2,
+    /// The velocity of the surface at that point, a conveyor's included, in units a second.
+    pub velocity: Vec2,
+    /// Whether the character can stand still. If not, the slope is one that it can climb, but slides down.
+    pub is_firm: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Controller {
+    pub body: u32,
+    pub options: Character,
+    pub ground: Option<Ground>,
+    pub is_crushed: bool,
+    /// The moving one-way platform that it is dropping through, which may get away from under it at first.
+    pub dropped_from: Option<BodyId>,
+    pub trail: Trail,
+}
+
+/// How far a character went lately, for drawing. No result depends on it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Trail {
+    /// The sum of the moves between two steps: those since the last, or else those just before it.
+    walked: Vec2,
+    has_walked_since_step: bool,
+    /// How far the last step carried or pushed it.
+    carried: Vec2,
+}
+
+impl Trail {
+    pub fn note_move(&mut self, shift: Vec2) {
+        self.walked = if self.has_walked_since_step { self.walked + shift } else { shift };
+        self.has_walked_since_step = true;
+    }
+
+    pub fn note_step(&mut self, carried: Vec2) {
+        let walked = if self.has_walked_since_step { self.walked } else { Vec2::ZERO };
+        *self = Self { walked, has_walked_since_step: false, carried };
+    }
+
+    /// One step's worth of motion, whether the game moves its characters before the step or after it.
+    pub fn shift(&self) -> Vec2 {
+        self.walked + self.carried
+    }
+
+    pub fn has_moved(&self) -> bool {
+        self.walked != Vec2::ZERO || self.carried != Vec2::ZERO
+    }
+}
+
+impl Controller {
+    pub fn new(body: u32, options: Character) -> Self {
+        Self { body, options, ground: None, is_crushed: false, dropped_from: None, trail: Trail::default() }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Characters {
+    /// In the order of their bodies.
+    list: Vec<Controller>,
+}
+
+clone_reusing_buffers!(Characters { list });
+
+impl Characters {
+    pub fn from_list(list: Vec<Controller>) -> Self {
+        Self { list }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    pub fn iter(&self) -> std::slice::Iter<'_, Controller> {
+        self.list.iter()
+    }
+
+    #[inline]
+    pub fn get(&self, body: u32) -> Option<&Controller> {
+        self.place_of(body).ok().map(|place| &self.list[place])
+    }
+
+    /// Adds a character, or replaces the one with its body.
+    pub fn put(&mut self, controller: Controller) {
+        match self.place_of(controller.body) {
+            Ok(place) => self.list[place] = controller,
+            Err(place) => self.list.insert(place, controller),
+        }
+    }
+
+    pub fn remove(&mut self, body: u32) {
+        if let Ok(place) = self.place_of(body) {
+            self.list.remove(place);
+        }
+    }
+
+    #[inline]
+    fn place_of(&self, body: u32) -> Result<usize, usize> {
+        self.list.binary_search_by_key(&body, |controller| controller.body)
+    }
+}
+
+impl State {
+    /// Has a character that was teleported forget where it was.
+    pub fn reset_character(&mut self, body: u32) {
+        if let Some(&Controller { options, .. }) = self.characters.get(body) {
+            self.characters.put(Controller::new(body, options));
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Adding, moving and reading characters.
+
+use super::World;
+use crate::character::{self, UNFIT_SHAPE};
+use crate::error::{Error, Result, check};
+use crate::state::{Controller, State};
+use crate::{Body, BodyId, BodyRef, BodyType, Character, Ground, Movement, Point};
+
+impl World {
+    /// Adds a kinematic body that walks: see [`move_character`](Self::move_character). It is known by its body's id,
+    /// and is teleported, disabled and removed as that body.
+    ///
+    /// It collides with its first shape that is not a sensor, by that shape's filter and group. That is usually a capsule,
+    /// a rectangle or a circle. Its velocity is the world's to set.
+    ///
+    /// ```
+    /// use skerry2d::prelude::*;
+    ///
+    /// let mut world = World::new(Settings::default())?;
+    /// let floor = world.add_body(Body::fixed().at([0.0, -1.0]).shape(Shape::rectangle(20.0, 2.0)))?;
+    /// let body = Body::kinematic().at([0.0, 1.0]).shape(Shape::capsule([0.0, 0.3], [0.0, 1.5], 0.3));
+    /// let hero = world.add_character(body, Character::default())?;
+    ///
+    /// let moved = world.move_character(hero, [2.0, -5.0], 1.0 / 60.0)?;
+    /// assert_eq!(moved.ground.unwrap().body, floor);
+    /// assert!(moved.position.distance(DVec2::new(2.0, 0.01)) < 1e-6);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`add_body`](Self::add_body). Also if the body is not kinematic, that shape is missing, has no area or is not
+    /// one convex part, or an option is out of its range.
+    pub fn add_character(&mut self, body: Body, character: Character) -> Result<BodyId> {
+        character.check()?;
+        if body.options.kind != BodyType::Kinematic {
+            return Err(Error::NotApplicable("a character's body must be kinematic"));
+        }
+        let mut pieces = Vec::new();
+        body.shapes.iter().find(|shape| !shape.props.sensor).map_or(Ok(()), |shape| shape.pieces(&mut pieces))?;
+        if !matches!(pieces[..], [piece] if piece.hull.inner_radius > 0.0) {
+            return Err(Error::NotApplicable(UNFIT_SHAPE));
+        }
+        let id = self.add_body(body)?;
+        self.state.characters.put(Controller::new(id.index, character));
+        Ok(id)
+    }
+
+    /// Changes how a character walks, from its next move on.
+    ///
+    /// # Errors
+    /// If the id is stale or not a character's, or an option is out of its range.
+    pub fn set_character(&mut self, id: BodyId, character: Character) -> Result<()> {
+        let own = *self.character(id)?.own;
+        character.check().map(|()| self.state.characters.put(Controller { options: character, ..own }))
+    }
+
+    /// Moves a character at once by as much of `translation` as the world lets it, in world units.
+    ///
+    /// Call it once for each step, with gravity's share in the translation. The character slides along what it meets, takes
+    /// steps, and stays on ground that falls away. It pushes dynamic bodies as if the move took `dt` seconds. Leave the
+    /// motion of platforms out: each step carries it along with them.
+    ///
+    /// # Errors
+    /// If the id is stale or not a character's, the translation is not finite, or `dt` is not from 1e-6 to 10. Also if
+    /// the body is disabled, or was changed into one that [`add_character`](Self::add_character) would refuse.
+    pub fn move_character(&mut self, id: BodyId, translation: impl Into<Point>, dt: f32) -> Result<Movement> {
+        let own = *self.character(id)?.own;
+        let translation = translation.into().0;
+        check::point("translation", translation)?;
+        check::time_step("the time step", dt)?;
+        character::walk(&mut self.state, own, translation, dt, &mut self.character_buffers)
+    }
+
+    /// Lets a character fall through the one-way platform that it stands on, and those that carry its surface on.
+    /// Returns `false`, and changes nothing, if it is in the air or anything solid bears it.
+    ///
+    /// # Errors
+    /// As [`move_character`](Self::move_character).
+    pub fn drop_character(&mut self, id: BodyId) -> Result<bool> {
+        let own = *self.character(id)?.own;
+        character::drop_through(&mut self.state, own, &mut self.character_buffers)
+    }
+
+    /// A character, to read.
+    ///
+    /// # Errors
+    /// If the id is stale, or its body is not a character.
+    pub fn character(&self, id: BodyId) -> Result<CharacterRef<'_>> {
+        let own = self.state.characters.get(self.state.bodies.index_of(id)?);
+        own.map(|own| CharacterRef { state: &self.state, own })
+            .ok_or(Error::NotApplicable("the body is not a character"))
+    }
+
+    /// All characters, in the order of their ids.
+    pub fn characters(&self) -> impl Iterator<Item = CharacterRef<'_>> {
+        self.state.characters.iter().map(|own| CharacterRef { state: &self.state, own })
+    }
+}
+
+/// A character in a world.
+#[derive(Clone, Copy)]
+pub struct CharacterRef<'a> {
+    state: &'a State,
+    own: &'a Controller,
+}
+
+impl<'a> CharacterRef<'a> {
+    /// The id of its body.
+    pub fn id(&self) -> BodyId {
+        self.body().id()
+    }
+
+    /// Its body, which has its position.
+    pub fn body(&self) -> BodyRef<'a> {
+        BodyRef::new(self.state, self.own.body)
+    }
+
+    /// How it walks.
+    pub fn description(&self) -> Character {
+        self.own.options
+    }
+
+    /// What it stood on after its last move or the last step, unless that has been removed. A character that was just
+    /// added or teleported has none.
+    pub fn ground(&self) -> Option<Ground> {
+        self.own.ground.filter(|ground| self.state.shapes.index_of(ground.shape).is_ok())
+    }
+
+    /// Whether its last move or the last step found it between things that leave it no room.
+    pub fn is_crushed(&self) -> bool {
+        self.own.is_crushed
+    }
+}

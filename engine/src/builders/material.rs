@@ -52,7 +52,7 @@ pub struct Material {
     /// higher of the two materials' applies. Default 0.
     pub rolling_resistance: f32,
     /// The speed at which the surface runs clockwise around the shape, in units a second, so that the top of a
-    /// conveyor carries to the right. Default 0.
+    /// conveyor carries to the right. Where y points down, it carries to the left. Default 0.
     pub surface_speed: f32,
     /// How friction combines. Default `None`.
     pub friction_rule: Option<Combine>,

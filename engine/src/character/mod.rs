@@ -30,11 +30,13 @@ use crate::BodyType;
 use crate::error::{Error, Result};
 use crate::state::{Controller, Ground, State, Status};
 use glam::{DVec2, Vec2};
+use skerry2d_solver::lanes::Float;
 
 /// Kept so that a steady step allocates nothing. No move reads what an earlier one left in them.
 #[derive(Debug, Default)]
 pub(crate) struct Buffers {
     obstacles: Vec<surroundings::Obstacle>,
+    touches: Vec<surroundings::Touch>,
     outcomes: Vec<Outcome>,
 }
 
@@ -43,6 +45,8 @@ pub(crate) struct Buffers {
 struct Outcome {
     controller: Controller,
     position: DVec2,
+    /// Whether it is certain that no sleeping body is near where it was.
+    is_clear_of_sleepers: bool,
 }
 
 pub(crate) const UNFIT_SHAPE: &str = "a character's first shape that is not a sensor must be convex, and have an area";
@@ -58,27 +62,36 @@ fn collider(state: &State, body: u32) -> Result<u32> {
     first.filter(is_fit).ok_or(Error::NotApplicable(UNFIT_SHAPE))
 }
 
+/// The velocity of a character's body: that of its ground, so that in the next step it is not in the way of a dynamic
+/// body that lifts it, and takes along what lies on it.
+fn riding_velocity(state: &State, ground: &Ground) -> Vec2 {
+    if is_settling(state, ground) {
+        Vec2::ZERO
+    } else if is_dynamic(state, ground) {
+        // If it followed such ground down, and that stopped, it would ram it as an immovable body.
+        ground.velocity - ground.normal * ground.normal.dot(ground.velocity).at_most(0.0)
+    } else {
+        ground.velocity
+    }
+}
+
+fn is_dynamic(state: &State, ground: &Ground) -> bool {
+    state.bodies.index_of(ground.body).is_ok_and(|body| state.bodies.kind(body) == BodyType::Dynamic)
+}
+
 /// Whether the ground is a dynamic body that is slow enough to sleep, which a character on it must let it do.
 fn is_settling(state: &State, ground: &Ground) -> bool {
-    let body = ground.body.index;
-    state.bodies.index_of(ground.body).is_ok()
-        && state.bodies.kind(body) == BodyType::Dynamic
-        && state.bodies.states[body as usize].quiet_time > 0.0
+    is_dynamic(state, ground) && ground.velocity.length() < state.rules.sleep_speed * state.rules.units_per_meter
 }
 
 /// Puts a character's body where it has come to.
-///
-/// The body takes the velocity of its ground, so that in the next step it is not in the way of a dynamic body that
-/// carries it, and takes along what lies on it.
-fn commit(state: &mut State, Outcome { controller, position }: Outcome) {
+fn commit(state: &mut State, Outcome { controller, position, is_clear_of_sleepers }: Outcome) {
     let body = controller.body;
-    let moving_ground = controller.ground.filter(|ground| !is_settling(state, ground));
-    let velocity = moving_ground.map_or(Vec2::ZERO, |ground| ground.velocity);
+    let velocity = controller.ground.map_or(Vec2::ZERO, |ground| riding_velocity(state, &ground));
     let motion = &mut state.bodies.states[body as usize];
-    let angle = motion.angle;
     let has_new_velocity = std::mem::replace(&mut motion.velocity, velocity) != velocity;
     if position != state.bodies.origin(body) {
-        state.edit_body(body, |state| state.bodies.place(body, position, angle));
+        state.relocate_character(body, position, is_clear_of_sleepers);
     } else if has_new_velocity {
         state.set_in_motion(body);
     }

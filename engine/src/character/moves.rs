@@ -64,8 +64,8 @@ pub(crate) fn walk(
     let part = collider(state, own.body)?;
     let origin = state.bodies.origin(own.body);
     let mut walker = Walker::new(state, &own, part, origin, buffers);
-    walker.is_rising = wish.dot(walker.up) > 0.0;
-    walker.around.expect(DVec2::ZERO, wish);
+    walker.is_rising = walker.split(wish)[1] > 0.0;
+    walker.around.expect(wish);
 
     // What a step has crushed must not escape through the press.
     let has_room = walker.separate(&|_| false) || (!own.is_crushed && walker.escape());
@@ -83,8 +83,9 @@ pub(crate) fn walk(
     let up = walker.up.as_vec2();
     let mut outcome = walker.outcome(&own, footing, is_crushed);
     check::point("the character's position", outcome.position)?;
+    outcome.is_clear_of_sleepers = walker.around.is_clear_of_sleepers();
     outcome.controller.trail.note_move(translation);
-    let Outcome { position, controller: Controller { ground, .. } } = outcome;
+    let Outcome { position, controller: Controller { ground, .. }, .. } = outcome;
     commit(state, outcome);
 
     if let Some(ground) = ground.filter(|_| translation != Vec2::ZERO && own.options.mass > 0.0) {

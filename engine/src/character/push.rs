@@ -4,7 +4,6 @@ use super::surroundings::Touch;
 use super::tolerances::HEAVIEST_LOAD;
 use super::walker::Walker;
 use crate::error::check;
-use crate::geometry::Convex;
 use crate::state::{Controller, State};
 use glam::DVec2;
 use skerry2d_solver::lanes::Float;
@@ -19,22 +18,11 @@ pub(super) struct Shove {
 }
 
 impl Shove {
-    /// Where two flat sides meet, a touch is at one end of what they share. The shove is at the shared point that is most
-    /// nearly in line with the centre of mass, so that a crate slides and does not tip.
+    /// The shove is as nearly in line with the centre of mass as the touch allows, so that a crate slides and does not tip.
     pub fn new(walker: &Walker, touch: &Touch) -> Self {
-        let obstacle = walker.obstacle(touch);
-        let center = walker.around.state.bodies.states[obstacle.body as usize].center - walker.around.origin;
-        let tangent = touch.normal.perp();
-        let span = |hull: &Convex, facing: DVec2| {
-            let front = hull.reach(facing) - hull.radius - walker.around.skin;
-            let foremost = hull.vertices().iter().filter(|vertex| facing.dot(**vertex) >= front);
-            let places = foremost.map(|vertex| tangent.dot(*vertex - touch.point));
-            // Starting from zero, the span holds the touch.
-            places.fold([0.0_f64; 2], |[low, high], place| [place.clamp(f64::MIN, low), place.clamp(high, f64::MAX)])
-        };
-        let spans = [span(&obstacle.hull, touch.normal), span(&walker.around.shape.moved(walker.at), -touch.normal)];
-        let along = spans.iter().fold(tangent.dot(center - touch.point), |along, &[low, high]| along.clamp(low, high));
-        Self { body: obstacle.body, arm: touch.point + tangent * along - center, direction: -touch.normal }
+        let body = walker.obstacle(touch).body;
+        let center = walker.around.state.bodies.states[body as usize].center - walker.around.origin;
+        Self { body, arm: walker.shared_point(touch, center) - center, direction: -touch.normal }
     }
 
     /// Gives the body the impulse of a collision without bounce, with a character of this velocity and mass.

@@ -36,7 +36,7 @@ fn replay(state: &State, own: &Controller, buffers: &mut Buffers) -> Option<Outc
     if travel == 0.0 && own_shift == Vec2::ZERO {
         let mut controller = *own;
         controller.trail.note_step(Vec2::ZERO);
-        return Some(Outcome { controller, position: present });
+        return Some(Outcome { controller, position: present, is_clear_of_sleepers: false });
     }
 
     let stages =
@@ -47,6 +47,10 @@ fn replay(state: &State, own: &Controller, buffers: &mut Buffers) -> Option<Outc
     let mut is_crushed = false;
     for stage in 1..=stages as u32 {
         (footing, is_crushed) = walker.take_stage(footing, 1.0 - stage as f32 / stages, state.dt / stages);
+        if is_crushed {
+            // In the later stages a thin press would pass by, and the crush go untold.
+            break;
+        }
     }
 
     let mut outcome = walker.outcome(own, footing, is_crushed);

@@ -72,11 +72,16 @@ impl Walker<'_> {
         }
     }
 
+    /// The run and the rise. What rounding leaves of one beside the other is nothing, wherever up points.
+    pub fn split(&self, wish: DVec2) -> [f64; 2] {
+        let noise = PARALLEL * wish.abs().max_element();
+        [self.side(), self.up].map(|axis| wish.dot(axis)).map(|part| if part.abs() > noise { part } else { 0.0 })
+    }
+
     /// What becomes of a wish that points into a surface.
     fn deflect(&self, wish: DVec2, &Footing { touch: Touch { normal, .. }, is_firm }: &Footing) -> DVec2 {
         let side = self.side();
-        let run = wish.dot(side);
-        let rise = wish.dot(self.up);
+        let [run, rise] = self.split(wish);
         let lift = normal.dot(self.up);
         let lean = normal.dot(side);
         let along_surface = |motion: DVec2| normal.perp() * normal.perp_dot(motion);
@@ -102,7 +107,7 @@ impl Walker<'_> {
     /// Goes over what stopped the run, if that is a step. Returns whether it did.
     fn step_up(&mut self, wish: DVec2, blocker: &Touch) -> bool {
         let side = self.side();
-        let run = wish.dot(side);
+        let [run, _] = self.split(wish);
         let is_in_the_way = run * blocker.normal.dot(side) < 0.0 && !self.can_climb(blocker.normal);
         if !is_in_the_way || self.step_height == 0.0 {
             return false;

@@ -6,10 +6,11 @@
 //! the flush tolerance, then the obstacle is met with that face's normal, and does not stop a motion along that face. The
 //! corner of the next tile is such a case, since the tile's top is level with the floor.
 
+use super::Buffers;
 use super::tolerances::{FASTEST_PUSHER, FLUSH, FLUSH_SHARE, PARALLEL, SUNK_SHARE};
-use crate::collide::one_way::{ONE_WAY_CONE, solid_side};
-use crate::geometry::{Convex, face_gap, gap, impact};
-use crate::state::State;
+use crate::collide::one_way::{ONE_WAY_CONE, STEEPEST_BEND, solid_side};
+use crate::geometry::{Convex, Gap, Impact, face_gap, gap, impact};
+use crate::state::{State, Status};
 use glam::DVec2;
 use skerry2d_broadphase::Aabb;
 use skerry2d_solver::BodyState;
@@ -92,6 +93,9 @@ pub(super) struct Surroundings<'a> {
     /// All that overlaps `region`, which grows as it is needed. A new obstacle is appended, so places last.
     pub obstacles: &'a mut Vec<Obstacle>,
     region: Bounds,
+    /// The touches at the place that was last asked about.
+    touches: &'a mut Vec<Touch>,
+    touched_at: Option<DVec2>,
     /// The share of the last step's motion that is taken back from the obstacles, while that step is replayed.
     lag: f32,
     /// A body whose one-way platforms are open.
@@ -104,7 +108,8 @@ pub(super) struct Surroundings<'a> {
 
 impl<'a> Surroundings<'a> {
     /// `origin` is where the character's body is taken to be.
-    pub fn new(state: &'a State, part: u32, origin: DVec2, skin: f64, obstacles: &'a mut Vec<Obstacle>) -> Self {
+    pub fn new(state: &'a State, part: u32, origin: DVec2, skin: f64, buffers: &'a mut Buffers) -> Self {
+        let Buffers { obstacles, touches, .. } = buffers;
         obstacles.clear();
         let shape = Convex::new(&state.placed(part), state.bodies.origin(state.shapes.body(part)));
         let mut around = Self {
@@ -118,6 +123,8 @@ impl<'a> Surroundings<'a> {
             flush: 0.0,
             obstacles,
             region: Bounds::EMPTY,
+            touches,
+            touched_at: None,
             lag: 0.0,
             dropped_from: None,
             ignores_one_way: false,
@@ -134,6 +141,7 @@ impl<'a> Surroundings<'a> {
         self.flush = (FLUSH * f64::from(self.state.rules.units_per_meter)).clamp(0.0, FLUSH_SHARE * skin);
         self.shape.radius = f64::from(self.state.shapes.hull(self.part).radius) + skin;
         self.bounds = Bounds::of(&self.shape);
+        self.touched_at = None;
     }
 
     /// Puts the obstacles where they were with this share of the last step still to come. Their places are forgotten.
@@ -141,6 +149,7 @@ impl<'a> Surroundings<'a> {
         self.lag = lag;
         self.obstacles.clear();
         self.region = Bounds::EMPTY;
+        self.touched_at = None;
     }
 
     /// A body's pose at the present lag.
@@ -180,9 +189,19 @@ impl<'a> Surroundings<'a> {
         Aabb::rounded_outward(self.origin + bounds.min, self.origin + bounds.max)
     }
 
-    /// Gathers at once what a motion from `at` may meet, which saves doing so piece by piece.
-    pub fn expect(&mut self, at: DVec2, motion: DVec2) {
-        self.cover(self.swept(at, motion).grown(self.flush));
+    /// Gathers at once what a motion from the start may meet, which saves doing so piece by piece.
+    pub fn expect(&mut self, motion: DVec2) {
+        self.cover(self.swept(DVec2::ZERO, motion).union(self.bounds.grown(self.contact_margin())));
+    }
+
+    /// Whether no sleeping body that the character collides with is within the contact margin of where it began.
+    pub fn is_clear_of_sleepers(&self) -> bool {
+        self.region.contains(self.bounds.grown(self.contact_margin()))
+            && self.obstacles.iter().all(|obstacle| self.state.bodies.status(obstacle.body) != Status::Asleep)
+    }
+
+    fn contact_margin(&self) -> f64 {
+        self.state.rules.tolerances().margin.into()
     }
 
     fn swept(&self, at: DVec2, motion: DVec2) -> Bounds {
@@ -200,7 +219,7 @@ impl<'a> Surroundings<'a> {
         let reach = if self.lag > 0.0 { self.pusher_reach() } else { 0.0 };
         let known = self.obstacles.len();
         state.caches.broadphase.query(&self.in_world(self.region.grown(reach)), |part| {
-            if !state.filter().blocks(self.part, part) {
+            if part == self.part || !state.filter().blocks(self.part, part) {
                 return;
             }
             let body = state.shapes.body(part);
@@ -228,15 +247,25 @@ impl<'a> Surroundings<'a> {
     /// Visits each obstacle that the character at `at` would touch or overlap with its full skin. One-way platforms are
     /// visited from any side.
     pub fn for_each_touch(&mut self, at: DVec2, mut visit: impl FnMut(&Self, Touch)) {
+        if self.touched_at != Some(at) {
+            self.find_touches(at);
+        }
+        self.touches.iter().for_each(|&touch| visit(self, touch));
+    }
+
+    fn find_touches(&mut self, at: DVec2) {
         let reach = self.flush + (self.full_skin - self.skin);
         let near = self.bounds.moved(at).grown(reach);
         self.cover(near);
+        self.touches.clear();
+        self.touched_at = Some(at);
         let mover = self.shape.moved(at);
         for (index, obstacle) in self.obstacles.iter().enumerate().filter(|(_, other)| other.bounds.overlaps(near)) {
-            let between = gap(&obstacle.hull, &mover);
-            if between.distance <= reach {
-                let faces = self.near_faces(&obstacle.hull, &mover, between.distance);
-                visit(self, touch_by(faces, index, between.distance, between.normal, between.points[0]));
+            let Gap { distance, normal, points: [point, _] } = gap(&obstacle.hull, &mover);
+            if distance <= reach {
+                let mut touch = Touch { obstacle: index, distance, normal, point, is_on_face: false };
+                self.move_to_face(&mut touch, &mover, |_| {});
+                self.touches.push(touch);
             }
         }
     }
@@ -258,29 +287,37 @@ impl<'a> Surroundings<'a> {
             {
                 continue;
             }
-            let moved = mover.moved(motion * found.fraction);
-            let faces = self.near_faces(&obstacle.hull, &moved, -found.depth);
-            if faces.clone().all(|(normal, _)| normal.dot(motion) < least_closing) {
-                let touch = touch_by(faces, index, -found.depth, found.normal, found.point);
-                if self.is_solid(at + motion * found.fraction, &touch) {
-                    first = Some((found.fraction, touch));
-                }
+            let Impact { fraction, point, normal, depth } = found;
+            let mut touch = Touch { obstacle: index, distance: -depth, normal, point, is_on_face: false };
+            let mut is_closing = true;
+            let moved = mover.moved(motion * fraction);
+            self.move_to_face(&mut touch, &moved, |normal| is_closing &= normal.dot(motion) < least_closing);
+            if is_closing && self.is_solid(at + motion * fraction, &touch) {
+                first = Some((fraction, touch));
             }
         }
         first
     }
 
-    /// The normals of the faces that the mover is as far from as from the whole hull, nearly, with those distances.
-    fn near_faces<'b>(
-        &self,
-        hull: &'b Convex,
-        mover: &'b Convex,
-        distance: f64,
-    ) -> impl Iterator<Item = (DVec2, f64)> + Clone + use<'b> {
-        let least = distance - self.flush + hull.radius + mover.radius;
-        // A circle has no face of its own.
-        let faces = 0..if hull.count == 1 { 0 } else { hull.count };
-        faces.map(|face| (hull.normals[face], face_gap(hull, mover, face).distance)).filter(move |face| face.1 >= least)
+    /// Visits the normals of the faces that the mover is nearly as far from as from the whole obstacle, and gives the
+    /// touch that of the furthest.
+    fn move_to_face(&self, touch: &mut Touch, mover: &Convex, mut visit: impl FnMut(DVec2)) {
+        let hull = &self.obstacles[touch.obstacle].hull;
+        let own_normal = touch.normal;
+        let least = touch.distance - self.flush + hull.radius + mover.radius;
+        let mut furthest = f64::NEG_INFINITY;
+        // A circle has no face of its own. One that is turned far from the touch cannot be near: the skin is round.
+        for face in (0..hull.count).filter(|&face| hull.count > 1 && hull.normals[face].dot(own_normal) > 0.5) {
+            let distance = face_gap(hull, mover, face).distance;
+            if distance >= least {
+                visit(hull.normals[face]);
+            }
+            if distance >= least && distance > furthest {
+                furthest = distance;
+                touch.normal = hull.normals[face];
+                touch.is_on_face = true;
+            }
+        }
     }
 
     /// Whether an obstacle that the character touches at `at` holds it. Only a one-way platform may not.
@@ -316,7 +353,11 @@ impl<'a> Surroundings<'a> {
             let is_next_corner = || !touch.is_on_face && adjoins(&Convex::of_box(touch.point, touch.point));
             // A link that stands upright is walked through, and must not open the floor beside it.
             let is_level = side.dot(between.normal).abs() > f64::from(ONE_WAY_CONE);
-            let is_next_link = || leader(other) == leader(touched) && is_level && adjoins(&touched.hull);
+            // A wide foot may meet a link that is not the very next, but that lies no lower than a surface could bend.
+            let offset = touch.point - between.points[0];
+            let is_in_line = -side.dot(offset) <= f64::from(STEEPEST_BEND) * side.perp_dot(offset).abs();
+            let is_next_link =
+                || leader(other) == leader(touched) && is_level && (is_in_line || adjoins(&touched.hull));
             self.is_sunk(between.distance) && (is_next_corner() || is_next_link())
         })
     }
@@ -333,16 +374,4 @@ impl<'a> Surroundings<'a> {
                 && gap(&obstacle.hull, &probe).distance <= tolerance
         })
     }
-}
-
-/// A touch with the normal of the nearest of `faces`, or else with its own.
-fn touch_by(
-    faces: impl Iterator<Item = (DVec2, f64)>,
-    obstacle: usize,
-    distance: f64,
-    normal: DVec2,
-    point: DVec2,
-) -> Touch {
-    let face = faces.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(normal, _)| normal);
-    Touch { obstacle, distance, normal: face.unwrap_or(normal), point, is_on_face: face.is_some() }
 }

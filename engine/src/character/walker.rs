@@ -3,6 +3,7 @@
 use super::surroundings::{Obstacle, Surroundings, Touch};
 use super::tolerances::{MOST_SURFACES, SKIN, SLOPE_SLACK, STRIDE_SHARE, WALL};
 use super::{Buffers, Outcome};
+use crate::error::check;
 use crate::geometry::Convex;
 use crate::state::{Controller, Ground, State, Status};
 use glam::{DVec2, Vec2};
@@ -51,7 +52,7 @@ impl<'a> Walker<'a> {
     pub fn new(state: &'a State, own: &Controller, part: u32, origin: DVec2, buffers: &'a mut Buffers) -> Self {
         let options = &own.options;
         let full_skin = f64::from(options.skin.unwrap_or(SKIN * state.rules.units_per_meter));
-        let mut around = Surroundings::new(state, part, origin, full_skin, &mut buffers.obstacles);
+        let mut around = Surroundings::new(state, part, origin, full_skin, buffers);
         around.dropped_from = own.dropped_from.and_then(|id| state.bodies.index_of(id).ok());
         let up = options.up.as_dvec2().normalize();
         let stride = STRIDE_SHARE * (around.shape.reach(up) + around.shape.reach(-up) - 2.0 * full_skin);
@@ -155,6 +156,22 @@ impl<'a> Walker<'a> {
         }
     }
 
+    /// Where two flat sides meet, a touch is at one end of what they share. This is the shared point nearest to `target`.
+    pub fn shared_point(&self, touch: &Touch, target: DVec2) -> DVec2 {
+        let tangent = touch.normal.perp();
+        // The interval along the tangent of a hull's foremost corners. Starting from zero, it holds the touch.
+        let span = |hull: &Convex, facing: DVec2, shift: DVec2| {
+            let front = hull.reach(facing) - hull.radius - self.around.skin;
+            let foremost = hull.vertices().iter().filter(|vertex| facing.dot(**vertex) >= front);
+            let places = foremost.map(|vertex| tangent.dot(*vertex + shift - touch.point));
+            places.fold([0.0_f64; 2], |[low, high], place| [place.clamp(f64::MIN, low), place.clamp(high, f64::MAX)])
+        };
+        let theirs = span(&self.obstacle(touch).hull, touch.normal, DVec2::ZERO);
+        let own = span(&self.around.shape, -touch.normal, self.at);
+        let along = tangent.dot(target - touch.point).clamp(theirs[0], theirs[1]).clamp(own[0], own[1]);
+        touch.point + tangent * along
+    }
+
     /// The velocity at which a conveyor runs under a touch.
     pub fn belt_velocity(&self, touch: &Touch) -> DVec2 {
         let speed = self.around.state.shapes.props(self.obstacle(touch).part).material.surface_speed;
@@ -166,13 +183,16 @@ impl<'a> Walker<'a> {
         let ground = footing.map(|footing| self.ground(&footing, own.ground));
         let dropped_from = own.dropped_from.filter(|_| ground.is_none() && self.around.dropped_from.is_some());
         let controller = Controller { ground, is_crushed, dropped_from, ..*own };
-        Outcome { controller, position: self.around.origin + self.at }
+        Outcome { controller, position: self.around.origin + self.at, is_clear_of_sleepers: false }
     }
 
     fn ground(&self, &Footing { touch, is_firm }: &Footing, before: Option<Ground>) -> Ground {
         let state = self.around.state;
         let &Obstacle { part, body, .. } = self.obstacle(&touch);
-        let point = self.around.origin + touch.point;
+        // Under the middle of a flat foot, so that its weight does not rock the ground from corner to corner.
+        let corners = self.around.shape.vertices();
+        let middle = self.at + corners.iter().sum::<DVec2>() / corners.len() as f64;
+        let point = self.around.origin + self.shared_point(&touch, middle);
         let motion = &state.bodies.states[body as usize];
         let id = state.bodies.id(body);
         let spin = (point - motion.center).as_vec2().perp() * motion.angular_velocity;
@@ -187,7 +207,9 @@ impl<'a> Walker<'a> {
             body: id,
             point,
             normal: if is_slope { touch.normal } else { self.up }.as_vec2(),
-            velocity: last_velocity.or(velocity.is_finite().then_some(velocity)).unwrap_or(Vec2::ZERO),
+            velocity: last_velocity
+                .or(check::vector("velocity", velocity).is_ok().then_some(velocity))
+                .unwrap_or(Vec2::ZERO),
             is_firm,
         }
     }

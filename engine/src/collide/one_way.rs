@@ -10,7 +10,7 @@ use skerry2d_solver::lanes::Float;
 /// The cosine of the widest angle between a contact's normal and a one-way platform's solid side.
 pub(crate) const ONE_WAY_CONE: f32 = 0.5;
 /// The slope at which a platform's surface may bend down past the end of one part, and still be the same surface.
-const STEEPEST_BEND: f32 = 0.5;
+pub(crate) const STEEPEST_BEND: f32 = 0.5;
 
 /// Whether a normal from the first part to the second leaves each one-way platform by its solid side.
 pub(crate) fn faces_solid_side(state: &State, key: PairKey, normal: Vec2) -> bool {

@@ -29,7 +29,7 @@ pub(crate) use cast::{CRACK_SHARE, Entry, Feature, Impact, entry, impact, within
 pub(crate) use convex::Convex;
 pub use convex_hull::convex_hull;
 pub use cut::{Cut, cut_polygon};
-pub(crate) use distance::{Separation, face_gap, gap, separation};
+pub(crate) use distance::{Gap, Separation, face_gap, gap, separation};
 pub(crate) use hull::{Corner, Hull, MAX_VERTICES, Piece, Placed, rotation_of, unrotate};
 pub(crate) use joined::{Approach, Joined, SeamTolerances, is_mid_face};
 pub use outline::Geometry;

@@ -1,9 +1,12 @@
 //! What is kept for the bodies that are characters.
 
-use super::State;
+use super::{State, Status};
 use crate::{BodyId, Character, ShapeId};
 use glam::{DVec2, Vec2};
-use skerry2d_broadphase::clone_reusing_buffers;
+use skerry2d_broadphase::{Aabb, Placement, clone_reusing_buffers};
+
+/// A walking character's box is stretched ahead by this many of its moves, but by no more than its own size.
+const MOVES_AHEAD: f32 = 16.0;
 
 /// What a character stands on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -118,6 +121,47 @@ impl Characters {
 }
 
 impl State {
+    /// Teleports a character's body, which does not turn. Most moves are of one that nothing leans on, is tied to or
+    /// carries, and those skip the work of a general edit.
+    pub fn relocate_character(&mut self, body: u32, position: DVec2, is_clear_of_sleepers: bool) {
+        let motion = &self.bodies.states[body as usize];
+        let is_alone = is_clear_of_sleepers
+            && self.bodies.status(body) == Status::Stationary
+            && !motion.is_moving()
+            && self.joints.of_body.len(body) == 0
+            && self.pairs.of_body(body).next().is_none();
+        // A kinematic body's centre is its origin.
+        let shift = (position - motion.center).as_vec2();
+        match self.shapes.of_body.first(body).filter(|_| is_alone && self.shapes.of_body.len(body) == 1) {
+            Some(part) => {
+                self.bodies.states[body as usize].center = position;
+                self.refit_resting(part, shift);
+                self.unexamined.extend((self.shapes.sensors > 0).then_some(part));
+            }
+            None => self.edit_body(body, |state| state.bodies.states[body as usize].center = position),
+        }
+    }
+
+    /// Follows the shift of a resting part. Its box may stay if it still holds the part, and meets no moving box: the
+    /// gaps that are kept for such pairs would be wrong now.
+    fn refit_resting(&mut self, part: u32, shift: Vec2) {
+        let body = self.shapes.body(part);
+        let margin = f64::from(self.rules.tolerances().margin);
+        let tight = self.placed(part).aabb();
+        let needed = Aabb::rounded_outward(tight.min.as_dvec2() - margin, tight.max.as_dvec2() + margin);
+        let broadphase = &mut self.caches.broadphase;
+        let old = *broadphase.aabb(part);
+        let mut may_stay = old.union(&needed) == old;
+        broadphase.query_moving(&old, body, |_| may_stay = false);
+        if !may_stay {
+            let size = needed.size();
+            let ahead = (shift * MOVES_AHEAD).max(-size).min(size);
+            let stretched = needed.union(&Aabb { min: needed.min + ahead, max: needed.max + ahead });
+            broadphase.insert(part, body, stretched, Placement::Resting);
+            self.pairs.note_proxy_change();
+        }
+    }
+
     /// Has a character that was teleported forget where it was.
     pub fn reset_character(&mut self, body: u32) {
         if let Some(&Controller { options, .. }) = self.characters.get(body) {

@@ -85,7 +85,8 @@ impl State {
     fn validate_characters(&self) -> Result<()> {
         require(self.lists_bodies(self.characters.iter().map(|own| own.body)), "a character has no body")?;
         self.characters.iter().try_for_each(|own| {
-            let is_finite = |ground: Ground| ground.point.is_finite() && ground.velocity.is_finite();
+            let is_finite =
+                |ground: Ground| ground.point.is_finite() && ground.normal.is_normalized() && is_local(ground.velocity);
             require(own.ground.is_none_or(is_finite), "a character's ground is out of range").and(own.options.check())
         })
     }

@@ -1,0 +1,180 @@
+//! Random levels, walked with random input.
+
+use crate::level::*;
+
+/// Adds a stretch of ground from `start` that can be walked both ways, and returns its end.
+fn stretch(level: &mut Level, start: DVec2, dice: &mut Dice) -> DVec2 {
+    let size = between(dice, 0.25, 1.0);
+    let count = 1 + (between(dice, 1.5, 3.0) / size) as usize;
+    let kind = dice.below(6);
+    let mut gradient = match kind {
+        0 | 1 => 0.0,
+        2 => dice.pick(&[-1.0, 1.0]),
+        _ => between(dice, -0.9, 0.9),
+    };
+    let mut points = vec![start.to_array()];
+    for _ in 0..count {
+        gradient = if kind == 5 { between(dice, -0.9, 0.9) } else { gradient };
+        points.push((DVec2::from(points[points.len() - 1]) + DVec2::new(size, size * gradient)).to_array());
+    }
+    let bottom = -highest(points.iter().map(|point| -point[1])) - 1.0;
+    let end = points[count];
+    match dice.below(3) {
+        0 => drop(level.chain(&[&[[start.x, bottom]], &points[..], &[[end[0], bottom]]].concat())),
+        1 => drop(level.solid(&[&[[start.x, bottom]], &points[..], &[[end[0], bottom]]].concat())),
+        _ => points
+            .windows(2)
+            .for_each(|top| _ = level.solid(&[[top[0][0], bottom], [top[1][0], bottom], top[1], top[0]])),
+    }
+    let middle = DVec2::from(points[count / 2]);
+    if kind == 0 {
+        // A stone, or a kerb, to step over.
+        let height = between(dice, 0.01, STEP - 0.02);
+        let radius = level.length(height);
+        let x = 0.5 * (start.x + end[0]);
+        match dice.chance(0.5) {
+            true => level.put(Body::fixed(), &[[x, start.y]], |_| Shape::circle(radius)),
+            false => level.solid(&rect(x, start.y, x + between(dice, 0.01, 0.3), start.y + height)),
+        };
+    }
+    overhead(level, middle, dice);
+    end.into()
+}
+
+/// Perhaps adds a one-way platform over the ground, which may slide or bob.
+fn overhead(level: &mut Level, ground: DVec2, dice: &mut Dice) {
+    let top = ground.y + between(dice, 0.3, 2.5);
+    let body = if dice.chance(0.5) {
+        Body::fixed()
+    } else {
+        level.moving([between(dice, -1.0, 1.0), between(dice, -1.0, 1.0)])
+    };
+    if dice.chance(0.4) {
+        level.one_way(body, &rect(ground.x - 1.0, top - 0.1, ground.x + 1.0, top), Shape::polygon);
+    }
+}
+
+/// Plays random keys, and calls `check` after every move and every step. Kinematic bodies turn back every second.
+fn play(level: &mut Level, ticks: usize, bias: f64, dice: &mut Dice, check: impl Fn(&Level)) {
+    let mut speed = 0.0;
+    for _ in 0..ticks {
+        if dice.chance(0.06) {
+            speed = f64::from(dice.spread(0.3, 15.0)) * dice.pick(&[-1.0, 0.0, 1.0, bias]);
+        }
+        if level.ground().is_some() && dice.chance(0.04) {
+            level.rise = between(dice, 1.0, 11.0);
+        } else if dice.chance(0.02) {
+            level.world.drop_character(level.hero).unwrap();
+        }
+        frame(level, speed, &check);
+    }
+}
+
+fn frame(level: &mut Level, speed: f64, check: &impl Fn(&Level)) {
+    if level.world.step_count() % 60 == 59 {
+        let movers =
+            level.world.bodies().filter(|body| body.body_type() == BodyType::Kinematic && body.id() != level.hero);
+        for (id, velocity) in movers.map(|body| (body.id(), body.velocity())).collect::<Vec<_>>() {
+            level.world.edit(id).set_velocity(-velocity).unwrap();
+        }
+    }
+    level.run(speed);
+    check(level);
+    level.world.step(DT).unwrap();
+    check(level);
+}
+
+#[test]
+fn it_never_ends_inside_anything_and_can_always_walk_back() {
+    every_case(4, |mut level, dice| {
+        level.solid(&rect(-3.0, -1.0, 1.0, 0.0));
+        level.chain(&[[-3.0, 0.0], [-3.0, 60.0]]);
+        let mut end = DVec2::X;
+        while end.x < 20.0 {
+            // A step counts from the feet, so one that ends a slope has less than the full height.
+            let step = between(dice, -0.5, 0.5) * STEP * dice.pick(&[0.0, 1.0]);
+            end = stretch(&mut level, end + DVec2::Y * step, dice);
+        }
+        level.solid(&rect(end.x, end.y - 1.0, end.x + 1.0, 60.0));
+        level.land([0.0, 0.5]);
+        let check = |level: &Level| {
+            assert!(!level.is_crushed());
+            assert!(level.clearance() >= SKIN - 2.0 * FLUSH, "{} from a solid at {}", level.clearance(), level.feet());
+        };
+        play(&mut level, 400, 1.0, dice, check);
+
+        // To the far wall and back, with a second to spare each way for platforms that carry it off.
+        let speed = between(dice, 2.0, 8.0);
+        for (goal, speed) in [(end.x - RADIUS, speed), (-3.0 + RADIUS, -speed)] {
+            let ticks = (1.2 * (goal - level.feet().x).abs() / speed.abs() / TICK) as usize + 60;
+            (0..ticks).for_each(|_| frame(&mut level, speed, &check));
+            assert!((level.feet().x - goal).abs() < 0.3, "it is stuck at {} on its way to {goal}", level.feet());
+        }
+    });
+}
+
+/// Something of any shape, somewhere in the room.
+fn junk(level: &mut Level, body: Body, dice: &mut Dice) {
+    let center = DVec2::new(between(dice, -7.0, 7.0), between(dice, 0.0, 4.0));
+    if center.distance(DVec2::new(0.0, 1.0)) < 3.0 {
+        return;
+    }
+    let size = f64::from(dice.spread(0.1, 1.5));
+    let start = between(dice, 0.0, 6.3);
+    let count = 3 + dice.below(5);
+    let corner = |k: usize| {
+        center + heading(start + std::f64::consts::TAU * k as f64 / count as f64) * size * between(dice, 0.3, 1.0)
+    };
+    let points: Vec<[f64; 2]> = (0..count).map(corner).map(Into::into).collect();
+    let radius = level.length(0.2 * size);
+    let kind = dice.below(5);
+    level.put(body, &points, |points| match kind {
+        0 => Shape::circle(3.0 * radius),
+        1 => Shape::capsule(points[0], points[1], radius),
+        2 => Shape::chain(points),
+        3 => Shape::polygon(points).rounded(radius),
+        _ => Shape::polygon(points),
+    });
+}
+
+fn room(level: &mut Level) {
+    level.chain(&[[-8.0, 0.0], [8.0, 0.0], [8.0, 7.0], [-8.0, 7.0], [-8.0, 0.0]]);
+}
+
+fn is_in_room(level: &Level) -> bool {
+    (level.feet() - DVec2::new(0.0, 3.4)).abs().cmplt(DVec2::new(8.0, 3.6)).all()
+}
+
+#[test]
+fn among_still_junk_it_keeps_its_skin_and_is_never_crushed() {
+    every_case(4, |mut level, dice| {
+        room(&mut level);
+        (0..30).for_each(|_| junk(&mut level, Body::fixed(), dice));
+        level.land([0.0, 0.5]);
+        play(&mut level, 600, 0.5, dice, |level| {
+            assert!(!level.is_crushed() && is_in_room(level), "at {}", level.feet());
+            assert!(level.clearance() >= 0.4 * SKIN, "{} from a solid at {}", level.clearance(), level.feet());
+        });
+    });
+}
+
+#[test]
+fn among_moving_junk_it_is_inside_nothing_unless_it_says_that_it_is_crushed() {
+    every_case(4, |mut level, dice| {
+        room(&mut level);
+        for _ in 0..10 {
+            let mover = level.moving([between(dice, -4.0, 4.0), between(dice, -3.0, 3.0)]);
+            for body in [Body::fixed(), Body::dynamic().mass(5.0), mover.angular_velocity(dice.number(-2.0, 2.0))] {
+                junk(&mut level, body, dice);
+            }
+        }
+        level.land([0.0, 0.5]);
+        // A game ends with the crush. What comes after it is only held to not being inside anything.
+        let was_crushed = std::cell::Cell::new(false);
+        play(&mut level, 400, 0.5, dice, |level| {
+            was_crushed.set(was_crushed.get() || level.is_crushed());
+            assert!(is_in_room(level) || was_crushed.get(), "at {}", level.feet());
+            assert!(level.clearance() > 0.0 || level.is_crushed(), "{} at {}", level.clearance(), level.feet());
+        });
+    });
+}

@@ -2,18 +2,26 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::simulation::Simulation;
-use crate::{input, output};
-use skerry2d::{BodyRef, JointRef, SIMULATION_VERSION, Snapshot, World};
+use crate::{input, lineage, output};
+use skerry2d::{SIMULATION_VERSION, Snapshot};
 use std::path::Path;
 
 const MAGIC: [u8; 8] = *b"SKERRUN1";
+const HEADER: usize = 4 * MAGIC.len();
 const MAX_BYTES: u64 = 1 << 33;
 
-/// `origin` is the state hash of the scene as built. It tells scenes apart, whatever their layout and actions.
+/// `origin` is the fingerprint of the scene as built. It tells scenes apart, whatever their layout and actions.
 pub fn to_bytes(simulation: &Simulation, origin: u64) -> Vec<u8> {
     let step = simulation.step;
     let header = [MAGIC, origin.to_le_bytes(), step.to_le_bytes(), (origin ^ !step).to_le_bytes()];
     [header.as_flattened(), &simulation.world.snapshot().to_bytes()].concat()
+}
+
+/// The state in a file of `run --save`, or in one that holds only a snapshot's bytes.
+pub fn read_snapshot(file: &Path) -> Outcome<Snapshot> {
+    let bytes = input::read(file, MAX_BYTES)?;
+    let start = if bytes.starts_with(&MAGIC) { HEADER.min(bytes.len()) } else { 0 };
+    Snapshot::from_bytes(&bytes[start..]).map_err(|error| Failure::bad_file(file, error))
 }
 
 /// Takes a simulation that was just built to where the saved one was.
@@ -28,15 +36,21 @@ pub fn resume(simulation: &mut Simulation, file: &Path) -> Outcome {
     if check != origin ^ !step || step > i64::MAX as u64 {
         return refuse("the header is damaged");
     }
-    let snapshot = Snapshot::from_bytes(&bytes[4 * MAGIC.len()..]).map_err(|error| Failure::bad_file(file, error))?;
+    let snapshot = Snapshot::from_bytes(&bytes[HEADER..]).map_err(|error| Failure::bad_file(file, error))?;
     let version = snapshot.simulation_version();
     let is_older = version < SIMULATION_VERSION;
+    let built = &simulation.world;
+    let mut saved = built.clone();
+    saved.restore(&snapshot);
+    // The first release kept only the state hash, so its gravity has to be told from the scene's actions.
+    let has_fingerprint = origin == lineage::fingerprint(built);
+    let starts_alike = has_fingerprint || origin == built.state_hash();
+    let has_gravity = saved.gravity() == simulation.script.gravity_at(step).unwrap_or(built.gravity());
     // An older release may have built the same scene with other bits, so its hash can prove a match but not deny one.
-    let starts_alike = origin == simulation.world.state_hash();
-    if !(starts_alike || is_older && could_follow(&simulation.world, &snapshot)) {
+    if !((has_fingerprint || is_older && has_gravity) && lineage::could_follow(built, &saved, is_older)) {
         return refuse("this was saved from another scene");
     }
-    simulation.world.restore(&snapshot);
+    simulation.world = saved;
     simulation.step = step;
     if is_older {
         let doubt =
@@ -45,14 +59,4 @@ pub fn resume(simulation: &mut Simulation, file: &Path) -> Outcome {
         output::remark(&format!("note: {} has {versions}, so the run goes on with other bits{doubt}", file.display()));
     }
     Ok(())
-}
-
-/// Whether all that the snapshot holds is in `built`. A run removes bodies and joints, but adds none.
-fn could_follow(built: &World, snapshot: &Snapshot) -> bool {
-    let mut saved = built.clone();
-    saved.restore(snapshot);
-    let body_traits = |body: BodyRef| (body.body_type(), body.user_data(), body.shapes().count());
-    let joint_traits = |joint: JointRef| (joint.kind(), joint.user_data(), joint.bodies());
-    saved.bodies().all(|body| built.body(body.id()).map(body_traits) == Ok(body_traits(body)))
-        && saved.joints().all(|joint| built.joint(joint.id()).map(joint_traits) == Ok(joint_traits(joint)))
 }

@@ -1,6 +1,6 @@
 //! The commands.
 
-use crate::{bench, options, run, verify};
+use crate::{bench, diff, options, run, verify};
 use clap::{Parser, Subcommand};
 use std::path::PathBuf;
 
@@ -22,6 +22,8 @@ pub enum Command {
     Bench(bench::Arguments),
     /// Check that a scene gives the same bits on any threads, on any vector width and after a restore
     Verify(verify::Arguments),
+    /// Name what differs between two saved states
+    Diff(diff::Arguments),
     /// List the built-in scenes
     Scenes,
     /// Write a built-in scene as a scene file

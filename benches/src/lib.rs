@@ -5,8 +5,11 @@
 mod bench;
 mod checkpoint;
 mod cli;
+mod diff;
 mod failure;
 mod input;
+mod interrupt;
+mod lineage;
 mod options;
 mod output;
 mod pictures;
@@ -36,13 +39,17 @@ fn dispatch(command: Command) -> Outcome {
         Command::Bench(arguments) => bench::bench(&arguments),
         Command::Measure(arguments) => bench::measure::serve(&arguments),
         Command::Verify(arguments) => verify::verify(&arguments),
+        Command::Diff(arguments) => diff::diff(&arguments),
         Command::Scenes => {
             let line = |scene: &scenes::BuiltIn| format!("{:15}{}\n", scene.name(), scene.summary());
             output::print(&scenes::ALL.iter().map(line).collect::<String>())
         }
         Command::Export { scene, scale, output } => {
             let scene = simulation::load(&scene, scale)?;
-            output.map_or_else(|| output::print(scene.as_json()), |file| Ok(scene.save(file)?))
+            output.map_or_else(
+                || output::print(scene.as_json()),
+                |file| interrupt::held_back(&file, || Ok(scene.save(&file)?)),
+            )
         }
     }
 }

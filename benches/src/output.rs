@@ -1,10 +1,12 @@
 //! Writing to the terminal, to pipes and to files. Unlike `println!`, nothing here panics when a pipe closes.
 
 use crate::failure::{Failure, Outcome};
+use crate::interrupt;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use same_file::is_same_file;
 use serde::Serialize;
 use skerry2d::scene::files;
-use std::fs;
+use soft_canonicalize::soft_canonicalize;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -64,19 +66,20 @@ impl Destination {
         if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
             return Err(Failure::bad_file(path, "this is a folder"));
         }
-        files::check_replaceable(path).map_err(|error| Failure::bad_file(path, error))?;
+        interrupt::held_back(path, || files::check_replaceable(path).map_err(|error| Failure::bad_file(path, error)))?;
         Ok(Self { path: path.to_owned() })
     }
 
     pub fn write(&self, bytes: &[u8]) -> Outcome {
-        files::replace(&self.path, bytes).map_err(|error| Failure::Failed(format!("{}: {error}", self.path.display())))
+        let failed = |error| Failure::Failed(format!("{}: {error}", self.path.display()));
+        interrupt::held_back(&self.path, || files::replace(&self.path, bytes).map_err(failed))
     }
 }
 
 /// Refuses to write over a file that the command reads.
 pub fn keep_apart(written: Option<&Path>, read: &Path) -> Outcome {
-    match (written.map(fs::canonicalize), fs::canonicalize(read)) {
-        (Some(Ok(written)), Ok(same)) if written == same && same.is_file() => {
+    match written {
+        Some(written) if read.is_file() && is_one_file(written, read) => {
             Err(Failure::bad_file(read, "this is an input, and would be overwritten"))
         }
         _ => Ok(()),
@@ -86,12 +89,19 @@ pub fn keep_apart(written: Option<&Path>, read: &Path) -> Outcome {
 /// Refuses to write two things to one file.
 pub fn keep_distinct<'a>(written: impl Iterator<Item = &'a Path>) -> Outcome {
     let mut seen = Vec::new();
-    for path in written.filter(|path| path.is_file() || !path.exists()) {
-        let whole = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned());
-        if seen.contains(&whole) {
+    for path in written {
+        if seen.iter().any(|earlier: &&Path| is_one_file(earlier, path)) {
             return Err(Failure::bad_file(path, "two outputs would be written to this file"));
         }
-        seen.push(whole);
+        seen.push(path);
     }
     Ok(())
+}
+
+/// Whether two paths lead to one regular file, by whatever links, or would once it is made.
+fn is_one_file(a: &Path, b: &Path) -> bool {
+    if a.exists() || b.exists() {
+        return a.is_file() && b.is_file() && is_same_file(a, b).is_ok_and(|same| same);
+    }
+    matches!((soft_canonicalize(a), soft_canonicalize(b)), (Ok(a), Ok(b)) if a == b)
 }

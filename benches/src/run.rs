@@ -1,6 +1,5 @@
 //! `skerry run`: simulates one scene.
 
-use crate::checkpoint;
 use crate::failure::{Failure, Outcome};
 use crate::options::{self, Level};
 use crate::output::{self, Destination, hex};
@@ -8,6 +7,7 @@ use crate::pictures::{self, Pictures};
 use crate::simulation::{self, Simulation};
 use crate::timing::{Phases, Timing};
 use crate::trace::{NamedBodies, Trace};
+use crate::{checkpoint, lineage};
 use clap::Parser;
 use serde::Serialize;
 use std::path::PathBuf;
@@ -63,12 +63,13 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let save = arguments.save.as_deref().map(Destination::new).transpose()?;
     let scene = simulation::load(&arguments.scene, arguments.scale)?;
     let mut simulation = Simulation::new(&scene, options::settings(arguments.threads, arguments.simd))?;
-    let origin = simulation.world.state_hash();
+    let save = save.map(|save| (save, lineage::fingerprint(&simulation.world)));
     arguments.resume.as_deref().map_or(Ok(()), |saved| checkpoint::resume(&mut simulation, saved))?;
     let steps = arguments.steps.unwrap_or(scene.steps().saturating_sub(simulation.step));
     drop(scene);
 
-    let trace = arguments.trace.as_deref().map(Trace::create).transpose()?;
+    let has_other_files = save.is_some() || pictures.are_wanted();
+    let trace = arguments.trace.as_deref().map(|path| Trace::create(path, has_other_files)).transpose()?;
     let start = pictures.remember(&simulation);
     let timing = match play(&mut simulation, steps, trace, &name) {
         // The steps that led to a failure are the ones most worth seeing.
@@ -78,7 +79,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         }
         played => played?,
     };
-    save.map_or(Ok(()), |save| save.write(&checkpoint::to_bytes(&simulation, origin)))?;
+    save.map_or(Ok(()), |(save, origin)| save.write(&checkpoint::to_bytes(&simulation, origin)))?;
     pictures.write(start, &simulation, &name)?;
     let report = Report {
         steps,

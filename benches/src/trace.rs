@@ -99,13 +99,16 @@ fn kind_name(kind: InteractionKind) -> &'static str {
 /// A file that gains a line after each step. It is written in place, so that a run that fails leaves its story.
 pub struct Trace {
     path: PathBuf,
-    file: BufWriter<File>,
+    /// None once its reader has left.
+    file: Option<BufWriter<File>>,
+    /// Whether the run has other files to write, and so goes on without a reader.
+    outlives_reader: bool,
 }
 
 impl Trace {
-    pub fn create(path: &Path) -> Outcome<Self> {
+    pub fn create(path: &Path, outlives_reader: bool) -> Outcome<Self> {
         let file = File::create(path).map_err(|error| Failure::bad_file(path, error))?;
-        Ok(Self { path: path.to_owned(), file: BufWriter::new(file) })
+        Ok(Self { path: path.to_owned(), file: Some(BufWriter::new(file)), outlives_reader })
     }
 
     pub fn add(&mut self, simulation: &Simulation) -> Outcome {
@@ -117,20 +120,23 @@ impl Trace {
             events: Vec<EventRecord<'a>>,
         }
 
+        let Some(file) = &mut self.file else { return Ok(()) };
         let Simulation { world, script, step, .. } = simulation;
         let events = world.events().iter().map(|event| EventRecord::of(event, script)).collect();
         let line = Line { step: *step, hash: hex(world.state_hash()), bodies: NamedBodies(simulation), events };
-        self.file.write_all(json_line(&line)?.as_bytes()).map_err(|error| self.failure(error))
+        file.write_all(json_line(&line)?.as_bytes()).or_else(|error| self.meet(error))
     }
 
     pub fn finish(mut self) -> Outcome {
-        self.file.flush().map_err(|error| self.failure(error))
+        self.file.as_mut().map_or(Ok(()), Write::flush).or_else(|error| self.meet(error))
     }
 
-    fn failure(&self, error: io::Error) -> Failure {
+    fn meet(&mut self, error: io::Error) -> Outcome {
+        self.file = None;
         match error.kind() {
-            io::ErrorKind::BrokenPipe => Failure::ReaderLeft,
-            _ => Failure::Failed(format!("{}: {error}", self.path.display())),
+            io::ErrorKind::BrokenPipe if self.outlives_reader => Ok(()),
+            io::ErrorKind::BrokenPipe => Err(Failure::ReaderLeft),
+            _ => Err(Failure::Failed(format!("{}: {error}", self.path.display()))),
         }
     }
 }

@@ -73,6 +73,18 @@ fn a_save_is_known_by_its_bodies_if_a_later_release_hashes_the_scene_differently
 }
 
 #[test]
+fn a_save_is_refused_by_a_scene_with_other_shapes_gravity_or_joints() {
+    let folder = folder("other");
+    let scene = folder.read("scene.json");
+    let steps = r#""steps": 180"#;
+    let changes = [("0.25}", "0.3}"), (steps, r#""gravity": [0, -9]"#), (steps, r#""substeps": 8"#), ("100}", "99}")];
+    for (old, new) in changes {
+        folder.write("other.json", scene.replace(old, new));
+        folder.fails(2, "run other.json --resume run.save", "saved from another scene");
+    }
+}
+
+#[test]
 fn a_record_agrees_or_names_both_simulation_versions() {
     let folder = folder("record");
     let line = "verify scene.json --threads 2 --against run.hashes";

@@ -95,6 +95,8 @@ pub fn csv(rows: &[Row]) -> String {
     lines(rows, cells).into_iter().map(|line| line.join(",") + "\n").collect()
 }
 
+/// A spreadsheet runs a cell that begins as a formula does, even in quotes, unless an apostrophe comes first.
 fn quoted(text: &str) -> String {
-    if text.contains([',', '"', '\n', '\r']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.to_owned() }
+    let text = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() };
+    if text.contains([',', '"', '\n', '\r']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }

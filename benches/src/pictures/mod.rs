@@ -41,6 +41,10 @@ impl<'a> Pictures<'a> {
         Ok(Self { arguments, picture, replay })
     }
 
+    pub fn are_wanted(&self) -> bool {
+        self.picture.is_some() || self.replay.is_some()
+    }
+
     /// A copy to record the replay from, if one is wanted. Recording between the timed steps would empty the caches
     /// and let the workers park, so the run is made a second time, which gives the same bits.
     pub fn remember(&self, start: &Simulation) -> Option<Simulation> {

@@ -31,6 +31,7 @@ use crate::error::{Error, Result};
 use crate::state::{Controller, Ground, State, Status};
 use glam::{DVec2, Vec2};
 use skerry2d_solver::lanes::Float;
+use tolerances::PEBBLE_RADII;
 
 /// Kept so that a steady step allocates nothing. No move reads what an earlier one left in them.
 #[derive(Debug, Default)]
@@ -73,6 +74,12 @@ fn riding_velocity(state: &State, ground: &Ground) -> Vec2 {
     } else {
         ground.velocity
     }
+}
+
+/// Whether a dynamic body is smaller than a character's part. Its spin then does not carry the character, nor does the
+/// character's weight turn it: the two would drive each other ever faster, like a treadmill.
+fn is_pebble(state: &State, body: u32, part: u32) -> bool {
+    state.bodies.states[body as usize].radius < PEBBLE_RADII * state.shapes.hull(part).inner_radius
 }
 
 fn is_dynamic(state: &State, ground: &Ground) -> bool {

@@ -64,8 +64,12 @@ pub(crate) fn walk(
     let part = collider(state, own.body)?;
     let origin = state.bodies.origin(own.body);
     let mut walker = Walker::new(state, &own, part, origin, buffers);
-    walker.is_rising = walker.split(wish)[1] > 0.0;
-    walker.around.expect(wish);
+    let [run, rise] = walker.split(wish);
+    walker.is_rising = rise > 0.0;
+    // A slope takes it up or down by about its run, and the snap looks further down.
+    let is_on_slope = own.ground.is_some_and(|ground| ground.normal != walker.up.as_vec2());
+    let detour = if is_on_slope { run.abs() + walker.snap } else { 0.0 };
+    walker.around.expect(wish, walker.up * detour);
 
     // What a step has crushed must not escape through the press.
     let has_room = walker.separate(&|_| false) || (!own.is_crushed && walker.escape());

@@ -13,31 +13,44 @@ struct HalfPlane {
     least: f64,
 }
 
+/// What a character has to get out of, besides the level.
+struct Pushers<'a> {
+    catches: &'a dyn Fn(u32) -> bool,
+    characters: bool,
+}
+
 impl Walker<'_> {
     /// Moves the least that restores the skin, or failing that a part of it. Returns whether there was room.
     ///
     /// `catches` says whether a one-way part holds the character however deep it is: one that has just risen into it.
-    pub fn separate(&mut self, catches: &impl Fn(u32) -> bool) -> bool {
-        let Some(share) = self.fit(catches) else { return false };
+    pub fn separate(&mut self, catches: &dyn Fn(u32) -> bool) -> bool {
+        self.around.set_skin(self.around.full_skin);
+        let from_all = self.way_out(&Pushers { catches, characters: true });
+        from_all.inspect(|&shift| self.at += shift).is_some() || self.squeeze(&Pushers { catches, characters: false })
+    }
+
+    /// Makes room at the cost of other characters, who will give way in their turn, and then at that of the skin.
+    fn squeeze(&mut self, pushers: &Pushers) -> bool {
+        let Some(share) = self.fit(pushers) else { return false };
         // Out of a deep overlap, the way to the rest of the skin may be plain.
-        share == 1.0 || self.fit(catches).is_some()
+        share == 1.0 || self.fit(pushers).is_some()
     }
 
     /// Moves to where the largest share of the skin fits, and returns that share.
-    fn fit(&mut self, catches: &impl Fn(u32) -> bool) -> Option<f64> {
+    fn fit(&mut self, pushers: &Pushers) -> Option<f64> {
         SKIN_SHARES.into_iter().find(|share| {
             self.around.set_skin(share * self.around.full_skin);
-            self.way_out(catches).inspect(|&shift| self.at += shift).is_some()
+            self.way_out(pushers).inspect(|&shift| self.at += shift).is_some()
         })
     }
 
     /// Takes the deepest overlap as a half-plane, shifts by the least that satisfies all so far, and looks again. Tiles
     /// that are overlapped less are usually cleared on the way, so their covered sides never push.
-    fn way_out(&mut self, catches: &impl Fn(u32) -> bool) -> Option<DVec2> {
+    fn way_out(&mut self, pushers: &Pushers) -> Option<DVec2> {
         let mut planes = [HalfPlane::default(); MOST_SURFACES];
         let mut shift = DVec2::ZERO;
         for count in 0..MOST_SURFACES {
-            let Some(deepest) = self.deepest_overlap(self.at + shift, catches) else { return Some(shift) };
+            let Some(deepest) = self.deepest_overlap(self.at + shift, pushers) else { return Some(shift) };
             planes[count] = HalfPlane { normal: deepest.normal, least: deepest.normal.dot(shift) - deepest.distance };
             shift = shortest_shift(planes[count], &planes[..count])?;
             if shift.length() > STEEPEST_WEDGE * planes[0].least + self.around.full_skin {
@@ -48,15 +61,17 @@ impl Walker<'_> {
     }
 
     /// A dynamic body counts only as ground. From any other side the solver moves it, and it must not shove the character.
-    fn deepest_overlap(&mut self, at: DVec2, catches: &impl Fn(u32) -> bool) -> Option<Touch> {
+    fn deepest_overlap(&mut self, at: DVec2, pushers: &Pushers) -> Option<Touch> {
         let mut deepest: Option<Touch> = None;
         let Self { up, max_climb, .. } = *self;
         self.around.for_each_touch(at, |around, touch| {
             let is_deeper = touch.distance < deepest.map_or(-around.flush, |deepest| deepest.distance);
-            let is_caught = || around.faces_solid_side(&touch) && catches(around.obstacles[touch.obstacle].part);
-            let pushes = || !around.yields(&touch) || max_climb.admits(touch.normal.dot(up));
-            if is_deeper && pushes() && (around.is_solid(at, &touch) || is_caught()) {
-                deepest = Some(touch);
+            let obstacle = &around.obstacles[touch.obstacle];
+            let is_caught = || around.faces_solid_side(touch) && (pushers.catches)(obstacle.part);
+            let is_excused = || !pushers.characters && around.state.characters.get(obstacle.body).is_some();
+            let pushes = || if around.yields(touch) { max_climb.admits(touch.normal.dot(up)) } else { !is_excused() };
+            if is_deeper && pushes() && (around.is_solid(at, touch) || is_caught()) {
+                deepest = Some(*touch);
             }
         });
         deepest
@@ -93,7 +108,7 @@ impl Walker<'_> {
             let mut exit = distance;
             self.around.for_each_touch(self.at + direction * distance, |around, touch| {
                 let obstacle = &around.obstacles[touch.obstacle];
-                if touch.distance < -around.flush && obstacle.solid_side.is_none() && !around.yields(&touch) {
+                if touch.distance < -around.flush && obstacle.solid_side.is_none() && !around.yields(touch) {
                     let met = impact(&obstacle.hull, &end, -direction * limit, 0.0);
                     let own =
                         met.map(|met| limit * (1.0 - met.fraction)).filter(|&own| own > distance).unwrap_or(limit);

@@ -1,11 +1,13 @@
 //! What dynamic bodies feel of a character. To the solver it is immovable, so its mass counts only here.
 
 use super::surroundings::Touch;
-use super::tolerances::HEAVIEST_LOAD;
+use super::tolerances::{HEAVIEST_LOAD, LONGEST_ROW, ROW_CONE};
 use super::walker::Walker;
+use super::{collider, is_pebble};
+use crate::InteractionKind;
 use crate::error::check;
 use crate::state::{Controller, State};
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 use skerry2d_solver::lanes::Float;
 
 /// A character's run into a dynamic body.
@@ -22,30 +24,83 @@ impl Shove {
     pub fn new(walker: &Walker, touch: &Touch) -> Self {
         let body = walker.obstacle(touch).body;
         let center = walker.around.state.bodies.states[body as usize].center - walker.around.origin;
-        Self { body, arm: walker.shared_point(touch, center) - center, direction: -touch.normal }
+        // A steep slope stops only the run. Pushing along its normal would press a wedge into the floor.
+        let is_steep = touch.normal.dot(walker.up) > 0.0 && !walker.can_climb(touch.normal);
+        let normal = if is_steep { walker.side() * walker.side().dot(touch.normal).signum() } else { touch.normal };
+        Self { body, arm: walker.shared_point(touch, center) - center, direction: -normal }
     }
 
-    /// Gives the body the impulse of a collision without bounce, with a character of this velocity and mass.
+    /// Has a character of this velocity and mass collide, without bounce, with the body and the row behind it.
     ///
-    /// An impulse `P` along `d` slows the character by `P / m`, and speeds the body's point up by `P K`, where
-    /// `K = 1 / M + (r x d)² / I`. The two end at one speed if `P = approach / (1 / m + K)`.
+    /// Along the direction `d` the struck point has the mass `1 / K`, where `K = 1 / M + (r x d)² / I`. All end at the one
+    /// speed that keeps their momentum. The row takes part, or a pebble would shield a crate from any push.
     pub fn apply(&self, state: &mut State, velocity: DVec2, mass: f32) {
         let fastest = f64::from(state.rules.max_speed) * f64::from(state.rules.units_per_meter);
-        let motion = &mut state.bodies.states[self.body as usize];
-        let inverse_mass = f64::from(motion.inverse_mass);
-        let inverse_inertia = f64::from(motion.inverse_inertia);
-        let lever = self.arm.perp_dot(self.direction);
-        let retreat = self.direction.dot(motion.velocity.into()) + lever * f64::from(motion.angular_velocity);
-        let approach = (self.direction.dot(velocity) - retreat).clamp(0.0, fastest);
-        let impulse = approach / (1.0 / f64::from(mass) + inverse_mass + lever * lever * inverse_inertia);
-        let velocity = motion.velocity + (self.direction * (impulse * inverse_mass)).as_vec2();
-        let spin = motion.angular_velocity + (impulse * lever * inverse_inertia) as f32;
-        if impulse > 0.0 && velocity.is_finite() && spin.is_finite() {
-            motion.velocity = velocity;
-            motion.angular_velocity = spin;
-            state.set_in_motion(self.body);
+        let own_speed = self.direction.dot(velocity).clamp(0.0, fastest);
+        let arms = std::iter::once(self.arm).chain(std::iter::repeat(DVec2::ZERO));
+        let row = row_from(state, self.body, self.direction.as_vec2());
+        let mut members: Vec<Member> =
+            row.into_iter().zip(arms).map(|(body, arm)| Member::new(state, body, arm, self.direction)).collect();
+        members.retain(|member| member.mass.is_finite() && member.speed < own_speed);
+
+        let momentum: f64 = members.iter().map(|member| member.mass * member.speed).sum();
+        let row_mass: f64 = members.iter().map(|member| member.mass).sum();
+        let common_speed = (f64::from(mass) * own_speed + momentum) / (f64::from(mass) + row_mass);
+        for member in members.iter().filter(|member| mass > 0.0 && member.speed < common_speed) {
+            let impulse = member.mass * (common_speed - member.speed);
+            let motion = &mut state.bodies.states[member.body as usize];
+            let velocity = motion.velocity + (self.direction * (impulse * f64::from(motion.inverse_mass))).as_vec2();
+            let spin = motion.angular_velocity + (impulse * member.lever * f64::from(motion.inverse_inertia)) as f32;
+            if velocity.is_finite() && spin.is_finite() {
+                motion.velocity = velocity;
+                motion.angular_velocity = spin;
+                state.set_in_motion(member.body);
+            }
         }
     }
+}
+
+/// A body that is pushed at one point, as the push sees it.
+struct Member {
+    body: u32,
+    lever: f64,
+    mass: f64,
+    speed: f64,
+}
+
+impl Member {
+    fn new(state: &State, body: u32, arm: DVec2, direction: DVec2) -> Self {
+        let motion = &state.bodies.states[body as usize];
+        let lever = arm.perp_dot(direction);
+        let response = f64::from(motion.inverse_mass) + lever * lever * f64::from(motion.inverse_inertia);
+        let speed = direction.dot(motion.velocity.into()) + lever * f64::from(motion.angular_velocity);
+        Self { body, lever, mass: 1.0 / response, speed }
+    }
+}
+
+/// A body, then the dynamic bodies that it touches ahead, then those ahead of them, and so on.
+fn row_from(state: &State, first: u32, direction: Vec2) -> Vec<u32> {
+    let slop = state.rules.tolerances().slop;
+    let mut row = vec![first];
+    let mut next = 0;
+    while let Some(&body) = row.get(next).filter(|_| row.len() < LONGEST_ROW) {
+        next += 1;
+        for slot in state.pairs.sorted(state.pairs.of_body(body)) {
+            let record = state.pairs.record(slot);
+            let other = record.other(body);
+            let is_solid = record.kind == InteractionKind::Collision && record.is_constraint();
+            if !is_solid || !state.bodies.summaries[other as usize].yields || row.contains(&other) {
+                continue;
+            }
+            let poses = record.bodies.map(|body| &state.bodies.states[body as usize]);
+            let (normal, points) = state.pairs.manifold(slot).in_world(poses);
+            let outward = if record.bodies[0] == body { normal } else { -normal };
+            if outward.dot(direction) > ROW_CONE && points.iter().any(|&(_, separation)| separation < slop) {
+                row.push(other);
+            }
+        }
+    }
+    row
 }
 
 /// Puts a character's weight on dynamic ground for the next step. It wakes nothing, so that both can come to rest.
@@ -57,7 +112,9 @@ pub(super) fn weigh_on_ground(state: &mut State, own: &Controller) {
     }
     let mass = own.options.mass.at_most(HEAVIEST_LOAD * state.moving_mass(body));
     let weight = state.rules.gravity * (mass * state.bodies.props[own.body as usize].gravity_scale);
-    let torque = (ground.point - state.bodies.states[body as usize].center).as_vec2().perp_dot(weight);
+    let is_on_pebble = collider(state, own.body).is_ok_and(|part| is_pebble(state, body, part));
+    let arm = (ground.point - state.bodies.states[body as usize].center).as_vec2();
+    let torque = if is_on_pebble { 0.0 } else { arm.perp_dot(weight) };
     let pending = &state.bodies.props[body as usize];
     let is_in_range =
         check::vector("force", pending.force + weight).and(check::finite("torque", pending.torque + torque));

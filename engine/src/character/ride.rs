@@ -69,9 +69,10 @@ impl Walker<'_> {
         let passed = self.passed_platforms();
         let anchor = footing.map(|footing| self.anchor(&footing.touch, dt));
         self.around.set_lag(lag);
-        if let Some(Anchor { body, local, start }) = anchor {
+        if let Some(Anchor { body, local, start, turns }) = anchor {
             let pose = self.around.pose(body);
-            let end = pose.center - self.around.origin + pose.rotation.as_dvec2().rotate(local);
+            let arm = if turns { pose.rotation.as_dvec2().rotate(local) } else { local };
+            let end = pose.center - self.around.origin + arm;
             // The ground has moved already, and may be in the way of the very motion that follows it.
             self.around.carrier = Some(body);
             self.slide(end - start, None, false, |_, _| {});
@@ -87,7 +88,7 @@ impl Walker<'_> {
         let mut passed = Vec::new();
         let at = self.at;
         self.around.for_each_touch(at, |around, touch| {
-            passed.extend((!around.is_solid(at, &touch)).then_some(around.obstacles[touch.obstacle].part));
+            passed.extend((!around.is_solid(at, touch)).then_some(around.obstacles[touch.obstacle].part));
         });
         passed
     }
@@ -102,16 +103,18 @@ impl Walker<'_> {
         // A rotation in single precision is not quite of unit length, and undoing it must not scale the arm.
         let rotation = pose.rotation.as_dvec2();
         let inverse = DVec2::new(rotation.x, -rotation.y) / rotation.length_squared();
-        let local = inverse.rotate(conveyed - (pose.center - self.around.origin));
-        Anchor { body, local, start }
+        let arm = conveyed - (pose.center - self.around.origin);
+        let turns = !self.is_on_pebble(touch);
+        Anchor { body, local: if turns { inverse.rotate(arm) } else { arm }, start, turns }
     }
 }
 
 /// A point of the character that goes along with its ground.
 struct Anchor {
     body: u32,
-    /// Where it is to be, from the ground's centre of mass and in its frame.
+    /// Where it is to be, from the ground's centre of mass, and in its frame if it `turns` with that.
     local: DVec2,
     /// Where it is now.
     start: DVec2,
+    turns: bool,
 }

@@ -189,9 +189,10 @@ impl<'a> Surroundings<'a> {
         Aabb::rounded_outward(self.origin + bounds.min, self.origin + bounds.max)
     }
 
-    /// Gathers at once what a motion from the start may meet, which saves doing so piece by piece.
-    pub fn expect(&mut self, motion: DVec2) {
-        self.cover(self.swept(DVec2::ZERO, motion).union(self.bounds.grown(self.contact_margin())));
+    /// Gathers at once what a motion from the start may meet, give or take `detour`. One search costs less than two.
+    pub fn expect(&mut self, motion: DVec2, detour: DVec2) {
+        let ends = self.swept(motion - detour, 2.0 * detour);
+        self.cover(ends.union(self.bounds.grown(self.contact_margin())));
     }
 
     /// Whether no sleeping body that the character collides with is within the contact margin of where it began.
@@ -246,11 +247,16 @@ impl<'a> Surroundings<'a> {
 
     /// Visits each obstacle that the character at `at` would touch or overlap with its full skin. One-way platforms are
     /// visited from any side.
-    pub fn for_each_touch(&mut self, at: DVec2, mut visit: impl FnMut(&Self, Touch)) {
+    pub fn for_each_touch(&mut self, at: DVec2, mut visit: impl FnMut(&Self, &Touch)) {
         if self.touched_at != Some(at) {
             self.find_touches(at);
         }
-        self.touches.iter().for_each(|&touch| visit(self, touch));
+        self.touches.iter().for_each(|touch| visit(self, touch));
+    }
+
+    /// One of the touches that were last visited, by its place among them.
+    pub fn touch(&self, place: usize) -> &Touch {
+        &self.touches[place]
     }
 
     fn find_touches(&mut self, at: DVec2) {

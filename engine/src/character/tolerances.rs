@@ -43,3 +43,8 @@ pub const NEGLIGIBLE: f64 = 1e-6;
 pub const NEGLIGIBLE_AT_REST: f64 = 1e-4;
 /// A character weighs on a body with at most this many times that body's mass, or it would shoot pebbles away.
 pub const HEAVIEST_LOAD: f32 = 10.0;
+/// A push goes on through contacts whose normal has more than this along it, to about this many bodies.
+pub const ROW_CONE: f32 = 0.5;
+pub const LONGEST_ROW: usize = 64;
+/// A dynamic body is a pebble if its radius is less than this many times the character's inner radius.
+pub const PEBBLE_RADII: f32 = 2.0;

@@ -2,7 +2,7 @@
 
 use super::surroundings::{Obstacle, Surroundings, Touch};
 use super::tolerances::{MOST_SURFACES, SKIN, SLOPE_SLACK, STRIDE_SHARE, WALL};
-use super::{Buffers, Outcome};
+use super::{Buffers, Outcome, is_pebble};
 use crate::error::check;
 use crate::geometry::Convex;
 use crate::state::{Controller, Ground, State, Status};
@@ -125,7 +125,7 @@ impl<'a> Walker<'a> {
     }
 
     /// The footing that a touch gives alone, if any.
-    pub fn footing_on(&mut self, touch: Touch) -> Option<Footing> {
+    fn footing_on(&mut self, touch: Touch) -> Option<Footing> {
         let is_firm = self.is_firm(&touch);
         (is_firm || self.can_climb(touch.normal)).then_some(Footing { touch, is_firm })
     }
@@ -133,19 +133,32 @@ impl<'a> Walker<'a> {
     /// What bears the character where it is.
     pub fn footing(&mut self) -> Option<Footing> {
         // The least steep touch on each side. A steeper one on the same side can bear nothing that this does not.
-        let mut flattest: [Option<Touch>; 2] = [None; 2];
+        let mut flattest: [Option<(f64, usize)>; 2] = [None; 2];
         let Self { at, up, .. } = *self;
         let side = self.side();
+        let mut place = 0;
         self.around.for_each_touch(at, |around, touch| {
+            let lift = touch.normal.dot(up);
             let best = &mut flattest[usize::from(touch.normal.dot(side) > 0.0)];
-            if best.is_none_or(|best| touch.normal.dot(up) > best.normal.dot(up)) && around.is_solid(at, &touch) {
-                *best = Some(touch);
+            if best.is_none_or(|(best_lift, _)| lift > best_lift) && around.is_solid(at, touch) {
+                *best = Some((lift, place));
             }
+            place += 1;
         });
-        let footings = flattest.map(|touch| self.footing_on(touch?));
+        let (lift, place) = flattest.into_iter().flatten().max_by(|a, b| a.0.total_cmp(&b.0))?;
+        if self.min_slide.admits(lift) {
+            return Some(Footing { touch: *self.around.touch(place), is_firm: true });
+        }
+        self.steep_footing(flattest.map(|best| best.map(|(_, place)| *self.around.touch(place))))
+    }
+
+    /// What bears the character, of a touch on its right and one on its left that are both steep enough to slide down.
+    fn steep_footing(&mut self, touches: [Option<Touch>; 2]) -> Option<Footing> {
+        let up = self.up;
+        let footings = touches.map(|touch| self.footing_on(touch?));
         let quality = |footing: &Footing| f64::from(footing.is_firm) + footing.touch.normal.dot(up);
         let best = footings.into_iter().flatten().max_by(|a, b| quality(a).total_cmp(&quality(b)));
-        match flattest {
+        match touches {
             // Two surfaces whose normals have up between them hold it, however steep each is.
             [Some(right), Some(left)] if best.is_none_or(|best| !best.is_firm) => {
                 let is_wedged = left.normal.perp_dot(right.normal) > WALL;
@@ -172,6 +185,10 @@ impl<'a> Walker<'a> {
         touch.point + tangent * along
     }
 
+    pub fn is_on_pebble(&self, touch: &Touch) -> bool {
+        self.around.yields(touch) && is_pebble(self.around.state, self.obstacle(touch).body, self.around.part)
+    }
+
     /// The velocity at which a conveyor runs under a touch.
     pub fn belt_velocity(&self, touch: &Touch) -> DVec2 {
         let speed = self.around.state.shapes.props(self.obstacle(touch).part).material.surface_speed;
@@ -195,7 +212,8 @@ impl<'a> Walker<'a> {
         let point = self.around.origin + self.shared_point(&touch, middle);
         let motion = &state.bodies.states[body as usize];
         let id = state.bodies.id(body);
-        let spin = (point - motion.center).as_vec2().perp() * motion.angular_velocity;
+        let arm = if self.is_on_pebble(&touch) { Vec2::ZERO } else { (point - motion.center).as_vec2() };
+        let spin = arm.perp() * motion.angular_velocity;
         let velocity = motion.velocity + spin + self.belt_velocity(&touch).as_vec2();
         // A platform that is driven by target poses stands still between a step and its next target.
         let is_between_targets = state.bodies.status(body) == Status::Kinematic && !motion.is_moving();

@@ -74,6 +74,19 @@ fn it_pushes_a_light_crate_along_and_is_stopped_by_a_heavy_one() {
 }
 
 #[test]
+fn a_pebble_does_not_shield_a_crate_from_its_push() {
+    each(cases(), |case| {
+        let mut level = Level::new(case);
+        level.floor();
+        level.put(Body::dynamic().mass(0.05), &rect(0.32, 0.0, 0.92, 0.6), Shape::polygon);
+        let block = level.put(Body::dynamic().mass(20.0), &rect(0.92, 0.0, 1.92, 0.6), Shape::polygon);
+        level.land_as([0.0, 0.2], level.walk().mass(80.0));
+        level.ticks(120, 2.0);
+        near!(level.place_of(block).x - 1.42, 3.6, 0.4);
+    });
+}
+
+#[test]
 fn it_weighs_on_what_it_stands_on_and_lets_that_sleep() {
     each(cases(), |case| {
         let mut level = Level::new(case);

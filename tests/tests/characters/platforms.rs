@@ -132,6 +132,26 @@ fn it_walks_at_its_own_speed_on_a_platform_that_is_still_has_stopped_or_moves() 
 }
 
 #[test]
+fn it_walks_onto_and_off_a_piece_of_floor_that_bobs() {
+    every_case(3, |mut level, dice| {
+        level.solid(&rect(-9.0, -1.0, 0.0, 0.0));
+        level.solid(&rect(3.0, -1.0, 30.0, 0.0));
+        let lift = level.put(Body::kinematic(), &rect(0.0, -1.0, 3.0, 0.0), Shape::polygon);
+        let start = between(dice, -2.0, -1.0);
+        level.land([start, 0.5]);
+        let rate = between(dice, 1.0, 12.0);
+        let speed = between(dice, 1.0, 5.0);
+        for tick in 0..(7.0 / speed / TICK) as u32 {
+            let target = level.point([1.5, 0.2 * libm::sin(rate * f64::from(tick) * TICK) - 0.5]);
+            level.world.edit(lift).set_target_pose(target, 0.0, DT).unwrap();
+            level.tick(speed);
+            assert!(level.ground().is_some() && !level.is_crushed() && level.clearance() > 0.7 * SKIN);
+        }
+        near!(level.feet().x, start + 7.0, 0.5);
+    });
+}
+
+#[test]
 fn it_keeps_its_place_on_a_turning_plank() {
     every_case(3, |mut level, dice| {
         let spin = between(dice, 0.1, 2.0) * dice.pick(&[-1.0, 1.0]);

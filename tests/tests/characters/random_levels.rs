@@ -1,6 +1,7 @@
 //! Random levels, walked with random input.
 
 use crate::level::*;
+use std::cell::Cell;
 
 /// Adds a stretch of ground from `start` that can be walked both ways, and returns its end.
 fn stretch(level: &mut Level, start: DVec2, dice: &mut Dice) -> DVec2 {
@@ -145,16 +146,101 @@ fn is_in_room(level: &Level) -> bool {
     (level.feet() - DVec2::new(0.0, 3.4)).abs().cmplt(DVec2::new(8.0, 3.6)).all()
 }
 
+fn still_junk(level: &mut Level, dice: &mut Dice) {
+    room(level);
+    (0..40).for_each(|_| junk(level, Body::fixed(), dice));
+}
+
 #[test]
-fn among_still_junk_it_keeps_its_skin_and_is_never_crushed() {
-    every_case(4, |mut level, dice| {
-        room(&mut level);
-        (0..30).for_each(|_| junk(&mut level, Body::fixed(), dice));
-        level.land([0.0, 0.5]);
-        play(&mut level, 600, 0.5, dice, |level| {
+fn with_any_options_it_keeps_its_skin_among_still_junk_and_never_hangs_in_the_air() {
+    every_case(3, |mut level, dice| {
+        still_junk(&mut level, dice);
+        let skin = f64::from(dice.spread(0.001, 0.08));
+        let walk =
+            level.walk().skin(level.length(skin)).max_climb(dice.number(0.0, 1.5)).min_slide(dice.number(0.0, 1.5));
+        let walk = walk.step_height(level.length(between(dice, 0.0, 0.9))).snap(level.length(between(dice, 0.0, 1.0)));
+        level.land_as([0.0, 0.5], walk);
+        let hanging = Cell::new((0.0, 0));
+        play(&mut level, 500, 0.5, dice, |level| {
             assert!(!level.is_crushed() && is_in_room(level), "at {}", level.feet());
-            assert!(level.clearance() >= 0.4 * SKIN, "{} from a solid at {}", level.clearance(), level.feet());
+            assert!(level.clearance() >= 0.7 * skin, "{} of {skin} at {}", level.clearance(), level.feet());
+            let (height, count) = hanging.get();
+            let hangs = level.ground().is_none() && level.rise < -3.0 && (level.feet().y - height).abs() < 1e-4;
+            hanging.set((level.feet().y, if hangs { count + 1 } else { 0 }));
+            assert!(count < 12, "it hangs at {}", level.feet());
         });
+    });
+}
+
+#[test]
+fn among_still_junk_it_goes_no_further_than_asked_and_comes_to_rest_without_jitter() {
+    every_case(2, |mut level, dice| {
+        still_junk(&mut level, dice);
+        level.land([0.0, 0.5]);
+        for _ in 0..3 {
+            play(&mut level, 80, 0.5, dice, |_| {});
+            let speed: f64 = dice.pick(&[0.0, 3.0, -3.0, 9.0]);
+            for _ in 0..400 {
+                let [run, rise] = [speed, level.rise - GRAVITY * TICK].map(|speed| speed.abs() * TICK);
+                let moved = level.tick(speed);
+                let went = level.in_metres(moved.translation);
+                assert!(went.x.abs() < run + rise + 0.006 && went.y < run + rise + STEP + 0.006, "it went {went}");
+            }
+            let rest = level.feet();
+            for _ in 0..6 {
+                assert!(
+                    level.tick(speed).ground.is_some() && level.feet().distance(rest) < 1e-4,
+                    "it jitters at {rest}"
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn it_ploughs_through_debris_and_launches_none_of_it() {
+    every_case(1, |mut level, dice| {
+        level.floor();
+        for k in 0..25 {
+            let size = level.length(between(dice, 0.05, 0.35));
+            let place = [between(dice, 1.0, 6.0), 0.5 + 0.3 * f64::from(k)];
+            level.put(Body::dynamic().mass(dice.spread(0.1, 10.0)).angular_damping(1.0), &[place], |_| mixed(k, size));
+        }
+        level.world.run(180);
+        level.land_as([-6.0, 1.0], level.walk().mass(80.0));
+        for _ in 0..500 {
+            assert!(!level.tick(3.0).is_crushed && level.feet().y > 0.0);
+            below!(highest(level.world.bodies().map(|body| body.velocity().length())) / level.scale, 15.0);
+        }
+        // Unhindered, it would have gone 25 m.
+        below!(10.0, level.feet().x);
+    });
+}
+
+#[test]
+fn a_crowd_keeps_apart_and_a_platform_does_not_crush_one_against_another() {
+    every_case(1, |mut level, dice| {
+        room(&mut level);
+        let has_platform = dice.chance(0.5);
+        if has_platform {
+            level.put(level.moving([0.3, 0.1]), &rect(-3.0, -0.3, 1.0, 0.1), Shape::polygon);
+        }
+        let mut crowd = Vec::new();
+        for k in 0..12 {
+            level.spawn([f64::from(k) - 6.0, 1.0], level.walk());
+            crowd.push((level.hero, 0.0, 0.0));
+        }
+        for _ in 0..300 {
+            for (hero, rise, speed) in &mut crowd {
+                level.hero = *hero;
+                level.rise = if level.ground().is_some() && dice.chance(0.02) { 9.0 } else { *rise };
+                *speed = if dice.chance(0.05) { between(dice, -6.0, 6.0) } else { *speed };
+                assert!(!level.run(*speed).is_crushed && is_in_room(&level));
+                assert!(has_platform || level.clearance() > SKIN - 2.0 * FLUSH, "at {}", level.feet());
+                *rise = level.rise;
+            }
+            level.world.step(DT).unwrap();
+        }
     });
 }
 
@@ -170,7 +256,7 @@ fn among_moving_junk_it_is_inside_nothing_unless_it_says_that_it_is_crushed() {
         }
         level.land([0.0, 0.5]);
         // A game ends with the crush. What comes after it is only held to not being inside anything.
-        let was_crushed = std::cell::Cell::new(false);
+        let was_crushed = Cell::new(false);
         play(&mut level, 400, 0.5, dice, |level| {
             was_crushed.set(was_crushed.get() || level.is_crushed());
             assert!(is_in_room(level) || was_crushed.get(), "at {}", level.feet());

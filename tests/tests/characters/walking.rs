@@ -242,6 +242,29 @@ fn it_walks_up_and_down_stairs_without_leaving_them_and_can_stop_anywhere() {
 }
 
 #[test]
+fn it_crosses_a_round_hill_only_if_the_steep_part_is_lower_than_a_step() {
+    every_case(4, |mut level, dice| {
+        level.floor();
+        let radius = f64::from(dice.spread(0.4, 6.0));
+        // The height at which the hill's slope is down to 45 degrees.
+        let is_low = dice.chance(0.5);
+        let crest = if is_low { between(dice, -0.1, STEP - 0.1) } else { STEP + between(dice, 0.15, 0.3) };
+        let center = DVec2::new(radius + 1.0, crest - radius * std::f64::consts::FRAC_1_SQRT_2);
+        let arc: Vec<[f64; 2]> = (-40..=190).map(|k| (center + heading(0.02 * f64::from(k)) * radius).into()).collect();
+        let size = level.length(radius);
+        match dice.below(3) {
+            0 => level.chain(&arc),
+            1 => level.solid(&arc),
+            _ => level.put(Body::fixed(), &[center.into()], |_| Shape::circle(size)),
+        };
+        level.land([0.0, 0.5]);
+        let speed = between(dice, 2.0, 8.0);
+        level.ticks(((2.0 * radius + 3.0) / speed / TICK) as usize, speed);
+        assert_eq!(level.feet().x > center.x, is_low, "it is at {}", level.feet());
+    });
+}
+
+#[test]
 fn it_steps_into_a_doorway_that_just_fits_and_not_into_one_that_does_not() {
     each(pairs(cases(), [0.03, -0.03]), |(case, spare)| {
         let mut level = Level::new(case);

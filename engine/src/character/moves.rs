@@ -72,7 +72,7 @@ pub(crate) fn walk(
     walker.around.expect(wish, walker.up * detour);
 
     // What a step has crushed must not escape through the press.
-    let has_room = walker.separate(&|_| false) || (!own.is_crushed && walker.escape());
+    let has_room = walker.get_free(!own.is_crushed);
     let ground = walker.footing();
     let mut hits = Vec::new();
     let mut shoves = Vec::new();
@@ -140,7 +140,7 @@ impl Walker<'_> {
     /// Forgets the platform that was dropped through, once the character jumps or is too deep in it to be caught again.
     fn finish_drop(&mut self) {
         let Some(platform) = self.around.dropped_from else { return };
-        let deep = -f64::from(self.around.state.shapes.hull(self.around.part).inner_radius);
+        let deep = -self.around.inner_radius();
         let mut is_over = self.is_rising && self.at.dot(self.up) > self.around.skin;
         self.around.for_each_touch(self.at, |around, touch| {
             is_over |= around.obstacles[touch.obstacle].body == platform && touch.distance < 0.5 * deep;

@@ -3,6 +3,7 @@
 use super::surroundings::Touch;
 use super::tolerances::{ESCAPE_RADII, MOST_SURFACES, PARALLEL, SKIN_SHARES, STEEPEST_WEDGE};
 use super::walker::Walker;
+use crate::BodyType;
 use crate::geometry::impact;
 use glam::DVec2;
 
@@ -20,6 +21,22 @@ struct Pushers<'a> {
 }
 
 impl Walker<'_> {
+    /// Gets out of all overlaps at the start of a move. Returns whether there was room.
+    pub fn get_free(&mut self, may_escape: bool) -> bool {
+        if !self.separate(&|_| false) {
+            let outer_radius = f64::from(self.around.state.shapes.hull(self.around.part).outer_radius);
+            return may_escape && self.escape(ESCAPE_RADII * outer_radius);
+        }
+        // Deep among tiles, their covered sides may have led it a long way round.
+        if may_escape && self.at.length() > self.around.inner_radius() {
+            let roundabout = std::mem::take(&mut self.at);
+            if !self.escape(roundabout.length() - self.around.flush) {
+                self.at = roundabout;
+            }
+        }
+        true
+    }
+
     /// Moves the least that restores the skin, or failing that a part of it. Returns whether there was room.
     ///
     /// `catches` says whether a one-way part holds the character however deep it is: one that has just risen into it.
@@ -50,14 +67,31 @@ impl Walker<'_> {
         let mut planes = [HalfPlane::default(); MOST_SURFACES];
         let mut shift = DVec2::ZERO;
         for count in 0..MOST_SURFACES {
-            let Some(deepest) = self.deepest_overlap(self.at + shift, pushers) else { return Some(shift) };
-            planes[count] = HalfPlane { normal: deepest.normal, least: deepest.normal.dot(shift) - deepest.distance };
+            planes[count] = match self.barrier(shift) {
+                Some(barrier) => barrier,
+                None => {
+                    let Some(deepest) = self.deepest_overlap(self.at + shift, pushers) else { return Some(shift) };
+                    HalfPlane { normal: deepest.normal, least: deepest.normal.dot(shift) - deepest.distance }
+                }
+            };
             shift = shortest_shift(planes[count], &planes[..count])?;
             if shift.length() > STEEPEST_WEDGE * planes[0].least + self.around.full_skin {
                 return None;
             }
         }
         None
+    }
+
+    /// A wall that a long shift would cross. From beyond it, its overlap would push the wrong way.
+    fn barrier(&mut self, shift: DVec2) -> Option<HalfPlane> {
+        if shift.length() < 0.5 * self.around.inner_radius() {
+            return None;
+        }
+        let (fraction, touch) = self.around.cast(self.at, shift)?;
+        let overrun = -touch.normal.dot(shift) * (1.0 - fraction);
+        let is_fixed = self.around.state.bodies.kind(self.obstacle(&touch).body) == BodyType::Static;
+        let is_crossed = is_fixed && touch.distance >= -self.around.flush && overrun > self.around.flush;
+        is_crossed.then(|| HalfPlane { normal: touch.normal, least: touch.normal.dot(shift) * fraction })
     }
 
     /// A dynamic body counts only as ground. From any other side the solver moves it, and it must not shove the character.
@@ -78,13 +112,12 @@ impl Walker<'_> {
     }
 
     /// Moves a character that is buried, as in a floor of tiles, to the nearest room in one of eight directions. Returns
-    /// whether there was any.
-    pub fn escape(&mut self) -> bool {
+    /// whether there was any within `furthest`.
+    fn escape(&mut self, mut furthest: f64) -> bool {
         let squeezed = self.around.skin;
         self.around.set_skin(self.around.full_skin);
         let up = self.up;
         let side = self.side();
-        let mut furthest = ESCAPE_RADII * f64::from(self.around.state.shapes.hull(self.around.part).outer_radius);
         let mut best = None;
         for direction in [up, side, -side, up + side, up - side, -up, side - up, -side - up].map(DVec2::normalize) {
             if let Some(distance) = self.room_along(direction, furthest) {

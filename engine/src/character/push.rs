@@ -24,9 +24,12 @@ impl Shove {
     pub fn new(walker: &Walker, touch: &Touch) -> Self {
         let body = walker.obstacle(touch).body;
         let center = walker.around.state.bodies.states[body as usize].center - walker.around.origin;
-        // A steep slope stops only the run. Pushing along its normal would press a wedge into the floor.
-        let is_steep = touch.normal.dot(walker.up) > 0.0 && !walker.can_climb(touch.normal);
-        let normal = if is_steep { walker.side() * walker.side().dot(touch.normal).signum() } else { touch.normal };
+        // What stops only the run is pushed along the run. Along its normal, a wedge would be pressed into the floor, and
+        // a plank that leans on the character's head would only hop.
+        let lean = touch.normal.dot(walker.side());
+        let stops_jump = walker.is_rising && touch.normal.dot(walker.up) < 0.0;
+        let stops_run = !walker.can_climb(touch.normal) && !stops_jump;
+        let normal = if stops_run { walker.side() * lean.signum() } else { touch.normal };
         Self { body, arm: walker.shared_point(touch, center) - center, direction: -normal }
     }
 

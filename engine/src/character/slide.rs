@@ -61,8 +61,11 @@ impl Walker<'_> {
             if fraction * motion.length() > self.around.flush {
                 corner = Corner::default();
             }
-            if can_step && self.step_up(wish, &touch) {
-                return;
+            if can_step && let Some(share) = self.step_up(wish, &touch) {
+                wish *= 1.0 - share;
+                corner = Corner::default();
+                guide = None;
+                continue;
             }
             stopped(self, &touch);
             if !corner.add(touch.normal) {
@@ -104,52 +107,42 @@ impl Walker<'_> {
         }
     }
 
-    /// Goes over what stopped the run, if that is a step. Returns whether it did.
-    fn step_up(&mut self, wish: DVec2, blocker: &Touch) -> bool {
+    /// Goes onto what stopped the run, if that is a step. Returns the share of the wish that this used up.
+    fn step_up(&mut self, wish: DVec2, blocker: &Touch) -> Option<f64> {
         let side = self.side();
         let [run, _] = self.split(wish);
         let is_in_the_way = run * blocker.normal.dot(side) < 0.0 && !self.can_climb(blocker.normal);
         if !is_in_the_way || self.step_height == 0.0 {
-            return false;
+            return None;
         }
         // On an edge the feet hang below what they stand on, and a step counts from the higher of the two.
         let feet = self.feet();
         let stood_on = self.footing().map(|footing| self.up.dot(footing.touch.point));
         let top = stood_on.filter(|&height| height > feet).unwrap_or(feet) + self.step_height;
-        let Some(crest) = self.crest(blocker, self.max_climb, top) else { return false };
+        let crest = self.crest(blocker, self.max_climb, top)?;
 
-        let least = LEAST_STRIDE * self.around.flush;
-        let stride = side * if run.abs() < least { least.copysign(run) } else { run };
-        let start = self.at;
-        // The lower way fits under a lintel. The higher clears a slope that begins at the step's edge.
-        for height in [crest, top] {
-            if self.try_step(height - feet, stride, top) {
-                return true;
-            }
-            self.at = start;
-        }
-        false
-    }
-
-    /// Goes up by `lift`, on by `stride`, and down again. Returns whether that got it onto ground no higher than `top`.
-    fn try_step(&mut self, lift: f64, stride: DVec2, top: f64) -> bool {
+        // Up, and no higher than it must, so that it fits under a lintel. Then on, and down again.
         let flush = self.around.flush;
         let start = self.at;
-        self.advance(self.up * (lift + flush));
+        self.advance(self.up * (crest - feet + flush));
         let raised = self.at;
-        let ahead = self.advance(stride);
-        let is_cut_short = ahead.is_some_and(|touch| self.can_climb(touch.normal)) && lift + self.feet_at(start) < top;
-        if is_cut_short || self.at.distance(raised) < (LEAST_STRIDE - 1.0) * flush {
-            return false;
+        let stride = run.abs().clamp(LEAST_STRIDE * flush, f64::MAX);
+        let ahead = self.advance(side * stride.copysign(run));
+        let progress = self.at.distance(raised);
+        let has_progress =
+            progress >= (LEAST_STRIDE - 1.0) * flush || ahead.is_some_and(|touch| self.can_climb(touch.normal));
+        if has_progress && self.advance(start - raised).is_none_or(|landing| self.is_tread(&landing, top)) {
+            return Some(if ahead.is_some() { progress / stride } else { 1.0 });
         }
-        let Some(landing) = self.advance(start - raised) else { return true };
-        let is_low = self.up.dot(landing.point) <= top + flush;
-        let bears = landing.normal.dot(self.up) > WALL;
-        is_low && (self.can_climb(landing.normal) || (bears && self.crest(&landing, self.max_climb, top).is_some()))
+        self.at = start;
+        None
     }
 
-    fn feet_at(&self, at: DVec2) -> f64 {
-        self.feet() + self.up.dot(at - self.at)
+    /// Whether a step may end on this touch, and rise no higher than `top`.
+    fn is_tread(&mut self, landing: &Touch, top: f64) -> bool {
+        let is_low = self.up.dot(landing.point) <= top + self.around.flush;
+        let bears = landing.normal.dot(self.up) > WALL;
+        is_low && (self.can_climb(landing.normal) || (bears && self.crest(landing, self.max_climb, top).is_some()))
     }
 
     /// Moves straight until something stops it, and returns that.

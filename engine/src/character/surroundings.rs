@@ -7,7 +7,7 @@
 //! corner of the next tile is such a case, since the tile's top is level with the floor.
 
 use super::Buffers;
-use super::tolerances::{FASTEST_PUSHER, FLUSH, FLUSH_SHARE, PARALLEL, SUNK_SHARE};
+use super::tolerances::{FASTEST_PUSHER, FLUSH, FLUSH_SHARE, NOISE_SHARE, PARALLEL, SUNK_SHARE};
 use crate::collide::one_way::{ONE_WAY_CONE, STEEPEST_BEND, solid_side};
 use crate::geometry::{Convex, Gap, Impact, face_gap, gap, impact};
 use crate::state::{State, Status};
@@ -240,6 +240,11 @@ impl<'a> Surroundings<'a> {
         self.obstacles[known..].sort_unstable_by_key(|obstacle| obstacle.part);
     }
 
+    /// Half the least width of the character's own shape.
+    pub fn inner_radius(&self) -> f64 {
+        self.state.shapes.hull(self.part).inner_radius.into()
+    }
+
     /// Whether the solver moves the obstacle out of the character's way.
     pub fn yields(&self, touch: &Touch) -> bool {
         self.state.bodies.summaries[self.obstacles[touch.obstacle].body as usize].yields
@@ -274,6 +279,19 @@ impl<'a> Surroundings<'a> {
                 self.touches.push(touch);
             }
         }
+        // A corner that only reaches another part's face, as a square tile's does under a slope, belongs to that face.
+        for place in 0..self.touches.len() {
+            let corner = self.touches[place];
+            let covers = |face: &&Touch| {
+                let is_level = face.normal.dot(corner.point - face.point).abs() <= self.flush;
+                face.is_on_face && is_level && self.obstacles[face.obstacle].solid_side.is_none()
+            };
+            if !corner.is_on_face
+                && let Some(face) = self.touches.iter().find(covers)
+            {
+                self.touches[place] = Touch { normal: face.normal, is_on_face: true, ..corner };
+            }
+        }
     }
 
     /// The first obstacle that stops a motion from `at`, and the share of the motion before it.
@@ -282,12 +300,13 @@ impl<'a> Surroundings<'a> {
         self.cover(swept);
         let mover = self.shape.moved(at);
         let least_closing = -PARALLEL * motion.length();
+        let noise = NOISE_SHARE * self.flush;
         let mut first: Option<(f64, Touch)> = None;
         for (index, obstacle) in self.obstacles.iter().enumerate() {
             if !obstacle.bounds.overlaps(swept) || Some(obstacle.body) == self.carrier {
                 continue;
             }
-            let Some(found) = impact(&obstacle.hull, &mover, motion, self.flush) else { continue };
+            let Some(found) = impact(&obstacle.hull, &mover, motion, noise) else { continue };
             if first.is_some_and(|(fraction, _)| fraction <= found.fraction)
                 || found.normal.dot(motion) >= least_closing
             {
@@ -298,7 +317,10 @@ impl<'a> Surroundings<'a> {
             let mut is_closing = true;
             let moved = mover.moved(motion * fraction);
             self.move_to_face(&mut touch, &moved, |normal| is_closing &= normal.dot(motion) < least_closing);
-            if is_closing && self.is_solid(at + motion * fraction, &touch) {
+            // The path may clip a corner by the flush tolerance. A face stops it at the skin, or the two would add up.
+            let may_graze = !touch.is_on_face || -touch.normal.dot(motion) <= noise;
+            let grazes = || may_graze && impact(&obstacle.hull, &mover, motion, self.flush).is_none();
+            if is_closing && !grazes() && self.is_solid(at + motion * fraction, &touch) {
                 first = Some((fraction, touch));
             }
         }

@@ -9,6 +9,8 @@ pub const STRIDE_SHARE: f64 = 0.2;
 pub const FLUSH: f64 = 0.001;
 /// With a thin skin, that is held to this share of it.
 pub const FLUSH_SHARE: f64 = 0.125;
+/// Lengths under this share of the flush tolerance are taken for rounding.
+pub const NOISE_SHARE: f64 = 0.02;
 /// A character that cannot keep its whole skin tries these shares of it, and is crushed if it cannot keep the last.
 pub const SKIN_SHARES: [f64; 3] = [1.0, 0.5, 0.25];
 /// A character that is this share of its skin into a one-way platform is passing through it.
@@ -25,8 +27,10 @@ pub const WALL: f64 = 0.01;
 
 /// The casts in one slide. What is left of the translation after them is dropped.
 pub const MOST_CASTS: usize = 24;
-/// The surfaces that one way out of an overlap may have to respect, and the parts that one step may be built of.
+/// The surfaces that one way out of an overlap may have to respect.
 pub const MOST_SURFACES: usize = 12;
+/// The parts that the face of one step may be built of.
+pub const MOST_RISERS: usize = 128;
 /// A wedge that would squirt a character out by more than this many times its overlap is a jam.
 pub const STEEPEST_WEDGE: f64 = 4.0;
 /// How far a buried character looks for room, in its own outer radii.

@@ -1,7 +1,7 @@
 //! A character on its way, and what it can stand on.
 
 use super::surroundings::{Obstacle, Surroundings, Touch};
-use super::tolerances::{MOST_SURFACES, SKIN, SLOPE_SLACK, STRIDE_SHARE, WALL};
+use super::tolerances::{MOST_RISERS, NOISE_SHARE, SKIN, SLOPE_SLACK, STRIDE_SHARE, WALL};
 use super::{Buffers, Outcome, is_pebble};
 use crate::error::check;
 use crate::geometry::Convex;
@@ -104,18 +104,20 @@ impl<'a> Walker<'a> {
     /// The height at which the touched surface, followed upward, first comes within `limit`, unless that is above `top`.
     ///
     /// On a convex part that place is its support point along the normal of the limit. A part that touches it there, and
-    /// reaches further along that normal, carries the steep surface on.
+    /// whose own support point lies steeply above, carries the steep surface on. The floor before a low lip does not.
     pub fn crest(&mut self, touch: &Touch, limit: Slope, top: f64) -> Option<f64> {
         let across = self.side() * limit.sine.copysign(touch.normal.dot(self.side()));
-        let normal = self.up * limit.cosine + across;
+        let up = self.up;
+        let normal = up * limit.cosine + across;
         let flush = self.around.flush;
         let mut point = support(&self.obstacle(touch).hull, normal);
-        for _ in 0..MOST_SURFACES {
+        for _ in 0..MOST_RISERS {
             if self.up.dot(point) > top + flush {
                 return None;
             }
             let supports = self.around.solids_at(point).map(|obstacle| support(&obstacle.hull, normal));
-            let beyond = supports.filter(|next| normal.dot(*next - point) > flush);
+            let excess = |way: DVec2| up.dot(way) * limit.cosine - across.dot(way).abs();
+            let beyond = supports.filter(|next| excess(*next - point) > NOISE_SHARE * flush);
             match beyond.max_by(|a, b| normal.dot(*a).total_cmp(&normal.dot(*b))) {
                 Some(next) => point = next,
                 None => return Some(self.up.dot(point)),

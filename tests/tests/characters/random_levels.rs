@@ -200,7 +200,8 @@ fn among_still_junk_it_goes_no_further_than_asked_and_comes_to_rest_without_jitt
 #[test]
 fn it_ploughs_through_debris_and_launches_none_of_it() {
     every_case(1, |mut level, dice| {
-        level.floor();
+        // Long enough that nothing rolls off its ends.
+        level.solid(&rect(-200.0, -1.0, 200.0, 0.0));
         for k in 0..25 {
             let size = level.length(between(dice, 0.05, 0.35));
             let place = [between(dice, 1.0, 6.0), 0.5 + 0.3 * f64::from(k)];

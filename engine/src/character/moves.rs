@@ -95,8 +95,7 @@ pub(crate) fn walk(
     if let Some(ground) = ground.filter(|_| translation != Vec2::ZERO && own.options.mass > 0.0) {
         state.wake(ground.body.index);
     }
-    let velocity = wish / f64::from(dt) + own.ground.map_or(DVec2::ZERO, |ground| ground.velocity.into());
-    shoves.iter().for_each(|shove| shove.apply(state, velocity, own.options.mass));
+    shoves.iter().for_each(|shove| shove.apply(state, &own, part, wish / f64::from(dt)));
     Ok(Movement { position, translation, ground, hits, hit_ceiling, is_crushed, up })
 }
 

@@ -1,12 +1,12 @@
 //! What dynamic bodies feel of a character. To the solver it is immovable, so its mass counts only here.
 
 use super::surroundings::Touch;
-use super::tolerances::{HEAVIEST_LOAD, LONGEST_ROW, ROW_CONE};
+use super::tolerances::{FASTEST_SINKING, HEAVIEST_LOAD, LONGEST_ROW, ROW_CONE};
 use super::walker::Walker;
-use super::{collider, is_pebble};
+use super::{collider, is_dynamic, is_pebble};
 use crate::InteractionKind;
 use crate::error::check;
-use crate::state::{Controller, State};
+use crate::state::{Controller, Ground, State};
 use glam::{DVec2, Vec2};
 use skerry2d_solver::lanes::Float;
 
@@ -33,18 +33,23 @@ impl Shove {
         Self { body, arm: walker.shared_point(touch, center) - center, direction: -normal }
     }
 
-    /// Has a character of this velocity and mass collide, without bounce, with the body and the row behind it.
+    /// Has a character that walks at `velocity` over its ground collide, without bounce, with the body and the row behind it.
     ///
     /// Along the direction `d` the struck point has the mass `1 / K`, where `K = 1 / M + (r x d)² / I`. All end at the one
     /// speed that keeps their momentum. The row takes part, or a pebble would shield a crate from any push.
-    pub fn apply(&self, state: &mut State, velocity: DVec2, mass: f32) {
+    pub fn apply(&self, state: &mut State, own: &Controller, part: u32, velocity: DVec2) {
+        let mass = own.options.mass;
+        // A pebble goes along with the row, and must not add its speed to the push that moves it.
+        let is_steady = |ground: &Ground| !(is_dynamic(state, ground) && is_pebble(state, ground.body.index, part));
+        let velocity = velocity + own.ground.filter(is_steady).map_or(DVec2::ZERO, |ground| ground.velocity.into());
         let fastest = f64::from(state.rules.max_speed) * f64::from(state.rules.units_per_meter);
         let own_speed = self.direction.dot(velocity).clamp(0.0, fastest);
         let arms = std::iter::once(self.arm).chain(std::iter::repeat(DVec2::ZERO));
         let row = row_from(state, self.body, self.direction.as_vec2());
         let mut members: Vec<Member> =
             row.into_iter().zip(arms).map(|(body, arm)| Member::new(state, body, arm, self.direction)).collect();
-        members.retain(|member| member.mass.is_finite() && member.speed < own_speed);
+        let stood_on = own.ground.filter(is_steady).map(|ground| ground.body.index);
+        members.retain(|member| member.mass.is_finite() && member.speed < own_speed && Some(member.body) != stood_on);
 
         let momentum: f64 = members.iter().map(|member| member.mass * member.speed).sum();
         let row_mass: f64 = members.iter().map(|member| member.mass).sum();
@@ -114,7 +119,10 @@ pub(super) fn weigh_on_ground(state: &mut State, own: &Controller) {
         return;
     }
     let mass = own.options.mass.at_most(HEAVIEST_LOAD * state.moving_mass(body));
-    let weight = state.rules.gravity * (mass * state.bodies.props[own.body as usize].gravity_scale);
+    let gravity = state.rules.gravity * state.bodies.props[own.body as usize].gravity_scale;
+    // The ground does not have to speed the character up too, so one that gives way must be relieved of its weight.
+    let descent = ground.velocity.dot(gravity.normalize_or_zero()) / (FASTEST_SINKING * state.rules.units_per_meter);
+    let weight = gravity * (mass * (1.0 - descent).at_least(0.0).at_most(1.0));
     let is_on_pebble = collider(state, own.body).is_ok_and(|part| is_pebble(state, body, part));
     let arm = (ground.point - state.bodies.states[body as usize].center).as_vec2();
     let torque = if is_on_pebble { 0.0 } else { arm.perp_dot(weight) };

@@ -47,6 +47,8 @@ pub const NEGLIGIBLE: f64 = 1e-6;
 pub const NEGLIGIBLE_AT_REST: f64 = 1e-4;
 /// A character weighs on a body with at most this many times that body's mass, or it would shoot pebbles away.
 pub const HEAVIEST_LOAD: f32 = 10.0;
+/// Its weight fades as the ground sinks, and is gone at this speed, in metres a second.
+pub const FASTEST_SINKING: f32 = 2.0;
 /// A push goes on through contacts whose normal has more than this along it, to about this many bodies.
 pub const ROW_CONE: f32 = 0.5;
 pub const LONGEST_ROW: usize = 64;

@@ -1,5 +1,6 @@
 //! What is kept for the bodies that are characters.
 
+use super::caches::least_box;
 use super::{State, Status};
 use crate::{BodyId, Character, ShapeId};
 use glam::{DVec2, Vec2};
@@ -146,9 +147,7 @@ impl State {
     /// gaps that are kept for such pairs would be wrong now.
     fn refit_resting(&mut self, part: u32, shift: Vec2) {
         let body = self.shapes.body(part);
-        let margin = f64::from(self.rules.tolerances().margin);
-        let tight = self.placed(part).aabb();
-        let needed = Aabb::rounded_outward(tight.min.as_dvec2() - margin, tight.max.as_dvec2() + margin);
+        let needed = least_box(part, self.solids(), &self.rules.tolerances());
         let broadphase = &mut self.caches.broadphase;
         let old = *broadphase.aabb(part);
         let mut may_stay = old.union(&needed) == old;

@@ -131,10 +131,13 @@ fn it_does_not_ram_a_falling_crate_into_the_floor() {
         level.floor();
         let height = between(dice, 0.5, 5.0);
         let block = level.put(Body::dynamic().mass(5.0), &rect(-1.0, height, 1.0, height + 0.5), Shape::polygon);
-        level.land([0.0, height + 0.6]);
+        level.land_as([0.0, height + 0.6], level.walk().mass(dice.spread(1.0, 100.0)));
         for _ in 0..90 {
             level.tick(0.0);
             assert_eq!(level.stands_on(), Some(block));
+            // A free fall, and what one step of the heaviest load adds.
+            let speed = level.in_metres(level.world.velocity(block)).length();
+            below!(speed, (2.0 * GRAVITY * height).sqrt() + 11.0 * GRAVITY * TICK);
         }
         below!(level.place_of(block).distance(DVec2::new(0.0, 0.25)), 0.02);
     });

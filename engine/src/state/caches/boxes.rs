@@ -130,6 +130,13 @@ impl Caches {
     }
 }
 
+/// The least box that a part may have, which is the one that it is given when it rests.
+pub(crate) fn least_box(part: u32, solids: Solids, tolerances: &Tolerances) -> Aabb {
+    let pose = &solids.bodies.states[solids.shapes.body(part) as usize];
+    let fit = Fit { shapes: solids.shapes, part, pose, tolerances };
+    fit.in_world(&fit.needed_box())
+}
+
 /// A part that is being fitted with a box. A `needed` box is measured from its body's centre, to keep its precision.
 struct Fit<'a> {
     shapes: &'a Shapes,

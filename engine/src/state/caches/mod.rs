@@ -6,7 +6,7 @@
 mod boxes;
 mod seams;
 
-pub(crate) use boxes::Clearance;
+pub(crate) use boxes::{Clearance, least_box};
 pub(crate) use seams::KnownSeams;
 
 use super::storage::{ChangeLog, put};

@@ -17,6 +17,8 @@ pub(super) struct Shove {
     arm: DVec2,
     /// The unit direction into the body.
     direction: DVec2,
+    /// Up, if what lies on top of the body has to go along with it, and otherwise zero.
+    load_side: Vec2,
 }
 
 impl Shove {
@@ -30,10 +32,12 @@ impl Shove {
         let stops_jump = walker.is_rising && touch.normal.dot(walker.up) < 0.0;
         let stops_run = !walker.can_climb(touch.normal) && !stops_jump;
         let normal = if stops_run { walker.side() * lean.signum() } else { touch.normal };
-        Self { body, arm: walker.shared_point(touch, center) - center, direction: -normal }
+        // A pebble would take the whole push as spin, and stay in the way.
+        let arm = if walker.is_on_pebble(touch) { DVec2::ZERO } else { walker.shared_point(touch, center) - center };
+        Self { body, arm, direction: -normal, load_side: if stops_run { walker.up.as_vec2() } else { Vec2::ZERO } }
     }
 
-    /// Has a character that walks at `velocity` over its ground collide, without bounce, with the body and the row behind it.
+    /// Has a character that walks at `velocity` over its ground collide, without bounce, with the body, its load and the row behind it.
     ///
     /// Along the direction `d` the struck point has the mass `1 / K`, where `K = 1 / M + (r x d)² / I`. All end at the one
     /// speed that keeps their momentum. The row takes part, or a pebble would shield a crate from any push.
@@ -45,7 +49,7 @@ impl Shove {
         let fastest = f64::from(state.rules.max_speed) * f64::from(state.rules.units_per_meter);
         let own_speed = self.direction.dot(velocity).clamp(0.0, fastest);
         let arms = std::iter::once(self.arm).chain(std::iter::repeat(DVec2::ZERO));
-        let row = row_from(state, self.body, self.direction.as_vec2());
+        let row = row_from(state, self.body, [self.direction.as_vec2(), self.load_side]);
         let mut members: Vec<Member> =
             row.into_iter().zip(arms).map(|(body, arm)| Member::new(state, body, arm, self.direction)).collect();
         let stood_on = own.ground.filter(is_steady).map(|ground| ground.body.index);
@@ -86,9 +90,8 @@ impl Member {
     }
 }
 
-/// A body, then the dynamic bodies that it touches ahead, then those ahead of them, and so on.
-fn row_from(state: &State, first: u32, direction: Vec2) -> Vec<u32> {
-    let slop = state.rules.tolerances().slop;
+/// A body, then the dynamic bodies that it touches on one of these sides, then those that they touch so, and so on.
+fn row_from(state: &State, first: u32, sides: [Vec2; 2]) -> Vec<u32> {
     let mut row = vec![first];
     let mut next = 0;
     while let Some(&body) = row.get(next).filter(|_| row.len() < LONGEST_ROW) {
@@ -101,9 +104,9 @@ fn row_from(state: &State, first: u32, direction: Vec2) -> Vec<u32> {
                 continue;
             }
             let poses = record.bodies.map(|body| &state.bodies.states[body as usize]);
-            let (normal, points) = state.pairs.manifold(slot).in_world(poses);
+            let (normal, _) = state.pairs.manifold(slot).in_world(poses);
             let outward = if record.bodies[0] == body { normal } else { -normal };
-            if outward.dot(direction) > ROW_CONE && points.iter().any(|&(_, separation)| separation < slop) {
+            if sides.iter().any(|side| side.dot(outward) > ROW_CONE) {
                 row.push(other);
             }
         }

@@ -390,14 +390,17 @@ impl<'a> Surroundings<'a> {
         })
     }
 
-    /// The obstacles that a point is on or in, leaving out one-way platforms.
-    pub fn solids_at(&mut self, point: DVec2) -> impl Iterator<Item = &Obstacle> {
+    /// The obstacles that a point is on or in, and that may be one surface with `body`. One-way platforms cannot, nor can
+    /// another dynamic body, which only leans there.
+    pub fn solids_at(&mut self, point: DVec2, body: u32) -> impl Iterator<Item = &Obstacle> {
         let tolerance = 2.0 * self.flush;
         let probe = Convex::of_box(point, point);
         let near = Bounds::of(&probe).grown(tolerance);
         self.cover(near);
+        let summaries = &self.state.bodies.summaries;
         self.obstacles.iter().filter(move |obstacle| {
             obstacle.solid_side.is_none()
+                && (obstacle.body == body || !summaries[obstacle.body as usize].yields)
                 && obstacle.bounds.overlaps(near)
                 && gap(&obstacle.hull, &probe).distance <= tolerance
         })

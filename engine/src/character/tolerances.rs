@@ -50,7 +50,7 @@ pub const HEAVIEST_LOAD: f32 = 10.0;
 /// Its weight fades as the ground sinks, and is gone at this speed, in metres a second.
 pub const FASTEST_SINKING: f32 = 2.0;
 /// A push goes on through contacts whose normal has more than this along it, to about this many bodies.
-pub const ROW_CONE: f32 = 0.5;
+pub const ROW_CONE: f32 = 0.2;
 pub const LONGEST_ROW: usize = 64;
 /// A dynamic body is a pebble if its radius is less than this many times the character's inner radius.
 pub const PEBBLE_RADII: f32 = 2.0;

@@ -110,12 +110,13 @@ impl<'a> Walker<'a> {
         let up = self.up;
         let normal = up * limit.cosine + across;
         let flush = self.around.flush;
+        let body = self.obstacle(touch).body;
         let mut point = support(&self.obstacle(touch).hull, normal);
         for _ in 0..MOST_RISERS {
             if self.up.dot(point) > top + flush {
                 return None;
             }
-            let supports = self.around.solids_at(point).map(|obstacle| support(&obstacle.hull, normal));
+            let supports = self.around.solids_at(point, body).map(|obstacle| support(&obstacle.hull, normal));
             let excess = |way: DVec2| up.dot(way) * limit.cosine - across.dot(way).abs();
             let beyond = supports.filter(|next| excess(*next - point) > NOISE_SHARE * flush);
             match beyond.max_by(|a, b| normal.dot(*a).total_cmp(&normal.dot(*b))) {

@@ -204,7 +204,8 @@ fn it_ploughs_through_debris_and_launches_none_of_it() {
         level.solid(&rect(-200.0, -1.0, 200.0, 0.0));
         for k in 0..25 {
             let size = level.length(between(dice, 0.05, 0.35));
-            let place = [between(dice, 1.0, 6.0), 0.5 + 0.3 * f64::from(k)];
+            // They start apart, so that none is thrown by an overlap.
+            let place = [1.0 + f64::from(k % 5) + between(dice, -0.1, 0.1), 0.5 + 0.85 * f64::from(k / 5)];
             level.put(Body::dynamic().mass(dice.spread(0.1, 10.0)).angular_damping(1.0), &[place], |_| mixed(k, size));
         }
         level.world.run(180);

@@ -9,6 +9,7 @@ macro_rules! pages {
 
 pages! {
     readme "README.md",
+    characters "docs/characters.md",
     determinism "docs/determinism.md",
     drawing "docs/drawing.md",
     guide "docs/guide.md",

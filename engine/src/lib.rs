@@ -40,6 +40,7 @@
 
 #![forbid(unsafe_code)]
 
+mod batch;
 mod builders;
 mod character;
 mod collide;
@@ -62,6 +63,7 @@ mod sweeps;
 mod tolerances;
 mod world;
 
+pub use batch::{Batch, BatchError};
 pub use builders::{
     Body, BodyType, Character, Combine, Compound, Explosion, Fluid, InteractionFilter, InteractionGroup, Joint,
     JointKind, MassProperties, Material, Shape,

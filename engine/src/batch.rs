@@ -1,0 +1,277 @@
+//! Many worlds that are stepped together, for experiments, planners and learning.
+//!
+//! A small world has too little work to share between threads, so a batch shares out whole worlds instead. No world
+//! reads another, and each takes the very step that it would take alone, so the threads cannot change a bit.
+
+use crate::error::{Error, Result, check};
+use crate::{Snapshot, World};
+use crew::Crew;
+use std::fmt;
+use std::sync::Arc;
+
+/// Worlds that step together on all cores, each of which can go back to where it started.
+///
+/// A world in a batch has the bits that it would have alone. Ids keep their meaning in copies of one world.
+///
+/// ```
+/// use skerry2d::Batch;
+/// use skerry2d::prelude::*;
+///
+/// let mut world = World::new(Settings::default())?;
+/// let ball = world.add_body(Body::dynamic().shape(Shape::circle(0.5)))?;
+/// let mut batch = Batch::copies(&world, 100);
+/// for (index, world) in batch.worlds_mut().iter_mut().enumerate() {
+///     world.body_mut(ball)?.set_velocity([index as f32, 0.0])?;
+/// }
+/// batch.step(1.0 / 60.0)?;
+/// batch.reset(&[7])?;
+/// assert!(batch.worlds()[6].body(ball)?.position().x > 0.0);
+/// assert_eq!(batch.worlds()[7].state_hash(), world.state_hash());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Batch {
+    worlds: Vec<World>,
+    /// Where each world goes back to. Copies of one world share theirs.
+    starts: Vec<Arc<Snapshot>>,
+    crew: Crew,
+}
+
+/// Why a world of a [`Batch`] did not take its step.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BatchError {
+    /// The index of the first world that refused.
+    pub world: usize,
+    /// Its reason.
+    pub error: Error,
+}
+
+impl Batch {
+    /// A batch of these worlds, each of which starts as it is now.
+    pub fn new(worlds: impl IntoIterator<Item = World>) -> Self {
+        let worlds: Vec<World> = worlds.into_iter().collect();
+        let starts = worlds.iter().map(|world| Arc::new(world.snapshot())).collect();
+        Self { worlds, starts, crew: Crew::of_all_cores() }
+    }
+
+    /// A batch of `count` clones of one world.
+    pub fn copies(world: &World, count: usize) -> Self {
+        let start = Arc::new(world.snapshot());
+        Self { worlds: vec![world.clone(); count], starts: vec![start; count], crew: Crew::of_all_cores() }
+    }
+
+    /// The worlds, in their order.
+    pub fn worlds(&self) -> &[World] {
+        &self.worlds
+    }
+
+    /// The worlds, to change.
+    pub fn worlds_mut(&mut self) -> &mut [World] {
+        &mut self.worlds
+    }
+
+    /// The most threads that share out the worlds, the calling one included. By default, one for each core.
+    ///
+    /// It is 1 without the `parallel` feature, and if the threads could not start. It is also 1 in the child of a `fork`
+    /// for a batch whose threads had started in the parent, until [`set_threads`](Self::set_threads) asks for new ones.
+    pub fn threads(&self) -> usize {
+        self.crew.threads()
+    }
+
+    /// Sets the number of threads, which start when they are first needed. A clone of the batch shares them.
+    ///
+    /// # Errors
+    /// If it is not from 1 to 1,024.
+    pub fn set_threads(&mut self, threads: usize) -> Result<()> {
+        check::that((1..=1024).contains(&threads), "threads", threads as f64, "from 1 to 1024")?;
+        self.crew = Crew::new(threads);
+        Ok(())
+    }
+
+    /// Advances every world by `dt` seconds.
+    ///
+    /// # Errors
+    /// If a world refuses its [step](World::step). That world is as it was, and those that did not refuse have stepped.
+    pub fn step(&mut self, dt: f32) -> Result<(), BatchError> {
+        let outcomes = self.map_mut(|_, world| world.step(dt));
+        let mut outcomes = outcomes.into_iter().enumerate();
+        outcomes.try_for_each(|(world, outcome)| outcome.map_err(|error| BatchError { world, error }))
+    }
+
+    /// Calls `read` with each world and its index on the batch's threads, and gives the results in the worlds' order.
+    pub fn map<T: Send>(&self, read: impl Fn(usize, &World) -> T + Sync) -> Vec<T> {
+        self.crew.map(self.worlds.iter(), read)
+    }
+
+    /// As [`map`](Self::map), for changing the worlds. To apply a world's controls, step it several times and observe it
+    /// in one call is faster than in several, since the world stays in the processor's cache.
+    pub fn map_mut<T: Send>(&mut self, change: impl Fn(usize, &mut World) -> T + Sync) -> Vec<T> {
+        self.crew.map(self.worlds.iter_mut(), change)
+    }
+
+    /// [Restores](World::restore) the worlds with these indices to their starts.
+    ///
+    /// # Errors
+    /// If the batch has no world with one of the indices. None is then reset.
+    pub fn reset(&mut self, indices: &[usize]) -> Result<()> {
+        indices.iter().try_for_each(|&index| self.check_index(index))?;
+        for &index in indices {
+            self.worlds[index].restore(&self.starts[index]);
+        }
+        Ok(())
+    }
+
+    /// The state to which [`reset`](Self::reset) takes a world.
+    ///
+    /// # Errors
+    /// If the batch has no world with this index.
+    pub fn start(&self, index: usize) -> Result<&Snapshot> {
+        self.check_index(index).map(|()| &*self.starts[index])
+    }
+
+    /// Changes the state to which [`reset`](Self::reset) takes a world. The world itself stays as it is.
+    ///
+    /// # Errors
+    /// If the batch has no world with this index.
+    pub fn set_start(&mut self, index: usize, start: impl Into<Arc<Snapshot>>) -> Result<()> {
+        self.check_index(index).map(|()| self.starts[index] = start.into())
+    }
+
+    fn check_index(&self, index: usize) -> Result<()> {
+        check::that(index < self.worlds.len(), "a world's index", index as f64, "below the number of worlds")
+    }
+}
+
+impl fmt::Debug for Batch {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Batch").field("worlds", &self.worlds.len()).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Display for BatchError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "world {}: {}", self.world, self.error)
+    }
+}
+
+impl std::error::Error for BatchError {}
+
+/// The threads of a batch.
+#[cfg(feature = "parallel")]
+mod crew {
+    use rayon::{ThreadPool, ThreadPoolBuilder};
+    use std::sync::{Arc, Mutex, OnceLock};
+
+    /// The items are cut into this many runs for each thread, so that one which is held up delays the rest by little.
+    const RUNS_PER_THREAD: usize = 32;
+
+    #[derive(Clone)]
+    pub struct Crew {
+        threads: usize,
+        helpers: Arc<OnceLock<Helpers>>,
+    }
+
+    /// The threads besides the calling one. They are in a pool of their own, so no other job can keep a batch waiting.
+    struct Helpers {
+        /// `None` if the threads could not start.
+        pool: Option<ThreadPool>,
+        /// The process in which they run. The child of a `fork` inherits the pool, but not its threads.
+        process: u32,
+    }
+
+    impl Crew {
+        pub fn new(threads: usize) -> Self {
+            Self { threads, helpers: Arc::default() }
+        }
+
+        pub fn of_all_cores() -> Self {
+            Self::new(std::thread::available_parallelism().map_or(1, usize::from))
+        }
+
+        pub fn threads(&self) -> usize {
+            if self.helpers.get().is_some_and(|helpers| helpers.pool().is_none()) { 1 } else { self.threads }
+        }
+
+        pub fn map<I: Send, T: Send>(
+            &self,
+            items: impl ExactSizeIterator<Item = I>,
+            work: impl Fn(usize, I) -> T + Sync,
+        ) -> Vec<T> {
+            let threads = self.threads.min(items.len());
+            let helpers = (threads > 1).then(|| self.helpers.get_or_init(|| Helpers::start(self.threads - 1)));
+            let Some(pool) = helpers.and_then(Helpers::pool) else {
+                return items.enumerate().map(|(index, item)| work(index, item)).collect();
+            };
+            let mut jobs: Vec<_> = items.enumerate().map(|numbered| (Some(numbered), None)).collect();
+            let run_length = jobs.len().div_ceil(threads * RUNS_PER_THREAD);
+            let runs = Mutex::new(jobs.chunks_mut(run_length));
+            // The caller takes runs from the front and the helpers from the back. On two threads a world then stays
+            // with one core from step to step.
+            let take = |is_caller: bool| {
+                let mut runs = runs.lock().expect("no work is done under the lock");
+                if is_caller { runs.next() } else { runs.next_back() }
+            };
+            let drain = |is_caller: bool| {
+                for (item, result) in std::iter::from_fn(|| take(is_caller)).flatten() {
+                    *result = item.take().map(|(index, item)| work(index, item));
+                }
+            };
+            pool.in_place_scope(|scope| {
+                (1..threads).for_each(|_| scope.spawn(|_| drain(false)));
+                drain(true);
+            });
+            jobs.into_iter().map(|(_, result)| result.expect("every run was taken")).collect()
+        }
+    }
+
+    impl Helpers {
+        fn start(count: usize) -> Self {
+            let builder = ThreadPoolBuilder::new().num_threads(count).thread_name(|k| format!("skerry-batch-{k}"));
+            Self { pool: builder.build().ok(), process: process_id() }
+        }
+
+        fn pool(&self) -> Option<&ThreadPool> {
+            self.pool.as_ref().filter(|_| self.process == process_id())
+        }
+    }
+
+    impl Drop for Helpers {
+        fn drop(&mut self) {
+            if self.process != process_id() {
+                // Shutting the pool down would take locks that its threads may have held at the fork.
+                std::mem::forget(self.pool.take());
+            }
+        }
+    }
+
+    /// Only Unix forks, and wasm32 has no process to ask about.
+    fn process_id() -> u32 {
+        if cfg!(unix) { std::process::id() } else { 0 }
+    }
+}
+
+/// The calling thread alone.
+#[cfg(not(feature = "parallel"))]
+mod crew {
+    #[derive(Clone)]
+    pub struct Crew;
+
+    impl Crew {
+        pub fn new(_threads: usize) -> Self {
+            Self
+        }
+
+        pub fn of_all_cores() -> Self {
+            Self
+        }
+
+        pub fn threads(&self) -> usize {
+            1
+        }
+
+        pub fn map<I, T>(&self, items: impl Iterator<Item = I>, work: impl Fn(usize, I) -> T) -> Vec<T> {
+            items.enumerate().map(|(index, item)| work(index, item)).collect()
+        }
+    }
+}

@@ -1,0 +1,77 @@
+"""Turns whatever a caller gives as an array into the one layout that the native module reads."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .errors import InvalidValueError
+
+LARGEST = 1e15
+"""The engine's limit on any input. Checking it here lets a call on many worlds refuse before it has changed one."""
+
+
+def floats(value: ArrayLike, name: str, axes: list[int], item: list[int]) -> NDArray[np.float64]:
+    """Gives a flat array for the shape `axes + item`. A value that lacks leading axes is repeated along them."""
+    array = _array(value, name)
+    if array.dtype.kind not in "fiub":
+        raise TypeError(f"{name} must hold real numbers, but holds {array.dtype}")
+    wanted = (*axes, *item)
+    accepted = [wanted[start:] for start in range(len(axes) + 1)]
+    if array.shape == (0,) and axes[-1] == 0:
+        return np.empty(0)
+    if array.shape not in accepted:
+        shapes = " or ".join(map(str, accepted))
+        raise InvalidValueError(f"{name} must have shape {shapes}, but has shape {array.shape}")
+    result = np.empty(wanted)
+    result[...] = array
+    if not np.abs(result).max(initial=0.0) <= LARGEST:
+        place = np.argwhere(~(np.abs(result) <= LARGEST))[0].tolist()
+        element = f"{name}{place[-array.ndim :]}" if array.ndim else name
+        raise InvalidValueError(f"{element} must be finite and within 1e15 of zero, but is {result[tuple(place)]}")
+    return result.ravel()
+
+
+def length(named: list[tuple[str, ArrayLike]]) -> int:
+    """Gives the `n` of the first value that is a list of vectors. The others may be single vectors."""
+    for name, value in named:
+        shape = _array(value, name).shape
+        if len(shape) >= 2:
+            return int(shape[-2])
+        if shape == (0,):
+            return 0
+    raise InvalidValueError(f"{name} must have shape (n, 2), but has shape {shape}")
+
+
+def ids(array: NDArray[Any], name: str) -> NDArray[np.uint64]:
+    """Gives a contiguous array of ids."""
+    if array.ndim != 1:
+        raise InvalidValueError(f"{name} must have shape (n,), but has shape {array.shape}")
+    if array.size and array.dtype.kind not in "iu":
+        raise TypeError(f"{name} must hold ids, which are integers, but holds {array.dtype}")
+    return np.array(array, np.uint64)
+
+
+def selection(value: ArrayLike, count: int) -> list[int]:
+    """Gives the worlds that an index, a list of indices or a mask picks from `count`."""
+    array = _array(value, "worlds")
+    if array.ndim > 1:
+        raise InvalidValueError(f"worlds must have shape (n,), but has shape {array.shape}")
+    if array.dtype.kind == "b":
+        if array.shape != (count,):
+            raise InvalidValueError(f"a mask of worlds must have shape ({count},), but has shape {array.shape}")
+        return list(np.flatnonzero(array).tolist())
+    if array.size and array.dtype.kind not in "iu":
+        raise TypeError(f"worlds must hold indices or booleans, but holds {array.dtype}")
+    indices: list[int] = array.ravel().tolist()
+    for index in indices:
+        if not -count <= index < count:
+            raise IndexError(f"there is no world {index} in a batch of {count}")
+    return [index % count for index in indices]
+
+
+def _array(value: ArrayLike, name: str) -> NDArray[Any]:
+    try:
+        return np.asarray(value)
+    except ValueError as error:
+        raise InvalidValueError(f"{name} is not an array: {error}") from None

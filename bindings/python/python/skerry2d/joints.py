@@ -1,0 +1,128 @@
+"""Descriptions of joints, to give to `World.add_joint`, which checks them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from ._description import Description
+from .vectors import VecLike
+
+if TYPE_CHECKING:
+    from ._native import Body, Compound
+
+JointKind: TypeAlias = Literal[
+    "revolute", "prismatic", "distance", "weld", "wheel", "gear", "pulley", "linear_motor", "target"
+]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class JointDef(Description):
+    """The keywords that joints take.
+
+    Most kinds have one *coordinate*, an angle in radians or a length in world units, on which `limits`, `motor` and
+    `spring` act. Angles count from the pose in which the joint was added.
+
+    Attributes:
+        at: Puts both anchors at one point in the world. With neither this nor `anchors`, they are the bodies' origins.
+        anchors: Each anchor in its own body's frame.
+        limits: `(low, high)` for the coordinate.
+        motor: `(speed, max_force)`. For an angle the force is a torque. At zero speed it is friction.
+        spring: `(hertz, damping_ratio)`. It pulls the coordinate toward `rest`.
+        rest: By default the starting length of a distance or pulley joint, and otherwise zero.
+        reference_angle: The angle of `b` against `a` that counts as zero, in place of the starting pose's.
+        break_force: Breaks the joint when its mean force over a step is above this.
+        break_torque: The same for its torque.
+        break_error: The same for how far it is from holding, in units or radians.
+        interact: Whether the two bodies may still collide, sense and float each other.
+        enabled: Whether the joint acts.
+        compound: The compound that owns the joint.
+        user_data: A number of your own, from 0 to 2**64 - 1.
+    """
+
+    at: VecLike | None = None
+    anchors: tuple[VecLike, VecLike] | None = None
+    limits: tuple[float, float] | None = None
+    motor: tuple[float, float] | None = None
+    spring: tuple[float, float] | None = None
+    rest: float | None = None
+    reference_angle: float | None = None
+    break_force: float | None = None
+    break_torque: float | None = None
+    break_error: float | None = None
+    interact: bool = False
+    enabled: bool = True
+    compound: Compound | None = None
+    user_data: int = 0
+
+
+@dataclass(frozen=True, repr=False)
+class _BetweenTwo(JointDef):
+    a: Body
+    b: Body
+
+
+@dataclass(frozen=True, repr=False)
+class RevoluteJoint(_BetweenTwo):
+    """A hinge. Its coordinate is the angle of `b` against `a`. `JointDef` has the keywords."""
+
+
+@dataclass(frozen=True, repr=False)
+class PrismaticJoint(_BetweenTwo):
+    """A slider along `axis`, in the frame of `a`. Its coordinate is how far it has slid."""
+
+    axis: VecLike
+
+
+@dataclass(frozen=True, repr=False)
+class DistanceJoint(_BetweenTwo):
+    """A rod of the starting length. `limits=(0, length)` makes a rope, and `spring` a spring."""
+
+
+@dataclass(frozen=True, repr=False)
+class WeldJoint(_BetweenTwo):
+    """Holds the anchors together and keeps the angle. A `spring` makes both give."""
+
+
+@dataclass(frozen=True, repr=False)
+class WheelJoint(_BetweenTwo):
+    """Lets the wheel `b` turn, and slide along `axis` in the frame of the chassis `a`.
+
+    The limits and the spring act on the slide. The motor turns the wheel.
+    """
+
+    axis: VecLike
+    spring: tuple[float, float] = field(default=(4.0, 0.7), kw_only=True)
+
+
+@dataclass(frozen=True, repr=False)
+class GearJoint(_BetweenTwo):
+    """Makes `a` turn `ratio` times as far as `b`. Meshing teeth have a negative ratio."""
+
+    ratio: float
+
+
+@dataclass(frozen=True, repr=False)
+class PulleyJoint(_BetweenTwo):
+    """A rope from each anchor to its wheel in the world. The first length plus `ratio` times the second cannot grow."""
+
+    wheels: tuple[VecLike, VecLike]
+    ratio: float = 1.0
+
+
+@dataclass(frozen=True, repr=False)
+class LinearMotorJoint(_BetweenTwo):
+    """Drives `b` at `velocity`, in the frame of `a`, with at most `max_force`. At zero it is top-down friction."""
+
+    velocity: VecLike
+    max_force: float
+
+
+@dataclass(frozen=True, repr=False)
+class TargetJoint(JointDef):
+    """Grabs `body` at the point `target` in the world. Set `Joint.target` to drag it."""
+
+    body: Body
+    target: VecLike
+    max_force: float | None = None
+    spring: tuple[float, float] = field(default=(5.0, 0.7), kw_only=True)

@@ -1,0 +1,27 @@
+"""What a step cost."""
+
+from typing import NamedTuple
+
+
+class PhaseTimes(NamedTuple):
+    """The wall time of each phase of a step, in seconds."""
+
+    broadphase: float
+    contacts: float
+    islands: float
+    solve: float
+    merge: float
+    other: float
+
+
+class StepStats(NamedTuple):
+    """The times and counts of the last step. They describe the work done, and are no part of the state."""
+
+    times: PhaseTimes
+    awake_bodies: int
+    constraints: int
+    joints: int
+    islands: int
+    largest_island: int
+    boosted_islands: int
+    swept_bodies: int

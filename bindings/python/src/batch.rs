@@ -1,0 +1,193 @@
+//! The class `Batch`. Its calls on arrays are in `arrays`.
+
+use crate::arrays::selection;
+use crate::convert::{Object, wrong_type};
+use crate::failure::{Failure, InvalidValueError, Outcome};
+use crate::scene::Scene;
+use crate::snapshot::Snapshot;
+use crate::stepping::{advance, check, in_slices};
+use crate::store::{Contents, Kept, Origin, Store};
+use crate::world::World;
+use numpy::PyArray1;
+use pyo3::exceptions::{PyIndexError, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::types::{PyIterator, PyList};
+use std::sync::Arc;
+
+/// A slip in a count should be an exception, and not the end of the process for want of memory.
+const MOST_COPIES: i64 = 1_000_000;
+
+/// Worlds that step together on all cores, with arrays that have a leading axis for the world.
+///
+/// `Batch(world, count)` holds `count` copies of one world, and `Batch(worlds)` a copy of each of several. A world in it
+/// has the bits that it would have alone, on any number of `threads`. By default there is one for each core.
+///
+/// Name bodies and joints by their ids, or by their handles in the world that was copied. `batch[i]` is a `World` that
+/// stays in the batch, for all that arrays do not cover.
+#[pyclass(frozen, sequence, module = "skerry2d")]
+pub struct Batch {
+    pub store: Arc<Store>,
+    pub count: usize,
+    /// The number that was asked for, which a pickle carries to another machine.
+    threads: Option<usize>,
+}
+
+/// A world of a pickled batch: its state, its start and its scene.
+type Pickled = (Py<Snapshot>, Py<Snapshot>, Option<Py<Scene>>);
+
+#[pymethods]
+impl Batch {
+    #[new]
+    #[pyo3(signature = (worlds, count=None, *, threads=None))]
+    fn new(worlds: &Object<'_>, count: Option<i64>, threads: Option<usize>) -> Outcome<Self> {
+        let (batch, origins) = match (worlds.cast::<World>(), count) {
+            (Ok(world), Some(count)) => copies(world.get(), count)?,
+            (Err(_), None) => clones(worlds)?,
+            _ => return Err(PyTypeError::new_err("give one world and a count, or else several worlds").into()),
+        };
+        Self::of(batch, origins, threads)
+    }
+
+    /// Advances every world by `dt` seconds, `steps` times. Several steps in one call are faster than one in each.
+    ///
+    /// Other Python threads run meanwhile, and Ctrl-C ends a run with all worlds at the same step. If a world cannot
+    /// take a step it stays there, the others take all of theirs, and the exception names the first that could not.
+    #[pyo3(signature = (dt, steps=1))]
+    fn step(&self, py: Python<'_>, dt: f32, steps: i64) -> Outcome<()> {
+        let mut first_failure: Option<(usize, Failure)> = None;
+        in_slices(py, check(dt, steps)?, |slice| {
+            let Contents { kept, origins, .. } = &mut *self.store.write()?;
+            let failures = kept.batch_mut().map_mut(|index, world| {
+                advance(world, &origins[index], dt, slice).err().map(|failure| Box::new((index, failure)))
+            });
+            let found = failures.into_iter().flatten().next().map(|boxed| *boxed);
+            first_failure = first_failure.take().into_iter().chain(found).min_by_key(|(index, _)| *index);
+            Ok(())
+        })?;
+        first_failure.map_or(Ok(()), |(index, failure)| Err(failure.in_world(index)))
+    }
+
+    /// Takes worlds back to how they were when the batch was made: all of them, or those of a mask or of indices.
+    #[pyo3(signature = (worlds=None))]
+    fn reset(&self, py: Python<'_>, worlds: Option<&Object<'_>>) -> Outcome<()> {
+        let chosen = selection(worlds, self.count)?;
+        py.detach(|| Ok(self.store.write()?.kept.batch_mut().reset(&chosen)?))
+    }
+
+    /// Makes a snapshot the state to which `reset` takes worlds: all of them, or those of a mask or of indices.
+    #[pyo3(signature = (snapshot, worlds=None))]
+    fn set_start(&self, snapshot: &Snapshot, worlds: Option<&Object<'_>>) -> Outcome<()> {
+        let chosen = selection(worlds, self.count)?;
+        let mut contents = self.store.write()?;
+        Ok(chosen.into_iter().try_for_each(|index| contents.kept.batch_mut().set_start(index, snapshot.0.clone()))?)
+    }
+
+    /// Each world's `state_hash`, as an array of uint64.
+    fn state_hashes<'py>(&self, py: Python<'py>) -> Outcome<Bound<'py, PyArray1<u64>>> {
+        let hashes = py.detach(|| self.store.read().map(|it| it.kept.batch().map(|_, world| world.state_hash())))?;
+        Ok(PyArray1::from_vec(py, hashes))
+    }
+
+    /// The most threads that share out the worlds, the calling one included.
+    #[getter]
+    fn threads(&self) -> Outcome<usize> {
+        Ok(self.store.read()?.kept.batch().threads())
+    }
+
+    /// A batch that goes on exactly as this one would, and resets to the same starts.
+    fn copy(&self) -> Outcome<Self> {
+        let contents = self.store.read()?;
+        Self::of(contents.kept.batch().clone(), contents.origins.clone(), self.threads)
+    }
+
+    fn __len__(&self) -> usize {
+        self.count
+    }
+
+    fn __getitem__(&self, index: isize) -> PyResult<World> {
+        let place = if index < 0 { self.count.checked_add_signed(index) } else { Some(index.cast_unsigned()) };
+        let missing = || PyIndexError::new_err(format!("there is no world {index} in a batch of {}", self.count));
+        Ok(self.world(place.filter(|&place| place < self.count).ok_or_else(missing)?))
+    }
+
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+        PyList::new(py, (0..self.count).map(|index| self.world(index)))?.try_iter()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Batch: {} worlds>", self.count)
+    }
+
+    fn __copy__(&self) -> Outcome<Self> {
+        self.copy()
+    }
+
+    #[pyo3(signature = (_memo, /))]
+    fn __deepcopy__(&self, _memo: &Object<'_>) -> Outcome<Self> {
+        self.copy()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Outcome<(Object<'py>, (Vec<Pickled>, Option<usize>))> {
+        let contents = self.store.read()?;
+        let batch = contents.kept.batch();
+        let mut pickled: Vec<Pickled> = Vec::new();
+        for (index, world) in batch.worlds().iter().enumerate() {
+            // Neighbours that share a start share its object, which pickle then writes once.
+            let start = match pickled.last() {
+                Some((_, start, _)) if std::ptr::eq(batch.start(index - 1)?, batch.start(index)?) => {
+                    start.clone_ref(py)
+                }
+                _ => Py::new(py, Snapshot(Arc::new(batch.start(index)?.clone())))?,
+            };
+            let scene = contents.origins[index].scene.as_ref().map(|scene| scene.clone_ref(py));
+            pickled.push((Py::new(py, Snapshot(Arc::new(world.snapshot())))?, start, scene));
+        }
+        Ok((py.get_type::<Self>().getattr("_revive")?, (pickled, self.threads)))
+    }
+
+    #[staticmethod]
+    fn _revive(worlds: Vec<Pickled>, threads: Option<usize>) -> Outcome<Self> {
+        let mut batch = skerry2d::Batch::copies(&skerry2d::World::new(Default::default())?, worlds.len());
+        let mut origins = Vec::new();
+        for (index, (state, start, scene)) in worlds.into_iter().enumerate() {
+            batch.worlds_mut()[index].restore(&state.get().0);
+            batch.set_start(index, start.get().0.clone())?;
+            origins.push(Origin { scene: scene.map(Arc::new), ..Origin::default() });
+        }
+        Self::of(batch, origins, threads)
+    }
+}
+
+impl Batch {
+    fn of(mut batch: skerry2d::Batch, origins: Vec<Origin>, threads: Option<usize>) -> Outcome<Self> {
+        if origins.is_empty() {
+            return Err(InvalidValueError::new_err("a batch needs at least one world").into());
+        }
+        threads.map_or(Ok(()), |threads| batch.set_threads(threads))?;
+        Ok(Self { count: origins.len(), store: Store::new(Kept::Many(batch), origins), threads })
+    }
+
+    fn world(&self, index: usize) -> World {
+        World { store: self.store.clone(), index }
+    }
+}
+
+fn copies(world: &World, count: i64) -> Outcome<(skerry2d::Batch, Vec<Origin>)> {
+    if !(1..=MOST_COPIES).contains(&count) {
+        return Err(InvalidValueError::new_err(format!("count must be from 1 to {MOST_COPIES}, but is {count}")).into());
+    }
+    let batch = world.read(|world| Ok(skerry2d::Batch::copies(world, count as usize)))?;
+    Ok((batch, vec![world.origin()?; count as usize]))
+}
+
+fn clones(worlds: &Object<'_>) -> Outcome<(skerry2d::Batch, Vec<Origin>)> {
+    let mut clones = Vec::new();
+    let mut origins = Vec::new();
+    for item in worlds.try_iter()? {
+        let item = item?;
+        let world = item.cast::<World>().map_err(|_| wrong_type("a World", &item))?.get();
+        clones.push(world.read(|world| Ok(world.clone()))?);
+        origins.push(world.origin()?);
+    }
+    Ok((skerry2d::Batch::new(clones), origins))
+}

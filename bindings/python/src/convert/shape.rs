@@ -1,0 +1,87 @@
+//! The dataclasses of `skerry2d.shapes`.
+
+use super::{Export, Import, Object, Record, Scope, is_a, require, with, wrong_type};
+use pyo3::prelude::*;
+use skerry2d::{Fluid, InteractionFilter, InteractionKind, Shape, Vec2};
+
+impl Import for Shape {
+    fn import(value: &Object<'_>, scope: Scope<'_, '_>) -> PyResult<Self> {
+        Ok(with(ungrouped_shape(value, scope)?, scope.field(value, "group")?, Self::group))
+    }
+}
+
+/// A shape without its group, which is all that ties it to one world.
+pub fn ungrouped_shape(value: &Object<'_>, scope: Scope<'_, '_>) -> PyResult<Shape> {
+    let shape = outline(value, scope)?
+        .offset(scope.field::<Vec2>(value, "offset")?)
+        .angle(scope.field(value, "angle")?)
+        .density(scope.field(value, "density")?)
+        .friction(scope.field(value, "friction")?)
+        .restitution(scope.field(value, "restitution")?)
+        .rolling_resistance(scope.field(value, "rolling_resistance")?)
+        .surface_speed(scope.field(value, "surface_speed")?)
+        .filter(scope.field(value, "filter")?)
+        .sensor(scope.field(value, "sensor")?)
+        .pre_solve(scope.field(value, "pre_solve")?)
+        .user_data(scope.field(value, "user_data")?);
+    let shape = with(shape, scope.field(value, "friction_rule")?, Shape::friction_rule);
+    let shape = with(shape, scope.field(value, "restitution_rule")?, Shape::restitution_rule);
+    let shape = with(shape, scope.field(value, "fluid")?, Shape::fluid);
+    Ok(with(shape, scope.field::<Option<Vec2>>(value, "one_way")?, Shape::one_way))
+}
+
+fn outline(value: &Object<'_>, scope: Scope<'_, '_>) -> PyResult<Shape> {
+    let number = |name| scope.field::<f32>(value, name);
+    let point = |name| scope.field::<Vec2>(value, name);
+    let points = || scope.field::<Vec<Vec2>>(value, "points");
+    Ok(if is_a(value, "Circle")? {
+        Shape::circle(number("radius")?)
+    } else if is_a(value, "Rectangle")? {
+        Shape::rectangle(number("width")?, number("height")?).rounded(number("radius")?)
+    } else if is_a(value, "Capsule")? {
+        Shape::capsule(point("start")?, point("end")?, number("radius")?)
+    } else if is_a(value, "Segment")? {
+        Shape::segment(point("start")?, point("end")?)
+    } else if is_a(value, "Polygon")? {
+        Shape::polygon(points()?).rounded(number("radius")?)
+    } else if is_a(value, "Chain")? {
+        let chain =
+            if scope.field(value, "closed")? { Shape::closed_chain(points()?) } else { Shape::chain(points()?) };
+        chain.rounded(number("radius")?)
+    } else {
+        return Err(wrong_type("a Circle, Rectangle, Capsule, Segment, Polygon or Chain", value));
+    })
+}
+
+impl Import for InteractionFilter {
+    fn import(value: &Object<'_>, scope: Scope<'_, '_>) -> PyResult<Self> {
+        require(value, "Filter")?;
+        let collision: [u32; 2] = scope.field(value, "collision")?;
+        let sensor: [u32; 2] = scope.field(value, "sensor")?;
+        let fluid: [u32; 2] = scope.field(value, "fluid")?;
+        Ok(Self::default().collision(collision[0], collision[1]).sensor(sensor[0], sensor[1]).fluid(fluid[0], fluid[1]))
+    }
+}
+
+impl Export for InteractionFilter {
+    fn export<'py>(self, scope: Scope<'_, 'py>) -> PyResult<Object<'py>> {
+        use InteractionKind::*;
+        let bits = |kind| self.group_and_mask(kind);
+        Record("Filter", (bits(Collision), bits(Sensor), bits(Fluid))).export(scope)
+    }
+}
+
+impl Import for Fluid {
+    fn import(value: &Object<'_>, scope: Scope<'_, '_>) -> PyResult<Self> {
+        require(value, "Fluid")?;
+        let mut fluid = Self::new(scope.field(value, "density")?, scope.field(value, "viscosity")?);
+        fluid.gravity = scope.field(value, "gravity")?;
+        Ok(fluid)
+    }
+}
+
+impl Export for Fluid {
+    fn export<'py>(self, scope: Scope<'_, 'py>) -> PyResult<Object<'py>> {
+        Record("Fluid", (self.density, self.viscosity, self.gravity)).export(scope)
+    }
+}

@@ -1,0 +1,42 @@
+//! The native module of the Python package `skerry2d`. It converts and forwards, and holds no physics.
+//!
+//! What has identity is a class here: worlds, batches, and the handles of bodies, shapes and joints. Plain values, such
+//! as descriptions and events, are dataclasses in `python/skerry2d`, which `convert` reads and makes.
+//!
+//! The doc comments of classes and methods are their docstrings. `_native.pyi` gives their types.
+
+mod arrays;
+mod batch;
+mod clock;
+mod convert;
+mod failure;
+mod handles;
+mod placed_shape;
+mod scene;
+mod snapshot;
+mod stepping;
+mod store;
+mod world;
+
+use pyo3::prelude::*;
+
+/// The native part of `skerry2d`. Import from the package instead.
+#[pymodule(gil_used = true)]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        batch::Batch,
+        clock::FixedStep,
+        handles::{Body, Compound, Group, Joint, Shape},
+        placed_shape::PlacedShape,
+        scene::Scene,
+        snapshot::Snapshot,
+        world::World,
+    };
+
+    #[pymodule_export]
+    const SIMULATION_VERSION: u32 = skerry2d::SIMULATION_VERSION;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

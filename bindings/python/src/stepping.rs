@@ -1,0 +1,52 @@
+//! Long runs that Ctrl-C can end, and a scene's actions on the way.
+
+use crate::failure::{InvalidValueError, Outcome};
+use crate::store::Origin;
+use pyo3::prelude::*;
+use std::time::{Duration, Instant};
+
+/// The steps in a run's first slice. A few at once keep each world of a batch in the processor's cache.
+const FIRST_SLICE: u64 = 4;
+/// Slices double until one takes this long.
+const LONG_SLICE: Duration = Duration::from_millis(25);
+
+/// Checks the arguments of a run before anything has changed, and gives its number of steps.
+pub fn check(dt: f32, steps: i64) -> Outcome<u64> {
+    let _ = skerry2d::FixedStep::new(dt)?;
+    let negative = |_| InvalidValueError::new_err(format!("steps must be zero or more, but is {steps}"));
+    Ok(u64::try_from(steps).map_err(negative)?)
+}
+
+/// Calls `take` with slices of `steps`, without the GIL, and lets Python handle signals between them.
+pub fn in_slices(py: Python<'_>, steps: u64, mut take: impl FnMut(u64) -> Outcome<()> + Send) -> Outcome<()> {
+    let mut left = steps;
+    let mut slice = FIRST_SLICE;
+    while left > 0 {
+        slice = slice.min(left);
+        let start = Instant::now();
+        py.detach(|| take(slice))?;
+        left -= slice;
+        if left > 0 {
+            py.check_signals()?;
+            slice = if start.elapsed() < LONG_SLICE { 2 * slice } else { slice.div_ceil(2) };
+        }
+    }
+    Ok(())
+}
+
+/// Makes the edits that the world's scene has for its next step.
+pub fn apply_actions(world: &mut skerry2d::World, origin: &Origin) -> Outcome<()> {
+    match origin.scene() {
+        Some(scene) => Ok(scene.script()?.apply(world.step_count().saturating_add(1), world)?),
+        None => Ok(()),
+    }
+}
+
+/// Takes steps without a hook.
+pub fn advance(world: &mut skerry2d::World, origin: &Origin, dt: f32, steps: u64) -> Outcome<()> {
+    for _ in 0..steps {
+        apply_actions(world, origin)?;
+        world.step(dt)?;
+    }
+    Ok(())
+}

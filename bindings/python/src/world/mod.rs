@@ -1,0 +1,131 @@
+//! The class `World`. Each file here adds the methods of one topic.
+
+mod drawing;
+mod members;
+pub mod queries;
+mod saving;
+mod settings;
+mod step;
+
+pub use settings::Machine;
+
+use crate::convert::{Export, Object, Scope};
+use crate::failure::{Edited, Outcome};
+use crate::handles::properties;
+use crate::store::{Kept, Origin, Store};
+use pyo3::prelude::*;
+use skerry2d::Vec2;
+use std::sync::Arc;
+
+/// A set of bodies and joints, and everything needed to take them through time.
+///
+/// Units are kilograms, seconds, radians, and metres unless `units_per_meter` says otherwise. The y axis points up.
+/// `pickle` and `copy.deepcopy` give a world that goes on with the same bits.
+///
+/// Args:
+///     gravity: In units a second squared.
+///     substeps: From 1 to 256. More cost time, and make stacks and chains stiffer.
+///     sleep: Whether islands that have come to rest stop being simulated.
+///     units_per_meter: Such as 50 for pixels. It scales the engine's tolerances, and none of your own numbers.
+///     hit_speed: The approach speed, in metres a second, above which a collision gives a `Hit`.
+///     max_speed: The speed, in metres a second, that no dynamic body keeps beyond one step.
+///     max_boost: The most that an island under strain may multiply its substeps and stiffness by, from 1 to 64.
+///     max_strain: The mean overlap, as a share of the shapes' thickness, above which an island is boosted.
+///     contact_hertz: The frequency of the spring that pushes an overlap out.
+///     contact_damping: Its damping ratio.
+///     joint_hertz: The frequency of the springs that stand for rigid joints and limits.
+///     joint_damping: Their damping ratio.
+///     max_push_speed: The highest speed at which an overlap is pushed out, in metres a second.
+///     min_bounce_speed: The approach speed below which nothing bounces, in metres a second.
+///     sleep_speed: The speed below which a body counts as quiet, in metres a second.
+///     sleep_time: How long an island must be quiet before it sleeps, in seconds.
+///     pair_budget: `(base, per_shape)`. A step in which more pairs of shapes overlap raises `CrowdedError`.
+///     threads: From 1 to 1,024, or None for all cores. It never changes the results.
+///     simd: "scalar", "baseline" or "best". It never changes the results.
+#[pyclass(frozen, weakref, module = "skerry2d")]
+pub struct World {
+    pub store: Arc<Store>,
+    /// The world's place in its store.
+    pub index: usize,
+}
+
+impl World {
+    pub fn alone(world: skerry2d::World, origin: Origin) -> Self {
+        Self { store: Store::new(Kept::One(Box::new(world)), vec![origin]), index: 0 }
+    }
+
+    pub fn read<T>(&self, read: impl FnOnce(&skerry2d::World) -> Outcome<T>) -> Outcome<T> {
+        read(&self.store.read()?.kept.worlds()[self.index])
+    }
+
+    pub fn write<T>(&self, change: impl FnOnce(&mut skerry2d::World) -> Outcome<T>) -> Outcome<T> {
+        change(&mut self.store.write()?.kept.worlds_mut()[self.index])
+    }
+
+    pub fn origin(&self) -> Outcome<Origin> {
+        Ok(self.store.read()?.origins[self.index].clone())
+    }
+
+    /// Whether the two are one world. Indexing a batch twice gives two objects that are.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.store, &other.store) && self.index == other.index
+    }
+
+    /// Reads something that may be refused, and hands it to Python once the lock is released.
+    pub fn ask<'py, T: Export>(
+        this: &Bound<'py, Self>,
+        read: impl FnOnce(&skerry2d::World) -> skerry2d::Result<T>,
+    ) -> Outcome<Object<'py>> {
+        Scope::of(this).give(this.get().read(|world| Ok(read(world)?))?)
+    }
+
+    fn get<'py, T: Export>(this: &Bound<'py, Self>, read: impl FnOnce(&skerry2d::World) -> T) -> Outcome<Object<'py>> {
+        Self::ask(this, |world| Ok(read(world)))
+    }
+
+    fn set<T: Edited>(&self, change: impl FnOnce(&mut skerry2d::World) -> T) -> Outcome<()> {
+        self.write(|world| change(world).outcome())
+    }
+
+    fn scope_of<'a, 'py>(this: &'a Bound<'py, Self>) -> Scope<'a, 'py> {
+        Scope::of(this)
+    }
+}
+
+properties! { World, world, value;
+    /// The acceleration of gravity, in units a second squared. A change wakes every body.
+    gravity: world.gravity(), set_gravity(Vec2): world.set_gravity(value);
+    /// The number of steps taken.
+    step_count: world.step_count();
+    /// What happened in the last step, after what the edits before it caused. Each step replaces them.
+    events: world.events().to_vec();
+    /// The times and counts of the last step.
+    stats: *world.stats();
+    /// The most threads that work on a step, the calling one included.
+    threads: world.threads();
+    /// The vector level in use, such as "avx2".
+    simd_name: world.simd_name().to_owned();
+}
+
+#[pymethods]
+impl World {
+    /// A 64-bit hash of every pose, velocity and force. Worlds that differ in it have diverged.
+    fn state_hash(&self) -> Outcome<u64> {
+        self.read(|world| Ok(world.state_hash()))
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        self.is(other)
+    }
+
+    fn __hash__(&self) -> usize {
+        Arc::as_ptr(&self.store).addr().wrapping_add(self.index)
+    }
+
+    fn __repr__(&self) -> String {
+        let counts = self.read(|world| {
+            Ok(format!("{} bodies, {} joints, step {}", world.body_count(), world.joint_count(), world.step_count()))
+        });
+        format!("<World: {}>", counts.as_deref().unwrap_or("busy"))
+    }
+}

@@ -1,0 +1,179 @@
+//! Casts and overlaps.
+
+use super::World;
+use crate::convert::{Export, Import, Object, Scope, require, with, wrong_type};
+use crate::failure::Outcome;
+use crate::placed_shape::PlacedShape;
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use skerry2d::{BodyId, DVec2, QueryFilter, ShapeId};
+use std::sync::OnceLock;
+
+/// A Python `QueryFilter`.
+#[derive(Default)]
+pub struct Sight {
+    /// All of it but the predicate.
+    filter: QueryFilter<'static>,
+    /// With the world whose handles it is shown.
+    predicate: Option<(Py<PyAny>, Py<World>)>,
+}
+
+impl Import for Sight {
+    fn import(value: &Object<'_>, scope: Scope<'_, '_>) -> PyResult<Self> {
+        require(value, "QueryFilter")?;
+        let filter =
+            QueryFilter::default().sensors(scope.field(value, "sensors")?).fluids(scope.field(value, "fluids")?);
+        let filter =
+            with(filter, scope.field(value, "collision")?, |it, [group, mask]: [u32; 2]| it.collision(group, mask));
+        let filter = with(filter, scope.field(value, "body_types")?, |it, types: Vec<_>| it.body_types(&types));
+        let filter = with(filter, scope.field(value, "exclude")?, QueryFilter::excluding);
+        let predicate = value.getattr("predicate")?;
+        let predicate = match scope.world {
+            _ if predicate.is_none() => None,
+            _ if !predicate.is_callable() => return Err(wrong_type("a callable predicate", &predicate)),
+            Some(world) => Some((predicate.unbind(), world.clone_ref(scope.py))),
+            None => return Err(PyTypeError::new_err("a batch's filter cannot have a predicate")),
+        };
+        Ok(Self { filter, predicate })
+    }
+}
+
+impl Sight {
+    pub fn new(filter: Option<&Object<'_>>, scope: Scope<'_, '_>) -> PyResult<Self> {
+        Ok(scope.optional(filter, "filter")?.unwrap_or_default())
+    }
+
+    /// Runs a query with the engine's filter. The first exception of the predicate takes the place of its answer.
+    pub fn look<T>(&self, query: impl FnOnce(QueryFilter<'_>) -> skerry2d::Result<T>) -> Outcome<T> {
+        let Some((predicate, world)) = &self.predicate else { return Ok(query(self.filter)?) };
+        let raised = OnceLock::new();
+        let ask = |py: Python<'_>, shape: ShapeId| {
+            let verdict = shape.export(Scope::of(world.bind(py))).and_then(|shape| predicate.bind(py).call1((shape,)));
+            verdict.and_then(|verdict| verdict.is_truthy()).map_err(|error| raised.set(error)).unwrap_or(false)
+        };
+        let accepts =
+            |shape, _: BodyId| raised.get().is_none() && Python::try_attach(|py| ask(py, shape)) == Some(true);
+        let answer = query(self.filter.predicate(&accepts));
+        raised.into_inner().map_or(Ok(answer?), |error| Err(error.into()))
+    }
+}
+
+impl World {
+    fn query<'py, T: Export>(
+        this: &Bound<'py, Self>,
+        filter: Option<&Object<'_>>,
+        query: impl FnOnce(&skerry2d::World, QueryFilter<'_>) -> skerry2d::Result<T>,
+    ) -> Outcome<Object<'py>> {
+        let scope = Scope::of(this);
+        let sight = Sight::new(filter, scope)?;
+        scope.give(this.get().read(|world| sight.look(|filter| query(world, filter)))?)
+    }
+}
+
+fn point(value: &Object<'_>, name: &str) -> PyResult<DVec2> {
+    Scope::anywhere(value.py()).argument(value, name)
+}
+
+#[pymethods]
+impl World {
+    /// The `CastHit` on the first shape that the ray from `origin` to `origin + translation` enters, or None.
+    ///
+    /// A ray that starts inside a shape does not hit it on the way out.
+    #[pyo3(signature = (origin, translation, filter=None))]
+    fn cast_ray<'py>(
+        this: &Bound<'py, Self>,
+        origin: &Object<'_>,
+        translation: &Object<'_>,
+        filter: Option<&Object<'_>>,
+    ) -> Outcome<Object<'py>> {
+        let origin = point(origin, "origin")?;
+        let translation = point(translation, "translation")?;
+        Self::query(this, filter, |world, filter| world.cast_ray(origin, translation, filter))
+    }
+
+    /// Whether `cast_ray` would hit anything. It is faster.
+    #[pyo3(signature = (origin, translation, filter=None))]
+    fn cast_ray_any<'py>(
+        this: &Bound<'py, Self>,
+        origin: &Object<'_>,
+        translation: &Object<'_>,
+        filter: Option<&Object<'_>>,
+    ) -> Outcome<Object<'py>> {
+        let origin = point(origin, "origin")?;
+        let translation = point(translation, "translation")?;
+        Self::query(this, filter, |world, filter| world.cast_ray_any(origin, translation, filter))
+    }
+
+    /// As `cast_ray`, but lists the first hit on every shape, nearest first.
+    #[pyo3(signature = (origin, translation, filter=None))]
+    fn cast_ray_all<'py>(
+        this: &Bound<'py, Self>,
+        origin: &Object<'_>,
+        translation: &Object<'_>,
+        filter: Option<&Object<'_>>,
+    ) -> Outcome<Object<'py>> {
+        let origin = point(origin, "origin")?;
+        let translation = point(translation, "translation")?;
+        Self::query(this, filter, |world, filter| world.cast_ray_all(origin, translation, filter))
+    }
+
+    /// The `CastHit` on the first shape that a `PlacedShape` meets as it moves by `translation`, or None.
+    ///
+    /// A shape that it overlaps from the start is hit at fraction 0.
+    #[pyo3(signature = (shape, translation, filter=None))]
+    fn cast_shape<'py>(
+        this: &Bound<'py, Self>,
+        shape: &PlacedShape,
+        translation: &Object<'_>,
+        filter: Option<&Object<'_>>,
+    ) -> Outcome<Object<'py>> {
+        let translation = point(translation, "translation")?;
+        Self::query(this, filter, |world, filter| world.cast_shape(&shape.placed, translation, filter))
+    }
+
+    /// As `cast_shape`, but lists the first hit on every shape, nearest first.
+    #[pyo3(signature = (shape, translation, filter=None))]
+    fn cast_shape_all<'py>(
+        this: &Bound<'py, Self>,
+        shape: &PlacedShape,
+        translation: &Object<'_>,
+        filter: Option<&Object<'_>>,
+    ) -> Outcome<Object<'py>> {
+        let translation = point(translation, "translation")?;
+        Self::query(this, filter, |world, filter| world.cast_shape_all(&shape.placed, translation, filter))
+    }
+
+    /// The shapes that a point is in or on. A chain has no inside.
+    #[pyo3(signature = (point, filter=None))]
+    fn overlap_point<'py>(
+        this: &Bound<'py, Self>,
+        point: &Object<'_>,
+        filter: Option<&Object<'_>>,
+    ) -> Outcome<Object<'py>> {
+        let point = self::point(point, "point")?;
+        Self::query(this, filter, |world, filter| world.overlap_point(point, filter))
+    }
+
+    /// The shapes that overlap or touch the axis-aligned box from `min` to `max`.
+    #[pyo3(signature = (min, max, filter=None))]
+    fn overlap_box<'py>(
+        this: &Bound<'py, Self>,
+        min: &Object<'_>,
+        max: &Object<'_>,
+        filter: Option<&Object<'_>>,
+    ) -> Outcome<Object<'py>> {
+        let min = point(min, "min")?;
+        let max = point(max, "max")?;
+        Self::query(this, filter, |world, filter| world.overlap_box(min, max, filter))
+    }
+
+    /// The shapes that overlap or touch a `PlacedShape`.
+    #[pyo3(signature = (shape, filter=None))]
+    fn overlap_shape<'py>(
+        this: &Bound<'py, Self>,
+        shape: &PlacedShape,
+        filter: Option<&Object<'_>>,
+    ) -> Outcome<Object<'py>> {
+        Self::query(this, filter, |world, filter| Ok(world.overlap_shape(&shape.placed, filter)))
+    }
+}

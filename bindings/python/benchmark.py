@@ -32,6 +32,7 @@ WALKER_STEPS = 60
 FIGURES = [
     ("A step of 5,000 boxes, Python over Rust", "pile", "pile in Rust", 0.0, 1.05),
     ("The same step, pymunk over Skerry", "pile in pymunk", "pile", 10.0, np.inf),
+    ("The same, with Skerry on two threads", "pile in pymunk", "pile on two threads", 10.0, np.inf),
     ("Reading 5,000 poses, pymunk.batch over Skerry", "poses in pymunk", "poses", 1.0, np.inf),
     ("A walker's step, in a batch over alone in Rust", "walker in a batch", "walker in Rust", 0.0, 2.0),
     ("The batch, one thread over two", "walker in a batch", "walker on two threads", 1.7, np.inf),
@@ -87,6 +88,7 @@ def pile_in_pymunk() -> pymunk.Space:
 def time_piles(command: str, scene: Path) -> dict[str, float]:
     """Seconds for a step of the pile, and for reading its poses into an array."""
     world = sk.World.from_scene(scene, threads=1)
+    shared = sk.World.from_scene(scene, threads=2)
     space = pile_in_pymunk()
     buffer = pymunk.batch.Buffer()
     fields = pymunk.batch.BodyFields.POSITION | pymunk.batch.BodyFields.ANGLE
@@ -99,6 +101,7 @@ def time_piles(command: str, scene: Path) -> dict[str, float]:
     return {
         "pile in Rust": seconds_in_rust(command, scene),
         "pile": mean_seconds(lambda: world.step(DT), PILE_STEPS),
+        "pile on two threads": mean_seconds(lambda: shared.step(DT), PILE_STEPS),
         "pile in pymunk": mean_seconds(lambda: space.step(DT), PILE_STEPS),
         "poses in pymunk": mean_seconds(poses_in_pymunk, 100),
         "poses": mean_seconds(world.poses, 100),
@@ -132,7 +135,7 @@ def time_walkers(command: str, scene: Path) -> dict[str, float]:
     }
 
 
-def main(command: str, rounds: str = "11") -> int:
+def main(command: str, rounds: str = "15") -> int:
     """Prints the times and the figures."""
     with tempfile.TemporaryDirectory() as folder:
         piles = Path(folder, "pile.json")

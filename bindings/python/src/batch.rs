@@ -1,17 +1,18 @@
 //! The class `Batch`. Its calls on arrays are in `arrays`.
 
 use crate::arrays::selection;
-use crate::convert::{Object, wrong_type};
+use crate::convert::{Object, Reduced, wrong_type};
 use crate::failure::{Failure, InvalidValueError, Outcome};
+use crate::nesting::nested;
 use crate::scene::Scene;
 use crate::snapshot::Snapshot;
 use crate::stepping::{advance, check, in_slices};
 use crate::store::{Contents, Kept, Origin, Store};
-use crate::world::World;
+use crate::world::{World, revive};
 use numpy::PyArray1;
 use pyo3::exceptions::{PyIndexError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyIterator, PyList};
+use pyo3::types::{PyDict, PyIterator, PyList};
 use std::sync::Arc;
 
 /// A slip in a count should be an exception, and not the end of the process for want of memory.
@@ -32,8 +33,8 @@ pub struct Batch {
     threads: Option<usize>,
 }
 
-/// A world of a pickled batch: its state, its start and its scene.
-type Pickled = (Py<Snapshot>, Py<Snapshot>, Option<Py<Scene>>);
+/// A world of a pickled batch: its state, its start, its scene and the keywords of its machine.
+type Pickled = (Py<Snapshot>, Py<Snapshot>, Option<Py<Scene>>, Py<PyDict>);
 
 #[pymethods]
 impl Batch {
@@ -42,7 +43,7 @@ impl Batch {
     fn new(worlds: &Object<'_>, count: Option<i64>, threads: Option<usize>) -> Outcome<Self> {
         let (batch, origins) = match (worlds.cast::<World>(), count) {
             (Ok(world), Some(count)) => copies(world.get(), count)?,
-            (Err(_), None) => clones(worlds)?,
+            (Err(_), None) => nested(|| clones(worlds))?,
             _ => return Err(PyTypeError::new_err("give one world and a count, or else several worlds").into()),
         };
         Self::of(batch, origins, threads)
@@ -127,32 +128,38 @@ impl Batch {
         self.copy()
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> Outcome<(Object<'py>, (Vec<Pickled>, Option<usize>))> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, (Vec<Pickled>, Option<usize>)> {
         let contents = self.store.read()?;
         let batch = contents.kept.batch();
         let mut pickled: Vec<Pickled> = Vec::new();
         for (index, world) in batch.worlds().iter().enumerate() {
             // Neighbours that share a start share its object, which pickle then writes once.
             let start = match pickled.last() {
-                Some((_, start, _)) if std::ptr::eq(batch.start(index - 1)?, batch.start(index)?) => {
+                Some((_, start, ..)) if std::ptr::eq(batch.start(index - 1)?, batch.start(index)?) => {
                     start.clone_ref(py)
                 }
                 _ => Py::new(py, Snapshot(Arc::new(batch.start(index)?.clone())))?,
             };
             let scene = contents.origins[index].scene.as_ref().map(|scene| scene.clone_ref(py));
-            pickled.push((Py::new(py, Snapshot(Arc::new(world.snapshot())))?, start, scene));
+            let machine = contents.origins[index].machine.in_batch().to_keywords(py)?.unbind();
+            pickled.push((Py::new(py, Snapshot(Arc::new(world.snapshot())))?, start, scene, machine));
         }
         Ok((py.get_type::<Self>().getattr("_revive")?, (pickled, self.threads)))
     }
 
     #[staticmethod]
-    fn _revive(worlds: Vec<Pickled>, threads: Option<usize>) -> Outcome<Self> {
-        let mut batch = skerry2d::Batch::copies(&skerry2d::World::new(Default::default())?, worlds.len());
+    fn _revive(py: Python<'_>, pickled: Vec<Pickled>, threads: Option<usize>) -> Outcome<Self> {
+        let mut worlds = Vec::new();
         let mut origins = Vec::new();
-        for (index, (state, start, scene)) in worlds.into_iter().enumerate() {
-            batch.worlds_mut()[index].restore(&state.get().0);
+        for (state, _, scene, machine) in &pickled {
+            let scene = scene.as_ref().map(|scene| scene.clone_ref(py));
+            let (world, origin) = revive(state.get(), scene, machine.bind(py))?;
+            worlds.push(world);
+            origins.push(origin);
+        }
+        let mut batch = skerry2d::Batch::new(worlds);
+        for (index, (_, start, ..)) in pickled.iter().enumerate() {
             batch.set_start(index, start.get().0.clone())?;
-            origins.push(Origin { scene: scene.map(Arc::new), ..Origin::default() });
         }
         Self::of(batch, origins, threads)
     }

@@ -11,7 +11,9 @@ mod clock;
 mod convert;
 mod failure;
 mod handles;
+mod nesting;
 mod placed_shape;
+mod polygons;
 mod scene;
 mod snapshot;
 mod stepping;
@@ -27,8 +29,9 @@ mod _native {
     use crate::{
         batch::Batch,
         clock::FixedStep,
-        handles::{Body, Compound, Group, Joint, Shape},
+        handles::{Body, Character, Compound, Group, Joint, Movement, Shape},
         placed_shape::PlacedShape,
+        polygons::{convex_hull, cut_polygon},
         scene::Scene,
         snapshot::Snapshot,
         world::World,

@@ -1,6 +1,6 @@
 //! The class `PlacedShape`.
 
-use crate::convert::{Object, Scope, ungrouped_shape};
+use crate::convert::{Object, Reduced, Scope, ungrouped_shape};
 use crate::failure::Outcome;
 use pyo3::prelude::*;
 use skerry2d::{DVec2, geometry};
@@ -13,11 +13,11 @@ pub struct PlacedShape {
     pub placed: geometry::PlacedShape,
     /// The description that it was made from.
     #[pyo3(get)]
-    shape: Py<PyAny>,
-    position: DVec2,
+    pub shape: Py<PyAny>,
+    pub position: DVec2,
     /// In radians, counter-clockwise.
     #[pyo3(get)]
-    angle: f64,
+    pub angle: f64,
 }
 
 #[pymethods]
@@ -73,7 +73,7 @@ impl PlacedShape {
         Ok(format!("PlacedShape({}, ({x:?}, {y:?}), {:?})", self.shape.bind(py).repr()?, self.angle))
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> Outcome<(Object<'py>, (&Py<PyAny>, Object<'py>, f64))> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, (&Py<PyAny>, Object<'py>, f64)> {
         Ok((py.get_type::<Self>().into_any(), (&self.shape, self.position(py)?, self.angle)))
     }
 }

@@ -1,6 +1,6 @@
 //! The class `Snapshot`.
 
-use crate::convert::Object;
+use crate::convert::{Object, Scope};
 use crate::failure::Outcome;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -35,6 +35,11 @@ impl Snapshot {
     #[staticmethod]
     fn from_bytes(data: PyBackedBytes) -> Outcome<Self> {
         Ok(Self(Arc::new(skerry2d::Snapshot::from_bytes(&data)?)))
+    }
+
+    /// A `Difference` for every field in which this snapshot differs from `other`, to find the cause of a desync.
+    fn diff<'py>(&self, py: Python<'py>, other: &Self) -> Outcome<Object<'py>> {
+        Scope::anywhere(py).give(self.0.diff(&other.0))
     }
 
     fn __eq__(&self, other: &Self) -> bool {

@@ -16,7 +16,7 @@ pub struct Contents {
     pub kept: Kept,
     /// One for each world.
     pub origins: Vec<Origin>,
-    /// Set while a world is out for a step with a hook, and a copy stands in for it.
+    /// Set while a world is out for a change that runs Python, and a copy stands in for it.
     is_lent: bool,
 }
 

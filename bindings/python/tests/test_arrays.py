@@ -140,6 +140,7 @@ BAD_ROW = [[0, 0, 0], [0, np.nan, 0]]
         (lambda w, ids: w.set_poses(ids, np.ones((2, 3), complex)), TypeError, "but holds complex128"),
         (lambda w, ids: w.set_velocities(ids, BAD_ROW), ValueError, "velocities[1, 1] must be finite"),
         (lambda w, ids: w.set_poses([ids[0], 99], (1, 2, 3)), LookupError, "is not in this world"),
+        (lambda w, ids: w.apply_impulses(ids, [(1, 0), (9e14, 0)]), ValueError, "velocity must be finite"),
         (lambda w, ids: w.set_motors(w.joints, 1, -1), ValueError, "max_forces must be zero or more"),
         (lambda w, ids: w.set_motors(w.joints, 1, 1), sk.NotApplicableError, "have no motor"),
         (lambda w, ids: w.add_bodies([sk.Circle(1)], [(0, 0)] * 2), ValueError, "a list of 2, but is a list of 1"),

@@ -121,6 +121,7 @@ def test_a_crowded_world_is_named_and_the_others_finish():
         (lambda b, ids: b.set_poses(ids[:2], np.ones((3, 3))), ValueError, "shape (3, 2, 3) or (2, 3) or (3,), but"),
         (lambda b, ids: b.set_poses(ids, (1, 2, 3)), sk.StaleError, "world 2: body 30v0 is not in this world"),
         (lambda b, ids: b.apply_torques(ids[:1], [[1], [2], [np.inf]]), ValueError, "torques[2, 0] must be finite"),
+        (lambda b, ids: b.apply_torques(ids[1:2], [[1], [2], [9e14]]), ValueError, "world 2: the sum of the forces"),
         (lambda b, ids: b.reset([0, 3]), IndexError, "there is no world 3 in a batch of 3"),
         (lambda b, ids: b.reset([True, False]), ValueError, "a mask of worlds must have shape (3,)"),
         (lambda b, ids: b.reset([0.5]), TypeError, "worlds must hold indices or booleans"),

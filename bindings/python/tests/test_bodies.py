@@ -35,6 +35,36 @@ def test_the_defaults_in_the_signatures_are_the_real_ones():
     assert plain.snapshot() == spelled.snapshot()
 
 
+SETTINGS = {
+    "gravity": (1.0, 2.0),
+    "substeps": 7,
+    "sleep": False,
+    "hit_speed": 2.5,
+    "max_speed": 64.0,
+    "max_boost": 3,
+    "max_strain": 0.125,
+    "contact_hertz": 20.0,
+    "contact_damping": 5.0,
+    "joint_hertz": 40.0,
+    "joint_damping": 2.0,
+    "max_push_speed": 1.5,
+    "min_bounce_speed": 0.75,
+    "sleep_speed": 0.25,
+    "sleep_time": 4.0,
+    "pair_budget": (100, 6),
+}
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_a_setting_is_also_a_property(name):
+    given = sk.World(**{name: SETTINGS[name]}, units_per_meter=50)
+    changed = sk.World(units_per_meter=50)
+    assert getattr(changed, name) == approx(defaults_of(sk.World)[name])
+    setattr(changed, name, SETTINGS[name])
+    assert (getattr(given, name), given.units_per_meter) == (SETTINGS[name], 50)
+    assert given.snapshot() == changed.snapshot()
+
+
 BODY_OPTIONS = {
     "type": "kinematic",
     "position": (1.5, 2.5),
@@ -115,6 +145,24 @@ def test_each_shape_has_its_area_and_box(shape, area, corners):
     assert [*body.aabb.min, *body.aabb.max] == approx(corners, abs=1e-4)
 
 
+@pytest.mark.parametrize(
+    "shape",
+    [
+        sk.Circle(2, offset=(1, 0)),
+        sk.Capsule((0, 0), (3, 0), 1),
+        sk.Segment((0, 1), (2, 3)),
+        sk.Polygon([(0, 0), (2, 0), (2, 1), (1, 1), (1, 2), (0, 2)], 0.25),
+        sk.Chain([(0, 0), (1, 2), (3, 0)], closed=True),
+    ],
+)
+def test_geometry_is_read_back(shape):
+    world = sk.World()
+    world.add_body(shape, position=(5, 6), angle=1)
+    [added] = world.shapes
+    assert added.geometry == added.placed.shape == shape
+    assert added.placed.aabb == sk.PlacedShape(shape, (5, 6), 1).aabb
+
+
 def test_a_closed_chain_has_one_more_link():
     points = [(0, 0), (1, 2), (3, 0)]
     body = sk.World().add_body(sk.Chain(points), sk.Chain(points, closed=True), type="static")
@@ -140,6 +188,7 @@ def test_forces_and_impulses_obey_newton():
     twisted.apply_angular_impulse(4)
     twisted.apply_force((0, 120))
     twisted.apply_impulse((2, 0))
+    assert (pushed.force, pushed.torque) == ((60, 0), 60)
     world.step(DT, steps=2)
     assert (*pushed.velocity, pushed.angular_velocity) == approx((0.5, 0, 0.25))
     assert (*struck.velocity, struck.angular_velocity) == approx((0, 3, 3))
@@ -163,6 +212,17 @@ def test_a_body_sleeps_and_wakes():
     world.step(DT)
     assert (box.asleep, world.moved_bodies, world.stats.awake_bodies) == (False, [box], 1)
     assert world.stats.times.solve > 0
+    box.sleep()
+    box.apply_force((1, 0), wake=False)
+    assert box.asleep
+
+
+def test_a_kinematic_body_reaches_its_target_and_stops():
+    world = sk.World()
+    lift = world.add_body(type="kinematic")
+    lift.set_target_pose((0.5, 1), 0.25, DT)
+    world.step(DT, 3)
+    assert (*lift.position, lift.angle) == approx((0.5, 1, 0.25), abs=1e-3)
 
 
 def test_handles_are_equal_by_what_they_name():

@@ -4,7 +4,7 @@ import re
 import pytest
 
 import skerry2d as sk
-from support import DT, heap
+from support import DT, heap, run_python
 
 INVALID = sk.InvalidValueError
 
@@ -62,3 +62,26 @@ def test_a_crowd_is_refused():
     with pytest.raises(sk.CrowdedError, match="more than 10 pairs"):
         world.step(DT)
     assert world.step_count == 0
+
+
+def test_endless_recursion_through_the_engine_is_an_exception():
+    code = """
+        import skerry2d as sk
+        from support import DT, with_floor
+
+        world = with_floor()
+        world.add_body(sk.Circle(1, pre_solve=True))
+        calls = [
+            lambda _: world.cast_ray((0, 5), (0, -9), sk.QueryFilter(predicate=calls[0])),
+            lambda _: world.cast_shape(world.shapes[1].placed, (0, -9), sk.QueryFilter(predicate=calls[1])),
+            lambda _: world.copy().step(DT, pre_solve=calls[2]),
+            lambda _: sk.Batch(map(calls[3], [0])),
+            lambda _: world.add_bodies(map(calls[4], [0]), [(0, 0)]),
+        ]
+        for call in calls:
+            try:
+                call(None)
+            except RecursionError:
+                print("refused")
+    """
+    assert run_python(code) == "refused\n" * 5

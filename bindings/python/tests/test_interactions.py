@@ -39,6 +39,15 @@ def test_a_sensor_reports_a_passage():
     ]
 
 
+def test_an_end_tells_whose_it_was_after_the_body_is_gone():
+    world = with_floor()
+    box = world.add_body(sk.Rectangle(1, 1, user_data=3), position=(0, 0.5), user_data=4)
+    world.step(DT)
+    box.remove()
+    [end] = events_of(world, 1)
+    assert sorted(each.user_data for each in (*end.shapes, *end.bodies)) == [0, 0, 3, 4]
+
+
 def test_a_resting_box_presses_with_its_weight():
     world = with_floor()
     box = world.add_body(sk.Rectangle(1, 1, friction=0.15), position=(0, 0.5), mass=3)

@@ -95,11 +95,20 @@ def test_a_target_drags_its_body(world):
     assert (joint.max_force, joint.world_anchors[0]) == (1000, (2, 1))
 
 
+def test_an_axis_lock_leaves_the_other_axis_free(world):
+    body = weight(world, (2, 0))
+    joint = world.add_joint(sk.AxisLockJoint(body, (1, 0)))
+    body.apply_impulse((5, 0))
+    world.step(DT, 60)
+    # Semi-implicit Euler over n substeps falls by g t^2 (1 + 1/n) / 2.
+    assert (joint.kind, body.position) == ("axis_lock", approx((2, -5 * (1 + 1 / 240)), abs=0.001))
+
+
 def test_an_overloaded_joint_breaks(world, ground):
     joint = world.add_joint(sk.DistanceJoint(ground, weight(world, (0, -1), mass=9), break_force=10, user_data=5))
     world.step(DT)
     [event] = world.events
-    assert (type(event), event.joint, event.user_data) == (sk.JointBroke, joint, 5)
+    assert (type(event), event.joint, event.user_data, event.bodies[0]) == (sk.JointBroke, joint, 5, ground)
     assert (joint.exists, world.joint_count) == (False, 0)
 
 

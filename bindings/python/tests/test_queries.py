@@ -69,3 +69,44 @@ def test_geometry_without_a_world():
     assert square.penetration(other)[:2] == ((1, 0), 0.5)
     assert square.distance(square.at((5, 0))).distance == 3
     assert square.intersection(square.at((5, 0))) is None
+
+
+def test_a_cast_keeps_a_skin_and_obeys_one_way_platforms(world):
+    assert world.cast_shape(sk.PlacedShape(sk.Circle(2), (0, 0)), (10, 0), skin=0.5).fraction == approx(0.15)
+    world.shapes[0].sensor = False
+    world.shapes[0].one_way = (1, 0)
+    assert world.cast_ray((0, 0), (30, 0), sk.QueryFilter(one_way=True)).body == world.bodies[1]
+
+
+def test_nearest_points_and_contacts(world):
+    shape, body = world.shapes[1], world.bodies[1]
+    assert world.nearest_point((10, 4)) == (shape, body, (10, 1), (0, 1), 3)
+    assert world.nearest_point((10, 4), max_distance=2) is None
+    probe = sk.PlacedShape(sk.Circle(1), (10, 1.5))
+    assert world.shape_contacts(probe) == [(shape, body, (10, 1), (0, 1), 0.5)]
+    assert [contact.depth for contact in world.shape_contacts(probe.at((10, 3)), margin=2)] == [-1]
+
+
+def test_an_explosion_throws_by_width_and_fades(world):
+    ball = world.bodies[3]
+    ball.mass = 4
+    assert world.explode((20, -4), 2, 10, falloff=2) == [ball]
+    assert ball.velocity == approx((0, 10 * 2 * 0.5 / 4))
+    assert world.explode((20, -4), 5, 10, sk.QueryFilter(predicate=lambda shape: shape.user_data != 4)) == []
+
+
+def test_an_explosion_whose_predicate_raises_throws_nothing(world):
+    world.add_body(sk.Circle(1), position=(20, 3))
+    verdicts = [True]
+    before = world.snapshot()
+    with pytest.raises(IndexError):
+        world.explode((21.5, 1.5), 2, 10, sk.QueryFilter(predicate=lambda shape: verdicts.pop()))
+    assert world.snapshot() == before
+
+
+def test_hulls_and_cuts():
+    square = [(0, 0), (2, 0), (2, 2), (0, 2)]
+    assert sk.convex_hull([(1, 1), *reversed(square)]) == square
+    [left], [right] = sk.cut_polygon(square, (0.5, 0), (0, 1))
+    assert sorted(left) == [(0, 0), (0, 2), (0.5, 0), (0.5, 2)]
+    assert sorted(right) == [(0.5, 0), (0.5, 2), (2, 0), (2, 2)]

@@ -65,7 +65,8 @@ class Caller:
             sk.World: lambda: [self.world],
             sk.Batch: lambda: [self.batch],
             sk.Body: lambda: self.world.bodies,
-            sk.Shape: lambda: [shape for body in self.world.bodies for shape in body.shapes],
+            sk.Shape: lambda: self.world.shapes,
+            sk.Character: lambda: self.world.characters,
             sk.Joint: lambda: self.world.joints,
             sk.Group: lambda: self.world.groups,
             sk.Compound: lambda: self.world.compounds,
@@ -140,10 +141,11 @@ class Caller:
             "positions forces impulses origins translations": lambda: rows(2),
             "angles angular_velocities torques speeds max_forces": rows,
             "position velocity gravity offset start end at axis target force translation pivot origin point local "
-            "min max one_way": vector,
+            "min max up center direction": vector,
+            "one_way": lambda: True if owner is sk.QueryFilter else vector(),
             "impulse": lambda: vector() if owner is sk.Body.apply_impulse else 1.0,
             "sleep asleep can_sleep enabled bullet fixed_rotation fixed_position closed interact ignore sensors fluids "
-            "contacts": lambda: pick.random() < 0.6,
+            "contacts rollback wake": lambda: pick.random() < 0.6,
         }
         return next((make for names, make in table.items() if name in names.split()), lambda: pick.uniform(0.1, 1))()
 
@@ -185,8 +187,8 @@ class Caller:
         member = getattr(kind, name)
         if target is None:
             raise LookupError("none has been made yet")
-        if name == "__repr__":
-            return repr(target), self.random.choice([copy.copy, pickle.dumps])(target)
+        if name == "__reduce__":
+            return self.random.choice([copy.copy, pickle.dumps])(target)
         if callable(member):
             return self.call(getattr(target, name), member)
         if self.random.random() < 0.5:
@@ -214,9 +216,9 @@ CALLS = [(None, function.__name__) for function in FUNCTIONS] + [
     (kind, name)
     for kind in CLASSES
     for name in vars(kind)
-    if (name[0] != "_" or name in ("__new__", "__repr__")) and name not in LEFT_OUT
+    if (name[0] != "_" or name in ("__new__", "__repr__", "__reduce__")) and name not in LEFT_OUT
 ]
-FAVOURITES = [(sk.World, "step")] * 20 + [(sk.World, "add_body"), (sk.World, "add_joint")] * 8
+FAVOURITES = [(sk.World, "step")] * 20 + [(sk.World, "add_body"), (sk.World, "add_joint"), (sk.Character, "move")] * 8
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")

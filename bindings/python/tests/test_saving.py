@@ -116,6 +116,29 @@ def test_a_snapshot_takes_a_world_back():
     assert hash_after(world, 40) == future
 
 
+def test_a_diff_names_the_field():
+    world = heap()
+    before = world.snapshot()
+    assert before.diff(before) == []
+    world.bodies[2].gravity_scale = 2
+    assert before.diff(world.snapshot()) == [("body 2v0", "gravity_scale", ("1.0", "2.0"))]
+
+
+def test_a_world_for_rollback_gets_its_events_back():
+    world = heap(rollback=True)
+    world.step(DT, 30)
+    while not world.events:
+        world.step(DT)
+    events = world.events
+    snapshot = world.snapshot()
+    twin, twins_events, batch = COPIES["pickle"]((world, events, sk.Batch(world, 2)))
+    world.step(DT, 10)
+    world.restore(snapshot)
+    assert world.events == events
+    assert twin.events == twins_events
+    assert (batch[1].rollback, len(batch[1].events)) == (True, len(events))
+
+
 @pytest.mark.parametrize("duplicate", COPIES.values(), ids=COPIES)
 def test_a_copy_goes_on_with_the_same_bits(duplicate):
     world = heap(threads=3, simd="scalar")

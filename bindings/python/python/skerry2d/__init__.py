@@ -15,17 +15,22 @@ from ._native import (
     SIMULATION_VERSION,
     Batch,
     Body,
+    Character,
     Compound,
     FixedStep,
     Group,
     Joint,
+    Movement,
     PlacedShape,
     Scene,
     Shape,
     Snapshot,
     World,
+    convex_hull,
+    cut_polygon,
 )
 from ._native import VERSION as _VERSION
+from .characters import CharacterHit, Ground
 from .cluster import rollouts, sweep
 from .contacts import Arbiter, Contact, FluidOverlap, Impulse, Pair, PreSolve
 from .drawing import Outline
@@ -41,6 +46,7 @@ from .errors import (
 )
 from .events import Begin, Diverged, End, Event, Hit, JointBroke, Sleep, Wake
 from .joints import (
+    AxisLockJoint,
     DistanceJoint,
     GearJoint,
     JointDef,
@@ -52,9 +58,9 @@ from .joints import (
     WeldJoint,
     WheelJoint,
 )
-from .queries import CastHit, Distance, Intersection, Penetration, QueryFilter, RayHits
+from .queries import CastHit, Distance, Intersection, NearestPoint, Penetration, QueryFilter, RayHits, ShapeContact
+from .reports import Difference, PhaseTimes, StepStats
 from .shapes import ALL, Capsule, Chain, Circle, Filter, Fluid, MassProperties, Polygon, Rectangle, Segment, ShapeDef
-from .stats import PhaseTimes, StepStats
 from .vectors import Aabb, Vec2, VecLike
 
 __version__ = _VERSION
@@ -64,6 +70,7 @@ __all__ = [
     "SIMULATION_VERSION",
     "Aabb",
     "Arbiter",
+    "AxisLockJoint",
     "Batch",
     "Begin",
     "Body",
@@ -71,10 +78,13 @@ __all__ = [
     "Capsule",
     "CastHit",
     "Chain",
+    "Character",
+    "CharacterHit",
     "Circle",
     "Compound",
     "Contact",
     "CrowdedError",
+    "Difference",
     "Distance",
     "DistanceJoint",
     "Diverged",
@@ -85,6 +95,7 @@ __all__ = [
     "Fluid",
     "FluidOverlap",
     "GearJoint",
+    "Ground",
     "Group",
     "Hit",
     "Impulse",
@@ -95,6 +106,8 @@ __all__ = [
     "JointDef",
     "LinearMotorJoint",
     "MassProperties",
+    "Movement",
+    "NearestPoint",
     "NotApplicableError",
     "Outline",
     "Pair",
@@ -113,6 +126,7 @@ __all__ = [
     "SceneError",
     "Segment",
     "Shape",
+    "ShapeContact",
     "ShapeDef",
     "SkerryError",
     "Sleep",
@@ -127,6 +141,8 @@ __all__ = [
     "WeldJoint",
     "WheelJoint",
     "World",
+    "convex_hull",
+    "cut_polygon",
     "rollouts",
     "sweep",
 ]

@@ -61,6 +61,7 @@ class JointBroke:
 
     joint: Joint
     user_data: int
+    bodies: tuple[Body, Body]
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ._native import Body, Compound
 
 JointKind: TypeAlias = Literal[
-    "revolute", "prismatic", "distance", "weld", "wheel", "gear", "pulley", "linear_motor", "target"
+    "revolute", "prismatic", "distance", "weld", "wheel", "gear", "pulley", "linear_motor", "target", "axis_lock"
 ]
 
 
@@ -126,3 +126,11 @@ class TargetJoint(JointDef):
     target: VecLike
     max_force: float | None = None
     spring: tuple[float, float] = field(default=(5.0, 0.7), kw_only=True)
+
+
+@dataclass(frozen=True, repr=False)
+class AxisLockJoint(JointDef):
+    """Keeps the centre of mass of `body` from moving along `axis`, in the world: `(1, 0)` locks x."""
+
+    body: Body
+    axis: VecLike

@@ -27,6 +27,7 @@ class QueryFilter(Description):
         body_types: Sees only the shapes on bodies of these types.
         sensors: Whether sensors are seen.
         fluids: Whether fluids are seen.
+        one_way: Whether casts pass through one-way platforms as bodies do.
         exclude: Hides this body's shapes.
         predicate: Sees only the shapes that it accepts. It is asked in no stated order, perhaps more than once. It
             may read the world, and not change it. A `Batch` takes none.
@@ -36,6 +37,7 @@ class QueryFilter(Description):
     body_types: Sequence[BodyType] | None = None
     sensors: bool = True
     fluids: bool = True
+    one_way: bool = False
     exclude: Body | None = None
     predicate: Callable[[Shape], object] | None = None
 
@@ -76,6 +78,34 @@ class RayHits(NamedTuple):
     normal: NDArray[np.float64]
     body: NDArray[np.uint64]
     shape: NDArray[np.uint64]
+
+
+class NearestPoint(NamedTuple):
+    """The nearest point of a shape's surface, and its outward normal there. From inside, the distance is negative."""
+
+    shape: Shape
+    body: Body
+    point: Vec2
+    normal: Vec2
+    distance: float
+
+
+class ShapeContact(NamedTuple):
+    """A place where a `PlacedShape` overlaps a shape of the world, or nearly does.
+
+    Attributes:
+        shape: The shape of the world.
+        body: Its body.
+        point: A point of its surface, in the world.
+        normal: Its outward unit normal there.
+        depth: How far the placed shape must move along the normal to only touch. Negative for a gap.
+    """
+
+    shape: Shape
+    body: Body
+    point: Vec2
+    normal: Vec2
+    depth: float
 
 
 class Distance(NamedTuple):

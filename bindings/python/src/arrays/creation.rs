@@ -4,11 +4,12 @@ use super::writes::narrow;
 use super::{Array, Worlds, length};
 use crate::convert::{BodyOptions, Object, Scope, is_a, ungrouped_shape, with};
 use crate::failure::{InvalidValueError, Outcome};
+use crate::nesting::nested;
 use crate::world::World;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
-use skerry2d::{Body, Settings, Shape};
+use skerry2d::{Body, BodyType, Settings, Shape};
 
 #[pymethods]
 impl World {
@@ -39,8 +40,8 @@ impl World {
         if options.get("position").is_some() {
             return Err(PyTypeError::new_err("add_bodies takes positions, and no position").into());
         }
-        let template = options.describe(worlds.scope)?;
-        let shapes = shapes_for(shapes, count, worlds.scope)?;
+        let template = options.describe(BodyType::Dynamic, worlds.scope)?;
+        let shapes = nested(|| shapes_for(shapes, count, worlds.scope))?;
 
         // The numbers and the shapes are good, and the rest is shared. So if the first body is taken, all are.
         let ids = this.get().write(|world| {

@@ -13,9 +13,11 @@ use crate::batch::Batch;
 use crate::convert::{Object, Scope};
 use crate::failure::{Failure, Outcome};
 use crate::handles::Id;
+use crate::nesting::nested;
 use crate::store::Store;
 use crate::world::World;
 use numpy::{Element, PyArray1, PyArrayMethods, PyUntypedArray};
+use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
@@ -56,13 +58,13 @@ impl<'a, 'py> Worlds<'a, 'py> {
         if !value.is_instance_of::<PyUntypedArray>() {
             return self.scope.argument(value, name);
         }
-        let bits: Vec<u64> = elements(helpers(value.py())?.call_method1("ids", (value, name))?)?;
+        let bits: Vec<u64> = elements(helper(value.py(), "ids", (value, name))?)?;
         Ok(bits.into_iter().map(T::of_bits).collect())
     }
 
     /// Reads `count` items of shape `item` for each world, all in one row.
     fn floats(&self, value: &Object<'_>, name: &str, count: usize, item: &[usize]) -> PyResult<Vec<f64>> {
-        elements(helpers(value.py())?.call_method1("floats", (value, name, self.axes(count), item))?)
+        elements(helper(value.py(), "floats", (value, name, self.axes(count), item))?)
     }
 
     /// Makes an array that has `count` items of shape `item` for each world.
@@ -75,19 +77,26 @@ impl<'a, 'py> Worlds<'a, 'py> {
 /// The indices that a mask or a list picks from `count` worlds. With neither, it is all of them.
 pub fn selection(chosen: Option<&Object<'_>>, count: usize) -> PyResult<Vec<usize>> {
     match chosen {
-        Some(chosen) => helpers(chosen.py())?.call_method1("selection", (chosen, count))?.extract(),
+        Some(chosen) => helper(chosen.py(), "selection", (chosen, count))?.extract(),
         None => Ok((0..count).collect()),
     }
 }
 
-/// The length of the first of these named values that is a list of vectors.
-fn length<'py>(py: Python<'py>, named: &[(&str, &Object<'py>)]) -> PyResult<usize> {
-    helpers(py)?.call_method1("length", (named.to_vec(),))?.extract()
+/// The shape of a row of `N` numbers. A single number has none.
+fn item<const N: usize>() -> &'static [usize] {
+    if N == 1 { &[] } else { const { &[N] } }
 }
 
-fn helpers(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
+/// The length of the first of these named values that is a list of vectors.
+fn length<'py>(py: Python<'py>, named: &[(&str, &Object<'py>)]) -> PyResult<usize> {
+    helper(py, "length", (named.to_vec(),))?.extract()
+}
+
+/// Calls a function of `skerry2d._arrays`.
+fn helper<'py>(py: Python<'py>, name: &str, arguments: impl PyCallArgs<'py>) -> PyResult<Object<'py>> {
     static HELPERS: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
-    Ok(HELPERS.get_or_try_init(py, || py.import("skerry2d._arrays").map(Bound::unbind))?.bind(py))
+    let helpers = HELPERS.get_or_try_init(py, || py.import("skerry2d._arrays").map(Bound::unbind))?;
+    nested(|| helpers.bind(py).call_method1(name, arguments))
 }
 
 fn elements<T: Element>(array: Object<'_>) -> PyResult<Vec<T>> {

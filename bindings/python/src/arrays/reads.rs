@@ -2,63 +2,71 @@
 
 use super::{Array, Worlds};
 use crate::convert::Object;
-use numpy::Element;
-use skerry2d::{BodyId, BodyRef, InteractionKind, JointId, Vec2};
+use pyo3::exceptions::PyMemoryError;
+use pyo3::prelude::*;
+use skerry2d::{BodyId, BodyRef, InteractionKind, JointId, Result, Vec2, World};
 
 impl<'py> Worlds<'_, 'py> {
     pub(super) fn poses(&self, bodies: Option<&Object<'_>>) -> Array<'py> {
-        self.of_bodies(bodies, &[3], |body| body.precise_position().extend(body.precise_angle()).to_array())
+        self.gather(&self.bodies(bodies)?, World::read_poses)
     }
 
     pub(super) fn velocities(&self, bodies: Option<&Object<'_>>) -> Array<'py> {
-        self.of_bodies(bodies, &[3], |body| body.velocity().extend(body.angular_velocity()).as_dvec3().to_array())
+        self.gather(&self.bodies(bodies)?, World::read_velocities)
     }
 
     pub(super) fn contact_impulses(&self, bodies: Option<&Object<'_>>) -> Array<'py> {
-        self.of_bodies(bodies, &[2], |body| {
-            let collisions = body.arbiters().filter(|arbiter| arbiter.kind() == InteractionKind::Collision);
-            collisions.map(|arbiter| arbiter.total_impulse(body.id()).linear).sum::<Vec2>().as_dvec2().to_array()
-        })
-    }
-
-    pub(super) fn body_ids(&self) -> Array<'py> {
-        self.of_bodies(None, &[], |body| [body.id().to_bits()])
+        self.gather(&self.bodies(bodies)?, one_by_one(|world, body| world.body(body).map(contact_impulse)))
     }
 
     pub(super) fn joint_coordinates(&self, joints: &Object<'_>) -> Array<'py> {
         let joints: Vec<JointId> = self.ids(joints, "joints")?;
-        self.gather(&joints, &[], |world, joint| Ok([f64::from(world.joint(joint)?.coordinate())]))
+        self.gather(&joints, one_by_one(|world, joint| Ok([world.joint(joint)?.coordinate()])))
     }
 
-    /// Without `bodies`, it reads all that the first world has.
-    fn of_bodies<T: Element, const N: usize>(
-        &self,
-        bodies: Option<&Object<'_>>,
-        item: &[usize],
-        read: impl Fn(BodyRef<'_>) -> [T; N],
-    ) -> Array<'py> {
-        let bodies: Vec<BodyId> = match bodies {
-            Some(bodies) => self.ids(bodies, "bodies")?,
-            None => self.store.read()?.kept.worlds()[self.indices[0]].bodies().map(|body| body.id()).collect(),
-        };
-        self.gather(&bodies, item, |world, body| world.body(body).map(&read))
+    pub(super) fn body_ids(&self) -> Array<'py> {
+        let bits: Vec<u64> = self.bodies(None)?.into_iter().map(BodyId::to_bits).collect();
+        let count = bits.len();
+        Ok(self.array(bits, count, &[])?)
     }
 
-    fn gather<Id: Copy, T: Element, const N: usize>(
+    /// The bodies that were named, or else all that the first world has.
+    fn bodies(&self, named: Option<&Object<'_>>) -> PyResult<Vec<BodyId>> {
+        match named {
+            Some(bodies) => self.ids(bodies, "bodies"),
+            None => Ok(self.store.read()?.kept.worlds()[self.indices[0]].bodies().map(|body| body.id()).collect()),
+        }
+    }
+
+    /// Has `read` fill a row for each id in each world. Rows of one number give no axis.
+    fn gather<Id, T: Copy + Default + Into<f64>, const N: usize>(
         &self,
         ids: &[Id],
-        item: &[usize],
-        read: impl Fn(&skerry2d::World, Id) -> skerry2d::Result<[T; N]>,
+        read: impl Fn(&World, &[Id], &mut [[T; N]]) -> Result<()>,
     ) -> Array<'py> {
-        let mut rows = Vec::with_capacity(self.indices.len() * ids.len());
+        let count = self.indices.len().saturating_mul(ids.len());
+        let mut rows = Vec::new();
+        rows.try_reserve_exact(count).map_err(|_| PyMemoryError::new_err(format!("no memory for {count} rows")))?;
+        rows.resize(count, [T::default(); N]);
         let contents = self.store.read()?;
-        for &index in &self.indices {
-            let world = &contents.kept.worlds()[index];
-            for &id in ids {
-                rows.push(read(world, id).map_err(|error| self.blame(index, error))?);
-            }
+        for (place, &index) in self.indices.iter().enumerate() {
+            let own = &mut rows[place * ids.len()..][..ids.len()];
+            read(&contents.kept.worlds()[index], ids, own).map_err(|error| self.blame(index, error))?;
         }
         drop(contents);
-        Ok(self.array(rows.into_flattened(), ids.len(), item)?)
+        let numbers: Vec<f64> = rows.into_flattened().into_iter().map(Into::into).collect();
+        Ok(self.array(numbers, ids.len(), super::item::<N>())?)
     }
+}
+
+/// Makes a call that fills many rows from one that gives a single row.
+fn one_by_one<Id: Copy, Row>(
+    read: impl Fn(&World, Id) -> Result<Row>,
+) -> impl Fn(&World, &[Id], &mut [Row]) -> Result<()> {
+    move |world, ids, rows| ids.iter().zip(rows).try_for_each(|(&id, row)| read(world, id).map(|found| *row = found))
+}
+
+fn contact_impulse(body: BodyRef<'_>) -> [f32; 2] {
+    let collisions = body.arbiters().filter(|arbiter| arbiter.kind() == InteractionKind::Collision);
+    collisions.map(|arbiter| arbiter.total_impulse(body.id()).linear).sum::<Vec2>().into()
 }

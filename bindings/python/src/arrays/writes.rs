@@ -3,33 +3,42 @@
 use super::Worlds;
 use crate::convert::Object;
 use crate::failure::{InvalidValueError, Outcome};
-use skerry2d::{BodyId, BodyMut, DVec2, Error, JointId, JointKind, Result, Vec2, World};
+use skerry2d::{BodyId, DVec2, JointId, JointKind, Result, Vec2, World};
+
+/// While a write's numbers add up to less than this, it cannot take a force or a velocity out of the engine's range.
+const MODEST: f64 = 1e13;
 
 impl Worlds<'_, '_> {
     pub(super) fn set_poses(&self, bodies: &Object<'_>, poses: &Object<'_>) -> Outcome<()> {
-        self.change_bodies(bodies, poses, "poses", |body, [x, y, angle]| body.set_pose([x, y], angle))
+        self.change_bodies(bodies, poses, "poses", World::write_poses)
     }
 
     pub(super) fn set_velocities(&self, bodies: &Object<'_>, velocities: &Object<'_>) -> Outcome<()> {
-        self.change_bodies(bodies, velocities, "velocities", |body, [x, y, spin]| {
-            body.set_velocity(narrow(x, y))?;
-            body.set_angular_velocity(spin as f32)
+        self.change_bodies(bodies, velocities, "velocities", |world, ids, rows| {
+            world.write_velocities(ids, &narrowed(rows, |row| row))
         })
     }
 
     pub(super) fn apply_forces(&self, bodies: &Object<'_>, forces: &Object<'_>) -> Outcome<()> {
-        self.change_bodies(bodies, forces, "forces", |body, [x, y]| body.apply_force(narrow(x, y)))
-    }
-
-    pub(super) fn apply_impulses(&self, bodies: &Object<'_>, impulses: &Object<'_>) -> Outcome<()> {
-        self.change_bodies(bodies, impulses, "impulses", |body, [x, y]| body.apply_impulse(narrow(x, y)))
+        self.change_bodies(bodies, forces, "forces", |world, ids, rows| {
+            world.apply_forces(ids, &narrowed(rows, |[x, y]| [x, y, 0.0]))
+        })
     }
 
     pub(super) fn apply_torques(&self, bodies: &Object<'_>, torques: &Object<'_>) -> Outcome<()> {
-        self.change_bodies(bodies, torques, "torques", |body, [torque]| body.apply_torque(torque as f32))
+        self.change_bodies(bodies, torques, "torques", |world, ids, rows| {
+            world.apply_forces(ids, &narrowed(rows, |[torque]| [0.0, 0.0, torque]))
+        })
+    }
+
+    pub(super) fn apply_impulses(&self, bodies: &Object<'_>, impulses: &Object<'_>) -> Outcome<()> {
+        self.change_bodies(bodies, impulses, "impulses", |world, ids, rows| {
+            ids.iter().zip(rows).try_for_each(|(&id, &[x, y])| world.body_mut(id)?.apply_impulse(narrow(x, y)))
+        })
     }
 
     pub(super) fn set_motors(&self, joints: &Object<'_>, speeds: &Object<'_>, max_forces: &Object<'_>) -> Outcome<()> {
+        use JointKind::*;
         let joints: Vec<JointId> = self.ids(joints, "joints")?;
         let speeds = self.floats(speeds, "speeds", joints.len(), &[])?;
         let max_forces = self.floats(max_forces, "max_forces", joints.len(), &[])?;
@@ -38,12 +47,17 @@ impl Worlds<'_, '_> {
                 InvalidValueError::new_err(format!("max_forces must be zero or more, but one is {force}")).into()
             );
         }
-        let has_motor = |world: &World, joint| match world.joint(joint)?.kind() {
-            JointKind::Weld | JointKind::Target => Err(Error::NotApplicable("weld and target joints have no motor")),
-            _ => Ok(()),
+        let rows: Vec<_> = speeds.into_iter().zip(max_forces).collect();
+        let has_motor = |world: &World, joint, _: &_| {
+            Ok(matches!(
+                world.joint(joint)?.kind(),
+                Revolute | Prismatic | Distance | Wheel | Gear | Pulley | LinearMotor
+            ))
         };
-        self.scatter(&joints, has_motor, |world, joint, row| {
-            world.joint_mut(joint)?.set_motor(speeds[row] as f32, max_forces[row] as f32)
+        self.scatter(&joints, &rows, has_motor, |world, ids, rows| {
+            ids.iter()
+                .zip(rows)
+                .try_for_each(|(&id, &(speed, force))| world.joint_mut(id)?.set_motor(speed as f32, force as f32))
         })
     }
 
@@ -52,31 +66,43 @@ impl Worlds<'_, '_> {
         bodies: &Object<'_>,
         values: &Object<'_>,
         name: &str,
-        change: impl Fn(&mut BodyMut<'_>, [f64; N]) -> Result<()>,
+        change: impl Fn(&mut World, &[BodyId], &[[f64; N]]) -> Result<()>,
     ) -> Outcome<()> {
         let bodies: Vec<BodyId> = self.ids(bodies, "bodies")?;
-        let values = self.floats(values, name, bodies.len(), if N == 1 { &[] } else { const { &[N] } })?;
-        let (rows, _) = values.as_chunks::<N>();
-        let exists = |world: &World, body| world.body(body).map(drop);
-        self.scatter(&bodies, exists, |world, body, row| change(&mut world.body_mut(body)?, rows[row]))
+        let values = self.floats(values, name, bodies.len(), super::item::<N>())?;
+        let limit = MODEST / bodies.len() as f64;
+        let is_modest = |world: &World, body, row: &[f64; N]| {
+            let body = world.body(body)?;
+            let present = (body.velocity().abs() + body.force().abs()).element_sum() + body.torque().abs();
+            let present = present + body.angular_velocity().abs();
+            let leverage = if body.mass() > 0.0 { 1.0 + 1.0 / body.mass() } else { 1.0 };
+            Ok(f64::from(present) + f64::from(leverage) * row.iter().map(|number| number.abs()).sum::<f64>() < limit)
+        };
+        self.scatter(&bodies, values.as_chunks::<N>().0, is_modest, change)
     }
 
-    /// Calls `change` for each id in each world, with its row of the arrays, once `check` has passed them all.
-    fn scatter<Id: Copy>(
+    /// Calls `change` on each world with its rows, once it is certain that no world will refuse them.
+    ///
+    /// `is_sure` says cheaply that a row will be accepted. Where it cannot, the change is first tried on a copy.
+    fn scatter<Id: Copy, Row>(
         &self,
         ids: &[Id],
-        check: impl Fn(&World, Id) -> Result<()>,
-        change: impl Fn(&mut World, Id, usize) -> Result<()>,
+        rows: &[Row],
+        is_sure: impl Fn(&World, Id, &Row) -> Result<bool>,
+        change: impl Fn(&mut World, &[Id], &[Row]) -> Result<()>,
     ) -> Outcome<()> {
+        let check = |world: &World, rows: &[Row]| {
+            let all_sure = ids.iter().zip(rows).try_fold(true, |all, (&id, row)| Ok(all & is_sure(world, id, row)?));
+            all_sure.and_then(|all_sure| if all_sure { Ok(()) } else { change(&mut world.clone(), ids, rows) })
+        };
+        let shares = || self.indices.iter().copied().zip(rows.chunks(ids.len().max(1)));
         let mut contents = self.store.write()?;
         let worlds = contents.kept.worlds_mut();
-        for &index in &self.indices {
-            ids.iter().try_for_each(|&id| check(&worlds[index], id)).map_err(|error| self.blame(index, error))?;
+        for (index, rows) in shares() {
+            check(&worlds[index], rows).map_err(|error| self.blame(index, error))?;
         }
-        for (place, &index) in self.indices.iter().enumerate() {
-            let mut rows = ids.iter().zip(place * ids.len()..);
-            rows.try_for_each(|(&id, row)| change(&mut worlds[index], id, row))
-                .map_err(|error| self.blame(index, error))?;
+        for (index, rows) in shares() {
+            change(&mut worlds[index], ids, rows).map_err(|error| self.blame(index, error))?;
         }
         Ok(())
     }
@@ -84,4 +110,9 @@ impl Worlds<'_, '_> {
 
 pub(super) fn narrow(x: f64, y: f64) -> Vec2 {
     DVec2::new(x, y).as_vec2()
+}
+
+/// The engine's rows of three, in single precision.
+fn narrowed<const N: usize>(rows: &[[f64; N]], spread: impl Fn([f64; N]) -> [f64; 3]) -> Vec<[f32; 3]> {
+    rows.iter().map(|&row| spread(row).map(|number| number as f32)).collect()
 }

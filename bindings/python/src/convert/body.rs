@@ -19,12 +19,19 @@ impl<'py> BodyOptions<'py> {
         self.0.iter().find(|(name, value)| name == wanted && !value.is_none()).map(|(_, value)| value)
     }
 
-    /// A body with no shapes yet.
-    pub fn describe(&self, scope: Scope<'_, '_>) -> PyResult<Body> {
+    /// Takes out a keyword that is not the body's.
+    pub fn take<T: Import>(&mut self, wanted: &str, scope: Scope<'_, '_>) -> PyResult<Option<T>> {
+        let value = scope.optional(self.get(wanted), wanted);
+        self.0.retain(|(name, _)| name != wanted);
+        value
+    }
+
+    /// A body with no shapes yet, of the `usual` type unless a keyword says otherwise.
+    pub fn describe(&self, usual: BodyType, scope: Scope<'_, '_>) -> PyResult<Body> {
         if self.get("mass").is_some() && self.get("mass_properties").is_some() {
             return Err(PyTypeError::new_err("give either mass or mass_properties, and not both"));
         }
-        let kind = scope.optional(self.get("type"), "type")?.unwrap_or(BodyType::Dynamic);
+        let kind = scope.optional(self.get("type"), "type")?.unwrap_or(usual);
         self.0.iter().try_fold(Body::new(kind), |body, (name, value)| set(body, name, value, scope))
     }
 }

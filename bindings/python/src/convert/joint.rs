@@ -48,6 +48,8 @@ fn of_its_kind(value: &Object<'_>, scope: Scope<'_, '_>) -> PyResult<Joint> {
     } else if is_a(value, "TargetJoint")? {
         let joint = Joint::target(body("body")?, scope.field::<DVec2>(value, "target")?);
         with(joint, scope.field(value, "max_force")?, Joint::max_force)
+    } else if is_a(value, "AxisLockJoint")? {
+        Joint::axis_lock(body("body")?, vector("axis")?)
     } else {
         return Err(wrong_type("the description of a joint, such as a RevoluteJoint", value));
     })

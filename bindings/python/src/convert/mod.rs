@@ -10,7 +10,8 @@ mod shape;
 pub use body::BodyOptions;
 pub use shape::ungrouped_shape;
 
-use crate::failure::{InvalidValueError, Outcome};
+use crate::failure::{InvalidValueError, Outcome, SkerryError};
+use crate::nesting::nested;
 use crate::world::World;
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
@@ -18,6 +19,9 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyTuple};
 
 pub type Object<'py> = Bound<'py, PyAny>;
+
+/// What `__reduce__` gives to pickle: a callable, and a tuple of its arguments.
+pub type Reduced<'py, Arguments> = Outcome<(Object<'py>, Arguments)>;
 
 /// The world that a conversion is for. With none, any world's handle is taken for its id, and an id goes out as a number.
 #[derive(Clone, Copy)]
@@ -50,7 +54,7 @@ impl<'a, 'py> Scope<'a, 'py> {
 
     /// Reads an argument, and puts its name in front of any complaint about it.
     pub fn argument<T: Import>(self, value: &Object<'_>, name: &str) -> PyResult<T> {
-        T::import(value, self).map_err(|error| {
+        nested(|| T::import(value, self)).map_err(|error| {
             let message = format!("{name}: {}", error.value(self.py));
             if error.is_instance_of::<PyTypeError>(self.py) {
                 PyTypeError::new_err(message)
@@ -106,6 +110,11 @@ pub fn wrong_type(wanted: &str, value: &Object<'_>) -> PyErr {
         Ok(name) => PyTypeError::new_err(format!("expected {wanted}, but got {name}")),
         Err(error) => error,
     }
+}
+
+/// For a variant that the engine has gained, and this package has not.
+fn no_class(variant: impl std::fmt::Debug) -> PyErr {
+    SkerryError::new_err(format!("{variant:?} has no counterpart in Python"))
 }
 
 /// The keyword arguments of a call.

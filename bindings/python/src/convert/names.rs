@@ -1,7 +1,7 @@
 //! The engine's enumerations, as the strings that scene files use too.
 
-use super::{Export, Import, Object, Scope};
-use crate::failure::{InvalidValueError, SkerryError};
+use super::{Export, Import, Object, Scope, no_class};
+use crate::failure::InvalidValueError;
 use pyo3::prelude::*;
 use skerry2d::draw::Coloring;
 use skerry2d::{BodyType, Combine, InteractionKind, JointKind, Simd};
@@ -21,7 +21,7 @@ macro_rules! names {
             fn export<'py>(self, scope: Scope<'_, 'py>) -> PyResult<Object<'py>> {
                 match self {
                     $(Self::$variant => Ok(pyo3::intern!(scope.py, $name).clone().into_any()),)+
-                    other => Err(SkerryError::new_err(format!("{other:?} has no name in Python"))),
+                    other => Err(no_class(other)),
                 }
             }
         }
@@ -35,7 +35,7 @@ names! {
     InteractionKind { Collision "collision", Sensor "sensor", Fluid "fluid" }
     JointKind {
         Revolute "revolute", Prismatic "prismatic", Distance "distance", Weld "weld", Wheel "wheel", Gear "gear",
-        Pulley "pulley", LinearMotor "linear_motor", Target "target"
+        Pulley "pulley", LinearMotor "linear_motor", Target "target", AxisLock "axis_lock"
     }
     Simd { Scalar "scalar", Baseline "baseline", Best "best" }
 }

@@ -1,10 +1,12 @@
 //! Events, contacts, the answers of queries, and statistics.
 
-use super::{Export, Object, Record, Scope};
-use crate::failure::SkerryError;
+use super::{Export, Object, Record, Scope, no_class};
 use pyo3::prelude::*;
 use skerry2d::geometry::{Distance, Intersection, Penetration};
-use skerry2d::{Arbiter, CastHit, Contact, Event, FluidOverlap, Impulse, PhaseTimes, StepStats};
+use skerry2d::{
+    Arbiter, CastHit, CharacterHit, Contact, Difference, Event, FluidOverlap, Ground, Impulse, NearestPoint,
+    PhaseTimes, ShapeContact, StepStats,
+};
 
 /// Exports each type as the Python class of the same name, with these arguments.
 macro_rules! records {
@@ -20,15 +22,20 @@ macro_rules! records {
 
 records! {
     CastHit |it| (it.shape, it.body, it.fraction, it.point, it.normal);
+    CharacterHit |it| (it.shape, it.body, it.point, it.normal);
     Contact |it| (it.point, it.penetration, it.fresh, it.normal_impulse, it.tangent_impulse, it.rolling_impulse);
+    Difference |it| (it.part.to_string(), it.field.to_owned(), it.values);
     Distance |it| (it.distance, it.normal, it.points);
     FluidOverlap |it| (it.body, it.area, it.centroid, it.buoyancy, it.drag);
+    Ground |it| (it.shape, it.body, it.point, it.normal, it.velocity, it.is_firm);
     Impulse |it| (it.linear, it.angular);
     Intersection |it| (it.area, it.centroid);
+    NearestPoint |it| (it.shape, it.body, it.point, it.normal, it.distance);
     Penetration |it| (it.normal, it.depth, it.contacts().to_vec());
     PhaseTimes |it| <(_, _, _, _, _, _)>::from(
         [it.broadphase, it.contacts, it.islands, it.solve, it.merge, it.other].map(|time| time.as_secs_f64())
     );
+    ShapeContact |it| (it.shape, it.body, it.point, it.normal, it.depth);
     StepStats |it| (
         it.times, it.awake_bodies, it.constraints, it.joints, it.islands, it.largest_island, it.boosted_islands,
         it.swept_bodies,
@@ -43,9 +50,11 @@ impl Export for Event {
             Self::Hit(hit) => Record("Hit", (hit.shapes, hit.bodies, hit.point, hit.normal, hit.speed)).export(scope),
             Self::Sleep(body) => Record("Sleep", (body,)).export(scope),
             Self::Wake(body) => Record("Wake", (body,)).export(scope),
-            Self::JointBroke { joint, user_data, .. } => Record("JointBroke", (joint, user_data)).export(scope),
+            Self::JointBroke { joint, user_data, bodies, .. } => {
+                Record("JointBroke", (joint, user_data, bodies)).export(scope)
+            }
             Self::Diverged(body) => Record("Diverged", (body,)).export(scope),
-            other => Err(SkerryError::new_err(format!("{other:?} has no class in Python"))),
+            other => Err(no_class(other)),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! The dataclasses of `skerry2d.shapes`.
 
-use super::{Export, Import, Object, Record, Scope, is_a, require, with, wrong_type};
+use super::{Export, Import, Object, Record, Scope, class, is_a, no_class, require, with, wrong_type};
 use pyo3::prelude::*;
+use pyo3::types::IntoPyDict;
+use skerry2d::geometry::Geometry;
 use skerry2d::{Fluid, InteractionFilter, InteractionKind, Shape, Vec2};
 
 impl Import for Shape {
@@ -51,6 +53,22 @@ fn outline(value: &Object<'_>, scope: Scope<'_, '_>) -> PyResult<Shape> {
     } else {
         return Err(wrong_type("a Circle, Rectangle, Capsule, Segment, Polygon or Chain", value));
     })
+}
+
+impl Export for Geometry {
+    fn export<'py>(self, scope: Scope<'_, 'py>) -> PyResult<Object<'py>> {
+        match self {
+            Self::Circle { center, radius, .. } => {
+                let keywords = [("offset", center.export(scope)?)].into_py_dict(scope.py)?;
+                class(scope.py, "Circle")?.call((radius,), Some(&keywords))
+            }
+            Self::Capsule { ends: [start, end], radius, .. } => Record("Capsule", (start, end, radius)).export(scope),
+            Self::Segment { ends, .. } => Record("Segment", ends).export(scope),
+            Self::Polygon { points, radius, .. } => Record("Polygon", (points, radius)).export(scope),
+            Self::Chain { points, closed, radius, .. } => Record("Chain", (points, radius, closed)).export(scope),
+            other => Err(no_class(other)),
+        }
+    }
 }
 
 impl Import for InteractionFilter {

@@ -4,7 +4,7 @@ use super::{Body, properties};
 use crate::convert::{Object, results};
 use crate::failure::Outcome;
 use pyo3::prelude::*;
-use skerry2d::{BodyType, CompoundId, DVec2, GroupId, MassProperties, Vec2};
+use skerry2d::{BodyType, CompoundId, DVec2, Error, GroupId, MassProperties, Vec2};
 
 properties! { Body, body, value;
     /// What moves the body: "static", "kinematic" or "dynamic".
@@ -47,8 +47,10 @@ properties! { Body, body, value;
     group: body.group(), set_group(Option<GroupId>): body.set_group(value);
     /// The compound that owns the body.
     compound: body.compound(), set_compound(Option<CompoundId>): body.set_compound(value);
-    /// A number of your own, from 0 to 2**64 - 1.
-    user_data: body.user_data(), set_user_data(u64): body.set_user_data(value);
+    /// The sum of the forces that were applied for the next step.
+    force: body.force();
+    /// The sum of the torques that were applied for the next step.
+    torque: body.torque();
     /// The tightest box around the body's shapes, or None if it has none.
     aabb: body.aabb();
     /// The body's shapes, in the order in which they were added.
@@ -82,13 +84,19 @@ impl Body {
     }
 
     /// Pushes throughout the next step, on the centre of mass or `at` a point in the world.
-    #[pyo3(signature = (force, at=None))]
-    fn apply_force(&self, force: &Object<'_>, at: Option<&Object<'_>>) -> Outcome<()> {
+    ///
+    /// With `wake=False` it lets the body sleep, as a planet's gravity should. It then cannot have an `at`.
+    #[pyo3(signature = (force, at=None, *, wake=true))]
+    fn apply_force(&self, force: &Object<'_>, at: Option<&Object<'_>>, wake: bool) -> Outcome<()> {
         let scope = self.scope(force.py());
         let force: Vec2 = scope.argument(force, "force")?;
-        match scope.optional::<DVec2>(at, "at")? {
-            Some(point) => self.set(|body| body.apply_force_at(force, point)),
-            None => self.set(|body| body.apply_force(force)),
+        match (scope.optional::<DVec2>(at, "at")?, wake) {
+            (Some(point), true) => self.set(|body| body.apply_force_at(force, point)),
+            (None, true) => self.set(|body| body.apply_force(force)),
+            (None, false) => self.set(|body| body.apply_force_without_waking(force)),
+            (Some(_), false) => {
+                Err(Error::NotApplicable("a force that does not wake acts on the centre of mass").into())
+            }
         }
     }
 
@@ -116,6 +124,17 @@ impl Body {
     /// Wakes the body's island.
     fn wake(&self) -> Outcome<()> {
         self.set(|body| body.wake())
+    }
+
+    /// Puts the body's island to sleep at once, which stops its bodies wherever they are.
+    fn sleep(&self) -> Outcome<()> {
+        self.set(|body| body.sleep())
+    }
+
+    /// Has a kinematic body reach a pose in the next step, of `dt` seconds, carrying and pushing what it touches.
+    fn set_target_pose(&self, position: &Object<'_>, angle: f64, dt: f32) -> Outcome<()> {
+        let position: DVec2 = self.scope(position.py()).argument(position, "position")?;
+        self.set(|body| body.set_target_pose(position, angle, dt))
     }
 
     /// Where a point of the body's frame is in the world.

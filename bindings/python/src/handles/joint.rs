@@ -9,7 +9,7 @@ use skerry2d::{CompoundId, DVec2, JointMut, Result, Vec2};
 properties! { Joint, joint, value;
     /// The kind, such as "revolute".
     kind: joint.kind();
-    /// The two bodies. A target joint gives its one body twice.
+    /// The two bodies. A target joint or an axis lock gives its one body twice.
     bodies: joint.bodies();
     /// The two anchors in the world. The first of a target joint is its target.
     world_anchors: joint.anchors();
@@ -23,7 +23,7 @@ properties! { Joint, joint, value;
     torque: joint.torque();
     /// How far the joint was from holding after the last step, in units or radians.
     error: joint.error();
-    /// The rail of a prismatic or wheel joint, in the first body's frame.
+    /// The rail of a prismatic or wheel joint, in the first body's frame, or the axis of a lock.
     axis: joint.axis();
     /// The ratio of a gear or a pulley.
     ratio: joint.ratio();

@@ -1,9 +1,12 @@
 //! Handles: a world and an id. Every use looks the id up, so one that outlives its subject raises `StaleError`.
 
 mod body;
+mod character;
 mod joint;
 mod shape;
 mod trees;
+
+pub use character::Movement;
 
 use crate::convert::{Export, Import, Object, Scope, wrong_type};
 use crate::failure::{Outcome, StaleError};
@@ -73,8 +76,17 @@ macro_rules! handles {
             fn scope<'a, 'py>(&'a self, py: Python<'py>) -> Scope<'a, 'py> {
                 Scope { py, world: Some(&self.world) }
             }
-        }
 
+            fn scope_of<'a, 'py>(this: &'a Bound<'py, Self>) -> Scope<'a, 'py> {
+                this.get().scope(this.py())
+            }
+        }
+    )+};
+}
+
+/// Converts each id to its class of handle, and from such a handle or a number.
+macro_rules! ids {
+    ($($class:ident($id:ident)),+) => {$(
         impl Import for $id {
             fn import(value: &Object<'_>, scope: Scope<'_, '_>) -> PyResult<Self> {
                 let Ok(handle) = value.cast::<$class>() else {
@@ -127,7 +139,11 @@ handles! {
     Group(GroupId) group;
     /// A node in a tree that owns bodies, joints and other compounds, to move, remove or group them as one.
     Compound(CompoundId) compound;
+    /// A kinematic body that walks, from `World.add_character`. Its state is part of the world's, and its id its body's.
+    Character(BodyId) character;
 }
+
+ids!(Body(BodyId), Shape(ShapeId), Joint(JointId), Group(GroupId), Compound(CompoundId));
 
 /// Declares properties of a class that has `get` and `set`, each as `name: read` or `name: read, set_name(Type): write`.
 ///
@@ -175,10 +191,6 @@ macro_rules! views {
             fn set<T: crate::failure::Edited>(&self, change: impl FnOnce(&mut skerry2d::$view_mut<'_>) -> T) -> Outcome<()> {
                 self.world.get().write(|world| change(&mut world.$find_mut(self.id)?).outcome())
             }
-
-            fn scope_of<'a, 'py>(this: &'a Bound<'py, Self>) -> Scope<'a, 'py> {
-                this.get().scope(this.py())
-            }
         }
     )+};
 }
@@ -188,3 +200,25 @@ views! {
     Shape: shape ShapeRef, shape_mut ShapeMut;
     Joint: joint JointRef, joint_mut JointMut;
 }
+
+/// Gives handles a `user_data` that can still be read while an event may name what was removed.
+macro_rules! lasting_user_data {
+    ($($class:ident: $find:ident),+) => {$(
+        #[pymethods]
+        impl $class {
+            /// A number of your own, from 0 to 2**64 - 1. After a removal it can be read until the `End` has gone by.
+            #[getter]
+            fn user_data(&self) -> Outcome<u64> {
+                self.world.get().read(|world| Ok(world.$find(self.id)?))
+            }
+
+            #[setter]
+            fn set_user_data(&self, value: &Object<'_>) -> Outcome<()> {
+                let data = self.scope(value.py()).argument(value, "user_data")?;
+                self.set(|it| it.set_user_data(data))
+            }
+        }
+    )+};
+}
+
+lasting_user_data!(Body: body_user_data, Shape: shape_user_data);

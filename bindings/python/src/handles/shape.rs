@@ -3,6 +3,7 @@
 use super::{Shape, properties};
 use crate::convert::Object;
 use crate::failure::Outcome;
+use crate::placed_shape::PlacedShape;
 use pyo3::prelude::*;
 use skerry2d::{Combine, Fluid, GroupId, InteractionFilter, Material, ShapeMut, Vec2};
 
@@ -45,12 +46,24 @@ properties! { Shape, shape, value;
     pre_solve: shape.has_pre_solve(), set_pre_solve(bool): shape.set_pre_solve(value);
     /// The shape's own interaction group.
     group: shape.group(), set_group(Option<GroupId>): shape.set_group(value);
-    /// A number of your own, from 0 to 2**64 - 1.
-    user_data: shape.user_data(), set_user_data(u64): shape.set_user_data(value);
+    /// A description with the shape's points in its body's frame, and no other option. A rectangle is a `Polygon`.
+    geometry: shape.geometry();
 }
 
 #[pymethods]
 impl Shape {
+    /// The shape where it is now, as a `PlacedShape` to measure or to cast.
+    #[getter]
+    fn placed(this: &Bound<'_, Self>) -> Outcome<PlacedShape> {
+        let shape = Self::geometry(this)?.unbind();
+        this.get().read(|own| PlacedShape {
+            placed: own.placed(),
+            shape,
+            position: own.body().precise_position(),
+            angle: own.body().precise_angle(),
+        })
+    }
+
     /// Removes the shape from its body, and wakes what touched it.
     fn remove(&self) -> Outcome<()> {
         self.world.get().write(|world| Ok(world.remove_shape(self.id)?))

@@ -1,7 +1,7 @@
 //! The properties and methods of `Group` and `Compound`.
 
 use super::{Compound, Group, properties};
-use crate::convert::{Export, Object, Scope};
+use crate::convert::{Export, Object};
 use crate::failure::Outcome;
 use pyo3::prelude::*;
 use skerry2d::{CompoundId, DVec2, GroupId, InteractionGroup};
@@ -22,10 +22,6 @@ macro_rules! nodes {
                 let mut record = self.record()?;
                 change(&mut record);
                 self.world.get().write(|world| Ok(world.$replace(self.id, record)?))
-            }
-
-            fn scope_of<'a, 'py>(this: &'a Bound<'py, Self>) -> Scope<'a, 'py> {
-                this.get().scope(this.py())
             }
         }
     )+};

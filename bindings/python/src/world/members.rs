@@ -7,15 +7,17 @@ use crate::handles::properties;
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
-use skerry2d::{BodyId, Compound, InteractionGroup, Shape};
+use skerry2d::{BodyId, BodyType, Compound, InteractionGroup, Shape};
 
 properties! { World, world, value;
     /// All bodies, in the order of their ids.
     bodies: world.bodies().map(|body| body.id()).collect::<Vec<_>>();
     /// The number of bodies.
     body_count: world.body_count();
-    /// The bodies that the last step moved. A copy or a restored world lists none until it has stepped.
+    /// The bodies that the last step moved. A copy or a restored world lists none until it has stepped, but see `rollback`.
     moved_bodies: world.moved_bodies().map(|body| body.id()).collect::<Vec<_>>();
+    /// All shapes, in the order of their ids.
+    shapes: world.shapes().map(|shape| shape.id()).collect::<Vec<_>>();
     /// All joints, in the order of their ids.
     joints: world.joints().map(|joint| joint.id()).collect::<Vec<_>>();
     /// The number of joints.
@@ -46,7 +48,7 @@ impl World {
     ) -> Outcome<Object<'py>> {
         let scope = Scope::of(this);
         let shapes: Vec<Shape> = scope.argument(shapes, "shapes")?;
-        let body = BodyOptions::new(options)?.describe(scope)?.shapes(shapes);
+        let body = BodyOptions::new(options)?.describe(BodyType::Dynamic, scope)?.shapes(shapes);
         scope.give(this.get().write(|world| Ok(world.add_body(body)?))?)
     }
 

@@ -7,6 +7,7 @@ mod saving;
 mod settings;
 mod step;
 
+pub use saving::revive;
 pub use settings::Machine;
 
 use crate::convert::{Export, Object, Scope};
@@ -14,13 +15,14 @@ use crate::failure::{Edited, Outcome};
 use crate::handles::properties;
 use crate::store::{Kept, Origin, Store};
 use pyo3::prelude::*;
-use skerry2d::Vec2;
 use std::sync::Arc;
 
 /// A set of bodies and joints, and everything needed to take them through time.
 ///
 /// Units are kilograms, seconds, radians, and metres unless `units_per_meter` says otherwise. The y axis points up.
 /// `pickle` and `copy.deepcopy` give a world that goes on with the same bits.
+///
+/// The keywords are also properties. Those before `rollback` can be set, except for `units_per_meter`.
 ///
 /// Args:
 ///     gravity: In units a second squared.
@@ -40,8 +42,9 @@ use std::sync::Arc;
 ///     sleep_speed: The speed below which a body counts as quiet, in metres a second.
 ///     sleep_time: How long an island must be quiet before it sleeps, in seconds.
 ///     pair_budget: `(base, per_shape)`. A step in which more pairs of shapes overlap raises `CrowdedError`.
+///     rollback: Whether snapshots hold the last step's events, and `moved_bodies` stays true across a restore.
 ///     threads: From 1 to 1,024, or None for all cores. It never changes the results.
-///     simd: "scalar", "baseline" or "best". It never changes the results.
+///     simd: "scalar", "baseline" or "best". It never changes the results. `simd_name` says which level is in use.
 #[pyclass(frozen, weakref, module = "skerry2d")]
 pub struct World {
     pub store: Arc<Store>,
@@ -79,6 +82,17 @@ impl World {
         Scope::of(this).give(this.get().read(|world| Ok(read(world)?))?)
     }
 
+    /// Makes a change that runs Python in its middle. Call it without the GIL.
+    ///
+    /// The engine cannot stop halfway, and lends nothing of a world that it is changing. So a copy stays in the store for
+    /// Python to read, and takes the world's place if the change fails.
+    fn on_loan<T>(&self, change: impl FnOnce(&mut skerry2d::World, &Origin) -> Outcome<T>) -> Outcome<T> {
+        let (mut world, origin) = self.store.lend(self.index)?;
+        let outcome = change(&mut world, &origin);
+        self.store.take_back(self.index, outcome.is_ok().then_some(world));
+        outcome
+    }
+
     fn get<'py, T: Export>(this: &Bound<'py, Self>, read: impl FnOnce(&skerry2d::World) -> T) -> Outcome<Object<'py>> {
         Self::ask(this, |world| Ok(read(world)))
     }
@@ -93,8 +107,6 @@ impl World {
 }
 
 properties! { World, world, value;
-    /// The acceleration of gravity, in units a second squared. A change wakes every body.
-    gravity: world.gravity(), set_gravity(Vec2): world.set_gravity(value);
     /// The number of steps taken.
     step_count: world.step_count();
     /// What happened in the last step, after what the edits before it caused. Each step replaces them.

@@ -1,12 +1,13 @@
-//! Casts and overlaps.
+//! Casts, overlaps and explosions.
 
 use super::World;
 use crate::convert::{Export, Import, Object, Scope, require, with, wrong_type};
 use crate::failure::Outcome;
+use crate::nesting::nested;
 use crate::placed_shape::PlacedShape;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use skerry2d::{BodyId, DVec2, QueryFilter, ShapeId};
+use skerry2d::{BodyId, DVec2, Explosion, QueryFilter, ShapeId};
 use std::sync::OnceLock;
 
 /// A Python `QueryFilter`.
@@ -21,8 +22,10 @@ pub struct Sight {
 impl Import for Sight {
     fn import(value: &Object<'_>, scope: Scope<'_, '_>) -> PyResult<Self> {
         require(value, "QueryFilter")?;
-        let filter =
-            QueryFilter::default().sensors(scope.field(value, "sensors")?).fluids(scope.field(value, "fluids")?);
+        let filter = QueryFilter::default()
+            .sensors(scope.field(value, "sensors")?)
+            .fluids(scope.field(value, "fluids")?)
+            .one_way(scope.field(value, "one_way")?);
         let filter =
             with(filter, scope.field(value, "collision")?, |it, [group, mask]: [u32; 2]| it.collision(group, mask));
         let filter = with(filter, scope.field(value, "body_types")?, |it, types: Vec<_>| it.body_types(&types));
@@ -48,7 +51,8 @@ impl Sight {
         let Some((predicate, world)) = &self.predicate else { return Ok(query(self.filter)?) };
         let raised = OnceLock::new();
         let ask = |py: Python<'_>, shape: ShapeId| {
-            let verdict = shape.export(Scope::of(world.bind(py))).and_then(|shape| predicate.bind(py).call1((shape,)));
+            let verdict =
+                shape.export(Scope::of(world.bind(py))).and_then(|shape| nested(|| predicate.bind(py).call1((shape,))));
             verdict.and_then(|verdict| verdict.is_truthy()).map_err(|error| raised.set(error)).unwrap_or(false)
         };
         let accepts =
@@ -119,16 +123,17 @@ impl World {
 
     /// The `CastHit` on the first shape that a `PlacedShape` meets as it moves by `translation`, or None.
     ///
-    /// A shape that it overlaps from the start is hit at fraction 0.
-    #[pyo3(signature = (shape, translation, filter=None))]
+    /// A shape that it overlaps from the start is hit at fraction 0. With a `skin` it stops that far short.
+    #[pyo3(signature = (shape, translation, filter=None, *, skin=0.0))]
     fn cast_shape<'py>(
         this: &Bound<'py, Self>,
         shape: &PlacedShape,
         translation: &Object<'_>,
         filter: Option<&Object<'_>>,
+        skin: f32,
     ) -> Outcome<Object<'py>> {
         let translation = point(translation, "translation")?;
-        Self::query(this, filter, |world, filter| world.cast_shape(&shape.placed, translation, filter))
+        Self::query(this, filter, |world, filter| world.cast_shape_with_skin(&shape.placed, translation, skin, filter))
     }
 
     /// As `cast_shape`, but lists the first hit on every shape, nearest first.
@@ -175,5 +180,54 @@ impl World {
         filter: Option<&Object<'_>>,
     ) -> Outcome<Object<'py>> {
         Self::query(this, filter, |world, filter| Ok(world.overlap_shape(&shape.placed, filter)))
+    }
+
+    /// A `ShapeContact` for each place where a `PlacedShape` overlaps the world's shapes, or is within `margin` of them.
+    #[pyo3(signature = (shape, filter=None, *, margin=0.0))]
+    fn shape_contacts<'py>(
+        this: &Bound<'py, Self>,
+        shape: &PlacedShape,
+        filter: Option<&Object<'_>>,
+        margin: f32,
+    ) -> Outcome<Object<'py>> {
+        Self::query(this, filter, |world, filter| world.shape_contacts(&shape.placed, margin, filter))
+    }
+
+    /// The `NearestPoint` to `point` on any shape, or None if there is none within `max_distance`.
+    #[pyo3(signature = (point, filter=None, *, max_distance=None))]
+    fn nearest_point<'py>(
+        this: &Bound<'py, Self>,
+        point: &Object<'_>,
+        filter: Option<&Object<'_>>,
+        max_distance: Option<f64>,
+    ) -> Outcome<Object<'py>> {
+        let point = self::point(point, "point")?;
+        Self::query(this, filter, |world, filter| {
+            world.nearest_point(point, max_distance.unwrap_or(f64::INFINITY), filter)
+        })
+    }
+
+    /// Throws the dynamic bodies within `radius` of `center`, and lists them.
+    ///
+    /// Each gets `impulse` for each unit of the width that it shows to the centre. A negative one pulls. Over the
+    /// distance `falloff` beyond the radius, it falls evenly to nothing.
+    #[pyo3(signature = (center, radius, impulse, filter=None, *, falloff=0.0))]
+    fn explode<'py>(
+        this: &Bound<'py, Self>,
+        center: &Object<'_>,
+        radius: f32,
+        impulse: f32,
+        filter: Option<&Object<'_>>,
+        falloff: f32,
+    ) -> Outcome<Object<'py>> {
+        let scope = Scope::of(this);
+        let explosion = Explosion::new(point(center, "center")?, radius, impulse).falloff(falloff);
+        let sight = Sight::new(filter, scope)?;
+        let explode = |world: &mut skerry2d::World| sight.look(|filter| world.explode(explosion, filter));
+        let own = this.get();
+        scope.give(match sight.predicate {
+            Some(_) => scope.py.detach(|| own.on_loan(|world, _| explode(world)))?,
+            None => own.write(explode)?,
+        })
     }
 }

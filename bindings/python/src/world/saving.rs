@@ -16,9 +16,9 @@ use std::sync::Arc;
 impl World {
     /// The world of a scene file. Its steps make the scene's edits, so it has the hashes of `skerry run`.
     ///
-    /// The file gives every setting but `threads` and `simd`.
+    /// The file gives every setting but `rollback`, `threads` and `simd`.
     #[staticmethod]
-    #[pyo3(signature = (path, **machine), text_signature = "(path, *, threads=None, simd='best')")]
+    #[pyo3(signature = (path, **machine), text_signature = "(path, *, rollback=False, threads=None, simd='best')")]
     fn from_scene(py: Python<'_>, path: PathBuf, machine: Option<&Bound<'_, PyDict>>) -> Outcome<Self> {
         Scene::build(&Bound::new(py, Scene::load(py, path)?)?, machine)
     }
@@ -69,9 +69,18 @@ impl World {
 
     #[staticmethod]
     fn _revive(snapshot: &Snapshot, scene: Option<Py<Scene>>, machine: &Bound<'_, PyDict>) -> Outcome<Self> {
-        let machine = Machine::from_keywords(machine.py(), Some(machine))?;
-        let mut world = skerry2d::World::new(machine.apply_to(Settings::default()))?;
-        world.restore(&snapshot.0);
-        Ok(Self::alone(world, Origin { scene: scene.map(Arc::new), machine }))
+        revive(snapshot, scene, machine).map(|(world, origin)| Self::alone(world, origin))
     }
+}
+
+/// Makes a world from what its pickle holds.
+pub fn revive(
+    state: &Snapshot,
+    scene: Option<Py<Scene>>,
+    machine: &Bound<'_, PyDict>,
+) -> Outcome<(skerry2d::World, Origin)> {
+    let machine = Machine::from_keywords(machine.py(), Some(machine))?;
+    let mut world = skerry2d::World::new(machine.apply_to(Settings::default()))?;
+    world.restore(&state.0);
+    Ok((world, Origin { scene: scene.map(Arc::new), machine }))
 }

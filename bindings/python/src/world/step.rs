@@ -3,6 +3,7 @@
 use super::World;
 use crate::convert::{Record, Scope, wrong_type};
 use crate::failure::Outcome;
+use crate::nesting::nested;
 use crate::stepping::{advance, apply_actions, check, in_slices};
 use pyo3::prelude::*;
 use skerry2d::PreSolve;
@@ -36,12 +37,9 @@ impl World {
     }
 }
 
-/// The engine cannot stop in the middle of a step, and lends nothing of a world that is stepping. So a copy stays in the
-/// store for the hook to read, and takes the world's place if the hook fails.
 fn step_with_hook(owner: &Py<World>, dt: f32, hook: &Py<PyAny>) -> Outcome<()> {
-    let World { store, index } = owner.get();
-    let (mut world, origin) = store.lend(*index)?;
-    let outcome = apply_actions(&mut world, &origin).and_then(|()| {
+    owner.get().on_loan(|world, origin| {
+        apply_actions(world, origin)?;
         let mut answer = Ok(());
         world.step_with(dt, |contact| {
             if answer.is_ok() {
@@ -50,9 +48,7 @@ fn step_with_hook(owner: &Py<World>, dt: f32, hook: &Py<PyAny>) -> Outcome<()> {
             }
         })?;
         answer
-    });
-    store.take_back(*index, outcome.is_ok().then_some(world));
-    outcome
+    })
 }
 
 fn ask(hook: &Bound<'_, PyAny>, owner: &Py<World>, contact: &mut PreSolve<'_>) -> Outcome<()> {
@@ -68,7 +64,7 @@ fn ask(hook: &Bound<'_, PyAny>, owner: &Py<World>, contact: &mut PreSolve<'_>) -
         contact.surface_speed(),
     );
     let shown = scope.give(Record("PreSolve", fields))?;
-    hook.call1((&shown,))?;
+    nested(|| hook.call1((&shown,)))?;
 
     // What the hook left alone is not written back, since the engine's own values need not pass its checks.
     let changed = |name, old: f32| scope.field::<f32>(&shown, name).map(|new| (new != old).then_some(new));

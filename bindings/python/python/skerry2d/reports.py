@@ -1,4 +1,4 @@
-"""What a step cost."""
+"""What a step cost, and how two states differ."""
 
 from typing import NamedTuple
 
@@ -25,3 +25,17 @@ class StepStats(NamedTuple):
     largest_island: int
     boosted_islands: int
     swept_bodies: int
+
+
+class Difference(NamedTuple):
+    """One field in which two snapshots differ.
+
+    Attributes:
+        part: What has the field, such as "body 3v0".
+        field: Its name, such as "velocity". It is "exists" for what only one snapshot has.
+        values: Its value in each snapshot, for people to read.
+    """
+
+    part: str
+    field: str
+    values: tuple[str, str]

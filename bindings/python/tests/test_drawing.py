@@ -71,6 +71,18 @@ def test_matplotlib_paints_a_shape_where_it_is():
     assert color_at((12, 22)) == (255, 255, 255, 255)
 
 
+def test_pyplots_current_axes_are_the_default():
+    code = """
+        import matplotlib
+        matplotlib.use("agg")
+        from matplotlib import pyplot
+        from support import heap
+        ax = heap().plot(view=((-1, 0), (7, 5)))
+        print(ax is pyplot.gca(), len(ax.collections[0].get_paths()) > 0, *ax.get_xlim())
+    """
+    assert run_python(code) == "True True -1.0 7.0\n"
+
+
 def test_the_package_needs_neither_matplotlib_nor_dask():
     code = """
         import sys

@@ -59,6 +59,9 @@ def test_a_wheel_sags_by_g_over_omega_squared(world, ground):
     joint = world.add_joint(sk.WheelJoint(ground, weight(world), (0, 1)))
     world.step(DT, 120)
     assert joint.coordinate == approx(-10 / (8 * math.pi) ** 2, rel=0.02)
+    joint.spring = None
+    world.step(DT, 60)
+    assert joint.bodies[1].velocity.y == approx(-10, abs=0.01)
 
 
 def test_a_gear_keeps_its_ratio(world, ground):

@@ -178,7 +178,8 @@ def go_on(world, batch, answers):
     own = sk.Batch(world, 4, threads=2)
     own.step(DT, 10)
     batch.step(DT, 10)
-    answers.put((hash_after(world, 10), own.threads, own.state_hashes().tolist(), batch.state_hashes().tolist(), world))
+    hashes = [hash_after(world, 10), *own.state_hashes().tolist(), *batch.state_hashes().tolist()]
+    answers.put((hashes, own.threads, batch.threads, world))
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
@@ -198,5 +199,5 @@ def test_a_child_process_goes_on_with_the_same_bits(method, threads):
     child.join(DEADLINE)
     expected = hash_after(world, 10)
     batch.step(DT, 10)
-    assert answer == [expected, 2, [expected] * 4, batch.state_hashes().tolist()]
+    assert answer == [[expected] * 5 + batch.state_hashes().tolist(), 2, 1 if method == "fork" else batch.threads]
     assert (child.exitcode, hash_after(returned, 5)) == (0, hash_after(world, 5))

@@ -58,10 +58,10 @@ impl Batch {
         let mut first_failure: Option<(usize, Failure)> = None;
         in_slices(py, check(dt, steps)?, |slice| {
             let Contents { kept, origins, .. } = &mut *self.store.write()?;
-            let failures = kept.batch_mut().map_mut(|index, world| {
-                advance(world, &origins[index], dt, slice).err().map(|failure| Box::new((index, failure)))
-            });
-            let found = failures.into_iter().flatten().next().map(|boxed| *boxed);
+            let run = |index: usize, world: &mut _| {
+                advance(world, &origins[index], dt, slice).map_err(|failure| (index, failure))
+            };
+            let found = py.detach(|| kept.batch_mut().map_mut(run)).into_iter().find_map(Result::err);
             first_failure = first_failure.take().into_iter().chain(found).min_by_key(|(index, _)| *index);
             Ok(())
         })?;
@@ -72,7 +72,8 @@ impl Batch {
     #[pyo3(signature = (worlds=None))]
     fn reset(&self, py: Python<'_>, worlds: Option<&Object<'_>>) -> Outcome<()> {
         let chosen = selection(worlds, self.count)?;
-        py.detach(|| Ok(self.store.write()?.kept.batch_mut().reset(&chosen)?))
+        let contents = &mut *self.store.write()?;
+        Ok(py.detach(|| contents.kept.batch_mut().reset(&chosen))?)
     }
 
     /// Makes a snapshot the state to which `reset` takes worlds: all of them, or those of a mask or of indices.

@@ -17,14 +17,17 @@ pub fn check(dt: f32, steps: i64) -> Outcome<u64> {
     Ok(u64::try_from(steps).map_err(negative)?)
 }
 
-/// Calls `take` with slices of `steps`, without the GIL, and lets Python handle signals between them.
-pub fn in_slices(py: Python<'_>, steps: u64, mut take: impl FnMut(u64) -> Outcome<()> + Send) -> Outcome<()> {
+/// Calls `take` with slices of `steps`, and lets Python handle signals between them.
+///
+/// `take` locks its worlds before it releases the GIL. Otherwise a thread that was waiting for the GIL could get in with
+/// a mere read, and the step would be the call that is refused.
+pub fn in_slices(py: Python<'_>, steps: u64, mut take: impl FnMut(u64) -> Outcome<()>) -> Outcome<()> {
     let mut left = steps;
     let mut slice = FIRST_SLICE;
     while left > 0 {
         slice = slice.min(left);
         let start = Instant::now();
-        py.detach(|| take(slice))?;
+        take(slice)?;
         left -= slice;
         if left > 0 {
             py.check_signals()?;

@@ -1,3 +1,5 @@
+import collections
+import contextlib
 import signal
 import sys
 import threading
@@ -29,6 +31,28 @@ def test_another_thread_runs_during_a_step_and_finds_the_world_busy(make):
         stepped.step(DT)
     assert was_busy.is_set()
     watcher.join(DEADLINE)
+
+
+def test_a_thread_that_only_reads_never_makes_a_step_fail():
+    world = heap(sleep=False)
+    ball = world.bodies[1]
+    seen = collections.deque(maxlen=1)
+    is_done = threading.Event()
+
+    def watch():
+        while not is_done.is_set():
+            with contextlib.suppress(sk.BusyError):
+                seen.append((world.poses(), ball.position, ball.arbiters, world.events))
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        for _ in range(300):
+            world.step(DT)
+    finally:
+        is_done.set()
+    watcher.join(DEADLINE)
+    assert world.state_hash() == hash_after(heap(sleep=False), 300)
 
 
 def test_worlds_on_threads_of_their_own_keep_their_bits():

@@ -82,15 +82,21 @@ impl World {
         Scope::of(this).give(this.get().read(|world| Ok(read(world)?))?)
     }
 
-    /// Makes a change that runs Python in its middle. Call it without the GIL.
+    /// Makes a change that runs Python in its middle, and holds the GIL only for that.
     ///
     /// The engine cannot stop halfway, and lends nothing of a world that it is changing. So a copy stays in the store for
     /// Python to read, and takes the world's place if the change fails.
-    fn on_loan<T>(&self, change: impl FnOnce(&mut skerry2d::World, &Origin) -> Outcome<T>) -> Outcome<T> {
+    fn on_loan<T: Send>(
+        &self,
+        py: Python<'_>,
+        change: impl FnOnce(&mut skerry2d::World, &Origin) -> Outcome<T> + Send,
+    ) -> Outcome<T> {
         let (mut world, origin) = self.store.lend(self.index)?;
-        let outcome = change(&mut world, &origin);
-        self.store.take_back(self.index, outcome.is_ok().then_some(world));
-        outcome
+        py.detach(|| {
+            let outcome = change(&mut world, &origin);
+            self.store.take_back(self.index, outcome.is_ok().then_some(world));
+            outcome
+        })
     }
 
     fn get<'py, T: Export>(this: &Bound<'py, Self>, read: impl FnOnce(&skerry2d::World) -> T) -> Outcome<Object<'py>> {

@@ -226,7 +226,7 @@ impl World {
         let explode = |world: &mut skerry2d::World| sight.look(|filter| world.explode(explosion, filter));
         let own = this.get();
         scope.give(match sight.predicate {
-            Some(_) => scope.py.detach(|| own.on_loan(|world, _| explode(world)))?,
+            Some(_) => own.on_loan(scope.py, |world, _| explode(world))?,
             None => own.write(explode)?,
         })
     }

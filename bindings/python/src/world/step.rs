@@ -25,20 +25,20 @@ impl World {
         let Some(hook) = pre_solve else {
             return in_slices(this.py(), steps, |slice| {
                 let contents = &mut *store.write()?;
-                advance(&mut contents.kept.worlds_mut()[*index], &contents.origins[*index], dt, slice)
+                this.py()
+                    .detach(|| advance(&mut contents.kept.worlds_mut()[*index], &contents.origins[*index], dt, slice))
             });
         };
         if !hook.is_callable() {
             return Err(wrong_type("a callable for pre_solve", hook).into());
         }
-        let world = this.as_unbound();
-        let hook = hook.as_unbound();
-        in_slices(this.py(), steps, |slice| (0..slice).try_for_each(|_| step_with_hook(world, dt, hook)))
+        in_slices(this.py(), steps, |slice| (0..slice).try_for_each(|_| step_with_hook(this, dt, hook.as_unbound())))
     }
 }
 
-fn step_with_hook(owner: &Py<World>, dt: f32, hook: &Py<PyAny>) -> Outcome<()> {
-    owner.get().on_loan(|world, origin| {
+fn step_with_hook(this: &Bound<'_, World>, dt: f32, hook: &Py<PyAny>) -> Outcome<()> {
+    let owner = this.as_unbound();
+    owner.get().on_loan(this.py(), |world, origin| {
         apply_actions(world, origin)?;
         let mut answer = Ok(());
         world.step_with(dt, |contact| {

@@ -24,8 +24,8 @@ impl Level {
 }
 
 /// With no count of threads, the world uses every core.
-pub fn settings(threads: Option<usize>, level: Level) -> Settings {
-    let settings = Settings::default().simd(match level {
+pub fn settings(threads: Option<usize>, level: Level, parallel_collision: bool) -> Settings {
+    let settings = Settings::default().parallel_collision(parallel_collision).simd(match level {
         Level::Scalar => Simd::Scalar,
         Level::Baseline => Simd::Baseline,
         Level::Best => Simd::Best,

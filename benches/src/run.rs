@@ -26,6 +26,9 @@ pub struct Arguments {
     /// The vector width, which never changes the result
     #[arg(long, value_name = "LEVEL", default_value = "best", ignore_case = true)]
     simd: Level,
+    /// Give collision detection to the workers too, which never changes the result
+    #[arg(long)]
+    parallel_collision: bool,
     /// Multiply a built-in scene's bodies by about this
     #[arg(long, value_name = "N", value_parser = options::scale)]
     scale: Option<f64>,
@@ -50,7 +53,9 @@ struct Report<'a> {
     steps: u64,
     threads: usize,
     simd: &'static str,
+    parallel_collision: bool,
     ms_per_step: f64,
+    serial_ms: f64,
     phases: Phases,
     hash: String,
     bodies: NamedBodies<'a>,
@@ -62,7 +67,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let pictures = Pictures::new(&arguments.pictures)?;
     let save = arguments.save.as_deref().map(Destination::new).transpose()?;
     let scene = simulation::load(&arguments.scene, arguments.scale)?;
-    let mut simulation = Simulation::new(&scene, options::settings(arguments.threads, arguments.simd))?;
+    let mut simulation =
+        Simulation::new(&scene, options::settings(arguments.threads, arguments.simd, arguments.parallel_collision))?;
     let save = save.map(|save| (save, lineage::fingerprint(&simulation.world)));
     arguments.resume.as_deref().map_or(Ok(()), |saved| checkpoint::resume(&mut simulation, saved))?;
     let steps = arguments.steps.unwrap_or(scene.steps().saturating_sub(simulation.step));
@@ -85,7 +91,9 @@ pub fn run(arguments: &Arguments) -> Outcome {
         steps,
         threads: simulation.world.threads(),
         simd: simulation.world.simd_name(),
+        parallel_collision: arguments.parallel_collision,
         ms_per_step: timing.ms_per_step(),
+        serial_ms: timing.serial_ms(),
         phases: timing.phases(),
         hash: hex(simulation.world.state_hash()),
         bodies: NamedBodies(&simulation),
@@ -133,6 +141,7 @@ impl Report<'_> {
             for (phase, ms) in Phases::NAMES.into_iter().zip(self.phases.values()) {
                 text += &format!("  {phase:13}{ms:.3} ms {:5.1}%\n", 100.0 * ms / ms_per_step);
             }
+            text += &format!("serial         {:.3} ms {:5.1}%\n", self.serial_ms, 100.0 * self.serial_ms / ms_per_step);
         }
         text + &format!("state hash     {hash}\n")
     }

@@ -32,6 +32,7 @@ pub fn milliseconds(time: Duration) -> f64 {
 pub struct Timing {
     steps: u64,
     total: Duration,
+    serial: Duration,
     phases: [Duration; 6],
 }
 
@@ -43,11 +44,17 @@ impl Timing {
             let phases = [times.broadphase, times.contacts, times.islands, times.solve, times.merge, times.other];
             self.phases.iter_mut().zip(phases).for_each(|(sum, time)| *sum += time);
             self.total += time;
+            self.serial += stats.serial_time;
         }
     }
 
     pub fn ms_per_step(&self) -> f64 {
         self.mean(self.total)
+    }
+
+    /// The part of a step that only one thread could do.
+    pub fn serial_ms(&self) -> f64 {
+        self.mean(self.serial)
     }
 
     pub fn phases(&self) -> Phases {

@@ -25,6 +25,34 @@ fn run_reports_what_ran() {
 }
 
 #[test]
+fn parallel_collision_keeps_the_hash_and_only_shared_work_is_not_serial() {
+    let folder = Folder::new("parallel");
+    let plain = folder.json("run mixers --scale 0.1 --steps 40 --threads 1");
+    for threads in [1, 3] {
+        let report =
+            folder.json(&format!("run mixers --scale 0.1 --steps 40 --threads {threads} --parallel-collision"));
+        assert_eq!([&report["hash"], &report["parallel_collision"]], [&plain["hash"], &json!(true)]);
+        assert!(
+            0.0 < report["serial_ms"].as_f64().unwrap()
+                && report["serial_ms"].as_f64() < Some(phase_sum(&report) - 1e-9)
+        );
+    }
+    // A world of three bodies has nothing to share.
+    let small = folder.json("run drop.json --parallel-collision");
+    assert!((small["serial_ms"].as_f64().unwrap() - phase_sum(&small)).abs() < 1e-9);
+
+    let row = &folder.json("bench drop.json --threads 1 --rounds 1 --parallel-collision")["rows"][0];
+    assert!(row["parallel_collision"] == true && row["speedup_on_16"].as_f64() >= row["speedup_on_8"].as_f64());
+    for line in ["verify drop.json", "verify drop.json --parallel-collision"] {
+        assert!(folder.text(line).contains("parallel collision in shuffled order"));
+    }
+}
+
+fn phase_sum(report: &Value) -> f64 {
+    report["phases"].as_object().unwrap().values().map(|ms| ms.as_f64().unwrap()).sum()
+}
+
+#[test]
 fn a_trace_has_every_step_and_event() {
     let folder = Folder::new("trace");
     let report = folder.json("run drop.json --trace trace.jsonl");
@@ -132,7 +160,7 @@ fn bench_reports_each_scene_at_each_thread_count() {
     assert!(plot.starts_with("<svg") && plot.contains("many_pyramids, 1101 bodies"), "{plot}");
 
     let csv = folder.text(&format!("{line} --csv"));
-    assert_eq!(csv.lines().map(|line| line.split(',').count()).collect::<Vec<_>>(), [24; 5]);
+    assert_eq!(csv.lines().map(|line| line.split(',').count()).collect::<Vec<_>>(), [28; 5]);
     assert!(csv.starts_with("scene,scale,bodies,steps,threads,"), "{csv}");
     assert_eq!(folder.text(line).matches(single["hash"].as_str().unwrap()).count(), 2);
 }

@@ -1,6 +1,6 @@
 //! The axis-aligned box.
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, Vec2, Vec4};
 
 /// An axis-aligned box, in world units.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,10 +33,7 @@ impl Aabb {
     /// Whether the boxes share a point. Touching counts.
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        (self.min.x <= other.max.x)
-            & (self.min.y <= other.max.y)
-            & (other.min.x <= self.max.x)
-            & (other.min.y <= self.max.y)
+        Vec4::from((self.min, other.min)).cmple(Vec4::from((other.max, self.max))).all()
     }
 
     /// Whether all of `other` lies in this box.

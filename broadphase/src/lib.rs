@@ -5,7 +5,7 @@
 //! pairs with vector compares. Resting boxes (static or asleep), and moving ones too large for the strips, live in
 //! balanced trees. The pairs reported depend on the boxes alone, never on where they are kept.
 //!
-//! `broadphase.rs` keeps the proxies, in `strips.rs` and `tree.rs`, and `search.rs` finds the new pairs.
+//! `broadphase.rs` keeps the proxies, in `strips` and `tree`, and `search` finds the new pairs.
 //!
 //! This crate is a part of `skerry2d`: depend on that. Only [`Aabb`], which it re-exports, is promised to keep
 //! working. Everything else here may change in any release.
@@ -15,13 +15,20 @@
 mod aabb;
 mod broadphase;
 mod compact;
+mod paged;
 mod pair_key;
+mod proxies;
+mod queries;
 mod ray;
 mod reuse;
 mod search;
+mod share;
 mod size_histogram;
 mod strips;
+mod tags;
 mod tree;
+#[doc(hidden)]
+pub mod work;
 
 pub use aabb::Aabb;
 #[doc(hidden)]
@@ -29,10 +36,16 @@ pub use broadphase::{Broadphase, Placement};
 #[doc(hidden)]
 pub use compact::compact;
 #[doc(hidden)]
+pub use paged::{PAGE, Paged, Stamps, span_of};
+#[doc(hidden)]
 pub use pair_key::PairKey;
 #[doc(hidden)]
 pub use ray::BoxCast;
 #[doc(hidden)]
-pub use search::{PairSearch, TooManyPairs};
+pub use search::{PairSearch, TooManyPairs, Wanted};
 #[doc(hidden)]
-pub use tree::Tree;
+pub use share::{Alone, Share};
+#[doc(hidden)]
+pub use tags::{Selection, Tags};
+#[doc(hidden)]
+pub use tree::{Leaf, Tree};

@@ -17,31 +17,36 @@ pub struct BoxCast {
     pub(crate) half_size: DVec2,
     /// The reciprocal of each component of `translation`.
     inverse: DVec2,
+    /// The box around the whole motion.
+    pub(crate) whole: Aabb,
 }
 
 impl BoxCast {
     /// A box centred on `origin` that moves by `translation`.
+    #[inline]
     pub fn new(origin: DVec2, translation: DVec2, half_size: DVec2) -> Self {
         let invert = |length: f64| if length.abs() < TINY { HUGE } else { 1.0 / length };
         let inverse = DVec2::new(invert(translation.x), invert(translation.y));
-        Self { origin, translation, half_size: half_size + SKIN, inverse }
+        let cast = Self { origin, translation, half_size: half_size + SKIN, inverse, whole: Aabb::EMPTY };
+        Self { whole: cast.bounds(0.0, 1.0), ..cast }
     }
 
-    /// The fraction of the translation at which the box first touches `aabb`, if that is at most `limit`.
+    /// Whether the box touches `aabb` by the fraction `limit` of its translation.
     #[inline]
-    pub(crate) fn entry(&self, aabb: &Aabb, limit: f64) -> Option<f64> {
+    pub(crate) fn touches(&self, aabb: &Aabb, limit: f64) -> bool {
         // The slab test: the boxes overlap while they do on both axes.
         let low = (aabb.min.as_dvec2() - self.half_size - self.origin) * self.inverse;
         let high = (aabb.max.as_dvec2() + self.half_size - self.origin) * self.inverse;
         let enter = low.min(high).max(DVec2::ZERO).max_element();
         let leave = low.max(high).min(DVec2::splat(limit)).min_element();
-        (enter <= leave).then_some(enter)
+        enter <= leave
     }
 
-    /// The fractions between which the box touches the band from `bottom` to `top`, clamped to `0..=limit`.
-    pub(crate) fn time_in_band(&self, bottom: f64, top: f64, limit: f64) -> [f64; 2] {
+    /// The fractions between which the box touches the band from `bottom` to `top`, clamped to `0..=1`.
+    #[inline]
+    pub(crate) fn time_in_band(&self, bottom: f64, top: f64) -> [f64; 2] {
         let times = (DVec2::new(bottom - self.half_size.y, top + self.half_size.y) - self.origin.y) * self.inverse.y;
-        [times.min_element(), times.max_element()].map(|time| time.clamp(0.0, limit))
+        [times.min_element().clamp(0.0, 1.0), times.max_element().clamp(0.0, 1.0)]
     }
 
     /// The box around the motion between two fractions.

@@ -14,6 +14,9 @@ pub struct Settings {
     pub(crate) threads: Threads,
     pub(crate) simd: Simd,
     pub(crate) rollback: bool,
+    pub(crate) parallel_collision: bool,
+    /// The seed of the order in which work is started, if that is shuffled.
+    pub(crate) shuffle: Option<u64>,
 }
 
 /// The settings that results depend on. They are part of the state.
@@ -233,7 +236,7 @@ impl Settings {
     }
 
     /// Refuses a step in which more than `base + per_shape * shapes` pairs of shapes overlap, rather than run out
-    /// of memory. Default 500,000 and 32.
+    /// of memory. Each sensor's first `32 * per_shape` pairs do not count. Default 500,000 and 32.
     pub fn pair_budget(mut self, base: u32, per_shape: u32) -> Self {
         self.rules.base_pairs = base;
         self.rules.pairs_per_shape = per_shape;
@@ -272,6 +275,25 @@ impl Settings {
     #[cfg(feature = "parallel")]
     pub fn thread_pool(mut self, pool: std::sync::Arc<rayon::ThreadPool>) -> Self {
         self.threads = Threads::Pool(pool);
+        self
+    }
+
+    /// Whether the workers take part in collision detection too: the pair search, the upkeep of boxes, SAT and the renewal
+    /// of manifolds. Where many bodies churn, that is most of a step. Default `false`, which leaves it to the calling
+    /// thread.
+    ///
+    /// Results, events and their order are the same either way, so a snapshot does not record it. The hook is always called
+    /// on the calling thread.
+    pub fn parallel_collision(mut self, parallel: bool) -> Self {
+        self.parallel_collision = parallel;
+        self
+    }
+
+    /// Has even a small world's work cut into pieces, which start in an order that `seed` decides. It is for checking
+    /// determinism, and outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn shuffled(mut self, seed: u64) -> Self {
+        self.shuffle = Some(seed);
         self
     }
 

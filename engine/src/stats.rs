@@ -1,5 +1,6 @@
 //! What the last step cost.
 
+use skerry2d_solver::Stopwatch;
 use std::time::Duration;
 
 /// The wall time of each phase of a step. All are zero on wasm32, which has no clock.
@@ -12,7 +13,7 @@ pub struct PhaseTimes {
     pub contacts: Duration,
     /// Building the islands and packs.
     pub islands: Duration,
-    /// The workers' part, and the only parallel one.
+    /// The islands' substeps, with their sweeps and boxes.
     pub solve: Duration,
     /// Copying the workers' results.
     pub merge: Duration,
@@ -26,6 +27,10 @@ pub struct PhaseTimes {
 pub struct StepStats {
     /// The time of each phase.
     pub times: PhaseTimes,
+    /// The part of the step's time that only one thread could have done, whatever the number of threads. It is less with
+    /// [`Settings::parallel_collision`](crate::Settings::parallel_collision). No number of threads makes a step shorter
+    /// than this.
+    pub serial_time: Duration,
     /// The dynamic bodies that were simulated.
     pub awake_bodies: usize,
     /// The pairs of shapes that were near each other without interacting.
@@ -60,26 +65,24 @@ pub struct StepStats {
 /// The statistics of a step that is being taken.
 pub(crate) struct Meter {
     pub stats: StepStats,
-    #[cfg(not(target_arch = "wasm32"))]
-    last_charge: std::time::Instant,
+    watch: Stopwatch,
 }
 
 impl Meter {
     pub fn start() -> Self {
-        Self {
-            stats: StepStats::default(),
-            #[cfg(not(target_arch = "wasm32"))]
-            last_charge: std::time::Instant::now(),
-        }
+        Self { stats: StepStats::default(), watch: Stopwatch::start() }
     }
 
     /// Adds the time since the last charge to a phase.
-    #[cfg(not(target_arch = "wasm32"))]
+    #[inline]
     pub fn charge(&mut self, phase: fn(&mut PhaseTimes) -> &mut Duration) {
-        let now = std::time::Instant::now();
-        *phase(&mut self.stats.times) += now - std::mem::replace(&mut self.last_charge, now);
+        *phase(&mut self.stats.times) += self.watch.lap();
     }
 
-    #[cfg(target_arch = "wasm32")]
-    pub fn charge(&mut self, _: fn(&mut PhaseTimes) -> &mut Duration) {}
+    /// `shareable_time` is the part of the step that several threads could have done.
+    pub fn finish(self, shareable_time: Duration) -> StepStats {
+        let PhaseTimes { broadphase, contacts, islands, solve, merge, other } = self.stats.times;
+        let total = broadphase + contacts + islands + solve + merge + other;
+        StepStats { serial_time: total.saturating_sub(shareable_time), ..self.stats }
+    }
 }

@@ -8,7 +8,7 @@
 //!
 //! | Layer | Modules |
 //! |---|---|
-//! | Ground | `tolerances`, `lanes`, `islands`, `coloring`, and `pool` but for its `family` |
+//! | Ground | `tolerances`, `stopwatch`, `lanes`, `islands`, `coloring`, and `pool` but for its `family` |
 //! | Data | `records`, `softness`, `step`, `tables` |
 //! | Physics | `integrator`, `kernels` |
 //! | A pack's plan, and loops over it | `pack`, `lookahead`, `passes`, `pool::sharing::family`, `extra`, `warm_start` |
@@ -32,6 +32,7 @@ mod pool;
 mod records;
 mod softness;
 mod step;
+mod stopwatch;
 mod substeps;
 mod tables;
 mod tolerances;
@@ -47,6 +48,8 @@ pub use islands::{EditedEdges, IslandUpdater, Renumbering, find_root};
 #[doc(hidden)]
 pub use pack::{Edge, Graph, JointError, Pack, PackResults};
 #[doc(hidden)]
+pub use pool::shift::{Helpers, Shift};
+#[doc(hidden)]
 pub use pool::workers::Workers;
 #[doc(hidden)]
 pub use records::body::{BodyProps, BodyState, Travel};
@@ -58,6 +61,8 @@ pub use records::fluid::{FluidImpulses, Immersion};
 pub use records::joint::{AngleRow, Drive, Joint, JointOutline, LineKind, LineRow, PointRow, RowImpulses};
 #[doc(hidden)]
 pub use step::{StepInputs, Tuning};
+#[doc(hidden)]
+pub use stopwatch::Stopwatch;
 #[doc(hidden)]
 pub use substeps::Worker;
 

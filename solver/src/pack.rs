@@ -192,11 +192,17 @@ impl Pack {
         self.fluids.iter().map(|link| link.item).zip(&self.results.fluids)
     }
 
-    /// Copies the solved rows' impulses into the world's.
-    pub fn merge_joints(&self, row_impulses: &mut [Vec<RowImpulses>; 3]) {
+    /// The items of the solved joint rows, of which a joint may have several.
+    pub fn joint_items(&self) -> impl Iterator<Item = u32> {
+        self.rows.iter().flat_map(Schedule::links).map(|link| link.item)
+    }
+
+    /// Copies the solved rows' impulses into the world's, which are given from the item `first` on.
+    pub fn merge_joints(&self, row_impulses: &mut [&mut [RowImpulses]; 3], first: usize) {
         for ((schedule, results), record) in self.rows.iter().zip(&self.results.rows).zip(RECORD_OF) {
+            let impulses = &mut *row_impulses[record];
             for (link, result) in schedule.links().iter().zip(results) {
-                row_impulses[record][link.item as usize] = *result;
+                impulses[link.item as usize - first] = *result;
             }
         }
     }

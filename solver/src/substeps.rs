@@ -17,7 +17,7 @@ use crate::lookahead::Lookahead;
 use crate::pack::{Graph, Pack, PackResults, Planner};
 use crate::passes::Pass;
 use crate::pool::sharing::crew::Owner;
-use crate::pool::sharing::family::Family;
+use crate::pool::sharing::family::{Family, Hands};
 use crate::records::body::BodyState;
 use crate::records::contact::ContactResult;
 use crate::records::fluid::FluidImpulses;
@@ -26,6 +26,7 @@ use crate::step::{StepInputs, Substep};
 use crate::tables::{self, PackBodies, Table};
 use crate::warm_start::steady_forces;
 use std::any::Any;
+use std::time::Duration;
 
 /// A worker's scratch space. Nothing in it outlives the solving of one pack.
 #[derive(Debug, Default)]
@@ -45,13 +46,23 @@ pub(crate) struct Scratch {
 #[derive(Debug)]
 pub struct Worker<'a> {
     pub(crate) scratch: &'a mut Scratch,
-    /// The threads that help with this pack, if it is giant.
-    pub(crate) crew: Owner<'a>,
+    hands: Hands<'a>,
 }
 
 impl<'a> Worker<'a> {
     pub(crate) fn alone(scratch: &'a mut Scratch) -> Self {
-        Self { scratch, crew: Owner::default() }
+        Self::with_crew(scratch, Owner::default())
+    }
+
+    pub(crate) fn with_crew(scratch: &'a mut Scratch, crew: Owner<'a>) -> Self {
+        Self { scratch, hands: Hands { crew, shareable_time: None } }
+    }
+
+    /// Does `work`, and returns how much of its time went on what a crew could share, whether or not there was one.
+    pub fn time_shareable(&mut self, work: impl FnOnce(&mut Self)) -> Duration {
+        self.hands.shareable_time = Some(Duration::ZERO);
+        work(self);
+        self.hands.shareable_time.take().unwrap_or_default()
     }
 }
 
@@ -100,18 +111,24 @@ impl<F: Float> Families<F> {
         families.downcast_mut().expect("the type was checked above")
     }
 
-    fn prepare(&mut self, token: F::Token, pack: &Pack, context: &Context, bodies: PackBodies, crew: &mut Owner) {
-        for_each_row_family!(self, pack, |family, kind| family.prepare(token, &pack.rows[kind], context, bodies, crew));
-        self.contacts.prepare(token, &pack.contacts, context, bodies, crew);
+    fn prepare(&mut self, token: F::Token, pack: &Pack, context: &Context, bodies: PackBodies, hands: &mut Hands) {
+        for_each_row_family!(self, pack, |family, kind| family.prepare(
+            token,
+            &pack.rows[kind],
+            context,
+            bodies,
+            hands
+        ));
+        self.contacts.prepare(token, &pack.contacts, context, bodies, hands);
     }
 
-    fn store(&mut self, token: F::Token, pack: &Pack, substep: &Substep, crew: &mut Owner, results: &mut PackResults) {
+    fn store(&mut self, token: F::Token, pack: &Pack, substep: &Substep, hands: &mut Hands, results: &mut PackResults) {
         for_each_row_family!(self, pack, |family, kind| {
             results.rows[kind].resize(pack.rows[kind].links().len(), Default::default());
-            family.store(token, substep, crew, &mut results.rows[kind]);
+            family.store(token, substep, hands, &mut results.rows[kind]);
         });
         results.contacts.resize(pack.contacts.links().len(), Default::default());
-        self.contacts.store(token, substep, crew, &mut results.contacts);
+        self.contacts.store(token, substep, hands, &mut results.contacts);
     }
 }
 
@@ -133,8 +150,10 @@ impl Pack {
             let visits = 2 * inputs.tuning.substeps as usize * self.constraint_count();
             Lookahead::new(next, inputs, visits, &mut addresses)
         });
-        if !worker.crew.is_alone() && !self.is_divisible() {
-            worker.crew.dismiss();
+        let Hands { crew, shareable_time } = &mut worker.hands;
+        if (!crew.is_alone() || shareable_time.is_some()) && !self.is_divisible() {
+            crew.dismiss();
+            *shareable_time = None;
         }
         let extra = &mut ExtraContacts::default();
         level.run(Solve { pack: self, inputs, extra, worker, lookahead });
@@ -209,7 +228,7 @@ impl Kernel for Solve<'_, '_> {
             };
         }
         let Self { pack, inputs, extra, worker, mut lookahead } = self;
-        let Worker { scratch, crew } = worker;
+        let Worker { scratch, hands } = worker;
         let integrator = &mut scratch.integrator;
         let families = Families::<F>::in_scratch(&mut scratch.families);
         let mut results = std::mem::take(&mut pack.results);
@@ -236,15 +255,15 @@ impl Kernel for Solve<'_, '_> {
             vectorized!(integrator.integrate_velocities(has_fluids.then_some(fluids)));
             // Preparing warm starts. In later substeps `integrate_velocities` has done that.
             if index == 0 {
-                families.prepare(token, pack, &context, integrator.bodies(), crew);
+                families.prepare(token, pack, &context, integrator.bodies(), hands);
                 extra.prepare(&context, integrator.bodies());
             }
             let mut run = |pass: Pass, bodies: PackBodies| {
                 let substep = &context.substep;
                 for_each_row_family!(families, pack, |family, kind| {
-                    family.run(token, pass, substep, bodies, crew, &mut lookahead);
+                    family.run(token, pass, substep, bodies, hands, &mut lookahead);
                 });
-                families.contacts.run(token, pass, substep, bodies, crew, &mut lookahead);
+                families.contacts.run(token, pass, substep, bodies, hands, &mut lookahead);
                 extra.run(pass, substep, bodies);
             };
             run(Pass::Solve, integrator.bodies());
@@ -252,7 +271,7 @@ impl Kernel for Solve<'_, '_> {
             run(Pass::Relax, integrator.bodies());
         }
 
-        families.store(token, pack, &substep, crew, &mut results);
+        families.store(token, pack, &substep, hands, &mut results);
         extra.store(&substep);
         bounce(pack, &context, integrator, &mut scratch.bounces, &mut results.contacts, extra);
         steady_forces(pack, inputs, &mut results, &mut extra.results);

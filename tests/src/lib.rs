@@ -5,6 +5,7 @@
 pub mod calls;
 mod dice;
 pub mod goldens;
+pub mod growth;
 #[cfg(doctest)]
 mod manual;
 pub mod portrait;

@@ -4,7 +4,7 @@ use crate::scenes::Scene;
 use crate::{DT, Dice};
 use skerry2d::{Event, Settings, Snapshot, World, testing};
 
-/// The order in which packs are started, which at one thread is the order in which they finish.
+/// The order in which packs and the chunks of collision detection are started, which at one thread is the order in which they finish.
 #[derive(Clone, Copy, Debug)]
 pub enum Order {
     /// The engine's own.
@@ -31,6 +31,8 @@ pub enum Restores {
 pub struct Way {
     /// The number of threads.
     pub threads: usize,
+    /// Whether they detect collisions too.
+    pub parallel_collision: bool,
     /// The vector level, if not the best.
     pub level: Option<&'static str>,
     /// The size of packs, if not the usual.
@@ -58,6 +60,7 @@ impl Way {
     /// One thread, and nothing unusual.
     pub const PLAIN: Self = Self {
         threads: 1,
+        parallel_collision: false,
         level: None,
         pack_size: None,
         order: Order::Usual,
@@ -67,7 +70,8 @@ impl Way {
 
     /// An empty world that is stepped this way.
     pub fn world(&self) -> World {
-        let mut world = World::new(Settings::default().threads(self.threads)).unwrap();
+        let mut world =
+            World::new(Settings::default().threads(self.threads).parallel_collision(self.parallel_collision)).unwrap();
         self.level.inspect(|level| testing::set_simd_level(&mut world, level));
         self.pack_size.inspect(|&size| testing::set_pack_size(&mut world, size));
         if self.checks_caches {

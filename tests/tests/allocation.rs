@@ -132,6 +132,19 @@ fn a_crowd_is_refused_in_little_memory() {
 }
 
 #[test]
+fn a_crowd_of_sensors_is_refused_in_little_memory_too() {
+    for sensors in [2500, 20_000] {
+        let peak = peak_of(|| {
+            let mut world = Way::PLAIN.world();
+            let sensor = Body::dynamic().shape(Shape::circle(8.0).sensor(true));
+            (0..sensors).for_each(|_| assert!(world.add_body(sensor.clone()).is_ok()));
+            assert!(matches!(world.step(DT), Err(Error::Crowded { .. })));
+        });
+        assert!(peak < 100 << 20, "{sensors} sensors: {peak} bytes");
+    }
+}
+
+#[test]
 fn reading_a_snapshot_takes_memory_in_proportion_to_its_length() -> Result<()> {
     // Free slots cost the fewest bytes, and a joint's takes the most memory.
     let mut sparse = Way::PLAIN.world();

@@ -226,3 +226,18 @@ fn the_pair_budget_is_exact() -> Result<()> {
     assert!(matches!(refused, Err(Error::Crowded { budget: 44, .. })));
     Ok(())
 }
+
+#[test]
+fn units_with_wide_sensors_are_no_crowd() -> skerry2d::Result<()> {
+    let mut world = World::new(Settings::default().threads(1).gravity([0.0, 0.0]))?;
+    for k in 0..5000 {
+        let unit = Body::dynamic()
+            .at([1.7 * f64::from(k % 71), 1.7 * f64::from(k / 71)])
+            .velocity([f32::from(k % 3 == 0), 0.0]);
+        world.add_body(unit.shapes([Shape::circle(0.4), Shape::circle(8.0).sensor(true).density(0.0)]))?;
+    }
+    world.step(DT)?;
+    // That is more than the budget for 10,000 shapes that are no sensors.
+    assert!(world.events().len() > 820_000);
+    (0..2).try_for_each(|_| world.step(DT))
+}

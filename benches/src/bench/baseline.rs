@@ -44,6 +44,7 @@ fn same_work(old: &Row, new: &Row) -> bool {
     let a = &old.middle;
     let b = &new.middle;
     (&old.scene, a.bodies, a.steps, a.threads, &a.simd) == (&new.scene, b.bodies, b.steps, b.threads, &b.simd)
+        && a.parallel_collision == b.parallel_collision
 }
 
 /// Rounds that overlap differ by no more than the noise.

@@ -19,6 +19,8 @@ pub struct Arguments {
     #[arg(value_parser = options::threads)]
     pub threads: usize,
     pub simd: Level,
+    #[arg(long)]
+    pub parallel_collision: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -27,6 +29,11 @@ pub struct Measurement {
     pub steps: u64,
     pub threads: usize,
     pub simd: String,
+    /// The first release's results lack these two.
+    #[serde(default)]
+    pub parallel_collision: bool,
+    #[serde(default)]
+    pub serial_ms: f64,
     pub mean_ms: f64,
     pub median_ms: f64,
     pub p99_ms: f64,
@@ -51,9 +58,10 @@ pub fn ask(name: &Path, scene: &Scene, arguments: &Arguments) -> Outcome<Measure
     }
 }
 
-fn spawn(scene: &Scene, Arguments { steps, threads, simd }: &Arguments) -> io::Result<Output> {
+fn spawn(scene: &Scene, Arguments { steps, threads, simd, parallel_collision }: &Arguments) -> io::Result<Output> {
     let mut child = Command::new(std::env::current_exe()?)
         .args(["measure", &steps.to_string(), &threads.to_string(), simd.name()])
+        .args(parallel_collision.then_some("--parallel-collision"))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -69,7 +77,10 @@ pub fn serve(arguments: &Arguments) -> Outcome {
     io::stdin().read_to_end(&mut text).map_err(|error| Failure::Failed(format!("standard input: {error}")))?;
     let scene = Scene::from_bytes(&text)?;
     drop(text);
-    let simulation = Simulation::new(&scene, options::settings(Some(arguments.threads), arguments.simd))?;
+    let simulation = Simulation::new(
+        &scene,
+        options::settings(Some(arguments.threads), arguments.simd, arguments.parallel_collision),
+    )?;
     drop(scene);
     output::print(&output::json_line(&measure(simulation, arguments.steps)?)?)
 }
@@ -96,6 +107,8 @@ fn measure(mut simulation: Simulation, steps: u64) -> Outcome<Measurement> {
         steps,
         threads: simulation.world.threads(),
         simd: simulation.world.simd_name().to_owned(),
+        parallel_collision: simulation.world.has_parallel_collision(),
+        serial_ms: timing.serial_ms(),
         mean_ms: timing.ms_per_step(),
         median_ms: percentile(50),
         p99_ms: percentile(99),

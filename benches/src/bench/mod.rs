@@ -33,6 +33,9 @@ pub struct Arguments {
     /// The vector width
     #[arg(long, value_name = "LEVEL", default_value = "best", ignore_case = true)]
     simd: Level,
+    /// Give collision detection to the workers too, which never changes the result
+    #[arg(long)]
+    parallel_collision: bool,
     /// Multiply the built-in scenes' bodies by about this
     #[arg(long, value_name = "N", value_parser = options::scale)]
     scale: Option<f64>,
@@ -110,7 +113,8 @@ fn measure_scene(
     // The thread counts take turns, so that a busy spell on the machine falls on all of them.
     for _ in 0..arguments.rounds {
         for (rounds, &threads) in rounds.iter_mut().zip(threads) {
-            rounds.push(measure::ask(name, scene, &measure::Arguments { steps, threads, simd: arguments.simd })?);
+            let Arguments { simd, parallel_collision, .. } = *arguments;
+            rounds.push(measure::ask(name, scene, &measure::Arguments { steps, threads, simd, parallel_collision })?);
             progress.inc(1);
         }
     }

@@ -29,10 +29,13 @@ pub struct Row {
     pub rounds_ms: Vec<f64>,
     /// Of this row's step, the part outside `solve`.
     pub sequential_share: f64,
-    /// These three need a row at one thread.
+    /// These five need a row at one thread.
     pub speedup: Option<f64>,
     pub efficiency: Option<f64>,
     pub speedup_cap: Option<f64>,
+    /// What Amdahl's law allows on so many cores, given that row's `serial_ms`.
+    pub speedup_on_8: Option<f64>,
+    pub speedup_on_16: Option<f64>,
     /// How much longer a step takes than in the baseline, as a fraction.
     pub change: Option<f64>,
     #[serde(skip)]
@@ -73,13 +76,17 @@ pub fn ratio(value: f64, whole: f64) -> Option<f64> {
 /// Compares the rows of one scene with its row at one thread.
 pub fn add_speedups(rows: &mut [Row]) {
     let Some(single) = rows.iter().find(|row| row.middle.threads == 1) else { return };
-    // Amdahl's law, at any number of threads.
     let single_ms = single.middle.mean_ms;
     let cap = ratio(1.0, single.sequential_share);
+    let serial_ms = single.middle.serial_ms;
+    // Amdahl's law.
+    let allowed = |cores: f64| ratio(single_ms, serial_ms + (single_ms - serial_ms) / cores);
     for row in rows {
         row.speedup = ratio(single_ms, row.middle.mean_ms);
         row.efficiency = row.speedup.map(|speedup| speedup / row.middle.threads as f64);
         row.speedup_cap = cap;
+        row.speedup_on_8 = allowed(8.0);
+        row.speedup_on_16 = allowed(16.0);
     }
 }
 
@@ -107,7 +114,7 @@ mod tests {
     fn row(threads: usize, rounds: &[(f64, &str)]) -> Row {
         let round = |&(mean_ms, hash): &(f64, &str)| {
             let phases = Phases { solve: mean_ms - 2.0, ..Phases::default() };
-            Measurement { threads, mean_ms, phases, hash: hash.into(), ..Measurement::default() }
+            Measurement { threads, mean_ms, serial_ms: 2.0, phases, hash: hash.into(), ..Measurement::default() }
         };
         Row::new("pile", 1.0, rounds.iter().map(round).collect())
     }
@@ -119,6 +126,7 @@ mod tests {
         let [single, four] = &rows;
         assert_eq!((single.middle.mean_ms, single.noise(), single.sequential_share), (8.0, 0.625, 0.25));
         assert_eq!((four.speedup, four.efficiency, four.speedup_cap), (Some(2.0), Some(0.5), Some(4.0)));
+        assert_eq!((four.speedup_on_8, four.speedup_on_16), (Some(8.0 / 2.75), Some(8.0 / 2.375)));
         assert!(hash_faults(&rows).is_empty());
     }
 

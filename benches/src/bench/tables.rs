@@ -8,6 +8,7 @@ type Cell = (&'static str, String);
 pub fn text(rows: &[Row]) -> String {
     let percent = |share: f64| format!("{:.0}%", 100.0 * share);
     let known = |text: Option<String>| text.unwrap_or_else(|| "-".into());
+    let at_most = |speedup: Option<f64>| known(speedup.map(|speedup| format!("{speedup:.1}")));
     let compared = rows.iter().any(|row| row.change.is_some());
     let times = table(rows, |row| {
         let mut cells = vec![
@@ -27,8 +28,9 @@ pub fn text(rows: &[Row]) -> String {
     let phases = table(rows, |row| {
         let mut cells = phase_cells(row, |ms| format!("{ms:.3}"));
         cells.extend([
-            ("sequential", percent(row.sequential_share)),
-            ("speed-up cap", known(row.speedup_cap.map(|cap| format!("{cap:.1}")))),
+            ("serial", format!("{:.3}", row.middle.serial_ms)),
+            ("on 8 cores", at_most(row.speedup_on_8)),
+            ("on 16 cores", at_most(row.speedup_on_16)),
             ("largest island", percent(row.middle.largest_island_share)),
         ]);
         cells
@@ -89,6 +91,10 @@ pub fn csv(rows: &[Row]) -> String {
             ("peak_bytes", known(row.middle.peak_bytes.map(|bytes| bytes as f64))),
             ("change", known(row.change)),
             ("hash", row.middle.hash.clone()),
+            ("parallel_collision", row.middle.parallel_collision.to_string()),
+            ("serial_ms", row.middle.serial_ms.to_string()),
+            ("speedup_on_8", known(row.speedup_on_8)),
+            ("speedup_on_16", known(row.speedup_on_16)),
         ];
         [run, phase_cells(row, |ms| ms.to_string()), derived].concat()
     };

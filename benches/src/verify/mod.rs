@@ -22,6 +22,9 @@ pub struct Arguments {
     /// The thread counts to compare with one thread
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = options::threads, default_value = "2,3,8")]
     threads: Vec<usize>,
+    /// Use parallel collision in the runs with other vector widths and with restores too
+    #[arg(long)]
+    parallel_collision: bool,
     /// Multiply a built-in scene's bodies by about this
     #[arg(long, value_name = "N", value_parser = options::scale)]
     scale: Option<f64>,
@@ -41,7 +44,7 @@ pub fn verify(arguments: &Arguments) -> Outcome {
     let scene = simulation::load(&arguments.scene, arguments.scale)?;
     let steps = arguments.steps.or(against.as_ref().map(Record::steps)).unwrap_or(scene.steps());
 
-    let ways = Way::all(&arguments.threads);
+    let ways = Way::all(&arguments.threads, arguments.parallel_collision);
     let mut runners = ways.into_iter().map(|way| Runner::new(&scene, way)).collect::<Outcome<Vec<_>>>()?;
     let hashes = compare(&scene, &mut runners, steps, against.as_ref()).map_err(|failure| failure.within(&name))?;
     if let Some(destination) = destination {

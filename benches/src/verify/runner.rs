@@ -28,22 +28,29 @@ pub struct Way {
     threads: usize,
     level: Level,
     restore: Restore,
+    /// Whether the workers detect collisions too, in small pieces and in a shuffled order.
+    parallel_collision: bool,
 }
 
 impl Way {
-    /// The first is the one that the others are compared with.
-    pub fn all(threads: &[usize]) -> Vec<Self> {
-        let plain = Self { threads: 1, level: Level::Best, restore: Restore::Never };
+    /// The first is the one that the others are compared with. One way always has parallel collision, and `mostly_parallel`
+    /// gives it to those that vary the vectors and the restores too.
+    pub fn all(threads: &[usize], mostly_parallel: bool) -> Vec<Self> {
+        let plain = Self { threads: 1, level: Level::Best, restore: Restore::Never, parallel_collision: false };
         let mut ways = vec![plain];
         ways.extend(threads.iter().filter(|&&threads| threads > 1).map(|&threads| Self { threads, ..plain }));
-        ways.extend([Level::Scalar, Level::Baseline].map(|level| Self { level, ..plain }));
-        ways.extend([Restore::Rollback, Restore::Bytes].map(|restore| Self { restore, ..plain }));
+        let parallel = Self { threads: threads.iter().copied().max().unwrap_or(1), parallel_collision: true, ..plain };
+        ways.push(parallel);
+        let base = if mostly_parallel { parallel } else { plain };
+        ways.extend([Level::Scalar, Level::Baseline].map(|level| Self { level, ..base }));
+        ways.extend([Restore::Rollback, Restore::Bytes].map(|restore| Self { restore, ..base }));
         ways.dedup();
         ways
     }
 
     fn build(self, scene: &Scene) -> Outcome<Simulation> {
-        Simulation::new(scene, options::settings(Some(self.threads), self.level))
+        let settings = options::settings(Some(self.threads), self.level, self.parallel_collision);
+        Simulation::new(scene, if self.parallel_collision { settings.shuffled(self.threads as u64) } else { settings })
     }
 }
 
@@ -132,8 +139,9 @@ impl Runner {
 
 impl fmt::Display for Runner {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Way { threads, restore, .. } = self.way;
+        let Way { threads, restore, parallel_collision, .. } = self.way;
         write!(f, "{threads} thread{} on {}", if threads == 1 { "" } else { "s" }, self.simulation.world.simd_name())?;
+        f.write_str(if parallel_collision { ", with parallel collision in shuffled order" } else { "" })?;
         f.write_str(match restore {
             Restore::Never => "",
             Restore::Rollback => " and rollbacks",
@@ -151,7 +159,7 @@ mod tests {
         let runner = |speed: f32| {
             let text =
                 format!(r#"{{"bodies": [{{}}, {{"name": "odd", "velocity": [{speed}, 0]}}, {{"angle": {speed}}}]}}"#);
-            Runner::new(&Scene::from_bytes(text.as_bytes()).unwrap(), Way::all(&[])[0]).unwrap()
+            Runner::new(&Scene::from_bytes(text.as_bytes()).unwrap(), Way::all(&[], false)[0]).unwrap()
         };
         let reference = runner(1.0);
         assert_eq!(runner(1.0).check(&reference, reference.hash()), Ok(()));

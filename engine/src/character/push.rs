@@ -96,7 +96,7 @@ fn row_from(state: &State, first: u32, sides: [Vec2; 2]) -> Vec<u32> {
     let mut next = 0;
     while let Some(&body) = row.get(next).filter(|_| row.len() < LONGEST_ROW) {
         next += 1;
-        for slot in state.pairs.sorted(state.pairs.of_body(body)) {
+        for slot in state.pairs.sorted(state.arbiters_of(body)) {
             let record = state.pairs.record(slot);
             let other = record.other(body);
             let is_solid = record.kind == InteractionKind::Collision && record.is_constraint();

@@ -12,7 +12,7 @@ use crate::collide::one_way::{ONE_WAY_CONE, STEEPEST_BEND, solid_side};
 use crate::geometry::{Convex, Gap, Impact, face_gap, gap, impact};
 use crate::state::{State, Status};
 use glam::DVec2;
-use skerry2d_broadphase::Aabb;
+use skerry2d_broadphase::{Aabb, Selection};
 use skerry2d_solver::BodyState;
 use skerry2d_solver::lanes::Float;
 
@@ -169,14 +169,18 @@ impl<'a> Surroundings<'a> {
         let own = state.shapes.body(self.part);
         let near = self.bounds.grown(self.skin);
         let mut furthest = 0.0_f32;
-        state.caches.broadphase.query_moving(&self.in_world(near.grown(self.pusher_reach())), own, |part| {
-            let travel = state.caches.travels[state.shapes.body(part) as usize].distance();
-            let reach = f64::from(travel).clamp(0.0, self.pusher_reach());
-            let is_near = || Bounds::of(&Convex::new(&state.placed(part), self.origin)).overlaps(near.grown(reach));
-            if travel > furthest && is_near() && state.filter().blocks(self.part, part) {
-                furthest = travel;
-            }
-        });
+        state.caches.broadphase.query_moving(
+            &self.in_world(near.grown(self.pusher_reach())),
+            Selection::ALL.without(own),
+            |part| {
+                let travel = state.caches.travels[state.shapes.body(part) as usize].distance();
+                let reach = f64::from(travel).clamp(0.0, self.pusher_reach());
+                let is_near = || Bounds::of(&Convex::new(&state.placed(part), self.origin)).overlaps(near.grown(reach));
+                if travel > furthest && is_near() && state.filter().blocks(self.part, part) {
+                    furthest = travel;
+                }
+            },
+        );
         furthest
     }
 
@@ -219,7 +223,7 @@ impl<'a> Surroundings<'a> {
         self.region = covered.union(needed.grown(2.0 * self.skin));
         let reach = if self.lag > 0.0 { self.pusher_reach() } else { 0.0 };
         let known = self.obstacles.len();
-        state.caches.broadphase.query(&self.in_world(self.region.grown(reach)), |part| {
+        state.caches.broadphase.query(&self.in_world(self.region.grown(reach)), Selection::ALL, |part| {
             if part == self.part || !state.filter().blocks(self.part, part) {
                 return;
             }

@@ -46,9 +46,9 @@ fn platforms_ignored(state: &State, key: PairKey, reason: Ignore) -> impl Iterat
     let visitors = [(a, b), (b, a)].into_iter().filter(move |&(_, platform)| is_one_way(platform));
     visitors.flat_map(move |(visitor, _)| {
         let body = state.shapes.body(visitor);
-        let records = state.pairs.of_body(body).map(|slot| state.pairs.record(slot));
+        let records = state.pairs.ignored_by(body, reason).map(|slot| state.pairs.record(slot));
         let other_part = move |record: &ArbiterRecord| record.key.proxies()[usize::from(record.bodies[0] == body)];
-        records.filter(move |record| record.ignore == reason).map(other_part).filter(move |&part| is_one_way(part))
+        records.map(other_part).filter(move |&part| is_one_way(part))
     })
 }
 

@@ -9,10 +9,9 @@ use super::collision::Collision;
 use super::posed_pair::PosedPair;
 use crate::BodyType;
 use crate::geometry::{Corner, Hull, Placed, Seams, separation, unrotate};
-use crate::state::{Caches, KnownSeams, Part, State};
+use crate::state::{Caches, KnownSeams, Part, State, tags};
 use glam::Vec2;
-use skerry2d_broadphase::Aabb;
-use skerry2d_solver::NONE;
+use skerry2d_broadphase::{Aabb, Selection};
 use skerry2d_solver::lanes::Float;
 use std::collections::BTreeMap;
 
@@ -121,8 +120,7 @@ fn flush_neighbors(state: &State, part: u32) -> Vec<Hull> {
         let is_alike = |other: u32| {
             let props = state.shapes.props(other);
             let filter = state.filter();
-            state.solids().kind_of(other) == BodyType::Static
-                && props.filter == own.filter
+            props.filter == own.filter
                 && (props.sensor, props.fluid.is_some(), props.one_way, props.pre_solve)
                     == (own.sensor, own.fluid.is_some(), own.one_way, own.pre_solve)
                 && filter.group_of(other) == filter.group_of(part)
@@ -133,13 +131,17 @@ fn flush_neighbors(state: &State, part: u32) -> Vec<Hull> {
             let Aabb { min, max } = state.placed(other).aabb();
             placed.aabb().overlaps(&Aabb { min: min - reach, max: max + reach })
         };
-        state.caches.broadphase.query_resting(&placed.aabb(), NONE, |other| {
+        state.caches.broadphase.query_resting(&placed.aabb(), tags::STATIC, |other| {
             parts.extend((is_alike(other) && is_near(other)).then_some(other));
         });
-        parts.sort_unstable();
     } else {
-        parts.extend(state.shapes.parts_of(leader));
+        // Parts that touch have boxes that overlap. Which others do follows the world's history, but they cover nothing.
+        let broadphase = &state.caches.broadphase;
+        broadphase.query(broadphase.aabb(part), Selection::ALL, |other| {
+            parts.extend((state.shapes.parts[other as usize].leader == leader).then_some(other));
+        });
     }
+    parts.sort_unstable();
     let slop = state.rules.tolerances().slop;
     parts.retain(|&other| other != part && (state.shapes.hull(other).radius - placed.hull.radius).abs() < 0.2 * slop);
     let in_own_frame = |other: u32| {

@@ -108,7 +108,7 @@ impl<'a> Path<'a> {
     #[inline]
     pub fn new(state: &'a State, part: u32, motion: Motion) -> Self {
         let hull = state.shapes.hull(part);
-        let offset = state.shapes.parts[part as usize].offset;
+        let offset = state.shapes.offset(part);
         let lever =
             hull.vertices().fold(0.0, |most: f32, vertex| most.at_least((offset + vertex).length_squared())).sqrt();
         // A circle that spins about its centre stays where it is.
@@ -149,7 +149,8 @@ impl<'a> Path<'a> {
         let swing = self.swing() * longest;
         let offset = rotation.rotate(self.offset);
         let any_angle = Vec2::splat(self.lever + self.hull.radius);
-        let [first, last] = [from, 1.0].map(|time| shift * (time - known_at));
+        let first = shift * (from - known_at);
+        let last = shift * (1.0 - known_at);
         let min = (min + offset - swing).max(-any_angle) + first.min(last);
         let max = (max + offset + swing).min(any_angle) + first.max(last);
         Aabb::rounded_outward(center + min.as_dvec2(), center + max.as_dvec2())

@@ -79,6 +79,10 @@ impl Joined {
         }
         let struck = &self.hulls[0];
         let flush = self.tolerances.flush;
+        // No open face is nearer to the hit than the hit is deep in any hull. A hull that only happens to touch the struck
+        // one may bury it far below the faces that the mover reaches.
+        let depths = self.hulls.iter().map(|hull| -gap_to(hull, point).distance);
+        let least_distance = depths.max_by(f64::total_cmp)? - self.tolerances.on_face;
         let mut candidates = Vec::new();
         for face in self.hulls.iter().flat_map(faces) {
             let top = struck.reach(face.normal);
@@ -86,7 +90,7 @@ impl Joined {
             // At a real step, the hull rises above its neighbour's top, and above all that covers the hit.
             let is_level = (top - face.height()).abs() <= flush
                 && (is_same_direction(face.normal, normal) || self.is_covered(nearest, normal, approach));
-            if is_level && self.is_open(&face, point, approach) {
+            if is_level && nearest.distance(point) >= least_distance && self.is_open(&face, point, approach) {
                 let depth = top + approach.mover.reach(-face.normal);
                 let blocks = face.normal.dot(approach.direction) < -PARALLEL;
                 candidates.push(OpenFace { normal: face.normal, point: nearest, depth, blocks });

@@ -40,7 +40,10 @@ impl World {
             let Aabb { min, max } = probe.aabb();
             let region = Aabb::rounded_outward(min.as_dvec2() - f64::from(margin), max.as_dvec2() + f64::from(margin));
             let mut parts = Vec::new();
-            self.state.caches.broadphase.query(&region, |part| parts.extend(filter.sees(self, part).then_some(part)));
+            self.state
+                .caches
+                .broadphase
+                .query(&region, filter.selection(), |part| parts.extend(filter.sees(self, part).then_some(part)));
             parts.sort_unstable();
             found.extend(parts.into_iter().filter_map(|part| self.contact_with(part, &probe, margin.into(), &filter)));
         }

@@ -1,6 +1,8 @@
 //! Which shapes a query sees.
 
+use crate::state::tags;
 use crate::{BodyId, BodyType, InteractionKind, ShapeId, World};
+use skerry2d_broadphase::{Selection, Tags};
 use std::fmt;
 
 /// Which shapes a query sees. By default it sees all of them, sensors and fluids too, except those of disabled bodies.
@@ -45,7 +47,7 @@ impl<'a> QueryFilter<'a> {
 
     /// Sees only the shapes on bodies of these types.
     pub fn body_types(self, types: &[BodyType]) -> Self {
-        Self { body_types: types.iter().fold(0, |bits, &kind| bits | 1 << kind as u8), ..self }
+        Self { body_types: types.iter().fold(0, |bits, &kind| bits | tags::type_bit(kind)), ..self }
     }
 
     /// Whether sensors are seen. Default true.
@@ -69,6 +71,13 @@ impl<'a> QueryFilter<'a> {
         Self { predicate: Some(predicate), ..self }
     }
 
+    /// At least the parts that are seen, for the broadphase to skip the others.
+    #[inline]
+    pub(super) fn selection(&self) -> Selection {
+        let groups = self.collision.map_or(u32::MAX, |[_, mask]| mask);
+        Selection::of(Tags { groups, kinds: tags::kinds(self.body_types, self.sensors, self.fluids) })
+    }
+
     /// Whether the shape that `part` belongs to is seen.
     #[inline]
     pub(super) fn sees(&self, world: &World, part: u32) -> bool {
@@ -83,7 +92,7 @@ impl<'a> QueryFilter<'a> {
         (self.sensors || !shapes.props(part).sensor)
             && (self.fluids || shapes.props(part).fluid.is_none())
             && self.collision.is_none_or(agrees)
-            && (self.body_types == u8::MAX || self.body_types & 1 << bodies.kind(body) as u8 != 0)
+            && (self.body_types == u8::MAX || self.body_types & tags::type_bit(bodies.kind(body)) != 0)
             && self.excluded.is_none_or(|excluded| excluded != bodies.id(body))
             && self.predicate.is_none_or(|accepts| accepts(shapes.id(part), bodies.id(body)))
     }

@@ -11,6 +11,7 @@ mod nearest;
 mod one_way;
 mod overlap;
 mod ray;
+mod rays;
 mod seams;
 mod sweep;
 
@@ -34,7 +35,7 @@ impl World {
         let shapes = &self.state.shapes;
         let index = part as usize;
         // The origin is rounded once. The offset from the centre of mass is rounded again as it is turned.
-        let lever = shapes.parts[index].offset.length() + 0.25 * shapes.origins[index].length();
+        let lever = shapes.offset(part).length() + 0.25 * shapes.origins[index].length();
         CRACK_SHARE * f64::from(shapes.hull(part).outer_radius + lever)
     }
 

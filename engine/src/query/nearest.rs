@@ -59,22 +59,26 @@ impl World {
         let state = &self.state;
         let probe = Convex::of_box(DVec2::ZERO, DVec2::ZERO);
         let mut found = Vec::new();
-        state.caches.broadphase.query(&Aabb::rounded_outward(center - radius, center + radius), |part| {
-            if !filter.sees(self, part) {
-                return;
-            }
-            let between = gap(&Convex::new(&state.placed(part), center), &probe);
-            if between.distance <= radius {
-                let near = NearestPoint {
-                    shape: state.shapes.id(part),
-                    body: state.bodies.id(state.shapes.body(part)),
-                    point: center + between.points[0],
-                    normal: between.normal.as_vec2(),
-                    distance: between.distance,
-                };
-                found.push((part, near));
-            }
-        });
+        state.caches.broadphase.query(
+            &Aabb::rounded_outward(center - radius, center + radius),
+            filter.selection(),
+            |part| {
+                if !filter.sees(self, part) {
+                    return;
+                }
+                let between = gap(&Convex::new(&state.placed(part), center), &probe);
+                if between.distance <= radius {
+                    let near = NearestPoint {
+                        shape: state.shapes.id(part),
+                        body: state.bodies.id(state.shapes.body(part)),
+                        point: center + between.points[0],
+                        normal: between.normal.as_vec2(),
+                        distance: between.distance,
+                    };
+                    found.push((part, near));
+                }
+            },
+        );
         found.sort_unstable_by_key(|&(part, _)| part);
         found
     }

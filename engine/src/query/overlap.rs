@@ -78,7 +78,7 @@ impl World {
         found: &mut Vec<ShapeId>,
         probe: impl Fn(&Placed) -> Convex,
     ) {
-        self.state.caches.broadphase.query(aabb, |part| {
+        self.state.caches.broadphase.query(aabb, filter.selection(), |part| {
             if filter.sees(self, part) {
                 let placed = self.state.placed(part);
                 if gap(&Convex::new(&placed, placed.position), &probe(&placed)).distance <= self.crack(part) {

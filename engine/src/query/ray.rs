@@ -11,7 +11,7 @@ use crate::error::{Result, check};
 use crate::geometry::{Convex, Entry, Feature, entry, within_face};
 use crate::{Point, World};
 use glam::DVec2;
-use skerry2d_broadphase::{Aabb, BoxCast};
+use skerry2d_broadphase::{Aabb, BoxCast, Selection};
 
 impl World {
     /// The first shape that the ray from `origin` to `origin + translation` enters. Of shapes equally near, it is the
@@ -65,7 +65,7 @@ impl World {
     }
 }
 
-struct Ray<'a> {
+pub(super) struct Ray<'a> {
     world: &'a World,
     origin: DVec2,
     translation: DVec2,
@@ -84,13 +84,22 @@ struct Span {
 
 impl<'a> Ray<'a> {
     fn new(world: &'a World, origin: DVec2, translation: DVec2) -> Result<Self> {
+        Self::check(origin, translation)?;
+        Ok(Self::checked(world, origin, translation))
+    }
+
+    pub fn check(origin: DVec2, translation: DVec2) -> Result<()> {
         check::point("origin", origin)?;
-        check::point("translation", translation)?;
-        Ok(Self { world, origin, translation, enclosing: None, joined: Vec::new() })
+        check::point("translation", translation)
+    }
+
+    /// A ray that has passed [`check`](Self::check).
+    pub fn checked(world: &'a World, origin: DVec2, translation: DVec2) -> Self {
+        Self { world, origin, translation, enclosing: None, joined: Vec::new() }
     }
 
     // These three are not generic, so that the casts are compiled in this crate.
-    fn nearest(self, filter: &QueryFilter) -> Option<CastHit> {
+    pub fn nearest(self, filter: &QueryFilter) -> Option<CastHit> {
         let world = self.world;
         self.collect::<Nearest>(filter).finish(world)
     }
@@ -109,7 +118,7 @@ impl<'a> Ray<'a> {
         let mut hits = C::default();
         if self.translation.length_squared() >= LEAST_SQUARED_LENGTH {
             let seams = Seams::new(world, filter, self.origin, self.translation);
-            world.state.caches.broadphase.cast(&self.path(), |part, limit| {
+            world.state.caches.broadphase.cast(&self.path(), filter.selection(), |part, limit| {
                 if filter.sees(world, part)
                     && let Some(hit) = self.hit(part, &seams)
                     && !filter.lets_through(world, hit.part, hit.normal, 0.0)
@@ -185,7 +194,7 @@ impl<'a> Ray<'a> {
         let origin = self.origin;
         let enclosing = self.enclosing.get_or_insert_with(|| {
             let mut leaders = Vec::new();
-            world.state.caches.broadphase.query(&Aabb::rounded_outward(origin, origin), |part| {
+            world.state.caches.broadphase.query(&Aabb::rounded_outward(origin, origin), Selection::ALL, |part| {
                 let hull = Convex::new(&world.state.placed(part), origin);
                 let crack = world.crack(part);
                 if crack > 0.0 && (Convex { radius: hull.radius + crack, ..hull }).contains(DVec2::ZERO) {
@@ -209,7 +218,7 @@ impl<'a> Ray<'a> {
     /// The first entry into the union of a shape's parts, and how much they were grown.
     fn join_parts(&self, leader: u32) -> Option<(PartHit, f64)> {
         let mut parts = Vec::new();
-        self.world.state.caches.broadphase.cast(&self.path(), |part, _| {
+        self.world.state.caches.broadphase.cast(&self.path(), Selection::ALL, |part, _| {
             if self.world.leader(part) == leader {
                 parts.push(part);
             }

@@ -118,7 +118,7 @@ impl<'a> Seams<'a> {
         let max = high.min(center + radius) + extra;
         let region = Aabb::rounded_outward(self.origin + min, self.origin + max);
         let mut others = Vec::new();
-        state.caches.broadphase.query(&region, |other| {
+        state.caches.broadphase.query(&region, self.filter.selection(), |other| {
             // The broadphase's padded boxes depend on the world's history, and no result may.
             if other != part && state.placed(other).aabb().overlaps(&region) && self.filter.sees(self.world, other) {
                 others.push(other);

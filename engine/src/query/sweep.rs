@@ -83,7 +83,7 @@ impl World {
             mover.radius += skin;
             let own_rounding = CRACK_SHARE * (f64::from(placed.hull.outer_radius) + origin.distance(shape.position));
             let seams = Seams::new(self, filter, origin, translation);
-            self.state.caches.broadphase.cast(&path, |part, limit| {
+            self.state.caches.broadphase.cast(&path, filter.selection(), |part, limit| {
                 if filter.sees(self, part) {
                     let target = Convex::new(&self.state.placed(part), origin);
                     if let Some(found) = impact(&target, &mover, translation, own_rounding + self.rounding(part))

@@ -4,11 +4,16 @@ use super::{read, write};
 use crate::BodyType;
 use crate::error::Result;
 use crate::state::storage::Lists;
-use crate::state::{Report, State, Status, require};
+use crate::state::{Report, State, Status, require, tags};
 use skerry2d_solver::BodyState;
 
 /// Checks every invariant that holds between steps.
 pub(crate) fn audit(state: &State) -> Result<()> {
+    let mut measured = state.clone();
+    measured.measure_edited_bodies();
+    let is_unmoved = |part: u32| state.shapes.offset(part) == measured.shapes.offset(part);
+    require(state.shapes.slots.used().all(is_unmoved), "measuring a body moves its parts")?;
+    let state = &measured;
     state.validate()?;
     let mut bytes = Vec::new();
     let mut again = Vec::new();
@@ -34,14 +39,18 @@ fn audit_body(state: &State, fresh: &State, body: u32) -> Result<()> {
     require(summary(state) == summary(fresh), "a body's summary is outdated")?;
     require(joints_of(&state.joints.of_body, body) == joints_of(&fresh.joints.of_body, body), "a joint list is wrong")?;
     let keys = |state: &State| -> Vec<_> {
-        let slots = state.pairs.sorted(state.pairs.of_body(body));
+        let slots = state.pairs.sorted(state.arbiters_of(body));
         slots.into_iter().map(|slot| state.pairs.record(slot).key).collect()
     };
     require(keys(state) == keys(fresh), "an arbiter list is wrong")?;
     for part in state.shapes.of_body.iter(body) {
         let [own, theirs] = [state, fresh].map(|state| state.shapes.parts[part as usize].offset);
         require(own == theirs && state.shapes.hull(part) == fresh.shapes.hull(part), "a part is outdated")?;
+        let visitors = |state: &State| state.pairs.visitors_of(part).collect::<Vec<_>>();
+        require(visitors(state) == visitors(fresh), "a sensor's visitors are wrong")?;
         if status != Status::Disabled {
+            let has_its_tags = state.caches.broadphase.tags(part) == tags::of_part(state.solids(), part);
+            require(has_its_tags, "a part's tags are outdated")?;
             require(
                 state.caches.broadphase.is_moving(part) == status.is_active(),
                 "a part's box is in the wrong place",

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 #[derive(Default)]
 pub(super) struct Extras {
+    has_stepped: bool,
     characters: Vec<Controller>,
     arriving: Vec<u32>,
     removed: Removed,
@@ -18,6 +19,7 @@ pub(super) struct Extras {
 impl Extras {
     pub fn of(state: &State, report: &Report) -> Self {
         Self {
+            has_stepped: state.has_stepped,
             characters: state.characters.iter().copied().collect(),
             arriving: state.arriving.bodies.clone(),
             removed: state.removed.clone(),
@@ -28,6 +30,7 @@ impl Extras {
 
     /// Gives the state its share, and returns the rest.
     pub fn put_into(self, state: &mut State) -> Report {
+        state.has_stepped = self.has_stepped;
         state.characters = Characters::from_list(self.characters);
         state.arriving = Arriving { bodies: self.arriving };
         state.removed = self.removed;
@@ -44,7 +47,7 @@ impl Record<Extras> for () {
 }
 
 convert_structs! {
-    Extras => format_2::Extras { characters, arriving, removed, last_events, last_removed };
+    Extras => format_2::Extras { has_stepped, characters, arriving, removed, last_events, last_removed };
     Controller => format_2::Controller { body, options, ground, is_crushed, dropped_from }
         without { trail: Default::default() };
     Character => format_2::Character { up, skin, max_climb, min_slide, step_height, snap, mass };

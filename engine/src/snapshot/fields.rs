@@ -66,6 +66,7 @@ fn world(snapshot: &Snapshot, out: &mut Fields) {
     let state = &snapshot.state;
     out.add("simulation_version", snapshot.simulation_version);
     out.add("step_count", state.step_count);
+    out.add("has_stepped", state.has_stepped);
     out.add("dt", state.dt);
     let slots = [
         ("next_body_ids", &state.bodies.slots),

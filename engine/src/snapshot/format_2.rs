@@ -15,7 +15,8 @@ structs! {
 
     // These follow all that format 1 has. The last two are of the last step, and are empty unless the world is for rollback.
     Extras {
-        characters: Vec<Controller>, arriving: Vec<u32>, removed: Removed, last_events: Vec<Event>, last_removed: Removed,
+        has_stepped: bool, characters: Vec<Controller>, arriving: Vec<u32>, removed: Removed, last_events: Vec<Event>,
+        last_removed: Removed,
     }
     Controller {
         body: u32, options: Character, ground: Option<Ground>, is_crushed: bool, dropped_from: Option<Id>,

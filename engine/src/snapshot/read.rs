@@ -15,7 +15,7 @@ use crate::state::storage::put;
 use crate::state::{ContactConstraint, NewArbiter, Report, State, require};
 use crate::{Body, InteractionKind, Joint};
 use glam::Vec2;
-use skerry2d_broadphase::PairKey;
+use skerry2d_broadphase::{Alone, PairKey};
 use skerry2d_solver::NONE;
 use std::sync::Arc;
 
@@ -72,7 +72,7 @@ fn build_caches(state: &mut State) {
             state.bodies.forced.push(body);
         }
     }
-    state.caches.broadphase.reindex();
+    state.caches.broadphase.reindex(&mut Alone);
 }
 
 struct Loader<'a> {
@@ -138,7 +138,7 @@ impl Loader<'_> {
             shapes.user_data.set(part, user_data);
         }
         if count > 1 {
-            shapes.sources.insert(leader, Arc::new(input.get::<format_1::Source>()?.value()));
+            Arc::make_mut(&mut shapes.sources).insert(leader, Arc::new(input.get::<format_1::Source>()?.value()));
         }
         Ok(())
     }

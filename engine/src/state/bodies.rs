@@ -1,11 +1,11 @@
 //! The bodies' arrays.
 
-use super::storage::{BitSet, Cold, Optional, Shared, Slots, put};
+use super::storage::{BitSet, Optional, Shared, Slots};
 use crate::builders::{BodyOptions, MassSource};
 use crate::error::{Error, Result};
 use crate::{Body, BodyId, BodyType, MassProperties};
 use glam::DVec2;
-use skerry2d_broadphase::clone_reusing_buffers;
+use skerry2d_broadphase::{Paged, clone_reusing_buffers};
 use skerry2d_solver::{BodyProps, BodyState, NONE};
 
 /// What a step does with a body.
@@ -77,10 +77,10 @@ pub(crate) struct Details {
 #[derive(Debug, Default)]
 pub(crate) struct Bodies {
     pub slots: Slots,
-    pub states: Vec<BodyState>,
-    pub props: Cold<BodyProps>,
-    pub summaries: Cold<Summary>,
-    pub details: Cold<Details>,
+    pub states: Paged<BodyState>,
+    pub props: Paged<BodyProps>,
+    pub summaries: Paged<Summary>,
+    pub details: Paged<Details>,
     options: Shared<BodyOptions>,
     pub user_data: Optional<u64>,
     pub held_boosts: Optional<HeldBoost>,
@@ -119,10 +119,9 @@ impl Bodies {
             ..BodyState::WORLD
         };
         state.set_angle(body.angle);
-        put(&mut self.states, index, state);
-        put(&mut self.props, index, body.props);
-        put(
-            &mut self.summaries,
+        self.states.put(index, state);
+        self.props.put(index, body.props);
+        self.summaries.put(
             index,
             Summary {
                 status: Status::Disabled,
@@ -134,11 +133,7 @@ impl Bodies {
             },
         );
         let options = self.share(body.options);
-        put(
-            &mut self.details,
-            index,
-            Details { options, mass: MassProperties::default(), area: 0.0, next_asleep: NONE },
-        );
+        self.details.put(index, Details { options, mass: MassProperties::default(), area: 0.0, next_asleep: NONE });
         self.user_data.set(index, body.user_data);
         self.held_boosts.set(index, HeldBoost::default());
     }
@@ -194,6 +189,11 @@ impl Bodies {
     #[inline]
     pub fn kind(&self, index: u32) -> BodyType {
         self.summaries[index as usize].kind
+    }
+
+    /// Whether any body is static, kinematic, asleep or disabled.
+    pub fn has_any_not_awake(&self) -> bool {
+        self.awake.len() < self.slots.count()
     }
 
     pub fn set_status(&mut self, index: u32, status: Status) {

@@ -4,7 +4,7 @@ use super::caches::least_box;
 use super::{State, Status};
 use crate::{BodyId, Character, ShapeId};
 use glam::{DVec2, Vec2};
-use skerry2d_broadphase::{Aabb, Placement, clone_reusing_buffers};
+use skerry2d_broadphase::{Aabb, Placement, Selection, clone_reusing_buffers};
 
 /// A walking character's box is stretched ahead by this many of its moves, but by no more than its own size.
 const MOVES_AHEAD: f32 = 16.0;
@@ -130,7 +130,7 @@ impl State {
             && self.bodies.status(body) == Status::Stationary
             && !motion.is_moving()
             && self.joints.of_body.len(body) == 0
-            && self.pairs.of_body(body).next().is_none();
+            && self.arbiters_of(body).next().is_none();
         // A kinematic body's centre is its origin.
         let shift = (position - motion.center).as_vec2();
         match self.shapes.of_body.first(body).filter(|_| is_alone && self.shapes.of_body.len(body) == 1) {
@@ -151,12 +151,12 @@ impl State {
         let broadphase = &mut self.caches.broadphase;
         let old = *broadphase.aabb(part);
         let mut may_stay = old.union(&needed) == old;
-        broadphase.query_moving(&old, body, |_| may_stay = false);
+        broadphase.query_moving(&old, Selection::ALL.without(body), |_| may_stay = false);
         if !may_stay {
             let size = needed.size();
             let ahead = (shift * MOVES_AHEAD).max(-size).min(size);
             let stretched = needed.union(&Aabb { min: needed.min + ahead, max: needed.max + ahead });
-            broadphase.insert(part, body, stretched, Placement::Resting);
+            broadphase.insert(part, body, stretched, Placement::Resting, broadphase.tags(part));
             self.pairs.note_proxy_change();
         }
     }

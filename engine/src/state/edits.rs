@@ -2,7 +2,6 @@
 
 use super::{ArbiterRecord, Clearance, Solids, State, Status};
 use crate::geometry::Piece;
-use crate::tolerances::ROUNDING;
 use crate::{Body, BodyType, Joint, Shape};
 use skerry2d_solver::lanes::Float;
 
@@ -36,9 +35,14 @@ impl State {
     pub fn remove_body(&mut self, body: u32) {
         let mut joints: Vec<u32> = self.joints.of_body.edges(body).collect();
         joints.sort_unstable();
-        joints.into_iter().for_each(|joint| self.remove_joint(joint));
+        // Unloading the body goes through all its joints, so it is done once, for the greatest of their forces.
+        let force =
+            joints.iter().fold(0.0, |most: f32, &joint| self.joints.report(joint).force.length().at_least(most));
+        self.unload(body, force, false);
+        joints.into_iter().for_each(|joint| self.remove_joint_unloading(joint, |end| end != body));
         self.edit_body(body, |state| state.bodies.edit_options(body, |options| options.enabled = false));
         self.parts_of_body(body).into_iter().for_each(|part| self.remove_part(part));
+        self.caches.tallies.remove(&body);
         self.bodies.remove(body);
     }
 
@@ -55,13 +59,15 @@ impl State {
         for joint in self.joints.of_body.edges(body).collect::<Vec<_>>() {
             self.joints.refresh(joint, &self.bodies);
         }
-        self.review_arbiters(body, |_| true);
+        self.review_arbiters(body, self.arbiters_of_parts(&parts));
         self.introduce(&parts);
     }
 
     pub fn add_shape(&mut self, body: u32, shape: &Shape, pieces: &[Piece]) -> u32 {
         let leader = self.shapes.add(body, shape, pieces);
-        self.reshape(body, &self.shapes.parts_of(leader).collect::<Vec<_>>());
+        let parts = self.shapes.parts_of(leader).collect::<Vec<_>>();
+        self.tally_parts(&parts, 1.0);
+        self.reshape(body, &parts);
         leader
     }
 
@@ -69,13 +75,11 @@ impl State {
         let body = self.shapes.body(leader);
         let parts = self.shapes.parts_of(leader).collect::<Vec<_>>();
         self.disturb(body, &parts);
-        let own = |slot: &u32| {
-            self.pairs.record(*slot).key.proxies().iter().any(|&part| self.shapes.parts[part as usize].leader == leader)
-        };
-        for slot in self.pairs.sorted(self.pairs.of_body(body).filter(own)) {
+        for slot in self.arbiters_of_parts(&parts) {
             self.wake_partner(slot, body);
             self.end_interaction(slot);
         }
+        self.tally_parts(&parts, -1.0);
         parts.into_iter().for_each(|part| self.remove_part(part));
         self.reshape(body, &[]);
     }
@@ -85,8 +89,14 @@ impl State {
         let body = self.shapes.body(leader);
         let parts = self.shapes.parts_of(leader).collect::<Vec<_>>();
         self.disturb(body, &parts);
+        let was_sensor = self.shapes.props(leader).sensor;
+        self.tally_parts(&parts, -1.0);
         parts.iter().for_each(|&part| self.shapes.set_props(part, props));
+        self.tally_parts(&parts, 1.0);
         self.reshape(body, &parts);
+        if props.sensor != was_sensor {
+            self.pairs.relist_visitors(leader, &self.shapes);
+        }
     }
 
     /// Adds a checked joint.
@@ -108,9 +118,17 @@ impl State {
     }
 
     pub fn remove_joint(&mut self, index: u32) {
+        self.remove_joint_unloading(index, |_| true);
+    }
+
+    fn remove_joint_unloading(&mut self, index: u32, unloads: impl Fn(u32) -> bool) {
         let force = self.joints.report(index).force;
         self.joints.remove(index);
-        self.joints.bodies(index).into_iter().for_each(|body| self.unload(body, force.length(), false));
+        self.joints
+            .bodies(index)
+            .into_iter()
+            .filter(|&body| unloads(body))
+            .for_each(|body| self.unload(body, force.length(), false));
         self.rejoin(self.joints.bodies(index), !self.joints.specs[index as usize].interact);
     }
 
@@ -155,7 +173,7 @@ impl State {
             let (body, other) =
                 if size(bodies[0]) <= size(bodies[1]) { (bodies[0], bodies[1]) } else { (bodies[1], bodies[0]) };
             self.register_parts(body);
-            self.review_arbiters(body, |record| record.bodies.contains(&other));
+            self.review_arbiters(body, self.pairs.sorted(self.pairs.between([body, other], &self.shapes)));
             self.await_examination(&self.parts_of_body(body));
         }
     }
@@ -163,18 +181,14 @@ impl State {
     /// Follows a change to a body's shapes, of which `parts` are new or edited.
     fn reshape(&mut self, body: u32, parts: &[u32]) {
         let is_dynamic = self.bodies.kind(body) == BodyType::Dynamic;
+        // If so, an earlier edit has had all the body's manifolds made again, and no step has done that yet.
+        let are_outdated = self.shapes.unmeasured.contains_key(&body);
         if self.bodies.kind(body) != BodyType::Static {
             self.wake(body);
-            let old_radius = self.bodies.states[body as usize].radius;
             let mass = self.moving_mass(body);
-            self.update_mass(body);
+            self.follow_edited_shapes(body);
             self.follow_loss_of_mass(body, mass);
             self.caches.clearances[body as usize] = Clearance::NONE;
-            // Measuring the other parts from a new centre rounds them anew, which moves those of a vast body.
-            let radius = old_radius.at_least(self.bodies.states[body as usize].radius);
-            if ROUNDING * radius > self.rules.tolerances().touch {
-                self.register_parts(body);
-            }
         }
         if is_dynamic {
             // The islands that may need a boost are chosen by mass when they are built.
@@ -185,9 +199,9 @@ impl State {
             self.joints.refresh(joint, &self.bodies);
         }
         parts.iter().for_each(|&part| self.register_part(part));
-        self.review_arbiters(body, |record| {
-            is_dynamic || record.key.proxies().iter().any(|part| parts.binary_search(part).is_ok())
-        });
+        let reviews_all = is_dynamic && !are_outdated;
+        let slots = if reviews_all { self.pairs.sorted(self.arbiters_of(body)) } else { self.arbiters_of_parts(parts) };
+        self.review_arbiters(body, slots);
         self.introduce(parts);
     }
 
@@ -212,10 +226,9 @@ impl State {
         self.caches.broadphase.reindex_if_behind();
     }
 
-    /// Ends those of a body's chosen arbiters that the rules no longer allow, and has the others made again.
-    fn review_arbiters(&mut self, body: u32, chosen: impl Fn(&ArbiterRecord) -> bool) {
-        let slots = self.pairs.of_body(body).filter(|&slot| chosen(self.pairs.record(slot)));
-        for slot in self.pairs.sorted(slots) {
+    /// Ends those of these arbiters of a body that the rules no longer allow, and has the others made again.
+    fn review_arbiters(&mut self, body: u32, slots: Vec<u32>) {
+        for slot in slots {
             self.wake_partner(slot, body);
             let ArbiterRecord { key, kind, .. } = *self.pairs.record(slot);
             if self.bodies.status(body) == Status::Disabled || self.filter().kind(key) != Some(kind) {
@@ -236,6 +249,11 @@ impl State {
             _ if self.bodies.states[body as usize].is_moving() => Status::Kinematic,
             _ => Status::Stationary,
         }
+    }
+
+    /// The arbiters of some parts of one body, in key order.
+    fn arbiters_of_parts(&self, parts: &[u32]) -> Vec<u32> {
+        self.pairs.sorted(parts.iter().flat_map(|&part| self.pairs.of_part(part)))
     }
 
     fn parts_of_body(&self, body: u32) -> Vec<u32> {

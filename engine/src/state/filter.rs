@@ -27,13 +27,13 @@ impl Filter<'_> {
         let first = &self.bodies.summaries[bodies[0] as usize];
         let second = &self.bodies.summaries[bodies[1] as usize];
         let both_static = first.kind == BodyType::Static && second.kind == BodyType::Static;
-        if bodies[0] == bodies[1] || both_static || self.joints.forbid(bodies) || self.groups_ignore(parts) {
+        if bodies[0] == bodies[1] || both_static {
             return None;
         }
         let a = &self.shapes.props[part_a.props];
         let b = &self.shapes.props[part_b.props];
         let agree = |kind| a.filter.agrees(&b.filter, kind);
-        if (a.sensor || b.sensor) && agree(InteractionKind::Sensor) {
+        let kind = if (a.sensor || b.sensor) && agree(InteractionKind::Sensor) {
             Some(InteractionKind::Sensor)
         } else if !first.yields && !second.yields {
             None
@@ -41,7 +41,9 @@ impl Filter<'_> {
             Some(InteractionKind::Fluid)
         } else {
             agree(InteractionKind::Collision).then_some(InteractionKind::Collision)
-        }
+        };
+        // These two cost the most to ask.
+        kind.filter(|_| !self.joints.forbid(bodies) && !self.groups_ignore(parts))
     }
 
     /// Whether a part is solid to a character's. The rules are those of `kind`, though neither body need yield.

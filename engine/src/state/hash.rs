@@ -1,7 +1,10 @@
 //! A hash of what a step changes.
+//!
+//! The bodies' hashes are summed, so that only those which may have changed need to be worked out again.
 
 use super::State;
 use crate::InteractionKind;
+use skerry2d_broadphase::{PAGE, Stamps, work};
 
 /// Mixes in one word at a time with the finaliser of SplitMix64 (Steele, Lea and Flood).
 #[derive(Clone, Copy)]
@@ -21,18 +24,48 @@ impl Hasher {
     }
 }
 
-impl State {
-    pub fn hash(&self) -> u64 {
-        let mut hasher = Hasher(0);
-        for body in self.bodies.slots.used() {
-            let state = &self.bodies.states[body as usize];
-            hasher = hasher.word(self.bodies.id(body).to_bits()).word(self.bodies.status(body) as u64);
-            hasher = hasher.word(state.center.x.to_bits()).word(state.center.y.to_bits()).word(state.angle.to_bits());
-            hasher = hasher.record([state.velocity.x, state.velocity.y, state.angular_velocity, state.quiet_time]);
-            // A world that has not stepped keeps the hash that it has in every release, which saved runs name it by.
-            let boost = self.bodies.held_boosts[body as usize];
-            hasher = if boost.factor > 0.0 { hasher.record([boost.factor, boost.wanted, 0.0, 0.0]) } else { hasher };
+/// The sums of the bodies' hashes, a page of bodies at a time. It is a cache, and may be used with any state.
+#[derive(Debug, Default)]
+pub(crate) struct BodyHashes {
+    by_page: Vec<u64>,
+    total: u64,
+    /// Those of the four arrays that a body's hash reads, as of the last update.
+    seen: [Stamps; 4],
+    outdated: Vec<usize>,
+}
+
+impl BodyHashes {
+    fn update(&mut self, state: &State) -> u64 {
+        let bodies = &state.bodies;
+        let [slots, states, summaries, boosts] = &mut self.seen;
+        let mut outdate = |page: usize| self.outdated.push(page);
+        bodies.slots.generations().changes_since(slots, &mut outdate);
+        bodies.states.changes_since(states, &mut outdate);
+        bodies.summaries.changes_since(summaries, &mut outdate);
+        bodies.held_boosts.stored().changes_since(boosts, &mut outdate);
+        self.outdated.sort_unstable();
+        self.outdated.dedup();
+        for page in self.outdated.drain(..) {
+            work::count(PAGE);
+            let used =
+                (PAGE * page..PAGE * (page + 1)).map(|body| body as u32).filter(|&body| bodies.slots.is_used(body));
+            let sum = used.fold(0_u64, |sum, body| sum.wrapping_add(state.hash_body(Hasher(0), body).0));
+            self.by_page.resize(self.by_page.len().max(page + 1), 0);
+            self.total = self.total.wrapping_sub(std::mem::replace(&mut self.by_page[page], sum)).wrapping_add(sum);
         }
+        self.total
+    }
+}
+
+impl State {
+    pub fn hash(&self, cache: &mut BodyHashes) -> u64 {
+        let mut hasher = if self.has_stepped {
+            Hasher(0).word(cache.update(self))
+        } else {
+            // The first release chained the bodies. Saved runs name their scenes by that hash, and users may have kept
+            // it beside a snapshot.
+            self.bodies.slots.used().fold(Hasher(0), |hasher, body| self.hash_body(hasher, body))
+        };
         for joint in self.joints.slots.used() {
             let rows = self.joints.impulses_of(joint);
             hasher =
@@ -48,5 +81,16 @@ impl State {
             sum.wrapping_add(if record.kind == InteractionKind::Collision { own.record(forces).0 } else { own.0 })
         });
         hasher.word(arbiters).0
+    }
+
+    #[inline]
+    fn hash_body(&self, mut hasher: Hasher, body: u32) -> Hasher {
+        let state = &self.bodies.states[body as usize];
+        hasher = hasher.word(self.bodies.id(body).to_bits()).word(self.bodies.status(body) as u64);
+        hasher = hasher.word(state.center.x.to_bits()).word(state.center.y.to_bits()).word(state.angle.to_bits());
+        hasher = hasher.record([state.velocity.x, state.velocity.y, state.angular_velocity, state.quiet_time]);
+        // The first release had no boosts to hash.
+        let boost = self.bodies.held_boosts[body as usize];
+        if boost.factor > 0.0 { hasher.record([boost.factor, boost.wanted, 0.0, 0.0]) } else { hasher }
     }
 }

@@ -1,12 +1,12 @@
 //! The joints' arrays.
 
 use super::bodies::{Bodies, Status};
-use super::storage::{BitSet, ChangeLog, Cold, Lists, Slots, put};
+use super::storage::{BitSet, ChangeLog, Lists, Slots, put};
 use crate::builders::Joint;
 use crate::error::{Error, Result};
 use crate::ids::JointId;
 use glam::Vec2;
-use skerry2d_broadphase::clone_reusing_buffers;
+use skerry2d_broadphase::{Paged, clone_reusing_buffers};
 use skerry2d_solver::{self as solver, Edge, JointOutline, NONE, RowImpulses};
 
 /// What the pair filter asks of a joint, kept small.
@@ -31,8 +31,8 @@ pub(crate) struct JointReport {
 pub(crate) struct Joints {
     pub slots: Slots,
     /// As the user described them, with the defaults filled in.
-    pub specs: Cold<Joint>,
-    pub rows: Cold<solver::Joint>,
+    pub specs: Paged<Joint>,
+    pub rows: Paged<solver::Joint>,
     /// By row, then by joint.
     pub impulses: [Vec<RowImpulses>; 3],
     links: Vec<Link>,
@@ -62,8 +62,8 @@ impl Joints {
 
     /// Writes a joint whose defaults are filled in into a free slot.
     pub fn write(&mut self, index: u32, spec: Joint, bodies: &Bodies) {
-        put(&mut self.specs, index, spec);
-        put(&mut self.rows, index, solver::Joint::default());
+        self.specs.put(index, spec);
+        self.rows.put(index, solver::Joint::default());
         self.set_impulses(index, Default::default());
         put(&mut self.links, index, Link { bodies: spec.bodies.map(|id| id.index), forbids_interaction: false });
         self.of_body.link_edge(self.bodies(index), index);

@@ -65,7 +65,7 @@ impl State {
                 self.joints.impulses.iter_mut().for_each(|row| row[joint as usize].forces = [0.0; 4]);
                 neighbors.extend(self.joints.bodies(joint));
             }
-            self.pairs.for_each_of(body, |pairs, slot| {
+            self.pairs.for_each_of(body, &self.shapes, |pairs, slot| {
                 if std::mem::take(&mut pairs.impulses_mut(slot).forces) != [0.0; 3] {
                     neighbors.push(pairs.record(slot).other(body));
                 }

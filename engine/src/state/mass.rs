@@ -1,16 +1,38 @@
 //! A body's mass and extent, which follow from its shapes and options.
+//!
+//! A change to one shape moves the centre of mass, from which every part is measured. So that this does not cost a body
+//! of many parts all of them each time, its mass is kept as a running sum, and its parts are measured again only once,
+//! before the next step.
 
 use super::State;
 use super::bodies::Summary;
+use super::caches::{Moments, Tally, WAYS};
 use crate::builders::MassSource;
-use crate::tolerances::DEEPEST_SHARE;
+use crate::tolerances::{DEEPEST_SHARE, ROUNDING};
 use crate::{BodyType, MassProperties};
-use glam::{DVec2, Vec2};
+use glam::{DVec2, DVec4};
 use skerry2d_solver::lanes::Float;
+use std::sync::Arc;
 
 /// The range that masses are held to, so that they and their inverses fit single precision.
 const LIGHTEST: f32 = 1e-30;
 const HEAVIEST: f32 = 1e30;
+/// A body has many parts if it has more than this.
+const MANY_PARTS: usize = 128;
+
+/// How a body's mass is spread over its parts. The first of these that gives any mass is used.
+#[derive(Clone, Copy)]
+enum Way {
+    Density,
+    /// Shapes that weigh nothing still say how the default mass is spread.
+    Area,
+    /// Along segments, which have no area.
+    Length,
+}
+
+impl Way {
+    const ALL: [Self; WAYS] = [Self::Density, Self::Area, Self::Length];
+}
 
 /// How a mass is spread.
 #[derive(Clone, Copy, Default)]
@@ -22,17 +44,71 @@ struct Distribution {
 }
 
 impl Distribution {
-    /// From the mass and its first and second moments about the origin, by the parallel axis theorem.
-    fn from_moments(mass: f64, moment: DVec2, inertia: f64) -> Self {
-        let center = moment / mass;
+    /// From the mass and its first and second moments about `base`, by the parallel axis theorem. `None` if there is no mass.
+    fn from_moments([mass, x, y, inertia]: Moments, base: DVec2) -> Option<Self> {
+        let center = DVec2::new(x, y) / mass;
         // Rounding can take a tiny difference below zero.
-        Self { mass, center, gyration: (inertia / mass - center.length_squared()).abs() }
+        let gyration = (inertia / mass - center.length_squared()).abs();
+        (mass > 0.0).then_some(Self { mass, center: base + center, gyration })
     }
 }
 
 impl State {
-    /// Works the mass out again, keeping the body's origin where it is and each of its points at its velocity.
+    /// Works the mass out again, and all that follows from it.
     pub fn update_mass(&mut self, body: u32) {
+        if self.shapes.unmeasured.contains_key(&body) {
+            self.measure_edited(body);
+        }
+        self.move_center(body);
+        self.apply_mass(body);
+    }
+
+    /// Keeps the running sums, if the body has them, true to some of its parts that have come, or with a `sign` of -1 that
+    /// are about to go.
+    pub(super) fn tally_parts(&mut self, parts: &[u32], sign: f64) {
+        let body = self.shapes.body(parts[0]);
+        if let Some(mut tally) = self.caches.tallies.remove(&body) {
+            parts.iter().for_each(|&part| self.add_to_tally(Arc::make_mut(&mut tally), part, sign));
+            self.caches.tallies.insert(body, tally);
+        }
+    }
+
+    /// As [`update_mass`](Self::update_mass), after a shape has come, gone or changed.
+    pub(super) fn follow_edited_shapes(&mut self, body: u32) {
+        let has_many_parts = self.shapes.of_body.len(body) > MANY_PARTS;
+        if has_many_parts && self.bodies.kind(body) == BodyType::Dynamic && !self.caches.tallies.contains_key(&body) {
+            self.caches.tallies.insert(body, Arc::new(self.tally(body)));
+        }
+        self.move_center(body);
+        if has_many_parts {
+            self.shapes.unmeasured.insert(body, self.bodies.details[body as usize].mass.center);
+            self.summarize(body);
+        } else {
+            self.measure_edited(body);
+        }
+    }
+
+    /// Measures the parts of the bodies whose shapes were edited. Nothing that can be read from the world changes.
+    #[inline]
+    pub fn measure_edited_bodies(&mut self) {
+        while let Some((&body, _)) = self.shapes.unmeasured.first_key_value() {
+            self.measure_edited(body);
+        }
+    }
+
+    fn measure_edited(&mut self, body: u32) {
+        let old_radius = self.bodies.states[body as usize].radius;
+        self.shapes.unmeasured.remove(&body);
+        self.apply_mass(body);
+        // Measuring the other parts from a new centre rounds them anew, which moves those of a vast body.
+        let radius = old_radius.at_least(self.bodies.states[body as usize].radius);
+        if ROUNDING * radius > self.rules.tolerances().touch {
+            self.register_parts(body);
+        }
+    }
+
+    /// Sets the mass properties, keeping the body's origin where it is and each of its points at its velocity.
+    fn move_center(&mut self, body: u32) {
         let origin = self.bodies.origin(body);
         let mass = self.mass_of(body);
         let old = std::mem::replace(&mut self.bodies.details[body as usize].mass, mass);
@@ -42,7 +118,6 @@ impl State {
             state.velocity += state.rotation.rotate(mass.center - old.center).perp() * state.angular_velocity;
         }
         self.bodies.enforce_locks(body);
-        self.apply_mass(body);
     }
 
     /// Sets everything that follows from the body's mass properties, options and shapes.
@@ -68,16 +143,24 @@ impl State {
             .take_while(|_| options.kind == BodyType::Dynamic)
             .map(|part| self.shapes.hull(part).mass().area);
         self.bodies.details[body as usize].area = areas.sum::<f64>() as f32;
+        let state = &mut self.bodies.states[body as usize];
+        state.radius = radius;
+        state.core_radius = core_radius;
+        let safe_travel = (DEEPEST_SHARE * thinnest).at_least(self.rules.tolerances().slop);
+        self.bodies.props[body as usize].safe_travel =
+            if options.kind == BodyType::Dynamic { safe_travel } else { f32::MAX };
+        self.summarize(body);
+    }
+
+    /// Sets what follows from the mass properties and the options alone.
+    fn summarize(&mut self, body: u32) {
+        let options = *self.bodies.options(body);
+        let mass = self.bodies.details[body as usize].mass;
         let inverse = |value: f32, fixed: bool| if fixed { 0.0 } else { value.reciprocal_or_zero() };
         let state = &mut self.bodies.states[body as usize];
         state.inverse_mass = inverse(mass.mass, options.fixed_position);
         state.inverse_inertia = inverse(mass.inertia, options.fixed_rotation);
-        state.radius = radius;
-        state.core_radius = core_radius;
         let is_pushable = state.inverse_mass > 0.0;
-        let safe_travel = (DEEPEST_SHARE * thinnest).at_least(self.rules.tolerances().slop);
-        self.bodies.props[body as usize].safe_travel =
-            if options.kind == BodyType::Dynamic { safe_travel } else { f32::MAX };
         self.bodies.summaries[body as usize] = Summary {
             status: self.bodies.status(body),
             kind: options.kind,
@@ -96,11 +179,12 @@ impl State {
             MassSource::Total(mass) => Some(f64::from(mass)),
             MassSource::Shapes => None,
         };
-        // Shapes that weigh nothing still say how the default mass is spread.
-        let by_density = self.distribution(body, |part| self.shapes.props(part).density.into());
+        let by_density = self.distribution(body, Way::Density);
         let mass = total.or(by_density.map(|spread| spread.mass)).unwrap_or(1.0);
-        let Distribution { center, gyration, .. } =
-            by_density.or_else(|| self.distribution(body, |_| 1.0)).unwrap_or_else(|| self.wire_frame(body));
+        let Distribution { center, gyration, .. } = by_density
+            .or_else(|| self.distribution(body, Way::Area))
+            .or_else(|| self.distribution(body, Way::Length))
+            .unwrap_or_default();
         let narrow = |value: f64| (value as f32).at_most(HEAVIEST);
         MassProperties {
             mass: narrow(mass).at_least(LIGHTEST),
@@ -110,38 +194,48 @@ impl State {
     }
 
     /// `None` if there is no mass.
-    fn distribution(&self, body: u32, density: impl Fn(u32) -> f64) -> Option<Distribution> {
-        let mut mass = 0.0;
-        let mut moment = DVec2::ZERO;
-        let mut inertia = 0.0;
-        // Moments are taken about the first part, so that shapes far from the origin lose no precision.
-        let base = self.shapes.origins[self.shapes.of_body.first(body)? as usize].as_dvec2();
-        for part in self.shapes.of_body.iter(body) {
-            let own = self.shapes.hull(part).mass();
-            let density = density(part);
-            let arm = self.shapes.origins[part as usize].as_dvec2() - base + own.centroid;
-            mass += density * own.area;
-            moment += density * own.area * arm;
-            inertia += density * (own.inertia + own.area * arm.length_squared());
+    fn distribution(&self, body: u32, way: Way) -> Option<Distribution> {
+        if self.shapes.of_body.len(body) > MANY_PARTS {
+            let moments = match self.caches.tallies.get(&body) {
+                Some(tally) => tally.moments(way as usize),
+                None => self.tally(body).moments(way as usize),
+            };
+            return Distribution::from_moments(moments, DVec2::ZERO);
         }
-        let spread = (mass > 0.0).then(|| Distribution::from_moments(mass, moment, inertia))?;
-        Some(Distribution { center: base + spread.center, ..spread })
+        // Moments are taken about the first part, so that a small shape far from the origin loses no precision.
+        let base = self.shapes.origins[self.shapes.of_body.first(body)? as usize].as_dvec2();
+        let terms = self.shapes.of_body.iter(body).map(|part| DVec4::from(self.moments(part, way, base)));
+        Distribution::from_moments(terms.sum::<DVec4>().into(), base)
     }
 
-    /// Spreads the mass along the body's segments, which have no area.
-    fn wire_frame(&self, body: u32) -> Distribution {
-        let mut length = 0.0;
-        let mut moment = DVec2::ZERO;
-        let mut inertia = 0.0;
-        for part in self.shapes.of_body.iter(body) {
-            let [start, end] =
-                self.shapes.hull(part).edge(0).map(|end: Vec2| (end + self.shapes.origins[part as usize]).as_dvec2());
-            let own = start.distance(end);
-            let middle = start.midpoint(end);
-            length += own;
-            moment += own * middle;
-            inertia += own * (middle.length_squared() + own * own / 12.0);
-        }
-        if length > 0.0 { Distribution::from_moments(length, moment, inertia) } else { Distribution::default() }
+    fn tally(&self, body: u32) -> Tally {
+        let mut tally = Tally::default();
+        self.shapes.of_body.iter(body).for_each(|part| self.add_to_tally(&mut tally, part, 1.0));
+        tally
+    }
+
+    fn add_to_tally(&self, tally: &mut Tally, part: u32, sign: f64) {
+        tally.add(Way::ALL.map(|way| self.moments(part, way, DVec2::ZERO)), sign);
+    }
+
+    /// A part's moments about `base`, which is in its body's frame.
+    fn moments(&self, part: u32, way: Way, base: DVec2) -> Moments {
+        let hull = self.shapes.hull(part);
+        let origin = self.shapes.origins[part as usize].as_dvec2() - base;
+        let density = match way {
+            Way::Density => self.shapes.props(part).density.into(),
+            Way::Area => 1.0,
+            Way::Length => {
+                let [start, end] = hull.edge(0).map(|end| origin + end.as_dvec2());
+                let length = start.distance(end);
+                let middle = start.midpoint(end);
+                let moment = length * middle;
+                return [length, moment.x, moment.y, length * (middle.length_squared() + length * length / 12.0)];
+            }
+        };
+        let own = hull.mass();
+        let arm = origin + own.centroid;
+        let moment = density * own.area * arm;
+        [density * own.area, moment.x, moment.y, density * (own.inertia + own.area * arm.length_squared())]
     }
 }

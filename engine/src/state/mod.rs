@@ -21,6 +21,7 @@ mod shapes;
 mod sleep;
 mod solids;
 pub(crate) mod storage;
+pub(crate) mod tags;
 mod validate;
 
 pub(crate) use arriving::Arriving;
@@ -30,9 +31,11 @@ pub use characters::Ground;
 pub(crate) use characters::{Characters, Controller};
 pub(crate) use filter::Filter;
 pub(crate) use groups::Groups;
+pub(crate) use hash::BodyHashes;
 pub(crate) use joints::Joints;
 pub(crate) use pairs::{
-    ApartPair, ArbiterRecord, Chunk, ContactConstraint, FlushBuffers, Ignore, Life, NewArbiter, Pairs, Renewal,
+    ApartPair, ArbiterRecord, Chunk, ContactConstraint, FlushBuffers, Ignore, Life, NewArbiter, Pairs, Previous,
+    Renewal, SlotRun,
 };
 pub(crate) use removed::{Removed, Report};
 pub(crate) use shapes::{Part, Shapes, Source};
@@ -49,6 +52,8 @@ use skerry2d_broadphase::clone_reusing_buffers;
 pub(crate) struct State {
     pub rules: Rules,
     pub step_count: u64,
+    /// Whether this simulation version has taken it through a step.
+    pub has_stepped: bool,
     /// The length of the step that is being taken, or else of the last one.
     pub dt: f32,
     pub bodies: Bodies,
@@ -70,6 +75,7 @@ pub(crate) struct State {
 clone_reusing_buffers!(State {
     rules,
     step_count,
+    has_stepped,
     dt,
     bodies,
     shapes,
@@ -99,6 +105,12 @@ impl State {
     #[inline]
     pub fn placed(&self, part: u32) -> Placed<'_> {
         self.solids().placed(part)
+    }
+
+    /// A body's arbiters. Their order follows the world's history.
+    #[inline]
+    pub fn arbiters_of(&self, body: u32) -> impl Iterator<Item = u32> {
+        self.pairs.of_body(body, &self.shapes)
     }
 
     /// The low bits of the step count, by which arbiters tell their age.

@@ -1,13 +1,13 @@
 //! The shapes' arrays. A shape is one or more convex parts, and is known by its first part, the leader.
 
-use super::storage::{Cold, Lists, Optional, Shared, Slots, put};
+use super::storage::{Lists, Optional, Shared, Slots};
 use crate::ShapeId;
 use crate::builders::{Outline, ShapeProps};
 use crate::error::{Error, Result};
 use crate::events::InteractionKind;
 use crate::geometry::{Hull, Piece, Placed};
 use glam::Vec2;
-use skerry2d_broadphase::{PairKey, clone_reusing_buffers};
+use skerry2d_broadphase::{Paged, PairKey, clone_reusing_buffers};
 use skerry2d_solver::lanes::prefetch;
 use skerry2d_solver::{BodyState, NONE};
 use std::collections::BTreeMap;
@@ -17,7 +17,7 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
 pub(crate) struct Part {
-    /// The hull's origin, from the body's centre of mass and in its frame.
+    /// The hull's origin, from the body's centre of mass and in its frame. Between steps, ask `Shapes::offset`.
     pub offset: Vec2,
     pub body: u32,
     /// Its record in `Shapes::hulls`.
@@ -45,7 +45,7 @@ pub(crate) struct Source {
 #[derive(Debug, Default)]
 pub(crate) struct Shapes {
     pub slots: Slots,
-    pub parts: Cold<Part>,
+    pub parts: Paged<Part>,
     /// Each hull's origin, from its body's origin.
     pub origins: Optional<Vec2>,
     pub user_data: Optional<u64>,
@@ -53,13 +53,27 @@ pub(crate) struct Shapes {
     pub of_body: Lists,
     pub hulls: Shared<Hull>,
     pub props: Shared<ShapeProps>,
-    /// By leader.
-    pub sources: BTreeMap<u32, Arc<Source>>,
+    /// By leader. Snapshots share the map until it changes.
+    pub sources: Arc<BTreeMap<u32, Arc<Source>>>,
+    /// The bodies whose parts have yet to be measured again after an edit, each with its new centre of mass. A step
+    /// begins with that.
+    pub unmeasured: BTreeMap<u32, Vec2>,
     /// The number of parts that are sensors.
     pub sensors: usize,
 }
 
-clone_reusing_buffers!(Shapes { slots, parts, origins, user_data, of_body, hulls, props, sources, sensors });
+clone_reusing_buffers!(Shapes {
+    slots,
+    parts,
+    origins,
+    user_data,
+    of_body,
+    hulls,
+    props,
+    sources,
+    unmeasured,
+    sensors
+});
 
 impl Shapes {
     /// Adds a shape to a body, and returns its leader. The parts' offsets are left for the caller to set.
@@ -72,7 +86,7 @@ impl Shapes {
             self.user_data.set(index, shape.user_data);
         }
         if pieces.len() > 1 {
-            self.sources.insert(
+            Arc::make_mut(&mut self.sources).insert(
                 leader,
                 Arc::new(Source { outline: shape.outline.clone(), offset: shape.offset, angle: shape.angle }),
             );
@@ -88,8 +102,7 @@ impl Shapes {
         let hull =
             self.hulls.add(hull, [hull.radius, hull.outer_radius, hull.corners[1].vertex.x, hull.corners[2].vertex.y]);
         let props = self.share_props(props);
-        put(
-            &mut self.parts,
+        self.parts.put(
             index,
             Part { offset: piece.origin, body, hull, props, leader, vertices, has_siblings, has_flat_corner },
         );
@@ -102,7 +115,9 @@ impl Shapes {
         self.hulls.release(hull);
         self.release_props(props);
         self.of_body.remove(body, index);
-        self.sources.remove(&index);
+        if self.sources.contains_key(&index) {
+            Arc::make_mut(&mut self.sources).remove(&index);
+        }
         self.slots.release(index);
     }
 
@@ -166,6 +181,7 @@ impl Shapes {
         ShapeId { index, generation: self.slots.generation(index) }
     }
 
+    #[inline]
     pub fn index_of(&self, id: ShapeId) -> Result<u32> {
         let is_shape = self.slots.holds(id.index, id.generation) && self.parts[id.index()].leader == id.index;
         if is_shape { Ok(id.index) } else { Err(Error::StaleShape(id)) }
@@ -185,10 +201,23 @@ impl Shapes {
         &self.props[self.parts[part as usize].props]
     }
 
+    /// The hull's origin, from the body's centre of mass and in its frame.
+    #[inline]
+    pub fn offset(&self, part: u32) -> Vec2 {
+        let record = &self.parts[part as usize];
+        if self.unmeasured.is_empty() { record.offset } else { self.offset_after_edits(part) }
+    }
+
+    #[cold]
+    fn offset_after_edits(&self, part: u32) -> Vec2 {
+        let record = &self.parts[part as usize];
+        self.unmeasured.get(&record.body).map_or(record.offset, |&center| self.origins[part as usize] - center)
+    }
+
     /// The part where it would be if its body were in `state`.
     #[inline]
     pub fn placed(&self, part: u32, state: &BodyState) -> Placed<'_> {
-        let offset = state.rotation.rotate(self.parts[part as usize].offset);
+        let offset = state.rotation.rotate(self.offset(part));
         Placed { hull: self.hull(part), position: state.center + offset.as_dvec2(), rotation: state.rotation }
     }
 }

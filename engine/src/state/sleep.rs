@@ -1,6 +1,6 @@
 //! Falling asleep and waking. A sleeping island keeps its contacts and joints, and wakes whole.
 
-use super::{Life, State, Status};
+use super::{Life, State, Status, tags};
 use crate::error::{Error, Result};
 use crate::geometry::separation;
 use crate::{Event, InteractionKind};
@@ -13,7 +13,10 @@ impl State {
     /// Wakes the body's island if it sleeps, and in any case starts its quiet time again.
     #[inline]
     pub fn wake(&mut self, body: u32) {
-        self.bodies.states[body as usize].quiet_time = 0.0;
+        // A snapshot copies what was written, and the ground is woken by much that touches it.
+        if self.bodies.states[body as usize].quiet_time.to_bits() != 0 {
+            self.bodies.states[body as usize].quiet_time = 0.0;
+        }
         // Round the ring of the sleeping island, until it comes back to a body that is awake.
         let mut member = body;
         while self.bodies.status(member) == Status::Asleep {
@@ -26,6 +29,7 @@ impl State {
 
     /// Puts the bodies of one island to sleep.
     pub fn put_to_sleep(&mut self, island: &[u32]) {
+        self.measure_edited_bodies();
         for (&body, &next) in island.iter().zip(island.iter().cycle().skip(1)) {
             debug_assert_eq!(self.bodies.status(body), Status::Awake);
             let state = &mut self.bodies.states[body as usize];
@@ -46,7 +50,7 @@ impl State {
             if !self.rules.sleep || self.bodies.props[member as usize].sleepiness == 0.0 {
                 return Err(Error::NotApplicable("the world, or a body in the island, may not sleep"));
             }
-            let records = self.pairs.of_body(member).map(|slot| self.pairs.record(slot));
+            let records = self.arbiters_of(member).map(|slot| self.pairs.record(slot));
             let touched = records.filter(|record| record.is_constraint()).map(|record| record.other(member));
             let joints = self.joints.of_body.edges(member).filter(|&joint| self.joints.awake.contains(joint));
             for other in touched.chain(joints.flat_map(|joint| self.joints.bodies(joint))) {
@@ -62,7 +66,7 @@ impl State {
     }
 
     fn is_held_by_awake_body(&self, body: u32) -> bool {
-        let records = self.pairs.of_body(body).map(|slot| self.pairs.record(slot));
+        let records = self.arbiters_of(body).map(|slot| self.pairs.record(slot));
         records.filter(|record| record.is_constraint()).any(|record| self.bodies.awake.contains(record.other(body)))
     }
 
@@ -87,7 +91,7 @@ impl State {
             }
             self.joints.update_awake(joint, &self.bodies);
         }
-        self.pairs.for_each_of(body, |pairs, slot| {
+        self.pairs.for_each_of(body, &self.shapes, |pairs, slot| {
             let record = *pairs.record(slot);
             if status == Status::Asleep && record.is_constraint() {
                 // The other end is at rest, or falls asleep with this one: what is pushed by a moving body is not quiet.
@@ -130,7 +134,7 @@ impl State {
             let placed = self.placed(part);
             let body = self.shapes.body(part);
             let around: Aabb = placed.aabb();
-            self.caches.broadphase.query_resting(&around, body, |other| {
+            self.caches.broadphase.query_resting(&around, tags::DYNAMIC.without(body), |other| {
                 let sleeper = self.shapes.body(other);
                 if self.bodies.status(sleeper) == Status::Asleep
                     && let Some(kind) =
@@ -157,7 +161,7 @@ impl State {
         if self.bodies.status(body) == Status::Stationary && self.bodies.states[body as usize].is_moving() {
             self.set_status(body, Status::Kinematic);
             self.wake_jointed(body);
-            for slot in self.pairs.sorted(self.pairs.of_body(body)) {
+            for slot in self.pairs.sorted(self.arbiters_of(body)) {
                 self.wake_partner(slot, body);
             }
         }

@@ -8,6 +8,7 @@ mod finish;
 mod islands;
 mod machine;
 mod merge;
+mod sharing;
 mod solve;
 
 pub(crate) use islands::Plan;
@@ -19,7 +20,9 @@ use crate::collide::Hook;
 use crate::error::{Result, check};
 use crate::state::State;
 use crate::stats::{Meter, StepStats};
-use crate::sweeps::{FastKinematics, Flights};
+use crate::sweeps::Flights;
+use sharing::Sharing;
+use skerry2d_solver::Helpers;
 
 /// What takes a state through steps. Nothing in it is saved, and a new one gives the same results.
 #[derive(Debug)]
@@ -37,7 +40,7 @@ pub(crate) struct Stepper {
 struct Scratch {
     finder: broadphase::PairFinder,
     contacts: contacts::Buffers,
-    kinematics: FastKinematics,
+    helpers: Helpers,
     solver: solve::Solver,
     merged: merge::Merged,
     flights: Flights,
@@ -56,52 +59,70 @@ impl Stepper {
             state.pairs.forget_gaps();
         }
         let Self { machine, plan, scratch, is_stepping } = self;
-        let Scratch { finder, contacts, kinematics, solver, merged, flights } = scratch;
+        let Scratch { finder, contacts, helpers, solver, merged, flights } = scratch;
         let mut meter = Meter::start();
+        let mut sharing = Sharing::new(machine, helpers);
+        state.measure_edited_bodies();
 
         // 1. Broadphase. It is the only phase that can fail, and it changes nothing but caches.
-        finder.find_new_pairs(state, machine)?;
+        finder.find_new_pairs(state, machine, &mut sharing)?;
+        let new_pairs = finder.new_pairs.len();
         meter.charge(|times| &mut times.broadphase);
         *is_stepping = true;
         state.step_count += 1;
+        state.has_stepped = true;
         state.dt = dt;
 
         // 2. Contacts.
-        let is_burst =
-            contacts::Phase { state, machine, hook, finder, buffers: contacts, meter: &mut meter }.run(kinematics);
+        let phase = contacts::Phase {
+            state,
+            machine,
+            sharing: &mut sharing,
+            hook,
+            finder,
+            buffers: contacts,
+            meter: &mut meter,
+        };
+        let is_burst = phase.run(&mut flights.kinematics);
         meter.charge(|times| &mut times.contacts);
 
         // 3. Islands.
-        plan.update(state, machine, &mut meter.stats);
+        if state.pairs.tidy_if_due(is_burst) {
+            plan.reset();
+        }
+        plan.update(state, machine, &sharing.shift, &mut meter.stats);
         if is_burst {
             plan.release_scratch();
         }
-        kinematics.locate(plan.islands());
+        flights.kinematics.locate(plan.islands());
         meter.charge(|times| &mut times.islands);
 
         // 4 and 5. Solve and merge. No island reads another's bodies, so each wave is merged before the next is solved.
         merged.clear();
         for wave in 0..plan.wave_count() {
-            solver.solve(plan.wave(wave, &state.pairs), state, machine, kinematics);
+            solver.solve(plan.wave(wave, &state.pairs), state, machine, &mut sharing, &flights.kinematics);
             meter.charge(|times| &mut times.solve);
-            merged.merge_wave(plan.jobs_of_wave(wave), state, &mut meter.stats);
+            merged.merge_wave(plan.jobs_of_wave(wave), state, &mut sharing, &mut meter.stats);
             solver.reclaim_buffers(plan.jobs_of_wave(wave));
             meter.charge(|times| &mut times.merge);
         }
-        merged.report_hits(&mut state.events);
-        meter.charge(|times| &mut times.merge);
 
         // The broadphase's upkeep: it takes the new boxes that the workers made.
-        broadphase::move_boxes(&mut state.caches.broadphase, &merged.notices.relocations, &mut meter.stats);
+        meter.stats.moved_boxes = merged.notices.relocations.len();
+        state.caches.broadphase.relocate_all(&merged.notices.relocations, &mut sharing);
+        state.caches.tune_lead(meter.stats.moved_boxes, new_pairs);
         meter.charge(|times| &mut times.broadphase);
 
         // 6. Finish.
+        merged.report_hits(&mut state.events);
         finish::hold_boosts(&mut state.bodies, plan, &merged.notices.boosts);
-        finish::resolve_impacts(state, flights, &merged.notices, plan, kinematics, hook);
+        finish::resolve_impacts(state, flights, &merged.notices, plan, hook);
         finish::conclude(state, plan, &merged.notices, contacts.late_touches());
+        // The next search would have to index what the finish has moved, and until then queries would pay for it.
+        state.caches.broadphase.reindex(&mut sharing);
         meter.charge(|times| &mut times.other);
 
         *is_stepping = false;
-        Ok(meter.stats)
+        Ok(meter.finish(sharing.shareable_time))
     }
 }

@@ -104,7 +104,7 @@ impl Contact {
 
     fn without_points(state: &State, parts: [u32; 2], poses: [BodyState; 2], motion: Motion, normal: Vec2) -> Self {
         let key = PairKey::new(parts[0], parts[1]);
-        let slot = state.pairs.find(key, &state.shapes);
+        let slot = state.pairs.find(key);
         // An arbiter has what the hook made of the materials.
         let ContactConstraint { manifold: Manifold { friction, restitution, .. }, traction } = match slot {
             Some(slot) => state.pairs.constraint(slot),

@@ -9,8 +9,8 @@ use super::impulses::Twist;
 use super::kinematic::FastKinematics;
 use super::record::{ImpactRecord, begin_in_sweep};
 use super::response::Response;
-use super::search::{Leg, Scenery, Search};
-use super::traffic::{Traffic, solved_leg};
+use super::search::{Leg, Search};
+use super::traffic::{NextImpact, Surroundings, Traffic, solved_leg};
 use crate::collide::{Hook, Motion, PendingContact};
 use crate::state::{ContactConstraint, Ignore, Solids, State};
 use crate::tolerances::{FREE_IMPACTS, MOST_IMPACTS, is_sound, pose_rounding};
@@ -20,7 +20,7 @@ use skerry2d_broadphase::PairKey;
 use skerry2d_solver::lanes::Float;
 use skerry2d_solver::{BodyState, ContactImpulses, Travel};
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 /// A body that still closes on a dynamic obstacle at this share of their relative speed stays with it.
 const STAYING_SHARE: f32 = 0.1;
@@ -40,7 +40,11 @@ struct Pending {
 /// Scratch space for the impacts of one step.
 #[derive(Debug, Default)]
 pub(crate) struct Flights {
+    /// Those of the step, which are found before the solve.
+    pub kinematics: FastKinematics,
     traffic: Traffic,
+    /// By flight, for those that have an impact ahead.
+    next: BTreeMap<usize, NextImpact>,
     queue: BinaryHeap<Reverse<Pending>>,
     /// The pairs that no longer stop each other in this step.
     passed: BTreeSet<PairKey>,
@@ -53,26 +57,24 @@ pub(crate) struct Flights {
 }
 
 impl Flights {
-    /// Flies `bodies` to the end of the step. `moved` lists all that the solver moved.
-    pub fn run(
-        &mut self,
-        state: &mut State,
-        bodies: &[u32],
-        moved: impl Iterator<Item = u32>,
-        kinematics: &FastKinematics,
-        hook: &mut Hook,
-    ) {
+    /// Flies `bodies` to the end of the step. `awake` lists all the dynamic bodies that the solver moved.
+    pub fn run(&mut self, state: &mut State, bodies: &[u32], awake: &[u32], hook: &mut Hook) {
         if bodies.is_empty() {
             return;
         }
         self.queue.clear();
         self.passed.clear();
-        self.traffic.start(state, bodies, moved, kinematics);
-        (0..bodies.len()).for_each(|index| self.look_ahead(state, index));
+        self.next.clear();
+        self.traffic.start(state, bodies, awake);
+        for index in 0..bodies.len() {
+            if (Surroundings { traffic: &self.traffic, kinematics: &self.kinematics }).may_meet_anything(state, index) {
+                self.look_ahead(state, index);
+            }
+        }
         while let Some(Reverse(Pending { flight: index, leg: number, .. })) = self.queue.pop() {
             // An impact no longer stands if either body has been turned aside since it was found.
-            let flight = &self.traffic.flights[index];
-            let Some((impact, their_number)) = flight.next.filter(|_| flight.leg.number == number) else { continue };
+            let is_on_leg = self.traffic.flights[index].leg.number == number;
+            let Some(&(impact, their_number)) = self.next.get(&index).filter(|_| is_on_leg) else { continue };
             if self.traffic.leg_number_of(state, impact.parts[1]) == their_number
                 && !self.passed.contains(&impact.key())
             {
@@ -87,15 +89,18 @@ impl Flights {
     /// Finds the impact that ends a flight's present leg, if any, and queues it.
     fn look_ahead(&mut self, state: &State, index: usize) {
         let leg = self.traffic.flights[index].leg;
-        let search = || self.search.first_impact(state, &self.traffic, &leg, |key| self.passed.contains(&key));
-        let impact = (leg.number < MOST_IMPACTS).then(search).flatten();
-        self.traffic.flights[index].next =
-            impact.map(|found| (found, self.traffic.leg_number_of(state, found.parts[1])));
-        self.queue.extend(
-            impact.map(|found| {
-                Reverse(Pending { time_bits: found.moment.time.to_bits(), flight: index, leg: leg.number })
-            }),
-        );
+        let around = Surroundings { traffic: &self.traffic, kinematics: &self.kinematics };
+        let search = || self.search.first_impact(state, &around, &leg, |key| self.passed.contains(&key));
+        if let Some(impact) = (leg.number < MOST_IMPACTS).then(search).flatten() {
+            self.next.insert(index, (impact, self.traffic.leg_number_of(state, impact.parts[1])));
+            self.queue.push(Reverse(Pending {
+                time_bits: impact.moment.time.to_bits(),
+                flight: index,
+                leg: leg.number,
+            }));
+        } else {
+            self.next.remove(&index);
+        }
     }
 
     /// Ends a leg at its impact, unless the obstacle lets the body through.
@@ -105,7 +110,8 @@ impl Flights {
 
         // Gather all that the body touches at that moment, and drop what gives way.
         let gap = state.rules.tolerances().touching;
-        Contact::gather(&mut self.search, state, &self.traffic, &leg, impact, gap, &mut self.contacts);
+        let around = Surroundings { traffic: &self.traffic, kinematics: &self.kinematics };
+        Contact::gather(&mut self.search, state, &around, &leg, impact, gap, &mut self.contacts);
         let kind_of = |part: u32| state.solids().kind_of(part);
         self.traffic.flights[index].has_hit_static |= kind_of(impact.parts[1]) == BodyType::Static;
         if leg.number >= YIELDING_IMPACTS {
@@ -252,7 +258,8 @@ impl Flights {
     /// has left again.
     fn cross_sensors(&mut self, state: &mut State, index: usize, until: f32) {
         self.crossings.clear();
-        self.search.crossings(state, &self.traffic, &self.traffic.flights[index].leg, until, &mut self.crossings);
+        let around = Surroundings { traffic: &self.traffic, kinematics: &self.kinematics };
+        self.search.crossings(state, &around, &self.traffic.flights[index].leg, until, &mut self.crossings);
         for &key in &self.crossings {
             begin_in_sweep(state, key, InteractionKind::Sensor, Default::default());
         }
@@ -297,7 +304,7 @@ fn land(state: &mut State, leg: &Leg) {
     }
     state.bodies.states[index] = landed;
     state.caches.travels[index] = travel;
-    state.pairs.outdate_all_of(leg.body);
+    state.pairs.outdate_all_of(leg.body, &state.shapes);
     let solids = Solids { bodies: &state.bodies, shapes: &state.shapes };
     state.caches.refit_now(leg.body, solids, &state.rules.tolerances());
 }

@@ -84,7 +84,7 @@ impl Impact {
     fn is_let_through(&self, state: &State) -> bool {
         let key = self.key();
         state.shapes.needs_pre_solve(key, InteractionKind::Collision)
-            && match state.pairs.find(key, &state.shapes) {
+            && match state.pairs.find(key) {
                 Some(slot) => state.pairs.record(slot).ignore != Ignore::No,
                 None => !one_way::faces_solid_side(state, key, self.keyed_normal()),
             }
@@ -127,7 +127,7 @@ impl Depths {
     fn began_too_deep(&self, state: &State, parts: [u32; 2], motions: [&Motion; 2]) -> bool {
         let key = PairKey::new(parts[0], parts[1]);
         let bodies = state.shapes.bodies_of(key);
-        let Some(slot) = state.pairs.find(key, &state.shapes) else { return false };
+        let Some(slot) = state.pairs.find(key) else { return false };
         let motions = if parts[0] < parts[1] { motions } else { [motions[1], motions[0]] };
         let poses = [0, 1].map(|side| motions[side].pose_at(0.0, &state.bodies.states[bodies[side] as usize]));
         let (_, points) = state.pairs.manifold(slot).in_world(poses.each_ref());

@@ -9,6 +9,7 @@
 
 use super::contact::Contact;
 use glam::Vec2;
+use skerry2d_solver::BodyState;
 use skerry2d_solver::lanes::Float;
 
 /// The two points under a tall, thin body settle slowly.
@@ -29,6 +30,17 @@ pub(super) struct Party {
     inverse_mass: f32,
     inverse_inertia: f32,
     pub velocity: Twist,
+}
+
+impl Party {
+    fn new(body: u32, pose: &BodyState) -> Self {
+        Self {
+            body,
+            inverse_mass: pose.inverse_mass,
+            inverse_inertia: pose.inverse_inertia,
+            velocity: Twist::default(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +70,8 @@ pub(super) struct Row {
 pub(super) struct ImpulseSolver {
     pub parties: Vec<Party>,
     pub rows: Vec<Row>,
+    /// The obstacles' bodies, ascending, each with its place among the parties once it has one.
+    obstacles: Vec<(u32, Option<usize>)>,
 }
 
 impl ImpulseSolver {
@@ -65,10 +79,13 @@ impl ImpulseSolver {
     pub fn set_up(&mut self, contacts: &[Contact], bodies_of: impl Fn(&Contact) -> [u32; 2]) {
         self.parties.clear();
         self.rows.clear();
+        self.obstacles.clear();
+        self.obstacles.extend(contacts.iter().map(|contact| (bodies_of(contact)[1], None)));
+        self.obstacles.sort_unstable();
+        self.parties.push(Party::new(bodies_of(&contacts[0])[0], &contacts[0].poses[0]));
         for (index, contact) in contacts.iter().enumerate() {
-            let bodies = bodies_of(contact);
-            let [own, party] = [0, 1].map(|side| self.enroll(bodies[side], contact, side));
-            let pair = [self.parties[own], self.parties[party]];
+            let party = self.enroll(bodies_of(contact)[1], &contact.poses[1]);
+            let pair = [self.parties[0], self.parties[party]];
             let axes = [contact.normal, -contact.normal.perp()];
             for (k, point) in contact.points().iter().enumerate() {
                 let give = |side: usize, axis: Vec2| {
@@ -93,13 +110,11 @@ impl ImpulseSolver {
         }
     }
 
-    /// The body's place among the parties, which it joins if need be. `side` is its place in the contact.
-    fn enroll(&mut self, body: u32, contact: &Contact, side: usize) -> usize {
-        self.parties.iter().position(|party| party.body == body).unwrap_or_else(|| {
-            let pose = &contact.poses[side];
-            let inverse_mass = pose.inverse_mass;
-            let inverse_inertia = pose.inverse_inertia;
-            self.parties.push(Party { body, inverse_mass, inverse_inertia, velocity: Twist::default() });
+    /// An obstacle's place among the parties, which it joins if need be.
+    fn enroll(&mut self, body: u32, pose: &BodyState) -> usize {
+        let first = self.obstacles.partition_point(|&(other, _)| other < body);
+        *self.obstacles[first].1.get_or_insert_with(|| {
+            self.parties.push(Party::new(body, pose));
             self.parties.len() - 1
         })
     }

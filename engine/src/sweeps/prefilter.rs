@@ -2,17 +2,20 @@
 
 use super::kinematic::FastKinematics;
 use super::retry::Retry;
-use super::search::{Leg, Scenery, Search, grown};
-use crate::BodyType;
+use super::search::{Leg, Scenery, Search};
 use crate::collide::Motion;
-use crate::state::State;
+use crate::state::{State, tags};
 use crate::tolerances::PRESSED_SHARE;
 use skerry2d_broadphase::{Aabb, PairKey};
-use skerry2d_solver::{BodyState, IslandSet, NONE, Pack, Travel};
+use skerry2d_solver::{BodyState, IslandSet, Pack, Travel};
 
 /// The most bodies that share a search for obstacles, and how far apart they may be, in their own radii.
 const BATCH_SIZE: usize = 64;
 const BATCH_SPAN: f32 = 40.0;
+/// The most that the box around a batch may cover, in areas of its members' own boxes.
+const BATCH_COVER: f32 = 16.0;
+/// A body with more parts than this searches for each of them, since each is near few of the walls around the whole.
+const FEW_PARTS: usize = 8;
 
 /// The share by which a box around a path is grown, to be more than rounding could take back.
 const SPARE: f64 = 0.02;
@@ -32,18 +35,26 @@ pub(crate) struct Prefilter {
     pub retry: Retry,
     /// The parts around a batch of bodies, with boxes around their paths.
     obstacles: Vec<(Aabb, u32)>,
-    near: Walls,
+    near: Vec<(Aabb, u32)>,
     search: Search,
     crossings: Vec<PairKey>,
 }
 
-/// The static and kinematic parts around one body. The state still has them where the step began.
-#[derive(Debug, Default)]
-struct Walls(Vec<(Aabb, u32)>);
+/// The static and kinematic parts. The state still has them where the step began.
+enum Walls<'a> {
+    /// Those around one body, with boxes around their paths.
+    Near(&'a [(Aabb, u32)]),
+    All(&'a FastKinematics),
+}
 
-impl Scenery for Walls {
-    fn list(&self, _: &State, _: u32, bounds: &Aabb, parts: &mut Vec<u32>) {
-        parts.extend(self.0.iter().filter(|(aabb, _)| aabb.overlaps(bounds)).map(|&(_, part)| part));
+impl Scenery for Walls<'_> {
+    fn list(&self, state: &State, _: u32, bounds: &Aabb, parts: &mut Vec<u32>) {
+        match self {
+            Self::Near(near) => {
+                parts.extend(near.iter().filter(|(aabb, _)| aabb.overlaps(bounds)).map(|&(_, part)| part))
+            }
+            Self::All(kinematics) => query_walls(state, kinematics, bounds, |part, _| parts.push(part)),
+        }
     }
 
     fn leg_of(&self, state: &State, body: u32) -> Leg {
@@ -76,7 +87,15 @@ impl Prefilter {
         if self.swept.len() > fast {
             self.swept.sort_unstable();
             self.swept.dedup();
-            self.swept.retain(|&place| !diverged.contains(&bodies[place]));
+            // Both lists are in the order of the pack.
+            let mut diverged = diverged
+                .iter()
+                .map(|&body| (islands.place_of(body) - starts[pack.islands().start]) as usize)
+                .peekable();
+            self.swept.retain(|&place| {
+                while diverged.next_if(|&other| other < place).is_some() {}
+                diverged.peek() != Some(&place)
+            });
         }
     }
 
@@ -92,30 +111,38 @@ impl Prefilter {
     ) {
         let (bodies, states, travels) = pack.bodies();
         let margin = state.rules.tolerances().margin;
+        let is_bullet = |body: u32| state.bodies.summaries[body as usize].bullet;
+        if state.bodies.stationary == 0 && !kinematics.any_moves() {
+            return flights.extend(self.swept.iter().map(|&place| bodies[place]).filter(|&body| is_bullet(body)));
+        }
+        let has_few_parts = |place: usize| state.shapes.of_body.len(bodies[place]) <= FEW_PARTS;
         let reach_of = |place: usize| reach_of(&states[place], &travels[place], margin);
         let mut rest = &self.swept[..];
         while !rest.is_empty() {
             let batch;
-            let paths = rest.iter().map(|&place| (reach_of(place), states[place].radius));
-            (batch, rest) = rest.split_at(list_obstacles(state, kinematics, paths, &mut self.obstacles));
+            let simple = rest.iter().take_while(|&&place| has_few_parts(place));
+            let paths = simple.map(|&place| (reach_of(place), states[place].radius));
+            let count = list_obstacles(state, kinematics, paths, &mut self.obstacles);
+            (batch, rest) = rest.split_at(count.max(1));
             for &place in batch {
                 let body = bodies[place];
-                let mut flies = state.bodies.summaries[body as usize].bullet;
-                self.near.0.clear();
+                let mut flies = is_bullet(body);
+                self.near.clear();
                 if !self.obstacles.is_empty() {
                     let reach = reach_of(place);
-                    self.near.0.extend(self.obstacles.iter().filter(|(aabb, _)| aabb.overlaps(&reach)));
+                    self.near.extend(self.obstacles.iter().filter(|(aabb, _)| aabb.overlaps(&reach)));
                 }
-                if !self.near.0.is_empty() {
+                if count == 0 || !self.near.is_empty() {
+                    let walls = if count == 0 { Walls::All(kinematics) } else { Walls::Near(&self.near) };
                     let leg = Leg::first(body, Motion::taken(&states[place], &travels[place]));
-                    let impact = self.search.first_impact(state, &self.near, &leg, |_| false);
+                    let impact = self.search.first_impact(state, &walls, &leg, |_| false);
                     if let Some(impact) =
                         impact.filter(|_| attempt == Attempt::First && state.joints.of_body.len(body) > 0)
                     {
-                        self.retry.add(&mut self.search, state, &self.near, &leg, &impact, place);
+                        self.retry.add(&mut self.search, state, &walls, &leg, &impact, place);
                     }
                     self.crossings.clear();
-                    self.search.crossings(state, &self.near, &leg, 1.0, &mut self.crossings);
+                    self.search.crossings(state, &walls, &leg, 1.0, &mut self.crossings);
                     flies |= impact.is_some() || !self.crossings.is_empty();
                 }
                 flights.extend(flies.then_some(body));
@@ -129,33 +156,35 @@ impl Prefilter {
 fn list_obstacles(
     state: &State,
     kinematics: &FastKinematics,
-    paths: impl ExactSizeIterator<Item = (Aabb, f32)>,
+    paths: impl Iterator<Item = (Aabb, f32)>,
     obstacles: &mut Vec<(Aabb, u32)>,
 ) -> usize {
     obstacles.clear();
-    if state.bodies.stationary == 0 && kinematics.reach.is_none() {
-        return paths.len();
-    }
+    let area = |aabb: &Aabb| aabb.size().element_product();
     let mut region = Aabb::EMPTY;
+    let mut covered = 0.0;
     let mut count = 0;
     for (path, radius) in paths.take(BATCH_SIZE) {
-        if count > 0 && region.union(&path).size().max_element() > BATCH_SPAN * radius {
+        let larger = region.union(&path);
+        covered += area(&path);
+        if count > 0 && (larger.size().max_element() > BATCH_SPAN * radius || area(&larger) > BATCH_COVER * covered) {
             break;
         }
-        region = region.union(&path);
+        region = larger;
         count += 1;
     }
-    let mut list = |part: u32, reach: f32| {
-        if state.solids().kind_of(part) != BodyType::Dynamic {
-            obstacles.push((grown(state.caches.broadphase.aabb(part), reach), part));
-        }
-    };
-    state.caches.broadphase.query_resting(&region, NONE, |part| list(part, 0.0));
-    if let Some(reach) = kinematics.reach {
-        let is_kinematic = |body: u32| state.bodies.kinematic.contains(body);
-        state.caches.broadphase.query_moving_of(&grown(&region, reach), is_kinematic, |part| list(part, reach));
+    if count > 0 {
+        query_walls(state, kinematics, &region, |part, aabb| obstacles.push((*aabb, part)));
     }
     count
+}
+
+/// Visits at least the walls whose paths enter `bounds`, each once, with a box around its path.
+#[inline]
+fn query_walls(state: &State, kinematics: &FastKinematics, bounds: &Aabb, mut visit: impl FnMut(u32, &Aabb)) {
+    let broadphase = &state.caches.broadphase;
+    broadphase.query_resting(bounds, tags::WALLS, |part| visit(part, broadphase.aabb(part)));
+    kinematics.query(state, bounds, visit);
 }
 
 /// A box around a body's path, whatever its angle, with a margin.

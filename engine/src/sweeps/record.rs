@@ -32,7 +32,7 @@ impl ImpactRecord {
     /// Adds the impulses to the pair's arbiter, which it begins if need be, and returns that. The next step makes the
     /// manifold again, or ends the arbiter if the shapes have bounced apart.
     pub fn add_to(&self, state: &mut State) -> u32 {
-        let slot = match state.pairs.find(self.key, &state.shapes) {
+        let slot = match state.pairs.find(self.key) {
             Some(slot) => {
                 // Its points are not this contact's.
                 let [first, second, tangent] = self.impulses.totals;

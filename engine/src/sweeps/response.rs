@@ -23,6 +23,10 @@ const BACK_OUT_SHARE: f32 = 0.9;
 pub(super) struct Response {
     solver: ImpulseSolver,
     planes: Vec<HalfPlane>,
+    /// The indices of the contacts that can give way, in the order in which they do.
+    yielding: Vec<usize>,
+    /// By contact, its place in that list.
+    turns: Vec<usize>,
 }
 
 impl Response {
@@ -37,23 +41,36 @@ impl Response {
     ) {
         let is_dynamic = |contact: &Contact| !is_wall(state, contact);
         let closing_speed = |contact: &Contact| -contact.rate(&contact.points()[0], Vec2::ZERO, 0.0);
-        loop {
-            // The body is jammed if no shift keeps it ahead of all the surfaces.
-            self.planes.clear();
-            for contact in contacts.iter() {
+        let Self { planes, yielding, turns, .. } = self;
+        yielding.clear();
+        yielding.extend(
+            (0..contacts.len()).filter(|&index| is_dynamic(&contacts[index]) || closing_speed(&contacts[index]) > 0.0),
+        );
+        yielding.sort_unstable_by(|&a, &b| {
+            let by_kind = is_dynamic(&contacts[b]).cmp(&is_dynamic(&contacts[a]));
+            by_kind.then(closing_speed(&contacts[b]).total_cmp(&closing_speed(&contacts[a]))).then(b.cmp(&a))
+        });
+        turns.clear();
+        turns.resize(contacts.len(), usize::MAX);
+        yielding.iter().enumerate().for_each(|(turn, &index)| turns[index] = turn);
+
+        // The body is jammed if no shift keeps it ahead of all the surfaces that remain.
+        let mut is_jammed_without = |count: usize| {
+            planes.clear();
+            for (contact, _) in contacts.iter().zip(&*turns).filter(|&(_, &turn)| turn >= count) {
                 let plane = |point| HalfPlane { normal: contact.normal, least: -contact.rate(point, Vec2::ZERO, 0.0) };
-                self.planes.extend(contact.points().iter().map(plane));
+                planes.extend(contact.points().iter().map(plane));
             }
-            if slide(leg.motion.shift, &self.planes).is_some() {
-                return;
-            }
-            let can_yield = |(_, contact): &(usize, &Contact)| is_dynamic(contact) || closing_speed(contact) > 0.0;
-            let weakest = contacts.iter().enumerate().filter(can_yield).max_by(|(_, a), (_, b)| {
-                is_dynamic(a).cmp(&is_dynamic(b)).then(closing_speed(a).total_cmp(&closing_speed(b)))
-            });
-            let Some((index, _)) = weakest else { return };
-            yields(contacts.remove(index).key());
+            slide(leg.motion.shift, planes).is_none()
+        };
+        if !is_jammed_without(0) {
+            return;
         }
+        // Fewer surfaces never jam it more, so a bisection finds how many must give way.
+        let count = yielding.partition_point(|&index| is_jammed_without(turns[index]));
+        yielding[..count].iter().for_each(|&index| yields(contacts[index].key()));
+        let mut turns = turns.iter();
+        contacts.retain(|_| turns.next().is_some_and(|&turn| turn >= count));
     }
 
     /// Solves the collision at `time` for the velocities. `falls` tells which bodies' velocities hold a whole step of
@@ -81,7 +98,8 @@ impl Response {
     /// What [`new_velocities`](Self::new_velocities) applied through one of the contacts.
     pub fn impulses(&self, index: usize, contact: &Contact) -> ContactImpulses {
         let mut impulses = ContactImpulses::default();
-        for row in self.solver.rows.iter().filter(|row| row.source[0] == index) {
+        let rows = &self.solver.rows[self.solver.rows.partition_point(|row| row.source[0] < index)..];
+        for row in rows.iter().take_while(|row| row.source[0] == index) {
             let [normal, tangent] = row.impulses;
             impulses.totals[row.source[1]] = normal;
             impulses.totals[2] += tangent;

@@ -140,7 +140,7 @@ impl Search {
         let depth = state.rules.tolerances().touch;
         let known = keys.len();
         Self::encounters(&mut self.near, state, scenery, leg, 0.0, |Encounter { key, kind, paths, from, .. }| {
-            if kind == InteractionKind::Sensor && state.pairs.find(key, &state.shapes).is_none() {
+            if kind == InteractionKind::Sensor && state.pairs.find(key).is_none() {
                 let entry = paths[0].advance(paths[1], paths[0].moment(paths[1], from), -depth, 0.5 * depth);
                 keys.extend(entry.filter(|entry| entry.time <= until).map(|_| key));
             }

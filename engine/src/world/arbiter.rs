@@ -21,7 +21,7 @@ impl World {
     pub fn arbiters_between(&self, a: BodyId, b: BodyId) -> Result<impl Iterator<Item = Arbiter<'_>>> {
         let a = self.state.bodies.index_of(a)?;
         let b = self.state.bodies.index_of(b)?;
-        Ok(arbiter_views(&self.state, self.state.pairs.between(a, b)))
+        Ok(arbiter_views(&self.state, self.state.pairs.between([a, b], &self.state.shapes)))
     }
 }
 

@@ -320,7 +320,7 @@ impl<'a> BodyRef<'a> {
 
     /// The body's arbiters, in the order of [`World::arbiters`].
     pub fn arbiters(&self) -> impl Iterator<Item = Arbiter<'a>> + use<'a> {
-        super::arbiter::arbiter_views(self.state, self.state.pairs.of_body(self.index))
+        super::arbiter::arbiter_views(self.state, self.state.arbiters_of(self.index))
     }
 
     /// A description from which [`World::add_body`] would make a body like this one, as it is now.

@@ -26,11 +26,13 @@ pub use pre_solve::PreSolve;
 pub use shape::{ShapeMut, ShapeRef};
 
 use crate::error::{Result, check};
-use crate::state::{Report, State};
+use crate::state::{BodyHashes, Report, State};
 use crate::step::{Machine, Stepper};
 use crate::{BodyType, Event, IslandSet, Settings, StepStats};
 use glam::Vec2;
 use rollback::Displaced;
+use skerry2d_solver::Workers;
+use std::sync::Mutex;
 
 /// A set of bodies and joints, and everything needed to take them through time.
 ///
@@ -43,6 +45,7 @@ pub struct World {
     is_for_rollback: bool,
     displaced: Displaced,
     character_buffers: crate::character::Buffers,
+    body_hashes: Mutex<BodyHashes>,
 }
 
 impl World {
@@ -52,16 +55,18 @@ impl World {
     /// If a setting is out of its range, or the threads cannot be started.
     pub fn new(settings: Settings) -> Result<Self> {
         settings.rules.check()?;
-        let machine = Machine::new(settings.threads.start()?, settings.simd.level());
         let state = State { rules: settings.rules, ..State::default() };
+        let is_for_rollback = settings.rollback;
+        let machine = Machine::new(settings)?;
         Ok(Self {
             state,
             report: Report::default(),
             stats: StepStats::default(),
             stepper: Stepper::new(machine),
-            is_for_rollback: settings.rollback,
+            is_for_rollback,
             displaced: Displaced::default(),
             character_buffers: Default::default(),
+            body_hashes: Mutex::default(),
         })
     }
 
@@ -121,10 +126,14 @@ impl World {
         self.state.step_count
     }
 
-    /// A hash of every body's pose, velocity and sleep, and of every contact's and joint's force. It takes time in
-    /// proportion to the whole world. Worlds that differ in it have diverged.
+    /// A hash of every body's pose, velocity and sleep, and of every contact's and joint's force. Worlds that differ in
+    /// it have diverged. It takes time for each contact and joint, and for the bodies that changed since the last hash.
     pub fn state_hash(&self) -> u64 {
-        self.state.hash()
+        // A second thread that asks at the same time does without the cache.
+        match self.body_hashes.try_lock() {
+            Ok(mut cache) => self.state.hash(&mut cache),
+            Err(_) => self.state.hash(&mut BodyHashes::default()),
+        }
     }
 
     /// The acceleration of gravity, in units a second squared.
@@ -149,6 +158,15 @@ impl World {
     /// The most threads that work on a step, the calling one included.
     pub fn threads(&self) -> usize {
         self.stepper.machine.workers.threads()
+    }
+
+    /// Whether the workers take part in collision detection: see [`Settings::parallel_collision`].
+    pub fn has_parallel_collision(&self) -> bool {
+        self.stepper.machine.parallel_collision
+    }
+
+    pub(crate) fn workers(&self) -> &Workers {
+        &self.stepper.machine.workers
     }
 
     /// The vector level in use: `scalar`, `sse2`, `avx2`, `avx512`, `neon` or `simd128`.
@@ -181,6 +199,7 @@ impl Clone for World {
             is_for_rollback: self.is_for_rollback,
             displaced: Displaced::default(),
             character_buffers: Default::default(),
+            body_hashes: Mutex::default(),
         }
     }
 }

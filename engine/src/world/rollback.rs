@@ -19,12 +19,17 @@ impl Displaced {
     pub fn note_restore(&mut self, now: u64, present: &Bodies, restored: &Bodies) {
         self.until = self.until.max(now + 1);
         let pose = |bodies: &Bodies, body: u32| (bodies.origin(body), bodies.states[body as usize].angle);
-        for body in restored.slots.used() {
-            let is_same_body = present.slots.holds(body, restored.slots.generation(body));
-            if !is_same_body || pose(present, body) != pose(restored, body) {
-                self.bodies.set(body, true);
+        let mut compare = |indices: std::ops::Range<usize>| {
+            for body in indices.map(|index| index as u32).filter(|&body| restored.slots.is_used(body)) {
+                let is_same_body = present.slots.holds(body, restored.slots.generation(body));
+                if !is_same_body || pose(present, body) != pose(restored, body) {
+                    self.bodies.set(body, true);
+                }
             }
-        }
+        };
+        // Like the restore itself, this skips what was not written in between.
+        restored.states.for_each_unshared(&present.states, &mut compare);
+        restored.slots.generations().for_each_unshared(present.slots.generations(), &mut compare);
     }
 
     /// Notes the bodies that the step numbered `now` moved, or forgets all if the world has caught up.
@@ -32,7 +37,8 @@ impl Displaced {
         if now <= self.until {
             moved.for_each(|body| _ = self.bodies.set(body, true));
         } else if self.until > 0 {
-            *self = Self::default();
+            self.bodies.clear();
+            self.until = 0;
         }
     }
 

@@ -43,6 +43,7 @@ impl World {
     ///
     /// # Errors
     /// If the id is stale.
+    #[inline]
     pub fn shape(&self, id: ShapeId) -> Result<ShapeRef<'_>> {
         Ok(ShapeRef { leader: self.state.shapes.index_of(id)?, state: &self.state })
     }
@@ -148,6 +149,25 @@ impl<'a> ShapeRef<'a> {
     /// Whether the shape is a sensor.
     pub fn is_sensor(&self) -> bool {
         self.props().sensor
+    }
+
+    /// The shapes that are in this sensor, by id: those for which it has had a `Begin` and no `End`. A shape that is no
+    /// sensor has none. The list is kept as they come and go, so reading it costs only its length.
+    ///
+    /// ```
+    /// # use skerry2d::prelude::*;
+    /// let mut world = World::new(Settings::default())?;
+    /// let ground = world.add_body(Body::fixed())?;
+    /// let zone = world.add_shape(ground, Shape::circle(5.0).sensor(true))?;
+    /// let ball = world.add_body(Body::dynamic().shape(Shape::circle(0.5)))?;
+    /// world.step(1.0 / 60.0)?;
+    /// let inside: Vec<ShapeId> = world.shape(zone)?.sensor_overlaps().collect();
+    /// assert_eq!(world.shape(inside[0])?.body().id(), ball);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    pub fn sensor_overlaps(&self) -> impl Iterator<Item = ShapeId> + use<'a> {
+        self.state.pairs.visitors_of(self.leader)
     }
 
     /// The fluid that fills the shape.

@@ -21,13 +21,13 @@ pub fn set_pack_size(world: &mut World, size: u32) {
     world.stepper.plan.reset();
 }
 
-/// Solves the packs from last to first.
+/// Starts the packs, and the pieces of collision detection, from last to first.
 pub fn reverse_packs(world: &mut World) {
     world.stepper.machine.pack_order = PackOrder::Reversed;
     world.stepper.plan.reset();
 }
 
-/// Solves the packs in an order that `seed` decides.
+/// Starts them in an order that `seed` decides.
 pub fn shuffle_packs(world: &mut World, seed: u64) {
     world.stepper.machine.pack_order = PackOrder::Shuffled(seed);
     world.stepper.plan.reset();
@@ -38,6 +38,11 @@ pub fn check_caches(world: &mut World) {
     world.stepper.machine.checks_caches = true;
 }
 
+/// How many items this thread has gone through so far, in the loops whose cost could grow faster than their job.
+pub fn work_done() -> u64 {
+    skerry2d_broadphase::work::done()
+}
+
 /// The boost that the strain of a body's island has called for, or zero.
 pub fn held_boost(world: &World, body: crate::BodyId) -> f32 {
     world.state.bodies.held_boosts[body.index()].factor
@@ -45,6 +50,9 @@ pub fn held_boost(world: &World, body: crate::BodyId) -> f32 {
 
 /// Checks the world's internal invariants, which hold between calls. The error names the first that is broken.
 pub fn check_invariants(world: &World) -> Result<(), String> {
+    if world.state_hash() != world.state.hash(&mut Default::default()) {
+        return Err("the bodies' hashes are outdated".into());
+    }
     crate::snapshot::audit(&world.state).map_err(|error| match error {
         crate::Error::BadSnapshot(cause) => cause,
         _ => error.to_string(),

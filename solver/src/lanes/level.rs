@@ -52,6 +52,15 @@ impl SimdLevel {
         choices.into_iter().flatten().map(Self)
     }
 
+    /// This level, or one of four lanes if this has more.
+    pub fn narrowed(self) -> Self {
+        match self.0 {
+            Choice::Scalar => self,
+            #[allow(unreachable_patterns, reason = "targets without vectors have no other level")]
+            _ => Self::available().nth(1).unwrap_or(self),
+        }
+    }
+
     /// The level's name, such as `avx2`.
     pub fn name(self) -> &'static str {
         match self.0 {

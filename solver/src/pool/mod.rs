@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `workers` | Chooses the rayon pool to ask for help |
 //! | `cores` | Counts the cores that a thread may run on |
+//! | `shift` | Keeps the helpers on call through one step, and deals out the pieces of a phase |
 //! | `queue` | Hands whole jobs to the threads that come |
 //! | `sharing` | Lends borrowed work to those threads. It alone has unsafe code |
 //! | `sync` | The primitives, and the stand-ins for them under loom |
@@ -13,5 +14,6 @@ pub(crate) mod cores;
 #[cfg(feature = "parallel")]
 pub(crate) mod queue;
 pub(crate) mod sharing;
+pub(crate) mod shift;
 mod sync;
 pub(crate) mod workers;

@@ -1,4 +1,8 @@
 //! The queue that workers take jobs from, and hand them back through.
+//!
+//! Jobs that must start soon are open to all. The others are dealt into a *hand* of consecutive jobs for each thread, so
+//! that from step to step the same islands tend to meet the same core's cache. A thread whose hand is empty takes from the
+//! next one's.
 
 use super::sync::{Receiver, Sender, bounded};
 
@@ -31,40 +35,56 @@ impl<T> Channel<T> {
 
 #[derive(Debug)]
 pub(crate) struct Queue<T> {
-    waiting: Channel<T>,
+    urgent: Channel<T>,
+    hands: Vec<Channel<T>>,
     finished: Channel<T>,
     capacity: usize,
 }
 
 impl<T> Queue<T> {
     pub fn with_capacity(capacity: usize) -> Self {
-        Self { waiting: Channel::with_capacity(capacity), finished: Channel::with_capacity(capacity), capacity }
+        Self {
+            urgent: Channel::with_capacity(capacity),
+            hands: Vec::new(),
+            finished: Channel::with_capacity(capacity),
+            capacity,
+        }
     }
 
-    /// Moves the jobs that `order` lists into the queue.
-    pub fn submit(&mut self, jobs: &mut [T], order: &[u32])
+    /// Moves the jobs that `order` lists into the queue, for so many threads. The first `urgent` of them go in no hand.
+    pub fn submit(&mut self, jobs: &mut [T], order: &[u32], urgent: usize, threads: usize)
     where
         T: Default,
     {
         // A run that panicked may have left jobs behind.
-        if order.len() > self.capacity || self.waiting.len() + self.finished.len() > 0 {
+        let is_empty = self.hands.iter().chain([&self.urgent, &self.finished]).all(|channel| channel.len() == 0);
+        if order.len() > self.capacity || threads != self.hands.len() || !is_empty {
             *self = Self::with_capacity(2 * order.len());
+            self.hands.resize_with(threads, || Channel::with_capacity(self.capacity.div_ceil(threads)));
         }
-        for index in order.iter().map(|&index| index as usize) {
-            self.waiting.push(index, std::mem::take(&mut jobs[index]));
+        let mut deal = |channel: &Channel<T>, order: &[u32]| {
+            order.iter().for_each(|&index| channel.push(index as usize, std::mem::take(&mut jobs[index as usize])));
+        };
+        let (first, rest) = order.split_at(urgent);
+        deal(&self.urgent, first);
+        for (seat, hand) in self.hands.iter().enumerate() {
+            deal(hand, &rest[rest.len() * seat / threads..rest.len() * (seat + 1) / threads]);
         }
     }
 
     /// Solves jobs until none is waiting. Any number of threads may call this at once.
     ///
-    /// While more than `spare` are waiting, it takes each job a turn early, and shows it to `solve` as the next.
-    pub fn work(&self, spare: usize, mut solve: impl FnMut(&mut T, Option<&mut T>)) {
-        let waiting = &self.waiting;
-        let mut next = None;
-        while let Some((index, mut job)) = next.or_else(|| waiting.pop()) {
-            next = if waiting.len() > spare { waiting.pop() } else { None };
-            solve(&mut job, next.as_mut().map(|(_, job)| job));
-            self.finished.push(index, job);
+    /// While a hand has more than one job waiting, it takes each a turn early, and shows it to `solve` as the next.
+    pub fn work(&self, seat: usize, mut solve: impl FnMut(&mut T, Option<&mut T>)) {
+        let (earlier, own_and_later) = self.hands.split_at(seat);
+        let hands = own_and_later.iter().chain(earlier).map(|hand| (hand, true));
+        for (waiting, looks_ahead) in [(&self.urgent, false)].into_iter().chain(hands) {
+            let mut next = None;
+            while let Some((index, mut job)) = next.or_else(|| waiting.pop()) {
+                next = if looks_ahead && waiting.len() > 1 { waiting.pop() } else { None };
+                solve(&mut job, next.as_mut().map(|(_, job)| job));
+                self.finished.push(index, job);
+            }
         }
     }
 
@@ -85,16 +105,18 @@ mod tests {
     #[test]
     fn loom_each_job_is_solved_once_and_returns_to_its_index() {
         model(3, || {
-            let mut jobs = [(10, 0), (11, 0), (12, 0)];
+            let mut jobs = [(10, 0), (11, 0), (12, 0), (13, 0), (14, 0), (15, 0)];
             let mut queue = Queue::with_capacity(0);
-            queue.submit(&mut jobs, &[2, 0, 1]);
+            queue.submit(&mut jobs, &[2, 0, 1, 3, 4, 5], 1, 2);
             let queue = Arc::new(queue);
-            let work = |queue: Arc<Queue<(u32, u32)>>| move || queue.work(1, |(_, times_solved), _| *times_solved += 1);
-            let others = [(); 2].map(|()| loom::thread::spawn(work(queue.clone())));
-            work(queue.clone())();
-            others.into_iter().for_each(|other| other.join().unwrap());
+            let work = |queue: Arc<Queue<(u32, u32)>>, seat| {
+                move || queue.work(seat, |(_, times_solved), _| *times_solved += 1)
+            };
+            let other = loom::thread::spawn(work(queue.clone(), 1));
+            work(queue.clone(), 0)();
+            other.join().unwrap();
             queue.collect(&mut jobs);
-            assert_eq!(jobs, [(10, 1), (11, 1), (12, 1)]);
+            assert_eq!(jobs, [(10, 1), (11, 1), (12, 1), (13, 1), (14, 1), (15, 1)]);
         });
     }
 }

@@ -10,10 +10,10 @@
 //! | `parking_lot`'s mutex and condition variable | loom's own |
 //! | `crossbeam-channel` | A queue under a mutex |
 //! | rayon | A new thread for each invitation |
-//! | 2,000 rounds of spinning | One |
+//! | Thousands of rounds of spinning | One |
 //! | Blocks and bodies | Counters |
 //!
-//! It does not see `workers`, `cores` or `handoff`, which are safe code, nor the argument in `family` that the blocks
+//! It does not see `workers`, `cores`, `shift` or `handoff`, which are safe code, nor the argument in `family` that the blocks
 //! of a colour share no body.
 
 #![cfg_attr(not(feature = "parallel"), allow(dead_code, unused_imports))]
@@ -86,6 +86,10 @@ mod real {
     /// How many times a waiting thread looks before it parks: some hundred microseconds' worth.
     pub const PATIENCE: u32 = 2000;
 
+    /// How many times a helper that is on call looks for the next run before it goes back to its pool: a millisecond's
+    /// worth or more, which outlasts the serial phases of all but steps so long that waking it again costs nothing.
+    pub const PATIENCE_ON_CALL: u32 = 40_000;
+
     /// Lets a little time pass. Now and then it gives the core up, in case the awaited thread needs it.
     pub fn pause(round: u32) {
         if round % 64 == 63 { std::thread::yield_now() } else { std::hint::spin_loop() }
@@ -120,6 +124,7 @@ mod checked {
     use std::sync::Arc;
 
     pub const PATIENCE: u32 = 1;
+    pub const PATIENCE_ON_CALL: u32 = 1;
 
     pub fn pause(_round: u32) {
         loom::thread::yield_now();

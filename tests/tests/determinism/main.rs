@@ -2,6 +2,7 @@
 //! one island whatever happens in the others.
 
 mod caches;
+mod large;
 mod plans;
 
 use skerry2d::prelude::*;
@@ -64,6 +65,14 @@ fn pack_sizes_change_no_result() {
 fn the_order_of_finishing_changes_no_result() {
     let ways = [(1, Order::Reversed), (1, Order::Shuffled(1)), (3, Order::Shuffled(2))];
     assert_changes_nothing(ways.map(|(threads, order)| Way { threads, order, pack_size: Some(4), ..Way::PLAIN }));
+}
+
+#[test]
+fn parallel_collision_changes_no_result_and_no_event_order() {
+    let ways = [(1, Order::Shuffled(3)), (2, Order::Usual), (3, Order::Reversed), (8, Order::Shuffled(4))];
+    let parallel = Way { parallel_collision: true, pack_size: Some(4), ..Way::PLAIN };
+    assert_changes_nothing(ways.map(|(threads, order)| Way { threads, order, ..parallel }));
+    assert_changes_nothing([Way { threads: 2, restores: Restores::InMemory(0.1), pack_size: Some(40), ..parallel }]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod basics {
     mod bodies;
     mod contacts;
     mod dials;
+    mod many_parts;
     mod scale;
     mod sleep;
     mod stacks;

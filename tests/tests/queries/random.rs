@@ -165,9 +165,90 @@ fn queries_are_right_after_every_edit() {
     (0..3 * effort()).for_each(|seed| check_through_edits(seed, DVec2::ZERO));
 }
 
+/// In this world a capsule touches a rounded polygon by chance, and covers one of its corners deeply.
+#[test]
+fn a_hit_deep_in_another_shape_keeps_its_own_point_and_normal() {
+    check_through_edits(88, DVec2::ZERO);
+}
+
 #[test]
 fn queries_are_as_exact_100_km_away() {
     (3..3 + 3 * effort()).for_each(|seed| check_through_edits(seed, DVec2::new(100_000.3, -100_000.7)));
+}
+
+#[test]
+fn a_batch_of_rays_gives_what_each_does_alone() {
+    for seed in 0..2 * effort() {
+        let rng = &mut Rng::with_seed(seed);
+        let scene = Scene::new(rng, DVec2::ZERO);
+        let mut world = World::new(Settings::default().threads(1 + seed as usize % 2 * 3)).unwrap();
+        world.restore(&scene.world.snapshot());
+        let mut hits = Vec::new();
+        for (count, types) in [(2000, &[BodyType::Static, BodyType::Dynamic][..]), (0, &[]), (90, &[BodyType::Dynamic])]
+        {
+            let filter = QueryFilter::default().body_types(types);
+            let mut rays: Vec<_> = (0..count).map(|_| (scene.spot(rng), scatter(rng, 20.0))).collect();
+            let alone: Vec<_> =
+                rays.iter().map(|&(origin, way)| world.cast_ray(origin, way, filter).unwrap()).collect();
+            assert!(count == 0 || (alone.contains(&None) && alone.iter().any(Option::is_some)));
+            world.cast_rays(&rays, filter, &mut hits).unwrap();
+            assert_eq!(hits, alone);
+
+            rays.push((DVec2::ZERO, DVec2::NAN));
+            assert!(world.cast_rays(&rays, filter, &mut hits).is_err());
+            assert_eq!(hits, alone);
+        }
+    }
+}
+
+/// The broadphase skips whole branches by their groups and types. A predicate gives it nothing to skip by.
+#[test]
+fn a_filter_that_prunes_sees_what_a_predicate_does() {
+    for seed in 0..3 * effort() {
+        let rng = &mut Rng::with_seed(seed);
+        let mut scene = Scene::new(rng, DVec2::ZERO);
+        for round in 0..6 {
+            for &(shape, body, _) in &scene.shapes {
+                let mut shape = scene.world.shape_mut(shape).unwrap();
+                match rng.u8(..8) {
+                    0 | 1 => shape.set_filter(
+                        InteractionFilter::default().collision(rng.u32(..4) << [0, 16, 30][rng.usize(..3)], 7),
+                    ),
+                    2 => shape.set_sensor(rng.bool()),
+                    3 => shape.set_fluid(rng.bool().then(Fluid::default)).unwrap(),
+                    4 => scene.world.body_mut(body).unwrap().set_body_type(rng.choice(TYPES).unwrap()),
+                    _ => {}
+                }
+            }
+            (0..round % 2).for_each(|_| scene.world.step(1.0 / 60.0).unwrap());
+            (0..100).for_each(|_| check_pruning(&scene, rng));
+        }
+    }
+}
+
+const TYPES: [BodyType; 3] = [BodyType::Static, BodyType::Kinematic, BodyType::Dynamic];
+
+fn check_pruning(scene: &Scene, rng: &mut Rng) {
+    let world = &scene.world;
+    let mask = [1, 2, 1 << 16, 3 << 30, u32::MAX][rng.usize(..5)];
+    let types = &TYPES[rng.usize(..2)..rng.usize(2..=3)];
+    let [sensors, fluids] = [(); 2].map(|()| rng.bool());
+    let pruning = QueryFilter::default().collision(1, mask).body_types(types).sensors(sensors).fluids(fluids);
+    let is_seen = |shape: ShapeId, _| {
+        let shape = world.shape(shape).unwrap();
+        shape.filter().group_and_mask(InteractionKind::Collision)[0] & mask != 0
+            && types.contains(&shape.body().body_type())
+            && (sensors || !shape.is_sensor())
+            && (fluids || shape.fluid().is_none())
+    };
+    let plain = QueryFilter::default().predicate(&is_seen);
+    let origin = scene.spot(rng);
+    let way = scatter(rng, 20.0);
+    assert_eq!(world.cast_ray_all(origin, way, pruning), world.cast_ray_all(origin, way, plain));
+    assert_eq!(
+        world.overlap_box(origin, origin + way.abs(), pruning),
+        world.overlap_box(origin, origin + way.abs(), plain)
+    );
 }
 
 #[test]

@@ -8,6 +8,7 @@ use super::Caches;
 use crate::state::bodies::Status;
 use crate::state::shapes::Shapes;
 use crate::state::solids::Solids;
+use crate::state::tags;
 use crate::tolerances::{ROUNDING, STEP_ROUNDING, Tolerances};
 use glam::{Vec2, Vec4};
 use skerry2d_broadphase::{Aabb, Placement};
@@ -20,6 +21,12 @@ use skerry2d_solver::{BodyState, Travel};
 const LOOKAHEAD: f32 = 4.0;
 /// The most that a box is stretched ahead for that, as a share of the part's radius.
 const MOST_LEAD: f32 = 0.6;
+/// In a sparse world both are up to this many times greater, and move toward that by this factor in a step.
+const SPARSE_LEAD: f32 = 6.0;
+const LEAD_CHANGE: f32 = 1.25;
+/// Longer boxes move less often, and find more pairs. They pay while each new pair comes with more moves than this, and
+/// have ceased to at half as many.
+const MOVES_PER_PAIR: usize = 4;
 /// The padding on all sides, as a share of the part's radius. A turning part gets up to as much again.
 const PADDING: f32 = 0.1;
 /// A body is compact if its radius is less than this many times its safe travel, as a square's is.
@@ -53,6 +60,16 @@ impl Clearance {
 }
 
 impl Caches {
+    /// Lengthens or shortens the boxes to come, given how many boxes moved in a step and how many pairs were new.
+    pub fn tune_lead(&mut self, moves: usize, new_pairs: usize) {
+        let lead = 1.0 + self.extra_lead;
+        if moves > MOVES_PER_PAIR * new_pairs {
+            self.extra_lead = (lead * LEAD_CHANGE).at_most(SPARSE_LEAD) - 1.0;
+        } else if 2 * moves < MOVES_PER_PAIR * new_pairs {
+            self.extra_lead = (lead / LEAD_CHANGE).at_least(1.0) - 1.0;
+        }
+    }
+
     /// Measures a body's clearance at a new pose, and gives `relocate` a new box for each part that has left its own.
     #[inline]
     pub fn refit(
@@ -77,7 +94,7 @@ impl Caches {
             let needed = if fits_any_angle { Aabb { min: -reach, max: reach } } else { fit.needed_box() };
             let mut own = fit.clearance(&needed, self.broadphase.aabb(part));
             if own.cmplt(Vec4::ZERO).any() {
-                let aabb = fit.fat_box(&needed, &travel);
+                let aabb = fit.fat_box(&needed, &travel, self.extra_lead);
                 own = fit.clearance(&needed, &aabb);
                 relocate(part, aabb);
             }
@@ -94,7 +111,7 @@ impl Caches {
             let fit = Fit { shapes: solids.shapes, part, pose: &solids.bodies.states[index], tolerances };
             let needed = fit.needed_box();
             if fit.clearance(&needed, self.broadphase.aabb(part)).cmplt(Vec4::ZERO).any() {
-                self.broadphase.relocate(part, fit.fat_box(&needed, &self.travels[index]));
+                self.broadphase.relocate(part, fit.fat_box(&needed, &self.travels[index], self.extra_lead));
             }
         }
         self.clearances[index] = Clearance::NONE;
@@ -116,15 +133,22 @@ impl Caches {
         let pose = &solids.bodies.states[body as usize];
         let fit = Fit { shapes: solids.shapes, part, pose, tolerances };
         self.clearances[body as usize] = Clearance::NONE;
+        let tags = tags::of_part(solids, part);
         match solids.bodies.status(body) {
             Status::Disabled => self.broadphase.remove(part),
             Status::Stationary | Status::Asleep => {
-                self.broadphase.insert(part, body, fit.in_world(&fit.needed_box()), Placement::Resting);
+                self.broadphase.insert(part, body, fit.in_world(&fit.needed_box()), Placement::Resting, tags);
             }
             Status::Kinematic | Status::Awake => {
                 let is_bulky = solids.shapes.of_body.len(body) > BULK;
                 let placement = if is_bulky { Placement::MovingInBulk } else { Placement::Moving };
-                self.broadphase.insert(part, body, fit.fat_box(&fit.needed_box(), &Travel::default()), placement);
+                self.broadphase.insert(
+                    part,
+                    body,
+                    fit.fat_box(&fit.needed_box(), &Travel::default(), 0.0),
+                    placement,
+                    tags,
+                );
             }
         }
     }
@@ -150,17 +174,17 @@ impl Fit<'_> {
     #[inline]
     fn needed_box(&self) -> Aabb {
         let Aabb { min, max } = self.shapes.hull(self.part).bounds(self.pose.rotation);
-        let offset = self.pose.rotation.rotate(self.shapes.parts[self.part as usize].offset);
+        let offset = self.pose.rotation.rotate(self.shapes.offset(self.part));
         let margin = self.tolerances.margin + ROUNDING * (offset.abs() + (max - min)).element_sum();
         Aabb { min: min + offset - margin, max: max + offset + margin }
     }
 
     #[inline]
-    fn fat_box(&self, needed: &Aabb, travel: &Travel) -> Aabb {
+    fn fat_box(&self, needed: &Aabb, travel: &Travel, extra_lead: f32) -> Aabb {
         let size = self.shapes.hull(self.part).outer_radius;
         let padding = (PADDING * size).at_most(self.tolerances.padding) + (2.0 * travel.swing).at_most(PADDING * size);
         let furthest = Vec2::splat(MOST_LEAD * size);
-        let lead = (travel.shift * LOOKAHEAD).max(-furthest).min(furthest);
+        let lead = (travel.shift * LOOKAHEAD).max(-furthest).min(furthest) * (1.0 + extra_lead);
         let min = needed.min - padding + lead.min(Vec2::ZERO);
         let max = needed.max + padding + lead.max(Vec2::ZERO);
         self.in_world(&Aabb { min, max })

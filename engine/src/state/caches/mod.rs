@@ -4,14 +4,17 @@
 //! bytes does, gives the same bits. The pairs that are apart are such a cache too, which `Pairs` owns.
 
 mod boxes;
+mod moments;
 mod seams;
 
 pub(crate) use boxes::{Clearance, least_box};
+pub(super) use moments::{Moments, Tally, WAYS};
 pub(crate) use seams::KnownSeams;
 
-use super::storage::{ChangeLog, put};
+use super::storage::ChangeLog;
+use moments::Tallies;
 use seams::SeamCache;
-use skerry2d_broadphase::{Broadphase, clone_reusing_buffers};
+use skerry2d_broadphase::{Broadphase, Paged, clone_reusing_buffers};
 use skerry2d_solver::Travel;
 
 #[derive(Debug, Default)]
@@ -19,20 +22,23 @@ pub(crate) struct Caches {
     /// The parts' fat boxes. A part's index is its proxy.
     pub broadphase: Broadphase,
     /// By body: how far it may move before its boxes need a look.
-    pub clearances: Vec<Clearance>,
+    pub clearances: Paged<Clearance>,
     /// By body: how far it went in the last step, or zero if it is not active. This wears down clearances and gaps.
-    pub travels: Vec<Travel>,
+    pub travels: Paged<Travel>,
+    /// How many times further than usual a new box is stretched ahead, less one.
+    extra_lead: f32,
     pub seams: SeamCache,
+    pub tallies: Tallies,
     /// The bodies whose status or mass changed since the islands were built, and those jointed to one that woke or slept.
     pub changed_bodies: ChangeLog,
 }
 
-clone_reusing_buffers!(Caches { broadphase, clearances, travels, seams, changed_bodies });
+clone_reusing_buffers!(Caches { broadphase, clearances, travels, extra_lead, seams, tallies, changed_bodies });
 
 impl Caches {
     /// Starts the entries of a new body.
     pub fn add_body(&mut self, body: u32) {
-        put(&mut self.clearances, body, Clearance::NONE);
-        put(&mut self.travels, body, Travel::default());
+        self.clearances.put(body, Clearance::NONE);
+        self.travels.put(body, Travel::default());
     }
 }

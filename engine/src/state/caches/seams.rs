@@ -4,8 +4,8 @@ use crate::builders::BodyType;
 use crate::geometry::Seams;
 use crate::state::solids::Solids;
 use crate::state::storage::{Optional, Shared};
+use crate::state::tags;
 use skerry2d_broadphase::{Aabb, Broadphase, clone_reusing_buffers};
-use skerry2d_solver::NONE;
 
 /// What is known of a part's seams. The cache holds an index in place of the seams themselves.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -67,11 +67,7 @@ impl SeamCache {
         }
         if self.was_filled && parts.first().is_some_and(|&part| is_static(part)) {
             let around = parts.iter().fold(Aabb::EMPTY, |all, &part| all.union(&solids.placed(part).aabb()));
-            broadphase.query_resting(&around, NONE, |near| {
-                if is_static(near) {
-                    self.set(near, KnownSeams::Unknown);
-                }
-            });
+            broadphase.query_resting(&around, tags::STATIC, |near| self.set(near, KnownSeams::Unknown));
         }
     }
 

@@ -53,6 +53,14 @@ impl AwakeList {
         self.log.is_empty()
     }
 
+    /// Follows the arbiters to new slots, after a flush.
+    pub fn renumber(&mut self, new_slot: impl Fn(u32) -> u32) {
+        debug_assert!(self.is_flushed());
+        let by_slot = self.edges.iter_mut().filter(|edge| edge.item & Edge::FLUID == 0);
+        by_slot.for_each(|edge| edge.item = new_slot(edge.item));
+        self.every_step.iter_mut().for_each(|(_, slot)| *slot = new_slot(*slot));
+    }
+
     pub fn reserve(&mut self, changes: usize) {
         self.log.reserve(changes);
     }
@@ -124,7 +132,7 @@ impl AwakeList {
             }
 
             // The pair may have ended and begun again in another slot, and its first slot may now hold another pair.
-            let mut records = changes.iter().map(|&(_, slot)| (slot, &pool.records[slot as usize]));
+            let mut records = changes.iter().map(|&(_, slot)| (slot, &pool.columns.records[slot as usize]));
             if let Some((slot, record)) = records.find(|(_, record)| record.life == Life::Awake && record.key == key) {
                 keys.push(key);
                 let edge = pool.edge(slot);

@@ -11,26 +11,30 @@
 
 mod apart;
 mod awake;
+mod columns;
 mod pool;
 mod record;
 #[cfg(test)]
 mod tests;
+mod visitors;
 
-pub(crate) use apart::{ApartPair, Chunk, Round};
+pub(crate) use apart::{ApartPair, Chunk};
 pub(crate) use awake::FlushBuffers;
+pub(crate) use columns::{Columns, Previous, SlotRun};
 pub(crate) use record::{ArbiterRecord, ContactConstraint, Ignore, Life, NewArbiter, Renewal};
 
 use super::shapes::Shapes;
 use super::solids::Solids;
-use super::storage::{ChangeLog, gallop};
+use super::storage::{ChangeLog, ones};
+use crate::ShapeId;
 use crate::events::{Event, InteractionKind};
 use apart::ApartPairs;
 use awake::AwakeList;
 use pool::Pool;
-use skerry2d_broadphase::{Broadphase, PairKey, clone_reusing_buffers};
-use skerry2d_solver::lanes::prefetch;
+use skerry2d_broadphase::{Broadphase, PairKey, clone_reusing_buffers, work};
 use skerry2d_solver::{ContactImpulses, Edge, FluidImpulses, Immersion, Manifold, Pack, Renumbering, Traction};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use visitors::Visitors;
 
 #[derive(Debug, Default)]
 pub(crate) struct Pairs {
@@ -40,11 +44,14 @@ pub(crate) struct Pairs {
     /// Events are about shapes, and arbiters about parts. So for two shapes of which one has several parts, this counts
     /// their arbiters of each kind. The key holds the shapes' leaders.
     arbiter_counts: BTreeMap<(PairKey, InteractionKind), u32>,
+    visitors: Visitors,
+    /// The collisions that are ignored for longer than a step, under each of their bodies, with the reason and the slot.
+    passing: BTreeSet<(u32, Ignore, u32)>,
     /// Slots whose manifolds may have used up their drift budget.
     stale: Vec<u32>,
 }
 
-clone_reusing_buffers!(Pairs { pool, awake, apart, arbiter_counts, stale });
+clone_reusing_buffers!(Pairs { pool, awake, apart, arbiter_counts, visitors, passing, stale });
 
 /// The arrays that the solver reads, by the `item` of an edge.
 pub(crate) struct SolverArrays<'a> {
@@ -58,22 +65,22 @@ pub(crate) struct SolverArrays<'a> {
 impl Pairs {
     #[inline]
     pub fn record(&self, slot: u32) -> &ArbiterRecord {
-        &self.pool.records[slot as usize]
+        &self.pool.columns.records[slot as usize]
     }
 
     #[inline]
     pub fn manifold(&self, slot: u32) -> &Manifold {
-        &self.pool.manifolds[slot as usize]
+        &self.pool.columns.manifolds[slot as usize]
     }
 
     #[inline]
     pub fn impulses(&self, slot: u32) -> &ContactImpulses {
-        &self.pool.impulses[slot as usize]
+        &self.pool.columns.impulses[slot as usize]
     }
 
     #[inline]
     pub fn traction(&self, slot: u32) -> Traction {
-        self.pool.tractions.get(slot as usize).copied().unwrap_or_default()
+        self.pool.columns.tractions.get(slot as usize).copied().unwrap_or_default()
     }
 
     pub fn constraint(&self, slot: u32) -> ContactConstraint {
@@ -83,8 +90,18 @@ impl Pairs {
     /// Whether the shapes pushed on each other at the end of the last solve.
     #[inline]
     pub fn is_loaded(&self, slot: u32) -> bool {
-        let [first, second, _] = self.impulses(slot).forces;
-        first + second > 0.0
+        self.previous(slot).is_loaded()
+    }
+
+    #[inline]
+    pub fn previous(&self, slot: u32) -> Previous<'_> {
+        Previous {
+            slot,
+            record: self.record(slot),
+            manifold: self.manifold(slot),
+            impulses: self.impulses(slot),
+            traction: self.traction(slot),
+        }
     }
 
     /// A fluid arbiter's overlap, and what the solver made of it.
@@ -94,43 +111,47 @@ impl Pairs {
     }
 
     pub fn solver_arrays(&self) -> SolverArrays<'_> {
-        let Pool { manifolds, impulses, tractions, immersions, .. } = &self.pool;
-        SolverArrays { manifolds, impulses, tractions, immersions }
+        let Columns { manifolds, impulses, tractions, .. } = &self.pool.columns;
+        SolverArrays { manifolds, impulses, tractions, immersions: &self.pool.immersions }
     }
 
-    /// Asks for the memory that tells whether a manifold is stale.
+    pub fn find(&self, key: PairKey) -> Option<u32> {
+        self.pool.of_part.edges_of_either(key.proxies()).find(|&slot| self.record(slot).key == key)
+    }
+
+    /// The shapes that are in a sensor, ascending.
     #[inline]
-    pub fn prefetch_record(&self, slot: u32) {
-        prefetch(&self.pool.records, slot);
-        prefetch(&self.pool.impulses, slot);
+    pub fn visitors_of(&self, leader: u32) -> impl Iterator<Item = ShapeId> {
+        self.visitors.of(leader)
     }
 
-    /// Asks for the memory of a manifold, which may straddle two cache lines.
-    #[inline]
-    pub fn prefetch_manifold(&self, slot: u32) {
-        prefetch(&self.pool.manifolds, slot);
-        prefetch(&self.pool.manifolds, slot + 1);
-    }
-
-    pub fn find(&self, key: PairKey, shapes: &Shapes) -> Option<u32> {
-        self.pool.of_body.edges_of_either(shapes.bodies_of(key)).find(|&slot| self.record(slot).key == key)
-    }
-
-    /// All arbiters. Here and in the next two, the order follows the world's history.
+    /// All arbiters. Here and in the next four, the order follows the world's history.
     pub fn living(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.pool.records).filter(|(_, record)| record.life != Life::Free).map(|(slot, _)| slot)
+        (0..).zip(&self.pool.columns.records).filter(|(_, record)| record.life != Life::Free).map(|(slot, _)| slot)
     }
 
     #[inline]
-    pub fn of_body(&self, body: u32) -> impl Iterator<Item = u32> {
-        self.pool.of_body.edges(body)
+    pub fn of_part(&self, part: u32) -> impl Iterator<Item = u32> {
+        self.pool.of_part.edges(part)
     }
 
-    pub fn between(&self, a: u32, b: u32) -> impl Iterator<Item = u32> {
-        self.pool
-            .of_body
-            .edges_of_either([a, b])
-            .filter(move |&slot| [[a, b], [b, a]].contains(&self.record(slot).bodies))
+    #[inline]
+    pub fn of_body(&self, body: u32, shapes: &Shapes) -> impl Iterator<Item = u32> {
+        shapes.of_body.iter(body).flat_map(|part| self.of_part(part))
+    }
+
+    /// Those of a body that are ignored until they part, or as they pass through.
+    pub fn ignored_by(&self, body: u32, reason: Ignore) -> impl Iterator<Item = u32> {
+        let entries = self.passing.range((body, reason, 0)..=(body, reason, u32::MAX));
+        entries.inspect(|_| work::count(1)).map(|&(.., slot)| slot)
+    }
+
+    pub fn between(&self, [a, b]: [u32; 2], shapes: &Shapes) -> impl Iterator<Item = u32> {
+        // Either body has them all, so this goes through the one that seems to have less.
+        let of_first_part = |body: u32| shapes.of_body.first(body).map_or(0, |part| self.pool.of_part.len(part));
+        let size = |body: u32| shapes.of_body.len(body).saturating_mul(1 + of_first_part(body));
+        let body = if size(a) <= size(b) { a } else { b };
+        self.of_body(body, shapes).filter(move |&slot| [[a, b], [b, a]].contains(&self.record(slot).bodies))
     }
 
     /// Puts slots in key order.
@@ -158,6 +179,7 @@ impl Pairs {
         };
         if self.count_arbiters(&record, 1, solids.shapes) == 1 {
             events.push(Event::Begin(solids.interaction(key, kind)));
+            self.list_visit(&record, solids.shapes, true);
         }
         let slot = self.pool.insert(record, &new.constraint, ContactImpulses { drift_budget, ..Default::default() });
         self.awake.note_change(slot, &record);
@@ -169,9 +191,38 @@ impl Pairs {
         let record = *self.record(slot);
         if self.count_arbiters(&record, -1, solids.shapes) == 0 {
             events.push(Event::End(solids.interaction(record.key, record.kind)));
+            self.list_visit(&record, solids.shapes, false);
+        }
+        if record.ignore != Ignore::No {
+            self.set_ignore(slot, Ignore::No);
         }
         self.awake.note_change(slot, &record);
         self.pool.remove(slot);
+    }
+
+    /// Follows a change to whether a shape is a sensor.
+    pub fn relist_visitors(&mut self, leader: u32, shapes: &Shapes) {
+        let slots: Vec<u32> = shapes.parts_of(leader).flat_map(|part| self.of_part(part)).collect();
+        for slot in slots {
+            let record = *self.record(slot);
+            self.list_visit(&record, shapes, true);
+        }
+    }
+
+    /// Lists each shape of a sensor interaction that `is_on` as a visitor of the other, if that is a sensor, and otherwise
+    /// takes it off the list.
+    #[inline]
+    fn list_visit(&mut self, record: &ArbiterRecord, shapes: &Shapes, is_on: bool) {
+        if record.kind == InteractionKind::Sensor {
+            let [a, b] = shapes.leaders(record.key).proxies();
+            for (host, visitor) in [(a, shapes.id(b)), (b, shapes.id(a))] {
+                if is_on && shapes.props(host).sensor {
+                    self.visitors.add(host, visitor);
+                } else {
+                    self.visitors.remove(host, visitor);
+                }
+            }
+        }
     }
 
     /// Changes the number of arbiters through which two shapes interact, and returns it.
@@ -190,6 +241,19 @@ impl Pairs {
         count
     }
 
+    /// Puts the arbiters of each neighbourhood together in memory, if many slots have been added out of order. It returns
+    /// whether it did, after which no slot or edge from before means anything. A burst's slots are nearly in order already.
+    pub fn tidy_if_due(&mut self, is_burst: bool) -> bool {
+        if !self.pool.is_untidy(is_burst) {
+            return false;
+        }
+        let new_slot = self.pool.tidy();
+        self.awake.renumber(&new_slot);
+        self.stale.iter_mut().for_each(|slot| *slot = new_slot(*slot));
+        self.passing = self.passing.iter().map(|&(body, reason, slot)| (body, reason, new_slot(slot))).collect();
+        true
+    }
+
     /// Makes room for a burst of new arbiters.
     pub fn reserve(&mut self, count: usize) {
         self.pool.reserve(count);
@@ -206,12 +270,19 @@ impl Pairs {
 impl Pairs {
     #[inline]
     pub fn renew(&mut self, renewal: &Renewal, now: u32) {
-        let slot = renewal.slot as usize;
-        debug_assert_eq!(self.pool.records[slot].life, Life::Awake);
-        self.pool.records[slot].renewed = now;
-        self.pool.set_constraint(renewal.slot, &renewal.constraint);
-        self.pool.impulses[slot].forces = renewal.forces;
-        self.pool.impulses[slot].drift_budget = renewal.drift_budget;
+        if !self.pool.columns.all().renew(renewal, now) {
+            self.pool.set_traction(renewal.slot, renewal.constraint.traction);
+        }
+    }
+
+    /// Takes away the arrays that renewals write, so that they can be written while the rest of the state is read. Nothing
+    /// may ask about an arbiter until they are [given back](Self::give_back).
+    pub fn lend_columns(&mut self) -> Columns {
+        std::mem::take(&mut self.pool.columns)
+    }
+
+    pub fn give_back(&mut self, columns: Columns) {
+        self.pool.columns = columns;
     }
 
     pub fn set_constraint(&mut self, slot: u32, constraint: &ContactConstraint) {
@@ -219,7 +290,7 @@ impl Pairs {
     }
 
     pub fn impulses_mut(&mut self, slot: u32) -> &mut ContactImpulses {
-        &mut self.pool.impulses[slot as usize]
+        &mut self.pool.columns.impulses[slot as usize]
     }
 
     pub fn immersion_mut(&mut self, slot: u32) -> (&mut Immersion, &mut FluidImpulses) {
@@ -229,14 +300,23 @@ impl Pairs {
 
     /// Says that the manifold was made this many steps earlier than the arbiter began, for one that is read from bytes.
     pub fn backdate(&mut self, slot: u32, steps: u32) {
-        let renewed = &mut self.pool.records[slot as usize].renewed;
+        let renewed = &mut self.pool.columns.records[slot as usize].renewed;
         *renewed = renewed.wrapping_sub(steps);
     }
 
     pub fn set_ignore(&mut self, slot: u32, ignore: Ignore) {
-        if std::mem::replace(&mut self.pool.records[slot as usize].ignore, ignore) != ignore {
-            self.relist(slot);
+        let record = &mut self.pool.columns.records[slot as usize];
+        let before = std::mem::replace(&mut record.ignore, ignore);
+        if before == ignore {
+            return;
         }
+        for body in record.bodies {
+            self.passing.remove(&(body, before, slot));
+            if matches!(ignore, Ignore::UntilParted | Ignore::PassingThrough) {
+                self.passing.insert((body, ignore, slot));
+            }
+        }
+        self.relist(slot);
     }
 
     /// Takes away the forces and impulses of a collision that is not solved.
@@ -249,9 +329,9 @@ impl Pairs {
 
     /// Follows an edit, in or before step `now`, to whether a shape is one-way or wants the hook.
     pub fn set_needs_pre_solve(&mut self, slot: u32, needs_pre_solve: bool, now: u32) {
-        let record = &mut self.pool.records[slot as usize];
+        let record = &mut self.pool.columns.records[slot as usize];
         if std::mem::replace(&mut record.needs_pre_solve, needs_pre_solve) != needs_pre_solve {
-            record.ignore = Ignore::No;
+            self.set_ignore(slot, Ignore::No);
             self.pool.begin_upkeep(slot, now);
             self.relist(slot);
         }
@@ -260,7 +340,7 @@ impl Pairs {
     #[inline]
     pub fn set_awake(&mut self, slot: u32, is_awake: bool) {
         let life = if is_awake { Life::Awake } else { Life::Dormant };
-        let old = std::mem::replace(&mut self.pool.records[slot as usize].life, life);
+        let old = std::mem::replace(&mut self.pool.columns.records[slot as usize].life, life);
         debug_assert_ne!(old, Life::Free);
         if old != life {
             self.relist(slot);
@@ -278,32 +358,37 @@ impl Pairs {
     }
 
     /// Has a body's manifolds made again, after it was moved behind the solver's back.
-    pub fn outdate_all_of(&mut self, body: u32) {
-        self.for_each_of(body, Self::outdate);
+    pub fn outdate_all_of(&mut self, body: u32, shapes: &Shapes) {
+        self.for_each_of(body, shapes, Self::outdate);
     }
 
     /// Calls `change` on each of a body's arbiters. It may not begin or end any.
     #[inline]
-    pub fn for_each_of(&mut self, body: u32, mut change: impl FnMut(&mut Self, u32)) {
-        let mut edges = self.pool.of_body.cursor(body);
-        while let Some(slot) = edges.next_edge(&self.pool.of_body) {
-            change(self, slot);
+    pub fn for_each_of(&mut self, body: u32, shapes: &Shapes, mut change: impl FnMut(&mut Self, u32)) {
+        for part in shapes.of_body.iter(body) {
+            let mut edges = self.pool.of_part.cursor(part);
+            while let Some(slot) = edges.next_edge(&self.pool.of_part) {
+                change(self, slot);
+            }
         }
     }
 
     /// Has the islands take the arbiter for a new edge.
     #[inline]
     pub fn relist(&mut self, slot: u32) {
-        self.awake.note_change(slot, &self.pool.records[slot as usize]);
+        self.awake.note_change(slot, &self.pool.columns.records[slot as usize]);
     }
 
-    /// Copies a solved pack's impulses. `stale` are its contacts that have used up their drift budget.
-    pub fn merge(&mut self, pack: &Pack, stale: &[u32]) {
-        let impulses = &mut self.pool.impulses[..];
-        pack.contacts().for_each(|(slot, solved)| impulses[slot as usize] = solved.impulses());
-        if !self.pool.tractions.is_empty() {
+    /// By slot.
+    pub fn all_impulses_mut(&mut self) -> &mut [ContactImpulses] {
+        &mut self.pool.columns.impulses
+    }
+
+    /// Copies a solved pack's results, but for its contacts' impulses. `stale` are those that have used up their drift budget.
+    pub fn merge_rest(&mut self, pack: &Pack, stale: &[u32]) {
+        if !self.pool.columns.tractions.is_empty() {
             for (slot, solved) in pack.contacts() {
-                let traction = &mut self.pool.tractions[slot as usize];
+                let traction = &mut self.pool.columns.tractions[slot as usize];
                 [traction.torque, traction.total] = solved.rolling;
             }
         }
@@ -319,7 +404,7 @@ impl Pairs {
     pub fn take_due_updates(&mut self, now: u32, due: &mut Vec<(PairKey, u32)>) {
         due.clear();
         for slot in self.awake.every_step_candidates() {
-            let record = &self.pool.records[slot as usize];
+            let record = &self.pool.columns.records[slot as usize];
             if record.life == Life::Awake
                 && record.updates_every_step()
                 && std::mem::replace(&mut self.pool.upkeep[slot as usize].updated, now) != now
@@ -330,27 +415,20 @@ impl Pairs {
         due.sort_unstable();
     }
 
-    /// Swaps the list of slots that may be stale, in no order and perhaps repeated, for an empty one.
-    pub fn take_stale(&mut self, stale: &mut Vec<u32>) {
-        stale.clear();
-        std::mem::swap(&mut self.stale, stale);
-    }
-
-    /// Sets `due` to those of `slots` that are stale. Their budgets are put at zero, so that each is listed only once.
-    pub fn claim_stale(&mut self, slots: &[u32], due: &mut Vec<(PairKey, u32)>) {
-        due.clear();
-        for &slot in slots {
-            if self.is_stale(slot) {
-                self.impulses_mut(slot).drift_budget = 0.0;
-                due.push((self.record(slot).key, slot));
-            }
+    /// Sets `slots` to those that may be stale, ascending, and forgets them. `marks` is scratch space.
+    pub fn take_stale(&mut self, slots: &mut Vec<u32>, marks: &mut Vec<u64>) {
+        slots.clear();
+        let words = self.pool.columns.records.len().div_ceil(64);
+        if self.stale.len() < words {
+            slots.append(&mut self.stale);
+            slots.sort_unstable();
+            return slots.dedup();
         }
-    }
-
-    #[inline]
-    fn is_stale(&self, slot: u32) -> bool {
-        let record = self.record(slot);
-        record.life == Life::Awake && !record.updates_every_step() && self.impulses(slot).drift_budget < 0.0
+        // With at least one slot to a word, a bit for each slot sorts them sooner.
+        marks.clear();
+        marks.resize(words, 0);
+        self.stale.drain(..).for_each(|slot| marks[slot as usize / 64] |= 1 << (slot % 64));
+        (0..).zip(&*marks).for_each(|(index, &word)| slots.extend(ones(index, word)));
     }
 }
 
@@ -369,7 +447,7 @@ impl Pairs {
 
     /// Has every pair that is apart go through SAT in the next step.
     pub fn forget_gaps(&mut self) {
-        self.apart.ring.iter_mut().for_each(|pair| pair.gap = f32::MIN);
+        self.apart.iter_mut().for_each(|pair| pair.gap = f32::MIN);
     }
 
     /// Follows the end of an arbiter whose parts are still near each other.
@@ -384,43 +462,61 @@ impl Pairs {
 
     /// Follows the beginning of an arbiter outside a round, when its pair may still be listed as apart.
     pub fn unlist_apart(&mut self, key: PairKey) {
-        if let Some(index) = self.apart.index_of(key) {
-            self.apart.ring[index].has_begun = true;
+        if let Some(pair) = self.apart.find_mut(key) {
+            pair.has_begun = true;
         }
     }
 
-    /// Starts to take the pairs round their ring, with `new` ones. Those that have an awake arbiter are dropped.
-    pub fn begin_round<'a>(&self, new: &'a mut Vec<PairKey>) -> Round<'a> {
+    /// Moves the pairs to `round`, in chunks of about `size` with the `new` ones among them. It sorts those.
+    pub fn begin_round(&mut self, new: &mut Vec<PairKey>, size: usize, round: &mut Vec<Chunk>) {
         if !new.is_sorted() {
-            new.sort_unstable();
+            sort_mostly_sorted(new);
         }
         new.dedup();
-        let mut known = &self.awake.keys[..];
-        new.retain(|key| {
-            known = &known[gallop(known, |other| other < key)..];
-            known.first() != Some(key)
-        });
-        self.apart.begin_round(new)
+        self.apart.begin_round(new, size, round);
     }
 
-    /// The round's next chunk, if it is not over.
-    pub fn next_chunk<'a>(&'a self, round: &Round<'a>) -> Option<Chunk<'a>> {
-        self.apart.next_chunk(round)
-    }
-
-    /// Puts `updated` in the place of the round's next chunk.
-    pub fn replace_chunk(&mut self, round: &mut Round, updated: &[ApartPair]) {
-        self.apart.replace_chunk(round, updated);
+    /// Takes the chunks back, once each has its new pairs.
+    pub fn end_round(&mut self, round: &mut Vec<Chunk>) {
+        self.apart.end_round(round);
     }
 
     pub fn apart_count(&self) -> usize {
-        self.apart.ring.len()
+        self.apart.count()
     }
 
     /// The pairs that a step may look at: those that are apart, and the awake arbiters.
     pub fn live_count(&self) -> usize {
-        self.apart.ring.len() + self.apart.parted.len() + self.awake.keys.len()
+        self.apart.count() + self.apart.parted.len() + self.awake.keys.len()
     }
+
+    /// Their keys, some perhaps twice.
+    pub fn live_keys(&self) -> impl Iterator<Item = PairKey> {
+        self.apart.iter().map(|pair| pair.key).chain(self.apart.parted.iter().chain(&self.awake.keys).copied())
+    }
+
+    /// The keys of the arbiters that were awake at the last flush, ascending.
+    pub fn awake_keys(&self) -> &[PairKey] {
+        &self.awake.keys
+    }
+}
+
+/// Sorts a list of which only a short end is out of order.
+fn sort_mostly_sorted(keys: &mut Vec<PairKey>) {
+    let total = keys.len();
+    let mut unplaced = keys.windows(2).take_while(|pair| pair[0] <= pair[1]).count() + 1;
+    keys[unplaced..].sort_unstable();
+    // The end is copied past the list, and merged in from the back.
+    keys.extend_from_within(unplaced..);
+    for earlier in (0..total - unplaced).rev() {
+        let key = keys[total + earlier];
+        while unplaced > 0 && keys[unplaced - 1] > key {
+            keys[unplaced + earlier] = keys[unplaced - 1];
+            unplaced -= 1;
+        }
+        keys[unplaced + earlier] = key;
+    }
+    keys.truncate(total);
 }
 
 /// The edges that islands are built from.
@@ -465,11 +561,11 @@ impl Pairs {
 #[cfg(feature = "testing")]
 impl Pairs {
     pub fn apart(&self) -> impl Iterator<Item = &ApartPair> {
-        self.apart.ring.iter().filter(|pair| !pair.has_begun)
+        self.apart.iter().filter(|pair| !pair.has_begun)
     }
 
     pub fn is_listed_apart(&self, key: PairKey) -> bool {
-        self.apart.index_of(key).is_some()
+        self.apart.iter().any(|pair| pair.key == key)
     }
 
     pub fn has_counts_of(&self, other: &Self) -> bool {
@@ -478,6 +574,6 @@ impl Pairs {
 
     /// Whether the manifold is stale, and no step would find that out.
     pub fn is_overlooked(&self, slot: u32) -> bool {
-        self.is_stale(slot) && !self.stale.contains(&slot)
+        self.previous(slot).is_stale() && !self.stale.contains(&slot)
     }
 }

@@ -14,7 +14,7 @@ pub(crate) enum Life {
 }
 
 /// Why a collision is not solved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Ignore {
     No,
     ThisStep,

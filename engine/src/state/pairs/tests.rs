@@ -6,7 +6,6 @@ use crate::geometry::{Hull, Piece};
 use crate::state::bodies::Bodies;
 use fastrand::Rng;
 use glam::Vec2;
-use std::collections::BTreeSet;
 
 const BODIES: u32 = 40;
 /// The parts of the first body, which make one shape. Every other body has one part.
@@ -70,14 +69,13 @@ fn a_stale_manifold_is_claimed_once_and_not_while_it_is_dormant() {
     rig.pairs.set_awake(dormant, false);
     let claim = |pairs: &mut Pairs| {
         let mut slots = Vec::new();
-        let mut due = Vec::new();
-        pairs.take_stale(&mut slots);
-        pairs.claim_stale(&slots, &mut due);
-        due
+        pairs.take_stale(&mut slots, &mut Vec::new());
+        slots.retain(|&slot| pairs.previous(slot).is_stale());
+        slots
     };
-    assert_eq!(claim(&mut rig.pairs), [(keys[0], stale)]);
+    assert_eq!(claim(&mut rig.pairs), [stale]);
     rig.pairs.set_awake(dormant, true);
-    assert_eq!(claim(&mut rig.pairs), [(keys[1], dormant)]);
+    assert_eq!(claim(&mut rig.pairs), [dormant]);
 }
 
 #[test]
@@ -122,7 +120,7 @@ fn the_awake_list_follows_any_history_and_says_what_it_kept() {
 
             pairs.flush(&mut buffers);
             assert!(pairs.edges().iter().map(|edge| edge.item).eq(awake.iter().map(|&(_, slot)| slot)));
-            assert!(model.iter().all(|(&key, &(slot, _))| pairs.find(key, &rig.shapes) == Some(slot)));
+            assert!(model.iter().all(|(&key, &(slot, _))| pairs.find(key) == Some(slot)));
             assert_eq!(pairs.living().count(), model.len());
             let is_reported = |edge: &Edge| {
                 edge.bodies.iter().all(|&body| {
@@ -150,15 +148,17 @@ fn a_round_shows_each_old_and_new_pair_once_in_chunks_that_do_not_interleave() {
             let mut new: Vec<_> =
                 (0..rng.u32(..20_000)).map(|_| PairKey::new(rng.u32(..200), rng.u32(200..400))).collect();
             model.extend(new.iter().copied());
-            let mut round = pairs.begin_round(&mut new);
+            let mut round = Vec::new();
+            pairs.begin_round(&mut new, [3, 500, 8000][rng.usize(..3)], &mut round);
             let mut shown = Vec::new();
-            while let Some(chunk) = pairs.next_chunk(&round) {
-                let keys: BTreeSet<_> =
-                    chunk.old.iter().map(|pair| pair.key).chain(chunk.new.iter().copied()).collect();
+            for chunk in &mut round {
+                let new_keys = new[chunk.new.clone()].iter().copied();
+                let keys: BTreeSet<_> = chunk.pairs.iter().map(|pair| pair.key).chain(new_keys).collect();
                 shown.extend(&keys);
                 let pair = |key| ApartPair { key, bodies: [0; 2], axis: Vec2::X, gap: 1.0, has_begun: false };
-                pairs.replace_chunk(&mut round, &keys.into_iter().map(pair).collect::<Vec<_>>());
+                chunk.pairs = keys.into_iter().map(pair).collect();
             }
+            pairs.end_round(&mut round);
             assert!(model.iter().copied().eq::<Vec<PairKey>>(shown));
             assert_eq!(pairs.apart_count(), model.len());
         }

@@ -1,6 +1,6 @@
 //! Doubly linked lists in two arrays.
 
-use skerry2d_broadphase::clone_reusing_buffers;
+use skerry2d_broadphase::{Paged, clone_reusing_buffers, work};
 use skerry2d_solver::NONE;
 
 #[derive(Clone, Copy, Debug)]
@@ -14,9 +14,9 @@ const EMPTY: Head = Head { first: NONE, len: 0 };
 /// A list of nodes for each owner, in the order in which they were added. A node is in at most one list.
 #[derive(Debug, Default)]
 pub(crate) struct Lists {
-    heads: Vec<Head>,
+    heads: Paged<Head>,
     /// Each node's previous and next. The first's previous is the last.
-    links: Vec<[u32; 2]>,
+    links: Paged<[u32; 2]>,
 }
 
 clone_reusing_buffers!(Lists { heads, links });
@@ -44,17 +44,19 @@ impl Lists {
         Cursor(self.first(owner))
     }
 
+    pub fn clear(&mut self) {
+        self.heads.clear();
+    }
+
     pub fn reserve(&mut self, nodes: usize) {
         self.links.reserve(nodes);
     }
 
     #[inline]
     pub fn push(&mut self, owner: u32, node: u32) {
-        if owner as usize >= self.heads.len() {
-            self.heads.resize(owner as usize + 1, EMPTY);
-        }
+        self.heads.grow(owner as usize + 1, EMPTY);
         let head = &mut self.heads[owner as usize];
-        super::put(&mut self.links, node, [node, NONE]);
+        self.links.put(node, [node, NONE]);
         head.len += 1;
         if head.first == NONE {
             head.first = node;
@@ -92,6 +94,7 @@ impl Lists {
 
     #[inline]
     fn next(&self, node: u32) -> Option<u32> {
+        work::count(1);
         Some(self.links[node as usize][1]).filter(|&node| node != NONE)
     }
 
@@ -105,30 +108,30 @@ impl Lists {
         std::iter::successors(node, |&node| self.next(node))
     }
 
-    /// Lists `edge` under both of its bodies. Its two nodes are `2 edge` and `2 edge + 1`.
+    /// Lists `edge` under both of its ends. Its two nodes are `2 edge` and `2 edge + 1`.
     #[inline]
-    pub fn link_edge(&mut self, bodies: [u32; 2], edge: u32) {
-        self.push(bodies[0], 2 * edge);
-        if bodies[1] != bodies[0] {
-            self.push(bodies[1], 2 * edge + 1);
+    pub fn link_edge(&mut self, ends: [u32; 2], edge: u32) {
+        self.push(ends[0], 2 * edge);
+        if ends[1] != ends[0] {
+            self.push(ends[1], 2 * edge + 1);
         }
     }
 
     #[inline]
-    pub fn unlink_edge(&mut self, bodies: [u32; 2], edge: u32) {
-        self.remove(bodies[0], 2 * edge);
-        if bodies[1] != bodies[0] {
-            self.remove(bodies[1], 2 * edge + 1);
+    pub fn unlink_edge(&mut self, ends: [u32; 2], edge: u32) {
+        self.remove(ends[0], 2 * edge);
+        if ends[1] != ends[0] {
+            self.remove(ends[1], 2 * edge + 1);
         }
     }
 
-    /// A body's edges. Their order follows the world's history, so no result may depend on it.
+    /// An end's edges. Their order follows the world's history, so no result may depend on it.
     #[inline]
-    pub fn edges(&self, body: u32) -> impl Iterator<Item = u32> {
-        self.iter(body).map(|node| node / 2)
+    pub fn edges(&self, end: u32) -> impl Iterator<Item = u32> {
+        self.iter(end).map(|node| node / 2)
     }
 
-    /// The edges of whichever body has fewer, which include all the edges between the two.
+    /// The edges of whichever end has fewer, which include all the edges between the two.
     #[inline]
     pub fn edges_of_either(&self, [a, b]: [u32; 2]) -> impl Iterator<Item = u32> {
         self.edges(if self.len(a) <= self.len(b) { a } else { b })

@@ -2,15 +2,13 @@
 
 mod bit_set;
 mod change_log;
-mod cold;
 mod lists;
 mod optional;
 mod shared;
 mod slots;
 
-pub(crate) use bit_set::BitSet;
+pub(crate) use bit_set::{BitSet, ones};
 pub(crate) use change_log::ChangeLog;
-pub(crate) use cold::Cold;
 pub(crate) use lists::Lists;
 pub(crate) use optional::Optional;
 pub(crate) use shared::Shared;

@@ -1,11 +1,11 @@
 //! Arrays of values that many worlds never set.
 
-use super::cold::Cold;
+use skerry2d_broadphase::Paged;
 
 /// An array that is all defaults past the last value that was set to something else, and stores nothing there.
 #[derive(Debug, Default)]
 pub(crate) struct Optional<T> {
-    items: Cold<T>,
+    items: Paged<T>,
     default: T,
 }
 
@@ -20,14 +20,19 @@ impl<T: Copy> Clone for Optional<T> {
 }
 
 impl<T: Copy + PartialEq> Optional<T> {
+    /// The values up to the last that was set.
+    pub fn stored(&self) -> &Paged<T> {
+        &self.items
+    }
+
     /// A value that equals the default, such as a negative zero, reads back as the default.
     pub fn set(&mut self, index: u32, value: T) {
         let index = index as usize;
         let is_default = value == self.default;
         if index >= self.items.len() && !is_default {
-            self.items.resize(index + 1, self.default);
+            self.items.grow(index + 1, self.default);
         }
-        if index < self.items.len() {
+        if self.items.get(index).is_some_and(|&old| !(is_default && old == value)) {
             self.items[index] = if is_default { self.default } else { value };
         }
     }

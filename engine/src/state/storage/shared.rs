@@ -1,6 +1,6 @@
 //! Values that many shapes or bodies have in common, stored once so that they stay in cache.
 
-use super::cold::Cold;
+use skerry2d_broadphase::Paged;
 use skerry2d_solver::NONE;
 
 /// The size of the table of recent values, a power of two.
@@ -9,8 +9,8 @@ const RECENT: usize = 64;
 /// A pool of counted values. Equal values are usually shared, but nothing may depend on whether they are.
 #[derive(Debug)]
 pub(crate) struct Shared<T> {
-    values: Cold<T>,
-    uses: Vec<u32>,
+    values: Paged<T>,
+    uses: Paged<u32>,
     free: Vec<u32>,
     /// The value last added under each hash.
     recent: [u32; RECENT],
@@ -18,7 +18,7 @@ pub(crate) struct Shared<T> {
 
 impl<T> Default for Shared<T> {
     fn default() -> Self {
-        Self { values: Cold::default(), uses: Vec::new(), free: Vec::new(), recent: [NONE; RECENT] }
+        Self { values: Paged::default(), uses: Paged::default(), free: Vec::new(), recent: [NONE; RECENT] }
     }
 }
 
@@ -45,8 +45,8 @@ impl<T: Clone + PartialEq> Shared<T> {
         let recent = &mut self.recent[(hash >> (u32::BITS - RECENT.ilog2())) as usize];
         if self.uses.get(*recent as usize).is_none_or(|&uses| uses == 0) || self.values[*recent as usize] != value {
             *recent = self.free.pop().unwrap_or(self.values.len() as u32);
-            super::put(&mut self.values, *recent, value);
-            super::put(&mut self.uses, *recent, 0);
+            self.values.put(*recent, value);
+            self.uses.put(*recent, 0);
         }
         self.uses[*recent as usize] += 1;
         *recent

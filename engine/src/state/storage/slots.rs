@@ -1,6 +1,6 @@
 //! Generational slots.
 
-use skerry2d_broadphase::clone_reusing_buffers;
+use skerry2d_broadphase::{Paged, clone_reusing_buffers};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 #[derive(Debug, Default)]
 pub(crate) struct Slots {
     /// Odd while the slot is in use.
-    generations: Vec<u32>,
+    generations: Paged<u32>,
     free: BinaryHeap<Reverse<u32>>,
 }
 
@@ -17,17 +17,17 @@ clone_reusing_buffers!(Slots { generations, free });
 impl Slots {
     pub fn from_generations(generations: Vec<u32>) -> Self {
         let free = (0..).zip(&generations).filter(|(_, generation)| *generation % 2 == 0);
-        Self { free: free.map(|(index, _)| Reverse(index)).collect(), generations }
+        Self { free: free.map(|(index, _)| Reverse(index)).collect(), generations: generations.into() }
     }
 
-    pub fn generations(&self) -> &[u32] {
+    pub fn generations(&self) -> &Paged<u32> {
         &self.generations
     }
 
     pub fn take(&mut self) -> u32 {
         let index = self.free.pop().map_or(self.generations.len() as u32, |Reverse(index)| index);
         let generation = self.generations.get(index as usize).map_or(1, |old| old + 1);
-        super::put(&mut self.generations, index, generation);
+        self.generations.put(index, generation);
         index
     }
 

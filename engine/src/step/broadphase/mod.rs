@@ -3,10 +3,10 @@
 mod crowding;
 
 use super::machine::Machine;
+use super::sharing::Sharing;
 use crate::error::Result;
 use crate::state::{Filter, FlushBuffers, State};
-use crate::stats::StepStats;
-use skerry2d_broadphase::{Aabb, Broadphase, PairKey, PairSearch};
+use skerry2d_broadphase::{PairKey, PairSearch, Wanted};
 
 #[derive(Debug, Default)]
 pub(super) struct PairFinder {
@@ -20,31 +20,29 @@ pub(super) struct PairFinder {
 
 impl PairFinder {
     /// Sets `new_pairs`. It changes only caches, and refuses a crowd.
-    pub fn find_new_pairs(&mut self, state: &mut State, machine: &Machine) -> Result<()> {
+    pub fn find_new_pairs(&mut self, state: &mut State, machine: &Machine, sharing: &mut Sharing) -> Result<()> {
         state.pairs.drop_outdated(&state.caches.broadphase);
         state.pairs.flush(&mut self.flush);
         self.boxes_moved = state.caches.broadphase.has_changes();
 
         // The number of fat boxes that overlap follows the world's history, so it may not decide whether a step is
         // refused. It is only the cue for an exact count, which is never higher.
-        let budget = crowding::pair_budget(state);
-        let headroom = budget.checked_sub(state.pairs.live_count());
-        if !headroom.is_some_and(|limit| self.search(state, machine, limit)) {
-            state.caches.broadphase.reindex();
-            crowding::check(state, budget)?;
-            self.search(state, machine, usize::MAX);
+        if !crowding::headroom(state).is_some_and(|limit| self.search(state, machine, sharing, limit)) {
+            state.caches.broadphase.reindex(sharing);
+            crowding::check(state)?;
+            self.search(state, machine, sharing, usize::MAX);
         }
         state.pairs.report_parted(&mut self.new_pairs);
         Ok(())
     }
 
     /// Returns `false`, and leaves the search to be made again, if it finds more than `limit` pairs.
-    fn search(&mut self, state: &mut State, machine: &Machine, limit: usize) -> bool {
+    fn search(&mut self, state: &mut State, machine: &Machine, sharing: &mut Sharing, limit: usize) -> bool {
         let State { bodies, shapes, joints, groups, caches, .. } = state;
         let filter = Filter { bodies, shapes, joints, groups };
-        let keep_wanted = |keys: &mut [PairKey]| filter.keep_interacting(keys);
+        let wanted = Wanted { keep: &|keys| filter.keep_interacting(keys), limit };
         let level = machine.level.for_dispatch();
-        self.search.new_pairs(&mut caches.broadphase, level, limit, &keep_wanted, &mut self.new_pairs).is_ok()
+        self.search.new_pairs(&mut caches.broadphase, level, sharing, &wanted, &mut self.new_pairs).is_ok()
     }
 
     /// Gives back the room that a burst of pairs took.
@@ -52,11 +50,4 @@ impl PairFinder {
         self.search = PairSearch::default();
         self.new_pairs = Vec::new();
     }
-}
-
-/// Gives the broadphase the boxes that the workers made. That is done after the solve, so that queries see them at once.
-pub(super) fn move_boxes(broadphase: &mut Broadphase, relocations: &[(u32, Aabb)], stats: &mut StepStats) {
-    stats.moved_boxes = relocations.len();
-    broadphase.relocate_all(relocations);
-    broadphase.reindex();
 }

@@ -1,4 +1,5 @@
-//! The half of contact generation that writes: each function makes the changes that `detect` found in one chunk.
+//! The half of contact generation that the calling thread does: each function makes the changes that `detect` found in
+//! one chunk.
 //!
 //! These take the whole state, because a touch can wake an island, and waking reaches its boxes, joints and arbiters.
 
@@ -7,7 +8,7 @@ use super::detect::Changes;
 use super::pre_solve;
 use crate::collide::Hook;
 use crate::events::InteractionKind;
-use crate::state::{ArbiterRecord, State, Status};
+use crate::state::{ApartPair, ArbiterRecord, State, Status};
 use skerry2d_broadphase::PairKey;
 
 /// A body that was woken in this step touches one that still sleeps. They get no arbiter yet.
@@ -18,52 +19,54 @@ pub(crate) struct LateTouch {
 }
 
 /// Begins the arbiters of the pairs that have met, and wakes the sleepers among them.
-pub(super) fn begin_arbiters(state: &mut State, changes: &mut Changes, pass: Pass, late_touches: &mut Vec<LateTouch>) {
-    changes.seams.store_in(&mut state.caches);
-    let (pairs, _) = changes.apart.pairs_and_due();
-    for (index, new) in &changes.met {
-        let pair = &mut pairs[*index as usize];
+pub(super) fn begin_arbiters(
+    state: &mut State,
+    pass: Pass,
+    pairs: &mut [ApartPair],
+    changes: &mut Changes,
+    late_touches: &mut Vec<LateTouch>,
+) {
+    for (new, bodies) in &changes.met {
         let is_sensor = new.kind == InteractionKind::Sensor;
         // This is asked here, and not in `detect`, since an earlier pair may have woken the body.
         let is_asleep = |body: &u32| state.bodies.status(*body) == Status::Asleep;
-        let sleeping_side = pair.bodies.iter().position(is_asleep).filter(|_| !is_sensor);
+        let sleeping_side = bodies.iter().position(is_asleep).filter(|_| !is_sensor);
         if let (Some(side), Pass::AfterWaking) = (sleeping_side, pass) {
-            late_touches.push(LateTouch { woken: pair.bodies[1 - side], sleeper: pair.bodies[side] });
+            late_touches.push(LateTouch { woken: bodies[1 - side], sleeper: bodies[side] });
+            pairs[pairs.partition_point(|pair| pair.key < new.key)].has_begun = false;
             continue;
         }
-        pair.has_begun = true;
         // An edit can bring in a pair of resting parts that has a dormant arbiter already.
-        if is_sensor && state.pairs.find(new.key, &state.shapes).is_some() {
+        if is_sensor && state.pairs.find(new.key).is_some() {
             continue;
         }
         let slot = state.begin_interaction(new);
         // What a platform or the hook may yet let through wakes nobody until pre-solve has decided.
         if let Some(side) = sleeping_side.filter(|_| !state.pairs.record(slot).needs_pre_solve) {
-            state.wake(pair.bodies[side]);
+            state.wake(bodies[side]);
         }
     }
+    changes.met.clear();
 }
 
-/// Gives plain collisions their new manifolds.
+/// Gives plain collisions the new manifolds that they could not get on the spot.
 pub(super) fn renew_manifolds(state: &mut State, changes: &mut Changes) {
-    changes.seams.store_in(&mut state.caches);
     let now = state.now();
-    changes.renewals.iter().for_each(|renewal| state.pairs.renew(renewal, now));
+    changes.renewals.drain(..).for_each(|renewal| state.pairs.renew(&renewal, now));
 }
 
 /// Renews arbiters that update every step, and takes the collisions among them through pre-solve.
 pub(super) fn update_arbiters(state: &mut State, changes: &mut Changes, hook: &mut Hook) {
-    changes.seams.store_in(&mut state.caches);
     let now = state.now();
-    let mut immersions = changes.immersions.iter();
-    for renewal in &changes.renewals {
+    let mut immersions = changes.immersions.drain(..);
+    for renewal in changes.renewals.drain(..) {
         let slot = renewal.slot;
         let ArbiterRecord { kind, bodies, renewed, .. } = *state.pairs.record(slot);
-        state.pairs.renew(renewal, now);
+        state.pairs.renew(&renewal, now);
         match kind {
             InteractionKind::Collision => pre_solve::decide(state, slot, renewed == now, hook),
             InteractionKind::Fluid => {
-                *state.pairs.immersion_mut(slot).0 = *immersions.next().expect("each fluid arbiter was measured");
+                *state.pairs.immersion_mut(slot).0 = immersions.next().expect("each fluid arbiter was measured");
             }
             InteractionKind::Sensor => {}
         }

@@ -71,7 +71,7 @@ fn near_pairs(state: &State) -> Vec<PairKey> {
 
 fn check_pair(state: &State, key: PairKey) {
     let bodies = state.shapes.bodies_of(key);
-    let Some(kind) = state.filter().kind(key).filter(|_| state.pairs.find(key, &state.shapes).is_none()) else {
+    let Some(kind) = state.filter().kind(key).filter(|_| state.pairs.find(key).is_none()) else {
         return;
     };
     // Waking passes on by one island a step.

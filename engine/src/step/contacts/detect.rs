@@ -1,11 +1,12 @@
-//! The half of contact generation that only reads: each function takes one chunk of pairs, and lists what has changed.
+//! The half of contact generation that any thread may do: each function takes one chunk of pairs, and writes nothing but
+//! that chunk and a list of what has changed in it.
 
-use super::apart::{MergedChunk, Pass};
+use super::apart::{self, Pass};
 use super::fluids;
 use crate::collide::{Collider, Collision, FoundSeams, Path, PosedPair, contact_constraint};
 use crate::events::InteractionKind;
 use crate::geometry::separation;
-use crate::state::{Chunk, NewArbiter, Renewal, State};
+use crate::state::{ApartPair, NewArbiter, Previous, Renewal, SlotRun, State};
 use crate::tolerances::{DRIFT_SHARE, Tolerances};
 use skerry2d_broadphase::PairKey;
 use skerry2d_solver::lanes::{Float, SimdLevel};
@@ -17,14 +18,24 @@ pub(super) struct View<'a> {
     level: SimdLevel,
 }
 
-/// What was found in one chunk. Each list is in the chunk's order.
+/// A thread's scratch space. Threads write to theirs all the time, so each has cache lines of its own.
 #[derive(Debug, Default)]
+#[repr(align(128))]
+pub(super) struct Scratch {
+    collider: Collider,
+    /// Indices in a chunk of pairs that are apart.
+    due: Vec<u32>,
+    /// The keys and slots of a batch of arbiters.
+    batch: Vec<(PairKey, u32)>,
+}
+
+/// What was found in one chunk, for `apply` to take. Each list is in the chunk's order.
+#[derive(Debug, Default)]
+#[repr(align(128))]
 pub(super) struct Changes {
-    /// A chunk of pairs that were apart, with their new gaps.
-    pub apart: MergedChunk,
-    /// Those of them that have met, each with its index in `apart`.
-    pub met: Vec<(u32, NewArbiter)>,
-    /// The arbiters that go on.
+    /// The pairs that were apart and have met, each with its bodies.
+    pub met: Vec<(NewArbiter, [u32; 2])>,
+    /// The arbiters that go on, and have yet to get their new manifolds.
     pub renewals: Vec<Renewal>,
     /// One for each fluid arbiter among them.
     pub immersions: Vec<Immersion>,
@@ -36,16 +47,24 @@ pub(super) struct Changes {
     pub tested: usize,
 }
 
-/// Finds the pairs of a chunk that have met.
-pub(super) fn apart_pairs(view: &View, chunk: Chunk, pass: Pass, collider: &mut Collider, changes: &mut Changes) {
+/// Takes `new` pairs in among a chunk's, renews the gaps that may have closed, and marks the pairs that have met.
+pub(super) fn apart_pairs(
+    view: &View,
+    pass: Pass,
+    pairs: &mut Vec<ApartPair>,
+    new: &[PairKey],
+    scratch: &mut Scratch,
+    changes: &mut Changes,
+) {
     let View { state, tolerances, level } = view;
-    changes.apart.merge(chunk, pass, &state.shapes, &state.caches.travels, tolerances);
-    changes.met.clear();
-    let (pairs, due) = changes.apart.pairs_and_due();
-    changes.tested = due.len();
+    if pass == Pass::AfterWaking && new.is_empty() {
+        return;
+    }
+    let due = apart::merge(state, pass, pairs, new, &mut scratch.due);
+    changes.tested += due.len();
     for batch in due.chunks(Collider::BATCH) {
         let keys = batch.iter().map(|&index| pairs[index as usize].key);
-        let collisions = collider.collide(*level, state, keys, &mut |_| {});
+        let collisions = scratch.collider.collide(*level, state, keys, &mut |_| {});
         for (&index, collision) in batch.iter().zip(collisions) {
             let pair = &mut pairs[index as usize];
             pair.axis = collision.axis();
@@ -57,47 +76,64 @@ pub(super) fn apart_pairs(view: &View, chunk: Chunk, pass: Pass, collider: &mut 
             let Some(kind) = state.filter().kind(key) else { continue };
             if view.interacts(Candidate { key, kind, is_loaded: false }, collision, &mut changes.seams) {
                 let constraint = contact_constraint(&state.shapes, key, collision, tolerances);
-                changes
-                    .met
-                    .push((index, NewArbiter { key, kind, constraint, drift_budget: view.drift_budget(collision) }));
+                let drift_budget = view.drift_budget(collision);
+                changes.met.push((NewArbiter { key, kind, constraint, drift_budget }, pair.bodies));
+                pair.has_begun = true;
+            }
+        }
+    }
+    apart::prune_if_due(state, pass, pairs, changes.met.len());
+}
+
+/// Finds the new manifolds of a chunk of arbiters that update every step, given by key and slot, and those that have ended.
+pub(super) fn updates(view: &View, chunk: &[(PairKey, u32)], scratch: &mut Scratch, changes: &mut Changes) {
+    let View { state, level, .. } = view;
+    changes.tested += chunk.len();
+    let collisions = scratch.collider.collide(*level, state, chunk.iter().map(|&(key, _)| key), &mut |_| {});
+    for (&(key, slot), collision) in chunk.iter().zip(collisions) {
+        let previous = state.pairs.previous(slot);
+        if view.goes_on(previous, collision, changes) {
+            changes.renewals.push(view.renewal(previous, collision));
+            if previous.record.kind == InteractionKind::Fluid {
+                changes.immersions.push(fluids::immersion_of(state, key));
             }
         }
     }
 }
 
-/// Finds the new manifolds of a chunk of arbiters, given by key and slot, and those that have ended. `upcoming` are slots
-/// whose records will be wanted next.
-pub(super) fn arbiters(
+/// Renews the stale manifolds among `slots`, which ascend and are all in `run`, and finds the arbiters that have ended.
+pub(super) fn stale_manifolds(
     view: &View,
-    chunk: &[(PairKey, u32)],
-    upcoming: &[u32],
-    collider: &mut Collider,
+    slots: &[u32],
+    run: &mut SlotRun,
+    scratch: &mut Scratch,
     changes: &mut Changes,
 ) {
     let View { state, level, .. } = view;
-    changes.renewals.clear();
-    changes.immersions.clear();
-    changes.ended.clear();
-    changes.tested = chunk.len();
+    let Scratch { collider, batch, .. } = scratch;
+    let mut rest = slots;
+    while let Some(slots) = rest.split_off(..rest.len().min(Collider::BATCH)).filter(|slots| !slots.is_empty()) {
+        batch.clear();
+        let stale = slots.iter().map(|&slot| run.previous(slot)).filter(Previous::is_stale);
+        batch.extend(stale.map(|previous| (previous.record.key, previous.slot)));
+        changes.tested += batch.len();
 
-    // SAT leaves the memory idle, so it is asked meanwhile for what will be needed afterwards.
-    let mut own = chunk.iter();
-    let mut upcoming = upcoming.iter();
-    let mut prefetch = |count: usize| {
-        own.by_ref().take(count).for_each(|&(_, slot)| state.pairs.prefetch_manifold(slot));
-        upcoming.by_ref().take(count).for_each(|&slot| state.pairs.prefetch_record(slot));
-    };
-    let collisions = collider.collide(*level, state, chunk.iter().map(|&(key, _)| key), &mut prefetch);
-    for (&(key, slot), collision) in chunk.iter().zip(collisions) {
-        let kind = state.pairs.record(slot).kind;
-        let candidate = Candidate { key, kind, is_loaded: state.pairs.is_loaded(slot) };
-        if !view.interacts(candidate, collision, &mut changes.seams) {
-            changes.ended.push((key, slot));
-            continue;
-        }
-        changes.renewals.push(view.renewal(slot, key, collision));
-        if kind == InteractionKind::Fluid {
-            changes.immersions.push(fluids::immersion_of(state, key));
+        // SAT leaves the memory idle, so it is asked meanwhile for what will be needed afterwards.
+        let mut own = batch.iter();
+        let mut upcoming = rest.iter();
+        let mut prefetch = |count: usize| {
+            own.by_ref().take(count).for_each(|&(_, slot)| run.prefetch_manifold(slot));
+            upcoming.by_ref().take(count).for_each(|&slot| run.prefetch_record(slot));
+        };
+        let collisions = collider.collide(*level, state, batch.iter().map(|&(key, _)| key), &mut prefetch);
+        for (&(_, slot), collision) in batch.iter().zip(collisions) {
+            let previous = run.previous(slot);
+            if view.goes_on(previous, collision, changes) {
+                let renewal = view.renewal(previous, collision);
+                if !run.renew(&renewal, state.now()) {
+                    changes.renewals.push(renewal);
+                }
+            }
         }
     }
 }
@@ -132,6 +168,18 @@ impl<'a> View<'a> {
             PosedPair::present(self.state, key).mend_seams(collision, found);
         }
         collision.count() > 0 && (is_loaded || !self.is_near_miss(key, collision))
+    }
+
+    /// Whether an arbiter's shapes still interact. If not, it is listed as ended.
+    #[inline(always)]
+    fn goes_on(&self, previous: Previous, collision: &mut Collision, changes: &mut Changes) -> bool {
+        let key = previous.record.key;
+        let candidate = Candidate { key, kind: previous.record.kind, is_loaded: previous.is_loaded() };
+        let interacts = self.interacts(candidate, collision, &mut changes.seams);
+        if !interacts {
+            changes.ended.push((key, previous.slot));
+        }
+        interacts
     }
 
     /// SAT's gap is a little out where it favours one face over another, so a close call is measured exactly.
@@ -175,15 +223,15 @@ impl<'a> View<'a> {
 
     /// An arbiter's new manifold, with the warm start carried over from its old one.
     #[inline(always)]
-    fn renewal(&self, slot: u32, key: PairKey, collision: &Collision) -> Renewal {
-        let pairs = &self.state.pairs;
-        let old = pairs.manifold(slot);
+    fn renewal(&self, previous: Previous, collision: &Collision) -> Renewal {
+        let Previous { slot, record, manifold: old, impulses, traction: old_traction } = previous;
+        let key = record.key;
         let old_features = [old.features[0] & !Manifold::KEPT, old.features[1] & !Manifold::KEPT];
         let mut constraint = contact_constraint(&self.state.shapes, key, collision, &self.tolerances);
         let new = constraint.manifold;
 
         // A point keeps its force while it keeps its features, and a lone point keeps all the force that there was.
-        let [first, second, friction] = pairs.impulses(slot).forces;
+        let [first, second, friction] = impulses.forces;
         let inherited = |feature: u8| first.only(feature == old_features[0]) + second.only(feature == old_features[1]);
         let is_lone = new.count == 1;
         let forces = [
@@ -193,14 +241,13 @@ impl<'a> View<'a> {
         ];
 
         // The rolling torque is measured from the reference body. `0.0 - x` never gives a negative zero.
-        let old_traction = pairs.traction(slot);
         let keeps_reference = old.flipped == new.flipped;
         constraint.traction.torque = if keeps_reference { old_traction.torque } else { 0.0 - old_traction.torque };
         constraint.traction.total = old_traction.total;
 
         // Users are told which points are fresh. An arbiter that updates every step is renewed in the step in which it
         // begins, and all of its points are.
-        let has_just_begun = pairs.record(slot).renewed == self.state.now();
+        let has_just_begun = record.renewed == self.state.now();
         let is_kept = |feature: u8| !has_just_begun & ((feature == old_features[0]) | (feature == old_features[1]));
         let marked = |feature: u8| feature | (Manifold::KEPT * u8::from(is_kept(feature)));
         constraint.manifold.features = [marked(new.features[0]), marked(new.features[1])];

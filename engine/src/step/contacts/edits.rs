@@ -2,7 +2,7 @@
 
 use crate::events::InteractionKind;
 use crate::state::{State, Status};
-use skerry2d_broadphase::PairKey;
+use skerry2d_broadphase::{PairKey, Selection};
 
 /// Appends the edited parts' sensor pairs to `new_pairs`, and wakes the sleepers that they intrude on.
 pub(super) fn examine(state: &mut State, new_pairs: &mut Vec<PairKey>) {
@@ -36,7 +36,7 @@ pub(super) fn examine(state: &mut State, new_pairs: &mut Vec<PairKey>) {
 
 fn list_sensor_pairs(state: &State, part: u32, pairs: &mut Vec<PairKey>) {
     let broadphase = &state.caches.broadphase;
-    broadphase.query_resting(broadphase.aabb(part), state.shapes.body(part), |other| {
+    broadphase.query_resting(broadphase.aabb(part), Selection::ALL.without(state.shapes.body(part)), |other| {
         let key = PairKey::new(part, other);
         if state.filter().kind(key) == Some(InteractionKind::Sensor) {
             pairs.push(key);

@@ -6,8 +6,8 @@ use super::islands::Plan;
 use super::solve::{Notices, is_quiet};
 use crate::collide::Hook;
 use crate::events::Event;
-use crate::state::{Bodies, HeldBoost, Joints, Pairs, State, Status};
-use crate::sweeps::{FastKinematics, Flights};
+use crate::state::{Bodies, HeldBoost, Joints, State, Status};
+use crate::sweeps::Flights;
 use glam::Vec2;
 
 /// Gives the islands' bodies the boosts that their strain has called for.
@@ -24,13 +24,12 @@ pub(super) fn resolve_impacts(
     flights: &mut Flights,
     notices: &Notices,
     plan: &Plan,
-    kinematics: &FastKinematics,
     hook: &mut Hook,
 ) {
     for impact in &notices.impacts {
         impact.add_to(state);
     }
-    flights.run(state, &notices.flights, plan.moved_bodies(), kinematics, hook);
+    flights.run(state, &notices.flights, plan.islands().body_order(), hook);
 }
 
 /// Makes the step's changes of status. Sleep comes after everything that could disturb an island.
@@ -41,7 +40,6 @@ pub(super) fn conclude(state: &mut State, plan: &Plan, notices: &Notices, late_t
     notices.quiet_islands.iter().for_each(|&island| put_to_sleep_if_quiet(state, plan.bodies_of(island)));
     stop_idle_kinematics(state, plan.kinematic_bodies());
     clear_forces(&mut state.bodies);
-    state.caches.broadphase.reindex_if_behind();
 }
 
 /// A woken body that has stayed put still touches its sleeper in the next step, and wakes it then. One that has moved may
@@ -83,7 +81,7 @@ fn put_to_sleep_if_quiet(state: &mut State, island: &[u32]) {
         state.bodies.status(body) == Status::Awake && is_quiet(&state.bodies.states[body as usize], &state.rules)
     };
     if island.iter().all(is_ready) {
-        match island.iter().find(|&&body| is_conveyed(&state.pairs, body)) {
+        match island.iter().find(|&&body| is_conveyed(state, body)) {
             // That starts its quiet time again.
             Some(&body) => state.wake(body),
             None => state.put_to_sleep(island),
@@ -92,8 +90,9 @@ fn put_to_sleep_if_quiet(state: &mut State, island: &[u32]) {
 }
 
 /// Whether a running surface drags at the body, which however slowly keeps it awake, as a motor would.
-fn is_conveyed(pairs: &Pairs, body: u32) -> bool {
-    pairs.of_body(body).any(|slot| {
+fn is_conveyed(state: &State, body: u32) -> bool {
+    let pairs = &state.pairs;
+    state.arbiters_of(body).any(|slot| {
         let [first, second, _] = pairs.impulses(slot).totals;
         pairs.traction(slot).surface_speed != 0.0 && pairs.manifold(slot).friction * (first + second) > 0.0
     })

@@ -12,6 +12,7 @@ use crate::InteractionKind;
 use crate::state::State;
 use skerry2d_solver::find_root;
 use skerry2d_solver::lanes::Float;
+use std::collections::BTreeMap;
 
 /// The mass ratio that the ordinary substeps hold.
 pub(super) const STEEP: f32 = 30.0;
@@ -26,6 +27,8 @@ const STOUT: u64 = 10;
 const TALLEST: usize = 16;
 /// A contact carries a body if the cosine between its normal and gravity is above this: any slope under 78 degrees.
 const UNDERNEATH: f32 = 0.2;
+/// A body is a hub if it has more parts or arbiters than this.
+const FEW: usize = 16;
 /// Masses are added as integers in this fraction of the heaviest, since the order of the sum is not fixed.
 const MASS_UNITS: f64 = 4_294_967_296.0;
 
@@ -37,6 +40,21 @@ pub(super) struct Forecast {
     parents: Vec<u32>,
     /// By root.
     loads: Vec<Load>,
+    /// The mass under a body, in the tier in hand.
+    grounds: Memo<u64>,
+    /// What a body stands on, if that is one thing alone.
+    sole_supports: Memo<Option<u32>>,
+}
+
+/// Answers about the bodies that touch many others. Each of those may ask, and each answer goes through all of them.
+#[derive(Debug, Default)]
+struct Memo<T>(BTreeMap<u32, T>);
+
+impl<T: Copy> Memo<T> {
+    fn recall(&mut self, state: &State, body: u32, work_out: impl FnOnce() -> T) -> T {
+        let is_hub = state.shapes.of_body.len(body) > FEW || state.arbiters_of(body).nth(FEW).is_some();
+        if is_hub { *self.0.entry(body).or_insert_with(work_out) } else { work_out() }
+    }
 }
 
 /// Heavy bodies that carry each other. Both sums are in [`MASS_UNITS`].
@@ -60,6 +78,7 @@ impl Forecast {
     pub fn boost(&mut self, state: &State, bodies: &[u32]) -> f32 {
         let summaries = || bodies.iter().map(|&body| (body, &state.bodies.summaries[body as usize]));
         let lightest = summaries().fold(f32::INFINITY, |mass, (_, own)| mass.at_most(own.mass));
+        self.sole_supports.0.clear();
         let mut ceiling = f32::INFINITY;
         let mut ratio = 0.0;
         // Tier by tier, so that a heavy body that is well supported does not hide a lighter one that is not.
@@ -89,6 +108,7 @@ impl Forecast {
         self.parents.extend(0..self.heavy.len() as u32);
         self.loads.clear();
         self.loads.extend(self.heavy.iter().map(|&body| Load { mass: units(body), support: 0 }));
+        self.grounds.0.clear();
         for (index, &body) in self.heavy.iter().enumerate() {
             // Joints first: one to the ground settles the matter, however many contacts there are.
             let is_pinned = jointed(state, body).any(|other| units(other) == u64::MAX);
@@ -96,13 +116,17 @@ impl Forecast {
                 |&other: &u32| carriers == Carriers::All || is_pinned || jointed(state, other).nth(1).is_some();
             let supports = (carriers == Carriers::All && !is_pinned).then(|| beneath(state, body));
             // A wheel bears no more than what it stands on.
-            let ground_under =
-                |wheel: u32| beneath(state, wheel).map(units).reduce(u64::saturating_add).unwrap_or(u64::MAX);
+            let mut ground_under = |wheel: u32| {
+                let sum = || beneath(state, wheel).map(units).reduce(u64::saturating_add).unwrap_or(u64::MAX);
+                self.grounds.recall(state, wheel, sum)
+            };
             let by_joints = jointed(state, body)
                 .filter(is_carrier)
                 .map(|other| (other, if is_pinned { units(other) } else { units(other).min(ground_under(other)) }));
-            let by_contacts =
-                supports.into_iter().flatten().map(|other| (other, units(other) / column_weakness(state, other)));
+            let by_contacts = supports
+                .into_iter()
+                .flatten()
+                .map(|other| (other, units(other) / column_weakness(state, other, &mut self.sole_supports)));
             for (carrier, strength) in by_joints.chain(by_contacts) {
                 let mut root = |index: usize| find_root(&mut self.parents, index as u32) as usize;
                 let own = root(index);
@@ -128,13 +152,16 @@ impl Forecast {
 }
 
 /// How many times less a body bears for being the top of a column, whose buckling load falls with the square of its height.
-fn column_weakness(state: &State, top: u32) -> u64 {
-    let sole_support = |&body: &u32| {
-        let mut supports = beneath(state, body);
-        supports.next().filter(|_| supports.next().is_none())
-    };
+fn column_weakness(state: &State, top: u32, sole_supports: &mut Memo<Option<u32>>) -> u64 {
     let is_dynamic = |&body: &u32| state.bodies.summaries[body as usize].mass.is_finite();
-    let height = std::iter::successors(Some(top), sole_support).take_while(is_dynamic).take(TALLEST).count() as u64;
+    let sole_support = |&body: &u32| {
+        let find = || {
+            let mut supports = beneath(state, body);
+            supports.next().filter(|_| supports.next().is_none())
+        };
+        sole_supports.recall(state, body, find).filter(is_dynamic)
+    };
+    let height = std::iter::successors(Some(top).filter(is_dynamic), sole_support).take(TALLEST).count() as u64;
     1 + height * height / STOUT
 }
 
@@ -153,7 +180,7 @@ fn jointed(state: &State, body: u32) -> impl Iterator<Item = u32> {
 fn beneath(state: &State, body: u32) -> impl Iterator<Item = u32> {
     let down = (state.rules.gravity * state.bodies.props[body as usize].gravity_scale).try_normalize();
     down.into_iter().flat_map(move |down| {
-        state.pairs.of_body(body).filter_map(move |slot| {
+        state.arbiters_of(body).filter_map(move |slot| {
             let record = state.pairs.record(slot);
             let (normal, _) =
                 state.pairs.manifold(slot).in_world(record.bodies.map(|body| &state.bodies.states[body as usize]));

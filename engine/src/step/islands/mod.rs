@@ -25,7 +25,7 @@ use crate::stats::StepStats;
 use boosts::Boosts;
 use graph::IslandGraph;
 use packs::Packs;
-use skerry2d_solver::IslandSet;
+use skerry2d_solver::{IslandSet, Shift};
 use waves::Waves;
 
 #[derive(Debug, Default)]
@@ -40,7 +40,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// Brings the plan up to date, and empties the state's change logs. It changes nothing else in the state.
-    pub(super) fn update(&mut self, state: &mut State, machine: &Machine, stats: &mut StepStats) {
+    pub(super) fn update(&mut self, state: &mut State, machine: &Machine, shift: &Shift, stats: &mut StepStats) {
         let has_changed = self.graph.update(state, self.is_built);
         self.is_built = true;
         state.pairs.forget_edge_changes();
@@ -58,7 +58,7 @@ impl Plan {
         let has_new_boosts = self.boosts.choose(state, islands);
         if has_changed || has_new_boosts {
             stats.new_packs = self.packs.update(&self.graph, &self.boosts, &state.bodies, machine.pack_size);
-            self.waves.form(self.packs.jobs(), machine);
+            self.waves.form(self.packs.jobs_mut(), machine, shift);
         }
 
         stats.awake_bodies = islands.body_order().len();

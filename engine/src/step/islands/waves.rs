@@ -4,8 +4,8 @@
 //! has a wave for each pack, which it merges while the records are still in the cache.
 
 use crate::step::machine::{Machine, PackOrder};
-use crate::step::solve::Job;
-use skerry2d_solver::Batch;
+use crate::step::solve::{Job, Standing};
+use skerry2d_solver::{Batch, Shift};
 use std::cmp::Reverse;
 use std::ops::Range;
 
@@ -20,6 +20,8 @@ const PACKS_PER_THREAD: u64 = 32;
 #[derive(Debug)]
 struct Span {
     jobs: Range<usize>,
+    /// How many are larger than ordinary packs, and come first.
+    large: usize,
     first_is_giant: bool,
 }
 
@@ -32,15 +34,19 @@ pub(super) struct Waves {
 }
 
 impl Waves {
-    pub fn form(&mut self, jobs: &[Job], machine: &Machine) {
+    pub fn form(&mut self, jobs: &mut [Job], machine: &Machine, shift: &Shift) {
         // The determinism suite makes packs tiny, and these shrink with them so that its small scenes use the threads.
         let giant = u64::from(GIANT.min(8 * machine.pack_size));
         let worth_sharing = u64::from(WORTH_SHARING.min(4 * machine.pack_size));
 
+        jobs.iter_mut().for_each(|job| job.standing = Standing::Ordinary);
+        if let Some(job) = jobs.iter_mut().max_by_key(|job| job.work) {
+            job.standing = if u64::from(job.work) >= giant { Standing::Giant } else { Standing::Largest };
+        }
         let works = || jobs.iter().map(|job| u64::from(job.work));
         let largest = works().max().unwrap_or(0);
         self.are_shared = largest >= giant || works().sum::<u64>() - largest >= worth_sharing;
-        let threads = if self.are_shared { machine.workers.threads() as u64 } else { 1 };
+        let threads = if self.are_shared { shift.threads() as u64 } else { 1 };
         let wave_work = match machine.pack_order {
             PackOrder::LargestFirst if threads == 1 => 0,
             _ => threads * largest.max(PACKS_PER_THREAD * u64::from(machine.pack_size)),
@@ -57,7 +63,11 @@ impl Waves {
                 sort(&mut self.order[range.clone()], jobs, machine);
                 // A giant needs help only if it is more than one thread's share of its wave.
                 let first = u64::from(jobs[self.order[range.start] as usize].work);
-                self.waves.push(Span { jobs: range, first_is_giant: first >= giant && first * threads > work });
+                let large = self.order[range.clone()]
+                    .iter()
+                    .take_while(|&&index| size_class(&jobs[index as usize], machine) > 0)
+                    .count();
+                self.waves.push(Span { jobs: range, large, first_is_giant: first >= giant && first * threads > work });
                 work = 0;
             }
         }
@@ -77,23 +87,25 @@ impl Waves {
     }
 
     pub fn batch(&self, wave: usize) -> Batch<'_> {
-        let Span { jobs, first_is_giant } = &self.waves[wave];
+        let Span { jobs, large, first_is_giant } = &self.waves[wave];
         Batch {
             order: &self.order[jobs.clone()],
+            large: *large,
             first_is_giant: *first_is_giant,
             next: self.order.get(jobs.end).copied(),
         }
     }
 }
 
+/// Packs of ordinary size all count as zero and stay in order, which is kind to the caches.
+fn size_class(job: &Job, machine: &Machine) -> u32 {
+    job.work / (2 * machine.pack_size)
+}
+
 fn sort(order: &mut [u32], jobs: &[Job], machine: &Machine) {
-    // Packs of ordinary size all count as zero and stay in order, which is kind to the caches.
-    let size = |index: u32| jobs[index as usize].work / (2 * machine.pack_size);
+    let size = |index: u32| size_class(&jobs[index as usize], machine);
     match machine.pack_order {
         PackOrder::LargestFirst => order.sort_unstable_by_key(|&index| (Reverse(size(index)), index)),
-        PackOrder::Reversed => order.reverse(),
-        PackOrder::Shuffled(seed) => {
-            order.sort_unstable_by_key(|&index| (u64::from(index) ^ seed).wrapping_mul(0x9e37_79b9_7f4a_7c15))
-        }
+        other => order.sort_unstable_by_key(|&index| other.rank(index)),
     }
 }

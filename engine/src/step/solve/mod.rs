@@ -1,4 +1,4 @@
-//! Phase 4, the parallel one: each pack's substeps, then every chore that concerns only its own bodies.
+//! Phase 4: each pack's substeps, then every chore that concerns only its own bodies.
 //!
 //! A worker only reads the state. It leaves the solver's results in the pack, and all else in the job's report.
 
@@ -6,14 +6,19 @@ mod report;
 mod settling;
 mod strain;
 
-pub(super) use report::{Notices, Report};
+pub(super) use report::{Kind, Notices, Report};
 pub(super) use settling::is_quiet;
 
 use super::machine::Machine;
+use super::sharing::Sharing;
 use crate::state::State;
 use crate::sweeps::{Attempt, FastKinematics};
-use skerry2d_solver::{Batch, Graph, Handoff, Pack, PackResults, StepInputs, Workers};
+use skerry2d_solver::{Batch, Graph, Handoff, Pack, PackResults, StepInputs, Stopwatch, Worker};
 use std::ops::Range;
+use std::time::Duration;
+
+/// A world with no more work than this, in contacts, fills few lanes, and narrow vectors serve it sooner.
+const TINY: u32 = 16;
 
 /// A pack, as it is handed to a worker.
 #[derive(Debug, Default)]
@@ -21,8 +26,21 @@ pub(super) struct Job {
     pub pack: Pack,
     /// An estimate of the cost, in contacts.
     pub work: u32,
+    pub standing: Standing,
+    /// If it is the largest, the part of its last solve that no other thread could have helped with.
+    serial_time: Duration,
     /// Lent to the job from its solve until its merge.
     pub report: Report,
+}
+
+/// However many threads there are, a solve takes as long as its largest job does. So that one is timed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Standing {
+    #[default]
+    Ordinary,
+    Largest,
+    /// The largest, and large enough for a crew.
+    Giant,
 }
 
 /// Consecutive jobs that are solved together.
@@ -46,28 +64,44 @@ pub(super) struct Solver {
 
 impl Solver {
     /// Solves a wave. Its jobs keep the buffers that they borrow until [`reclaim_buffers`](Self::reclaim_buffers).
-    pub fn solve(&mut self, wave: Wave, state: &State, machine: &Machine, kinematics: &FastKinematics) {
+    pub fn solve(
+        &mut self,
+        wave: Wave,
+        state: &State,
+        machine: &Machine,
+        sharing: &mut Sharing,
+        kinematics: &FastKinematics,
+    ) {
         let Wave { graph, jobs, range, batch, is_shared } = wave;
         // Between waves the jobs hold empty buffers, so this lends them the spare ones.
-        self.swap_buffers(&mut jobs[range]);
+        self.swap_buffers(&mut jobs[range.clone()]);
         let inputs = inputs_of(state);
-        let workers = if is_shared { &machine.workers } else { &Workers::Inline };
-        self.handoff.run(workers, jobs, batch, |Job { pack, report, .. }, next, worker| {
-            pack.solve(machine.level, &graph, &inputs, next.map(|next| &mut next.pack), worker);
+        let level = if matches!(jobs, [job] if job.work <= TINY) { machine.level.narrowed() } else { machine.level };
+        let is_copied_by_workers = is_shared && sharing.shares_merge();
+        let solve = |Job { pack, report, .. }: &mut Job, next: Option<&mut Job>, worker: &mut Worker| {
+            pack.solve(level, &graph, &inputs, next.map(|next| &mut next.pack), worker);
 
             // If a jointed body's path runs into a wall, the pack is solved once more, with a contact there.
             report.sweeps.retry.clear();
             report.check_results(pack, state, graph.islands, kinematics, Attempt::First);
             if report.sweeps.retry.is_needed() {
-                pack.solve_again(machine.level, &inputs, &mut report.sweeps.retry.extra, worker);
+                pack.solve_again(level, &inputs, &mut report.sweeps.retry.extra, worker);
                 report.check_results(pack, state, graph.islands, kinematics, Attempt::Retry);
                 report.notices.impacts.extend(report.sweeps.retry.impacts());
             }
 
             report.refit_boxes(pack, state);
+            report.measure_spans(pack, is_copied_by_workers);
             report.gauge.measure(pack, state, graph.islands, &mut report.notices.boosts);
             settling::settle(pack, state, graph.islands, &mut report.notices.quiet_islands);
-        });
+        };
+        if !is_shared {
+            return self.handoff.run(None, jobs, batch, solve);
+        }
+        let mut watch = Stopwatch::start();
+        self.handoff.run(Some(&mut sharing.shift), jobs, batch, |job, next, worker| timed(job, next, worker, solve));
+        let serial_time = jobs[range].iter().map(|job| job.serial_time).sum();
+        sharing.shareable_time += watch.lap().saturating_sub(serial_time);
     }
 
     /// Takes the buffers back from a wave that has been merged.
@@ -82,6 +116,23 @@ impl Solver {
             std::mem::swap(&mut job.report, report);
         }
     }
+}
+
+/// Solves a job, and sets its `serial_time`.
+fn timed(
+    job: &mut Job,
+    next: Option<&mut Job>,
+    worker: &mut Worker,
+    solve: impl Fn(&mut Job, Option<&mut Job>, &mut Worker),
+) {
+    job.serial_time = Duration::ZERO;
+    if job.standing == Standing::Ordinary {
+        return solve(job, next, worker);
+    }
+    let mut watch = Stopwatch::start();
+    let is_giant = job.standing == Standing::Giant;
+    let for_crew = worker.time_shareable(|worker| solve(job, next, worker));
+    job.serial_time = watch.lap().saturating_sub(if is_giant { for_crew } else { Duration::ZERO });
 }
 
 fn inputs_of(state: &State) -> StepInputs<'_> {

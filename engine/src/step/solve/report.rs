@@ -8,14 +8,31 @@ use crate::state::{Clearance, HeldBoost, State};
 use crate::sweeps::{Attempt, FastKinematics, ImpactRecord, Prefilter};
 use crate::tolerances::{PRESSED_SHARE, is_sound, pose_rounding};
 use glam::Vec2;
-use skerry2d_broadphase::Aabb;
+use skerry2d_broadphase::{Aabb, span_of};
 use skerry2d_solver::{BodyState, IslandSet, Pack, Travel};
+use std::ops::Range;
 
 /// How many bodies ahead a refit asks for its part and box.
 const PREFETCH: usize = 8;
 
+/// The kinds of record that a pack has results for, each with an index of its own in the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Kind {
+    Body,
+    Contact,
+    Joint,
+}
+
+impl Kind {
+    pub const ALL: [Self; 3] = [Self::Body, Self::Contact, Self::Joint];
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Report {
+    /// By kind.
+    spans: [Range<usize>; Kind::ALL.len()],
+    /// By kind: whether a worker has copied the results to the state.
+    pub is_copied: [bool; Kind::ALL.len()],
     /// By place.
     pub clearances: Vec<Clearance>,
     /// The slots of the contacts that have used up their drift budget.
@@ -23,6 +40,8 @@ pub(crate) struct Report {
     /// The slots of the contacts that were hit hard, each with the speed of approach.
     pub hits: Vec<(u32, f32)>,
     pub sweeps: Prefilter,
+    /// How many bodies were swept. One that a second solve has stopped at its wall was swept in the first.
+    pub swept_count: usize,
     pub notices: Notices,
     pub(super) gauge: StrainGauge,
     /// The places of the bodies that have used up their clearance.
@@ -69,6 +88,21 @@ impl Notices {
 }
 
 impl Report {
+    /// A range that holds the indices of the pack's records of a kind.
+    pub fn span(&self, kind: Kind) -> Range<usize> {
+        self.spans[kind as usize].clone()
+    }
+
+    /// Only workers that copy the results need tight spans for the contacts and joints.
+    pub(super) fn measure_spans(&mut self, pack: &Pack, is_copied_by_workers: bool) {
+        self.is_copied = Default::default();
+        self.spans = [span_of(pack.bodies().0.iter().copied()), 0..usize::MAX, 0..usize::MAX];
+        if is_copied_by_workers {
+            self.spans[Kind::Contact as usize] = span_of(pack.contacts().map(|(slot, _)| slot));
+            self.spans[Kind::Joint as usize] = span_of(pack.joint_items());
+        }
+    }
+
     /// Starts the report afresh, up to the bodies whose paths run into something.
     pub(super) fn check_results(
         &mut self,
@@ -82,6 +116,8 @@ impl Report {
         self.check_bodies(pack, state);
         self.check_contacts(pack, &state.rules);
         self.sweeps.add_slow_bodies(pack, state, islands, kinematics, &self.in_walls, &self.notices.diverged);
+        let before = if attempt == Attempt::Retry { self.swept_count } else { 0 };
+        self.swept_count = before.max(self.sweeps.swept.len());
         self.sweeps.sweep(pack, state, kinematics, attempt, &mut self.notices.flights);
     }
 

@@ -21,11 +21,22 @@ use crate::lookahead::Lookahead;
 use crate::passes::{BoundBlock, Pass, Sequence, Sink, prepare_blocks, run_blocks, store_blocks};
 use crate::pool::sharing::crew::{Cut, Owner};
 use crate::step::Substep;
+use crate::stopwatch::timed;
 use crate::tables::PackBodies;
 use std::ops::Range;
+use std::time::Duration;
 
 /// The fewest constraints that are worth handing to another thread.
 const CHUNK: usize = 128;
+
+/// Who works on a pack's colours.
+#[derive(Debug)]
+pub(crate) struct Hands<'a> {
+    /// The threads that help, if the pack is giant.
+    pub crew: Owner<'a>,
+    /// The time that has gone on the colours, if that is being measured.
+    pub shareable_time: Option<Duration>,
+}
 
 /// The blocks of one kind of constraint: `Wide` is its kernel at full width, and `Narrow` the same at one lane.
 pub(crate) struct Family<F: Float, Wide, Narrow> {
@@ -64,29 +75,38 @@ impl<F: Float, Wide: Block<F>, Narrow: Block<f32, Output = Wide::Output>> Family
         schedule: &Schedule,
         context: &Context,
         bodies: PackBodies,
-        crew: &mut Owner,
+        hands: &mut Hands,
     ) {
         self.colors.clear();
         self.body_count = schedule.body_count();
         self.check_table(bodies);
         let needed = schedule.colors().map(|links| links.len().div_ceil(F::LANES)).sum();
-        for links in schedule.colors() {
-            let start = self.colors.last().map_or(0, |color| color.blocks.end);
-            let color = Color { blocks: start..start + links.len().div_ceil(F::LANES), link_count: links.len() };
-            if self.blocks.len() < needed {
-                // There are no blocks to overwrite yet, and so none to hand to helpers.
-                self.blocks.truncate(start);
-                prepare_blocks(token, links, context, bodies, Sink::Append(&mut self.blocks));
-            } else {
-                // SAFETY: each chunk prepares its own part of one colour's links (points 1, 2 and 4).
-                let bodies = unsafe { SharedBodies::new(bodies) };
-                crew.share(&mut self.blocks[color.blocks.clone()], color.cut::<F>(1), &|first, chunk| {
-                    let end = links.len().min((first + chunk.len()) * F::LANES);
-                    prepare_blocks(token, &links[first * F::LANES..end], context, bodies.get(), Sink::Overwrite(chunk));
-                });
+        let Hands { crew, shareable_time } = hands;
+        timed(shareable_time, || {
+            for links in schedule.colors() {
+                let start = self.colors.last().map_or(0, |color| color.blocks.end);
+                let color = Color { blocks: start..start + links.len().div_ceil(F::LANES), link_count: links.len() };
+                if self.blocks.len() < needed {
+                    // There are no blocks to overwrite yet, and so none to hand to helpers.
+                    self.blocks.truncate(start);
+                    prepare_blocks(token, links, context, bodies, Sink::Append(&mut self.blocks));
+                } else {
+                    // SAFETY: each chunk prepares its own part of one colour's links (points 1, 2 and 4).
+                    let bodies = unsafe { SharedBodies::new(bodies) };
+                    crew.share(&mut self.blocks[color.blocks.clone()], color.cut::<F>(1), &|first, chunk| {
+                        let end = links.len().min((first + chunk.len()) * F::LANES);
+                        prepare_blocks(
+                            token,
+                            &links[first * F::LANES..end],
+                            context,
+                            bodies.get(),
+                            Sink::Overwrite(chunk),
+                        );
+                    });
+                }
+                self.colors.push(color);
             }
-            self.colors.push(color);
-        }
+        });
         self.overflow.prepare(schedule.overflow(), context, bodies);
     }
 
@@ -96,35 +116,41 @@ impl<F: Float, Wide: Block<F>, Narrow: Block<f32, Output = Wide::Output>> Family
         pass: Pass,
         substep: &Substep,
         bodies: PackBodies,
-        crew: &mut Owner,
+        hands: &mut Hands,
         lookahead: &mut Lookahead,
     ) {
         self.check_table(bodies);
-        for color in &self.colors {
-            let blocks = &mut self.blocks[color.blocks.clone()];
-            if crew.is_alone() {
-                run_blocks(token, pass, blocks, substep, bodies, lookahead);
-            } else {
-                // SAFETY: each chunk runs its own part of one colour's blocks (points 1 to 4).
-                let bodies = unsafe { SharedBodies::new(bodies) };
-                crew.share(blocks, color.cut::<F>(1), &|_, chunk| {
-                    run_blocks(token, pass, chunk, substep, bodies.get(), &mut Lookahead::default());
-                });
+        let Hands { crew, shareable_time } = hands;
+        timed(shareable_time, || {
+            for color in &self.colors {
+                let blocks = &mut self.blocks[color.blocks.clone()];
+                if crew.is_alone() {
+                    run_blocks(token, pass, blocks, substep, bodies, lookahead);
+                } else {
+                    // SAFETY: each chunk runs its own part of one colour's blocks (points 1 to 4).
+                    let bodies = unsafe { SharedBodies::new(bodies) };
+                    crew.share(blocks, color.cut::<F>(1), &|_, chunk| {
+                        run_blocks(token, pass, chunk, substep, bodies.get(), &mut Lookahead::default());
+                    });
+                }
             }
-        }
+        });
         self.overflow.run(pass, substep, bodies);
     }
 
     /// Writes one result for each link of the schedule that was prepared.
-    pub fn store(&self, token: F::Token, substep: &Substep, crew: &mut Owner, results: &mut [Wide::Output]) {
+    pub fn store(&self, token: F::Token, substep: &Substep, hands: &mut Hands, results: &mut [Wide::Output]) {
         let mut start = 0;
-        for color in &self.colors {
-            let blocks = &self.blocks[color.blocks.clone()];
-            crew.share(&mut results[start..][..color.link_count], color.cut::<F>(F::LANES), &|first, chunk| {
-                store_blocks(token, &blocks[first / F::LANES..], substep, chunk);
-            });
-            start += color.link_count;
-        }
+        let Hands { crew, shareable_time } = hands;
+        timed(shareable_time, || {
+            for color in &self.colors {
+                let blocks = &self.blocks[color.blocks.clone()];
+                crew.share(&mut results[start..][..color.link_count], color.cut::<F>(F::LANES), &|first, chunk| {
+                    store_blocks(token, &blocks[first / F::LANES..], substep, chunk);
+                });
+                start += color.link_count;
+            }
+        });
         self.overflow.store(substep, &mut results[start..]);
     }
 

@@ -6,10 +6,13 @@
 //! # Protocol
 //!
 //! The caller opens the gate with a task and some seats, and sends out [`Invitation`]s, which borrow nothing. A thread
-//! that answers one while a seat is free enters and runs the task. Otherwise it leaves at once. The caller does its own
-//! work, closes the gate, and waits until nobody is inside.
+//! that answers one while a seat is free enters and runs the task. The caller does its own work, closes the gate, and
+//! waits until nobody is inside.
 //!
-//! An invitation that is still unanswered serves the next run, so there are never more than a run has had seats.
+//! A helper that finds no run to enter leaves, unless it was asked to stay *on call*. It then watches for the next run
+//! for a while, outside the gate, where it holds nothing that is borrowed and nobody waits for it.
+//!
+//! An invitation serves every run until its helper has left, so there are never more than a run has had seats.
 //!
 //! # Why it is sound
 //!
@@ -20,7 +23,7 @@
 //! 4. **One run at a time.** `run` takes `&mut self`.
 
 use crate::pool::sync::Ordering::{Acquire, Relaxed, Release};
-use crate::pool::sync::{AtomicU32, Mutex, PATIENCE, Panics, Parking, pause};
+use crate::pool::sync::{AtomicU32, Mutex, PATIENCE, PATIENCE_ON_CALL, Panics, Parking, pause};
 use std::sync::Arc;
 
 /// Takes the number of the helper's seat, from 1 up.
@@ -35,6 +38,8 @@ pub(crate) struct Invitation(Arc<Shared>);
 #[derive(Debug, Default)]
 struct Shared {
     entrance: Mutex<Entrance>,
+    /// Changes whenever the entrance does, so that helpers on call can watch it without the lock.
+    news: AtomicU32,
     /// The helpers that have entered and not yet left.
     inside: AtomicU32,
     /// Where the caller sleeps until the last of them leaves.
@@ -48,7 +53,25 @@ struct Entrance {
     task: Option<ErasedTask>,
     seats: usize,
     seats_taken: usize,
-    unanswered: usize,
+    /// The invitations whose helpers have yet to come, or to leave.
+    invited: usize,
+    /// Counts the runs, so that no helper enters one twice.
+    run: u64,
+    /// Whether helpers are to stay on call.
+    stay: bool,
+}
+
+/// What a helper at the entrance does next.
+enum Admission {
+    Enter {
+        task: ErasedTask,
+        seat: usize,
+    },
+    /// Until the news is another.
+    Wait {
+        news: u32,
+    },
+    Leave,
 }
 
 /// A task without its lifetime.
@@ -60,12 +83,13 @@ unsafe impl Send for ErasedTask {}
 
 impl Gate {
     /// Calls `own_work`, while up to `seats` other threads each call `task` once. Perhaps none does, so `own_work` must
-    /// be able to do everything. `send` passes an invitation to another thread.
-    pub fn run(&mut self, seats: usize, send: impl Fn(Invitation), task: &Task, own_work: impl FnOnce()) {
+    /// be able to do everything. `send` passes an invitation to another thread. If the helpers are to `stay`, they
+    /// are on call for later runs until [`dismiss`](Self::dismiss).
+    pub fn run(&mut self, seats: usize, stay: bool, send: impl Fn(Invitation), task: &Task, own_work: impl FnOnce()) {
         let shared = &self.0;
         // SAFETY: only the lifetime changes, and this function outlasts every use (points 1 and 2).
         let task = ErasedTask(unsafe { std::mem::transmute::<*const Task, *const Task<'static>>(task) });
-        let invitations = shared.open(task, seats);
+        let invitations = shared.open(task, seats, stay);
         shared.panics.catch(|| {
             (0..invitations).for_each(|_| send(Invitation(shared.clone())));
             own_work();
@@ -74,40 +98,75 @@ impl Gate {
         shared.wait_until_empty();
         shared.panics.resume();
     }
+
+    /// Lets the helpers that are on call go, and does not wait for them.
+    pub fn dismiss(&mut self) {
+        self.0.entrance.lock().stay = false;
+        self.0.news.fetch_add(1, Relaxed);
+    }
 }
 
 impl Invitation {
     pub fn answer(self) {
         let shared = &self.0;
-        let Some((task, seat)) = shared.enter() else { return };
-        // SAFETY: this thread is counted as inside (point 1).
-        shared.panics.catch(|| unsafe { (*task.0)(seat) });
-        if shared.inside.fetch_sub(1, Release) == 1 {
-            shared.parking.wake_all();
+        let mut last_run = 0;
+        let mut is_patient = true;
+        loop {
+            match shared.admit(&mut last_run, is_patient) {
+                Admission::Enter { task, seat } => {
+                    // SAFETY: this thread is counted as inside (point 1).
+                    shared.panics.catch(|| unsafe { (*task.0)(seat) });
+                    if shared.inside.fetch_sub(1, Release) == 1 {
+                        shared.parking.wake_all();
+                    }
+                    is_patient = true;
+                }
+                Admission::Wait { news } => is_patient = shared.wait_for_other_news(news),
+                Admission::Leave => return,
+            }
         }
     }
 }
 
 impl Shared {
     /// Returns how many new invitations are to be sent.
-    fn open(&self, task: ErasedTask, seats: usize) -> usize {
+    fn open(&self, task: ErasedTask, seats: usize, stay: bool) -> usize {
         let mut entrance = self.entrance.lock();
         entrance.task = Some(task);
         entrance.seats = seats;
         entrance.seats_taken = 0;
-        let invitations = seats.saturating_sub(entrance.unanswered);
-        entrance.unanswered += invitations;
+        entrance.run += 1;
+        entrance.stay = stay;
+        let invitations = seats.saturating_sub(entrance.invited);
+        entrance.invited += invitations;
+        // The news comes after the lock is free, or the helpers would all run into it.
+        drop(entrance);
+        self.news.fetch_add(1, Relaxed);
         invitations
     }
 
-    /// Spends an invitation. Returns the task and a seat, if the gate is open and has one.
-    fn enter(&self) -> Option<(ErasedTask, usize)> {
+    /// Seats a helper if the gate is open, has a seat, and is not still in the helper's `last_run`.
+    fn admit(&self, last_run: &mut u64, is_patient: bool) -> Admission {
         let mut entrance = self.entrance.lock();
-        entrance.unanswered -= 1;
-        let task = entrance.task.filter(|_| entrance.seats_taken < entrance.seats)?;
-        entrance.seats_taken += 1;
-        self.inside.fetch_add(1, Relaxed);
-        Some((task, entrance.seats_taken))
+        let is_new = std::mem::replace(last_run, entrance.run) != entrance.run;
+        if let Some(task) = entrance.task.filter(|_| is_new && entrance.seats_taken < entrance.seats) {
+            entrance.seats_taken += 1;
+            self.inside.fetch_add(1, Relaxed);
+            Admission::Enter { task, seat: entrance.seats_taken }
+        } else if entrance.stay && is_patient {
+            Admission::Wait { news: self.news.load(Relaxed) }
+        } else {
+            entrance.invited -= 1;
+            Admission::Leave
+        }
+    }
+
+    /// Returns whether any came in time. The news is only a cue to look at the entrance again, under its lock.
+    fn wait_for_other_news(&self, news: u32) -> bool {
+        (0..PATIENCE_ON_CALL).any(|round| {
+            pause(round);
+            self.news.load(Relaxed) != news
+        })
     }
 
     /// The last helper is usually within one job of its end, so this spins before it sleeps.
@@ -135,14 +194,14 @@ mod tests {
         let mut gate = Gate::default();
         let queued = RefCell::new(Vec::new());
         for seats in [2, 3, 1, 3, 3] {
-            gate.run(seats, |invitation| queued.borrow_mut().push(invitation), &|_| unreachable!(), || ());
+            gate.run(seats, false, |invitation| queued.borrow_mut().push(invitation), &|_| unreachable!(), || ());
         }
         assert_eq!(queued.borrow().len(), 3);
 
         // Old invitations serve a later run, as far as its seats go.
         let seated = Mutex::new(Vec::new());
         let answer_all = || queued.take().into_iter().for_each(Invitation::answer);
-        gate.run(2, |_| unreachable!(), &|seat| seated.lock().push(seat), answer_all);
+        gate.run(2, false, |_| unreachable!(), &|seat| seated.lock().push(seat), answer_all);
         assert_eq!(*seated.lock(), [1, 2]);
     }
 }
@@ -169,28 +228,34 @@ mod tests {
 
     /// The caller writes the seats' counters before and after each run, which stands for freeing the task. loom fails
     /// if a helper's write is not ordered between the two.
-    fn check_runs(seats_by_run: &'static [usize], preemptions: usize) {
+    fn check_runs(seats_by_run: &'static [usize], stay: bool, preemptions: usize) {
         model(preemptions, move || {
             let mut gate = Gate::default();
             let threads = Threads::default();
             let counters = Arc::new([Counter::default(), Counter::default()]);
             for &seats in seats_by_run {
                 let task = |seat: usize| counters[..seats][seat - 1].add(1);
-                gate.run(seats, |invitation| threads.send(invitation), &task, || ());
+                gate.run(seats, stay, |invitation| threads.send(invitation), &task, || ());
                 assert!(counters.iter().all(|counter| counter.take() <= 1));
             }
+            gate.dismiss();
             threads.join();
         });
     }
 
     #[test]
     fn loom_a_late_helper_serves_the_next_run_or_none() {
-        check_runs(&[1, 1], 3);
+        check_runs(&[1, 1], false, 3);
+    }
+
+    #[test]
+    fn loom_a_helper_on_call_enters_each_run_at_most_once_and_leaves_when_dismissed() {
+        check_runs(&[1, 1], true, 3);
     }
 
     #[test]
     fn loom_two_helpers_get_a_seat_each_and_no_more_than_there_are() {
-        check_runs(&[2, 1], 2);
+        check_runs(&[2, 1], false, 2);
     }
 
     #[test]
@@ -205,9 +270,9 @@ mod tests {
                     fail();
                 };
                 let own_work = || if caller_fails { fail() } else { loom::thread::yield_now() };
-                let failed = has_failed(|| gate.run(1, |invitation| threads.send(invitation), &task, own_work));
+                let failed = has_failed(|| gate.run(1, false, |invitation| threads.send(invitation), &task, own_work));
                 assert_eq!(failed, entries.take() == 1 || caller_fails);
-                assert!(!has_failed(|| gate.run(0, |_| (), &|_| (), || ())));
+                assert!(!has_failed(|| gate.run(0, false, |_| (), &|_| (), || ())));
                 threads.join();
             });
         }

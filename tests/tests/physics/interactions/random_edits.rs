@@ -179,15 +179,33 @@ fn follow(events: &[Event], ongoing: &mut BTreeSet<Pair>) {
     }
 }
 
+/// The manual's rule for seams: a static shape makes no contact where another static one that collides alike covers it. That
+/// one then has the contact.
+fn is_covered_by_one_that_touches(world: &World, (ids, kind): &Pair, ongoing: &BTreeSet<Pair>) -> bool {
+    let is_static = |shape: &ShapeRef| shape.body().body_type() == BodyType::Static;
+    let Some(side) = ids.iter().position(|&id| is_static(&world.shape(id).unwrap())) else { return false };
+    let [hidden, visitor] = [ids[side], ids[1 - side]];
+    let traits = |shape: ShapeRef| (shape.filter(), shape.is_sensor(), shape.fluid().is_some());
+    let deepest = world.distance(hidden, visitor).unwrap().points[0];
+    let there = world.overlap_point(deepest, QueryFilter::default().body_types(&[BodyType::Static])).unwrap();
+    let covers = |&other: &ShapeId| {
+        traits(world.shape(other).unwrap()) == traits(world.shape(hidden).unwrap())
+            && ongoing.contains(&([other.min(visitor), other.max(visitor)], InteractionKind::Collision))
+    };
+    *kind == InteractionKind::Collision && there.iter().any(covers)
+}
+
 /// A step finds the interactions of the poses that it starts from, and a sweep may add those that it reaches.
 fn check_step(editor: &mut Editor, ongoing: &mut BTreeSet<Pair>) {
     let (allowed, step) = (editor.allowed(), editor.world.step_count());
     let pose = |body: BodyRef| (body.id(), (body.center_of_mass(), body.precise_angle()));
+    let start = editor.world.clone();
     let before: BTreeMap<_, _> = editor.world.bodies().map(pose).collect();
     follow(&editor.world.run(1), ongoing);
     let in_order = |[a, b]: [ShapeId; 2]| [a.min(b), a.max(b)];
     let arbiters = editor.world.arbiters().map(|arbiter| (in_order(arbiter.shapes()), arbiter.kind()));
     assert_eq!(arbiters.collect::<BTreeSet<_>>(), *ongoing, "at step {step}");
+    check_sensor_overlaps(&editor.world, ongoing);
     let was_swept = editor.world.stats().swept_bodies > 0;
     for pair in ongoing.iter().filter(|pair| !(was_swept && pair.1 == InteractionKind::Sensor)) {
         // A recycled contact may drift past the margin, and between two corners the margin is square.
@@ -213,13 +231,24 @@ fn check_step(editor: &mut Editor, ongoing: &mut BTreeSet<Pair>) {
         if *kind == InteractionKind::Collision && shapes.iter().any(is_asleep) { 0.01 } else { 1e-4 }
     };
     for (pair, distance) in allowed.iter().filter(|(pair, distance)| **distance < -least(pair)) {
-        assert!(ongoing.contains(pair), "{pair:?} is missing at {distance} in step {step}");
+        let is_covered = || is_covered_by_one_that_touches(&start, pair, ongoing);
+        assert!(ongoing.contains(pair) || is_covered(), "{pair:?} is missing at {distance} in step {step}");
+    }
+}
+
+fn check_sensor_overlaps(world: &World, ongoing: &BTreeSet<Pair>) {
+    for shape in world.bodies().flat_map(|body| body.shapes()) {
+        let sensed = ongoing.iter().filter(|pair| pair.1 == InteractionKind::Sensor && shape.is_sensor());
+        let visitors =
+            sensed.filter(|pair| pair.0.contains(&shape.id())).map(|pair| pair.0[usize::from(pair.0[0] == shape.id())]);
+        assert!(shape.sensor_overlaps().eq(visitors.collect::<BTreeSet<_>>()), "{shape:?} has the wrong visitors");
     }
 }
 
 #[test]
 fn arbiters_and_events_follow_the_rules_through_random_edits() {
-    each(seeds(64), |seed| {
+    // In the first of the others a jointed body is swept, and in the second a static shape covers another.
+    each(seeds(64).chain([2869, 5863]), |seed| {
         let mut world = world_with(settings().gravity([0.0, 0.0]));
         skerry2d::testing::check_caches(&mut world);
         let mut editor =

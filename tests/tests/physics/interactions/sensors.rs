@@ -94,3 +94,28 @@ fn ten_thousand_sensors_over_sleepers_cost_nothing() {
         assert_eq!(events, 0);
     }
 }
+
+#[test]
+fn a_sensor_lists_any_number_of_visitors_in_order_as_they_come_and_go() {
+    let mut world = weightless();
+    let carrier = world.add(Body::kinematic().at([-400.0, 0.0]).velocity([600.0, 0.0]));
+    let zone = world.add_shape(carrier, Shape::rectangle(600.0, 2.0).sensor(true)).unwrap();
+    for k in 0..700 {
+        world.add(fixed(f64::from(k * 37 % 700), 0.0, Shape::circle(0.3)));
+    }
+    let mut most = 0;
+    for _ in 0..160 {
+        let mut expected = world
+            .overlap_box(
+                world.shape(zone).unwrap().aabb().min,
+                world.shape(zone).unwrap().aabb().max,
+                QueryFilter::default(),
+            )
+            .unwrap();
+        expected.retain(|&shape| shape != zone);
+        world.run(1);
+        assert_eq!(Vec::from_iter(world.shape(zone).unwrap().sensor_overlaps()), expected);
+        most = most.max(expected.len());
+    }
+    assert_eq!((most, world.shape(zone).unwrap().sensor_overlaps().count()), (601, 0));
+}

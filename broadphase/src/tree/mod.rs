@@ -3,16 +3,18 @@
 //! Leaves descend by least added perimeter (Goldsmith and Salmon), and AVL rotations bound the depth whatever
 //! the order of insertion. Once half the leaves are new, a median-split rebuild restores the quality.
 
-use crate::aabb::Aabb;
-use crate::clone_reusing_buffers;
-use crate::ray::BoxCast;
+mod build;
+mod traverse;
 
-/// No node, or no owner.
-pub(crate) const NONE: u32 = u32::MAX;
-/// An AVL tree of 2^32 leaves is under 47 levels deep.
-const STACK_DEPTH: usize = 64;
-/// A tree is rebuilt after this many insertions and half as many as it has leaves. Small ones are not worth it.
-const LEAST_INSERTIONS_TO_REBUILD: usize = 64;
+pub use build::Leaf;
+
+use crate::aabb::Aabb;
+use crate::paged::Paged;
+use crate::tags::{NONE, Tags};
+use crate::{clone_reusing_buffers, work};
+
+/// An insertion wears the tree's quality down as much as this many moves of a leaf in its place.
+const INSERTION_WEAR: usize = 16;
 /// The cost of a child is its perimeter with the new box, less this share of its present one. At 1 that would be the
 /// growth alone. Just under 1, ties go to the tighter child.
 const PRESENT_SHARE: f32 = 0.99;
@@ -20,18 +22,20 @@ const PRESENT_SHARE: f32 = 0.99;
 #[derive(Clone, Copy, Debug)]
 struct Node {
     aabb: Aabb,
-    /// A leaf has none, and keeps its proxy here so that a node fits in 36 bytes: see [`Node::proxy`].
+    /// A leaf has none, and keeps its proxy here so that a node fits in 40 bytes: see [`Node::proxy`].
     children: [u32; 2],
     parent: u32,
     /// The owner of every leaf below, or `NONE` if they differ. It lets a search skip a body's own shapes.
     owner: u32,
+    /// The union of the leaves' tags.
+    tags: Tags,
     /// Zero for a leaf.
-    height: u32,
+    height: u16,
 }
 
 impl Node {
-    fn leaf(proxy: u32, owner: u32, aabb: Aabb) -> Self {
-        Self { aabb, children: [proxy, NONE], parent: NONE, owner, height: 0 }
+    fn leaf(proxy: u32, owner: u32, aabb: Aabb, tags: Tags) -> Self {
+        Self { aabb, children: [proxy, NONE], parent: NONE, owner, tags, height: 0 }
     }
 
     #[inline]
@@ -49,17 +53,18 @@ impl Node {
 /// Boxes that are known by the caller's numbers, each with an owner.
 #[derive(Debug)]
 pub struct Tree {
-    nodes: Vec<Node>,
+    nodes: Paged<Node>,
     free: Vec<u32>,
     root: u32,
-    inserted_since_rebuild: usize,
+    /// The edits since the last rebuild, counted in moves of a leaf.
+    wear: usize,
 }
 
-clone_reusing_buffers!(Tree { nodes, free, root, inserted_since_rebuild });
+clone_reusing_buffers!(Tree { nodes, free, root, wear });
 
 impl Default for Tree {
     fn default() -> Self {
-        Self { nodes: Vec::new(), free: Vec::new(), root: NONE, inserted_since_rebuild: 0 }
+        Self { nodes: Paged::default(), free: Vec::new(), root: NONE, wear: 0 }
     }
 }
 
@@ -69,7 +74,7 @@ impl Tree {
         self.nodes.clear();
         self.free.clear();
         self.root = NONE;
-        self.inserted_since_rebuild = 0;
+        self.wear = 0;
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -77,9 +82,9 @@ impl Tree {
     }
 
     /// Adds a leaf and returns its node, which stays valid until it is removed.
-    pub fn insert(&mut self, proxy: u32, owner: u32, aabb: Aabb) -> u32 {
-        self.inserted_since_rebuild += 1;
-        let leaf = self.allocate(Node::leaf(proxy, owner, aabb));
+    pub fn insert(&mut self, proxy: u32, owner: u32, aabb: Aabb, tags: Tags) -> u32 {
+        self.wear += INSERTION_WEAR;
+        let leaf = self.allocate(Node::leaf(proxy, owner, aabb, tags));
         if self.is_empty() {
             self.root = leaf;
             return leaf;
@@ -107,90 +112,26 @@ impl Tree {
         self.refit_upward(above);
     }
 
-    /// Visits each proxy whose box overlaps `aabb`, except those of `skipped_owner`.
-    #[inline]
-    pub fn query(&self, aabb: &Aabb, skipped_owner: u32, mut visit: impl FnMut(u32)) {
-        let wanted = |node: &Node| node.aabb.overlaps(aabb) & ((node.owner != skipped_owner) | (skipped_owner == NONE));
-        if self.is_empty() || !wanted(self.node(self.root)) {
-            return;
+    /// Gives a leaf a new box in its place, and returns `true`, if it is likely to be near its sibling still. That is so
+    /// after a short move, and when the sibling has the same owner, which takes it along.
+    pub(crate) fn move_leaf(&mut self, leaf: u32, mut aabb: Aabb) -> bool {
+        let Node { aabb: before, parent, owner, .. } = *self.node(leaf);
+        if parent != NONE && self.node(parent).owner != owner && !before.overlaps(&aabb) {
+            return false;
         }
-        let mut stack = [self.root; STACK_DEPTH];
-        let mut depth = 1;
-        while depth > 0 {
-            depth -= 1;
-            let node = self.node(stack[depth]);
-            if node.is_leaf() {
-                visit(node.proxy());
-                continue;
+        self.wear += 1;
+        let mut index = leaf;
+        while self.node(index).aabb != aabb {
+            work::count(1);
+            self.nodes[index as usize].aabb = aabb;
+            index = self.node(index).parent;
+            if index == NONE {
+                break;
             }
-            // Each child is written, and stays on the stack only if it is wanted, which saves a branch.
-            for child in node.children {
-                stack[depth] = child;
-                depth += usize::from(wanted(self.node(child)));
-            }
+            let [first, second] = self.node(index).children;
+            aabb = self.node(first).aabb.union(&self.node(second).aabb);
         }
-    }
-
-    /// Visits the proxies along `cast`, nearer branches first. `visit` may lower `limit`.
-    pub(crate) fn cast(&self, cast: &BoxCast, limit: &mut f64, visit: &mut impl FnMut(u32, &mut f64)) {
-        let mut stack = [self.root; STACK_DEPTH];
-        let mut depth = usize::from(!self.is_empty());
-        while depth > 0 {
-            depth -= 1;
-            let node = self.node(stack[depth]);
-            if cast.entry(&node.aabb, *limit).is_none() {
-                continue;
-            }
-            if node.is_leaf() {
-                visit(node.proxy(), limit);
-                continue;
-            }
-            let [first, second] = node.children;
-            let toward_second = self.node(second).aabb.center() - self.node(first).aabb.center();
-            let first_is_nearer = toward_second.as_dvec2().dot(cast.translation) > 0.0;
-            let far_then_near = if first_is_nearer { [second, first] } else { [first, second] };
-            stack[depth..depth + 2].copy_from_slice(&far_then_near);
-            depth += 2;
-        }
-    }
-
-    /// Rebuilds the branches if most leaves came one at a time. `leaves` is scratch space.
-    pub(crate) fn rebuild_if_degraded(&mut self, leaves: &mut Vec<u32>) {
-        // A tree of n leaves has 2n - 1 nodes.
-        let leaf_count = (self.nodes.len() - self.free.len()).div_ceil(2);
-        if self.is_empty() || self.inserted_since_rebuild < LEAST_INSERTIONS_TO_REBUILD + leaf_count / 2 {
-            return;
-        }
-        leaves.clear();
-        self.free_branches(self.root, leaves);
-        self.root = self.build(leaves);
-        self.nodes[self.root as usize].parent = NONE;
-        self.inserted_since_rebuild = 0;
-    }
-
-    /// Frees the branches from `index` down, and lists the leaves.
-    fn free_branches(&mut self, index: u32, leaves: &mut Vec<u32>) {
-        let Node { children, height, .. } = *self.node(index);
-        if height == 0 {
-            return leaves.push(index);
-        }
-        self.free.push(index);
-        children.into_iter().for_each(|child| self.free_branches(child, leaves));
-    }
-
-    /// Builds a subtree by splitting the leaves at the median of their centres, along the wider axis.
-    fn build(&mut self, leaves: &mut [u32]) -> u32 {
-        if let [leaf] = leaves {
-            return *leaf;
-        }
-        let center = |leaf: u32| self.node(leaf).aabb.center();
-        let spread = leaves.iter().fold(Aabb::EMPTY, |all, &leaf| all.union(&Aabb::new(center(leaf), center(leaf))));
-        let axis = usize::from(spread.size().y > spread.size().x);
-        let half = leaves.len() / 2;
-        leaves.select_nth_unstable_by(half, |&a, &b| center(a)[axis].total_cmp(&center(b)[axis]));
-        let (low, high) = leaves.split_at_mut(half);
-        let children = [self.build(low), self.build(high)];
-        self.join(children)
+        true
     }
 
     #[inline]
@@ -209,21 +150,27 @@ impl Tree {
 
     /// Makes a branch over two nodes.
     fn join(&mut self, children: [u32; 2]) -> u32 {
-        let branch = self.allocate(Node { aabb: Aabb::EMPTY, children, parent: NONE, owner: NONE, height: 0 });
+        let branch = self.allocate(Node::leaf(NONE, NONE, Aabb::EMPTY, Tags::default()));
         self.set_children(branch, children);
         branch
     }
 
-    /// Links a branch to its children, and works out its box, owner and height from theirs.
+    /// Links a branch to its children, and works out its box, owner, tags and height from theirs.
     fn set_children(&mut self, branch: u32, children: [u32; 2]) {
-        let [a, b] = children.map(|child| {
-            self.nodes[child as usize].parent = branch;
-            *self.node(child)
-        });
+        work::count(1);
+        for child in children {
+            // A page that is written must be copied by the next snapshot.
+            if self.node(child).parent != branch {
+                self.nodes[child as usize].parent = branch;
+            }
+        }
+        let a = *self.node(children[0]);
+        let b = *self.node(children[1]);
         let node = &mut self.nodes[branch as usize];
         node.children = children;
         node.aabb = a.aabb.union(&b.aabb);
         node.owner = if a.owner == b.owner { a.owner } else { NONE };
+        node.tags = a.tags.union(b.tags);
         node.height = 1 + a.height.max(b.height);
     }
 
@@ -258,7 +205,8 @@ impl Tree {
             let children = self.balanced(before.children);
             self.set_children(index, children);
             let after = self.node(index);
-            if (after.aabb, after.height, after.owner) == (before.aabb, before.height, before.owner) {
+            let summary = |node: &Node| (node.aabb, node.height, node.owner, node.tags);
+            if summary(after) == summary(&before) {
                 return;
             }
             index = before.parent;

@@ -1,0 +1,160 @@
+//! The threads of one step, which stay on call from one parallel phase to the next.
+//!
+//! To wake a thread takes about as long as a short phase does. So a helper that has come once waits at the gate for the
+//! next phase, until the shift ends or its patience does. The caller never waits for a helper that is only on call.
+
+use super::workers::Workers;
+#[cfg(feature = "parallel")]
+use {
+    super::cores::HelperCores,
+    super::sharing::gate::{Gate, Invitation},
+    super::workers::parallel::Team,
+    parking_lot::Mutex,
+    std::cell::OnceCell,
+};
+
+/// What a caller keeps from one [`Shift`] to the next.
+#[derive(Debug, Default)]
+pub struct Helpers {
+    #[cfg(feature = "parallel")]
+    gate: Gate,
+    #[cfg(feature = "parallel")]
+    cores: HelperCores,
+}
+
+/// The calling thread and its helpers, for as long as this lives. It touches no pool until there is work to share.
+#[cfg_attr(not(feature = "parallel"), allow(dead_code))]
+pub struct Shift<'a> {
+    workers: &'a Workers,
+    helpers: &'a mut Helpers,
+    #[cfg(feature = "parallel")]
+    team: OnceCell<Option<Team>>,
+}
+
+impl<'a> Shift<'a> {
+    /// Starts a shift.
+    pub fn new(workers: &'a Workers, helpers: &'a mut Helpers) -> Self {
+        Self {
+            workers,
+            helpers,
+            #[cfg(feature = "parallel")]
+            team: OnceCell::new(),
+        }
+    }
+
+    /// The most threads that work at once, the calling one included.
+    pub fn threads(&self) -> usize {
+        #[cfg(feature = "parallel")]
+        if let Some(team) = self.team.get_or_init(|| self.workers.team()) {
+            return team.threads;
+        }
+        1
+    }
+
+    /// Calls `work` once on each piece, on any thread, with that thread's scratch space.
+    ///
+    /// # Panics
+    /// If `work` does, on any thread.
+    pub fn for_each<T: Send, S: Default + Send>(
+        &mut self,
+        pieces: impl Iterator<Item = T>,
+        scratch: &mut Vec<S>,
+        work: impl Fn(T, &mut S) + Sync,
+    ) {
+        scratch.resize_with(scratch.len().max(1), S::default);
+        #[cfg(feature = "parallel")]
+        if self.threads() > 1 {
+            return self.deal(pieces.collect(), scratch, work);
+        }
+        pieces.for_each(|piece| work(piece, &mut scratch[0]));
+    }
+}
+
+#[cfg(feature = "parallel")]
+impl Shift<'_> {
+    /// How many of the threads can run at the same time.
+    pub(crate) fn cores(&self) -> usize {
+        self.threads().min(self.helpers.cores.with_caller())
+    }
+
+    /// Calls `own_work`, while up to `seats` helpers each call `task` once with their seat's number, from 1 up. Perhaps
+    /// none does.
+    pub(crate) fn run(&mut self, seats: usize, task: &(dyn Fn(usize) + Sync), own_work: impl FnOnce()) {
+        // A helper on call spins, so with more threads than cores it would take time from those at work.
+        let stay = self.cores() == self.threads();
+        let Some(Some(team)) = self.team.get() else { return own_work() };
+        let Helpers { gate, cores } = self.helpers;
+        let send = |invitation: Invitation| team.spawn(|| invitation.answer());
+        let task = |seat: usize| {
+            cores.report();
+            task(seat);
+        };
+        gate.run(seats, stay, send, &task, own_work);
+    }
+
+    /// Each thread takes from a hand of consecutive pieces, so that from phase to phase and from step to step the same
+    /// data tends to meet the same core's cache. When its own hand is empty, it takes from the back of the others.
+    fn deal<T: Send, S: Default + Send>(
+        &mut self,
+        pieces: Vec<T>,
+        scratch: &mut Vec<S>,
+        work: impl Fn(T, &mut S) + Sync,
+    ) {
+        let count = pieces.len();
+        let threads = self.threads().min(count).max(1);
+        scratch.resize_with(scratch.len().max(threads), S::default);
+        let mut pieces = pieces.into_iter();
+        let mut hand = |seat: usize| {
+            let size = count * (seat + 1) / threads - count * seat / threads;
+            Mutex::new(Vec::from_iter(pieces.by_ref().take(size)).into_iter())
+        };
+        let seats: Vec<_> =
+            (0..threads).zip(scratch).map(|(seat, scratch)| (hand(seat), Mutex::new(scratch))).collect();
+        let task = |seat: usize| {
+            let mut scratch = seats[seat].1.lock();
+            for owner in (seat..threads).chain(0..seat) {
+                let hand = &seats[owner].0;
+                let take = || if owner == seat { hand.lock().next() } else { hand.lock().next_back() };
+                std::iter::from_fn(take).for_each(|piece| work(piece, &mut scratch));
+            }
+        };
+        if threads == 1 { task(0) } else { self.run(threads - 1, &task, || task(0)) }
+    }
+}
+
+#[cfg(feature = "parallel")]
+impl Drop for Shift<'_> {
+    fn drop(&mut self) {
+        if let Some(Some(_)) = self.team.get() {
+            self.helpers.gate.dismiss();
+        }
+    }
+}
+
+#[cfg(all(test, feature = "parallel", not(loom)))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_piece_is_done_once_in_every_phase_of_every_shift() {
+        for threads in [2, 3, 9] {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build().unwrap();
+            let workers = Workers::in_pool(pool.into(), threads);
+            let mut helpers = Helpers::default();
+            for count in 0..40 {
+                let mut shift = Shift::new(&workers, &mut helpers);
+                let mut pieces = vec![0; count];
+                let mut done_by_thread: Vec<usize> = Vec::new();
+                for _ in 0..5 {
+                    shift.for_each(pieces.iter_mut(), &mut done_by_thread, |piece, done| {
+                        *piece += 1;
+                        *done += 1;
+                        std::thread::yield_now();
+                    });
+                }
+                assert_eq!(pieces, vec![5; count]);
+                assert_eq!(done_by_thread.iter().sum::<usize>(), 5 * count);
+            }
+        }
+    }
+}

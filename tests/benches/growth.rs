@@ -1,0 +1,23 @@
+//! Times each job of `growth` at two sizes, which shows the costs that its test does not count.
+
+use criterion::{BenchmarkId, Criterion};
+use skerry2d_tests::growth;
+use std::cell::LazyCell;
+use std::time::Duration;
+
+fn main() {
+    let mut criterion = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(100))
+        .measurement_time(Duration::from_millis(500))
+        .configure_from_args();
+    for case in growth::all() {
+        for size in [5000, 50_000] {
+            let mut job = LazyCell::new(|| (case.prepare)(size));
+            criterion.benchmark_group(case.name).bench_function(BenchmarkId::from_parameter(size), |bencher| {
+                bencher.iter(&mut *job);
+            });
+        }
+    }
+    criterion.final_summary();
+}

@@ -1,0 +1,169 @@
+//! Edits of worlds and of bodies that are large.
+
+use super::steps::with_sleepers;
+use super::*;
+
+cases! {
+    Flat: tile_edits_beside_sleepers, shape_edits_on_a_dynamic_body, shape_edits_on_a_kinematic_body,
+        spawns_beside_sleepers, joints_to_the_map, teleports_beside_sleepers;
+    Linear: sensor_over_a_map, adding_far_flung_bodies, adding_a_long_row, looking_before_each_spawn,
+        building_a_body_shape_by_shape, removing_every_body, removing_a_hub, removing_every_tile, joining_to_one_hub;
+}
+
+fn tile_edits_beside_sleepers(count: usize) -> Job {
+    let (mut world, map) = with_sleepers(count);
+    once_warm(move || {
+        for k in 0..100 {
+            let added = world.add_shape(map, tile(k).offset([k as f32, -9.0])).unwrap();
+            world.shape_mut(added).unwrap().set_density(2.0).unwrap();
+            world.remove_shape(added).unwrap();
+        }
+        advance(&mut world, 1);
+    })
+}
+
+fn shape_edits_on(kind: BodyType, shapes: usize) -> Job {
+    let mut world = new_world(0.0);
+    let body = world.add_body(Body::new(kind).velocity([1.0, 0.0]).shapes(lattice(shapes))).unwrap();
+    let mut oldest: std::collections::VecDeque<_> =
+        world.body(body).unwrap().shapes().map(|shape| shape.id()).collect();
+    once_warm(move || {
+        for _ in 0..256 {
+            let shape = oldest.pop_front().unwrap();
+            let description = world.shape(shape).unwrap().description();
+            world.remove_shape(shape).unwrap();
+            oldest.push_back(world.add_shape(body, description).unwrap());
+        }
+    })
+}
+
+fn shape_edits_on_a_dynamic_body(shapes: usize) -> Job {
+    shape_edits_on(BodyType::Dynamic, shapes)
+}
+
+fn shape_edits_on_a_kinematic_body(shapes: usize) -> Job {
+    shape_edits_on(BodyType::Kinematic, shapes)
+}
+
+/// The job of an edit to a few balls high over the sleepers, and a step.
+fn beside_sleepers(count: usize, mut edit: impl FnMut(&mut World, BodyId, &mut BodyId) + 'static) -> Job {
+    let (mut world, map) = with_sleepers(count);
+    let mut balls = add_all(&mut world, (0..50).map(|k| ball(0.3, Vec2::new(k as f32, 50.0)).gravity_scale(0.0)));
+    advance(&mut world, 1);
+    Box::new(move || {
+        balls.iter_mut().for_each(|ball| edit(&mut world, map, ball));
+        advance(&mut world, 1);
+    })
+}
+
+fn spawns_beside_sleepers(count: usize) -> Job {
+    beside_sleepers(count, |world, _, body| {
+        let place = world.body(*body).unwrap().position();
+        world.remove_body(*body).unwrap();
+        *body = world.add_body(ball(0.3, place).gravity_scale(0.0)).unwrap();
+    })
+}
+
+fn joints_to_the_map(count: usize) -> Job {
+    beside_sleepers(count, |world, map, body| {
+        let joint = world.add_joint(Joint::weld(map, *body)).unwrap();
+        assert_eq!(world.arbiters_between(map, *body).unwrap().count(), 0);
+        world.remove_joint(joint).unwrap();
+    })
+}
+
+fn teleports_beside_sleepers(count: usize) -> Job {
+    beside_sleepers(count, |world, _, body| {
+        let place = world.body(*body).unwrap().position();
+        world.body_mut(*body).unwrap().set_position([place.x, 110.0 - place.y]).unwrap();
+    })
+}
+
+fn sensor_over_a_map(count: usize) -> Job {
+    let (mut world, _) = with_sleepers(count);
+    let zone = Body::kinematic().shape(Shape::rectangle(4.0 * count as f32, 4.0).sensor(true));
+    Box::new(move || {
+        let sensor = world.add_body(zone.clone()).unwrap();
+        advance(&mut world, 2);
+        world.remove_body(sensor).unwrap();
+    })
+}
+
+/// What one edit may rewrite of the strips has a bound, which only worlds of several thousand bodies reach. So the jobs that
+/// fill the strips are this many times larger.
+const LARGER: usize = 8;
+
+fn adding_far_flung_bodies(count: usize) -> Job {
+    let count = LARGER * count;
+    Box::new(move || _ = add_all(&mut new_world(0.0), far_flung(count).map(|at| ball(0.5, at))))
+}
+
+fn adding_a_long_row(count: usize) -> Job {
+    let count = LARGER * count;
+    let order = shuffled(count);
+    Box::new(move || _ = add_all(&mut new_world(0.0), order.iter().map(|&k| ball(0.4, Vec2::X * k as f32))))
+}
+
+fn looking_before_each_spawn(count: usize) -> Job {
+    let count = LARGER * count;
+    let order = shuffled(count);
+    Box::new(move || {
+        let mut world = new_world(0.0);
+        for place in order.iter().map(|&k| in_square(k, count, 1.0)) {
+            assert_eq!(world.overlap_point(place, QueryFilter::default()).unwrap(), []);
+            world.add_body(ball(0.4, place)).unwrap();
+        }
+    })
+}
+
+fn building_a_body_shape_by_shape(shapes: usize) -> Job {
+    Box::new(move || {
+        let mut world = new_world(0.0);
+        let body = world.add_body(Body::dynamic()).unwrap();
+        (0..shapes).for_each(|k| _ = world.add_shape(body, tile(k)).unwrap());
+        advance(&mut world, 1);
+    })
+}
+
+/// The job of an edit to a copy of the world.
+fn on_a_copy(world: World, edit: impl Fn(&mut World) + 'static) -> Job {
+    Box::new(move || edit(&mut world.clone()))
+}
+
+fn removing_every_body(count: usize) -> Job {
+    let (world, _) = with_sleepers(count);
+    let bodies: Vec<_> = world.bodies().map(|body| body.id()).collect();
+    on_a_copy(world, move |world| bodies.iter().rev().for_each(|&body| world.remove_body(body).unwrap()))
+}
+
+fn removing_every_tile(count: usize) -> Job {
+    let (world, map) = with_sleepers(LARGER / 2 * count);
+    let tiles: Vec<_> = world.body(map).unwrap().shapes().map(|shape| shape.id()).collect();
+    on_a_copy(world, move |world| tiles.iter().for_each(|&tile| world.remove_shape(tile).unwrap()))
+}
+
+/// A light body, and others that hang from it once they are joined.
+fn with_hub(count: usize) -> (World, BodyId, impl Fn(&mut World) + use<>) {
+    let mut world = new_world(10.0);
+    let hub = world.add_body(ball(0.3, Vec2::ZERO).fixed_position(true)).unwrap();
+    let spokes = add_all(&mut world, (0..count).map(|k| ball(0.3, in_square(k, count, 1.0) + 1.0)));
+    (world, hub, move |world: &mut World| {
+        for &spoke in &spokes {
+            world.add_joint(Joint::weld(hub, spoke).at(world.body(spoke).unwrap().position())).unwrap();
+        }
+    })
+}
+
+fn joining_to_one_hub(count: usize) -> Job {
+    let (world, _, join) = with_hub(count);
+    on_a_copy(world, join)
+}
+
+fn removing_a_hub(count: usize) -> Job {
+    let (mut world, hub, join) = with_hub(count);
+    join(&mut world);
+    world.body_mut(hub).unwrap().set_fixed_position(false);
+    world.body_mut(hub).unwrap().set_velocity([0.0, 900.0]).unwrap();
+    advance(&mut world, 1);
+    on_a_copy(world, move |world| world.remove_body(hub).unwrap())
+}

@@ -1,0 +1,77 @@
+//! What only scenes of thousands of bodies reach: jobs that are shared at their real sizes, and arbiters that are moved to
+//! other slots.
+
+use skerry2d::prelude::*;
+use skerry2d::{Result, testing};
+use skerry2d_tests::{DT, Dice, seeds};
+
+/// Bins of falling shapes, in an order that the seed decides. They have sensors, pools, one-way shelves, rolling resistance,
+/// joints and the hook.
+fn bins(settings: Settings, seed: u64) -> Result<World> {
+    let mut world = World::new(settings)?;
+    let mut dice = Dice::new(seed);
+    for bin in 0..40 {
+        let origin = DVec2::new(10.0 * f64::from(bin % 8), 20.0 * f64::from(bin / 8));
+        let walls = Shape::chain([[-3.0, 9.0], [-3.0, 0.0], [3.0, 0.0], [3.0, 9.0]]);
+        let inside = Shape::rectangle(5.0, 0.4).offset([0.0, 0.9]);
+        let choices = [
+            inside.clone().sensor(true),
+            inside.clone().fluid(Fluid::new(1.5, 1.0)),
+            inside.clone().one_way([0.0, -1.0]),
+            inside.pre_solve(true),
+        ];
+        world.add_body(Body::fixed().at(origin).shapes([walls, choices[dice.below(4)].clone()]))?;
+        let mut last = None;
+        for k in 0..90 {
+            let shapes = [Shape::circle(0.22).rolling_resistance(0.02), Shape::rectangle(0.4, 0.4)];
+            let place = origin + DVec2::new(0.55 * f64::from(k % 10) - 2.5, 0.55 * f64::from(k / 10) + 1.5);
+            let body = Body::dynamic().at(place).velocity(dice.vector(2.0) - Vec2::Y * 6.0);
+            let body = world.add_body(body.shape(shapes[dice.below(2)].clone()))?;
+            if let Some(last) = last.replace(body).filter(|_| k % 10 == 5) {
+                world.add_joint(Joint::distance(last, body))?;
+            }
+        }
+    }
+    Ok(world)
+}
+
+#[test]
+fn a_large_scene_goes_alike_with_parallel_collision_and_from_bytes() -> Result<()> {
+    for seed in seeds(1) {
+        let alone = || Settings::default().threads(1);
+        let mut plain = bins(alone(), seed)?;
+        let mut others = [2, 5].map(|threads| bins(alone().threads(threads).parallel_collision(true), seed).unwrap());
+        let mut reloaded = World::new(alone())?;
+        let caller = std::thread::current().id();
+        for step in 0..60 {
+            if step % 12 == 0 {
+                reloaded.restore(&Snapshot::from_bytes(&plain.snapshot().to_bytes())?);
+                testing::check_invariants(&others[0]).unwrap();
+            }
+            let mut asked = Vec::new();
+            plain.step_with(DT, |contact| asked.push(contact.shapes().map(|shape| shape.id())))?;
+            for world in others.iter_mut().chain([&mut reloaded]) {
+                let mut also_asked = Vec::new();
+                world.step_with(DT, |contact| {
+                    assert_eq!(std::thread::current().id(), caller);
+                    also_asked.push(contact.shapes().map(|shape| shape.id()));
+                })?;
+                assert!(also_asked == asked && world.events() == plain.events(), "seed {seed}, step {step}");
+                assert_eq!(world.state_hash(), plain.state_hash(), "seed {seed}, step {step}");
+            }
+        }
+        // So many arbiters have been put in order at least once.
+        assert!(plain.arbiters().count() > 5000);
+        assert!(others[0].snapshot().to_bytes() == plain.snapshot().to_bytes());
+    }
+    Ok(())
+}
+
+#[test]
+fn a_restore_leaves_parallel_collision_as_it_is() -> Result<()> {
+    let mut worlds = [false, true].map(|on| World::new(Settings::default().parallel_collision(on)).unwrap());
+    let saved = [worlds[1].snapshot(), worlds[0].snapshot()];
+    worlds.iter_mut().zip(&saved).for_each(|(world, saved)| world.restore(saved));
+    assert_eq!(worlds.map(|world| world.clone().has_parallel_collision()), [false, true]);
+    Ok(())
+}

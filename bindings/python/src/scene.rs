@@ -43,7 +43,8 @@ impl Scene {
     }
 
     /// Makes the world, as `World.from_scene` does.
-    #[pyo3(signature = (**machine), text_signature = "($self, *, rollback=False, threads=None, simd='best')")]
+    #[pyo3(signature = (**machine))]
+    #[pyo3(text_signature = "($self, *, rollback=False, threads=None, parallel_collision=False, simd='best')")]
     pub fn build(this: &Bound<'_, Self>, machine: Option<&Bound<'_, PyDict>>) -> Outcome<World> {
         let machine = Machine::from_keywords(this.py(), machine)?;
         let own = this.get();

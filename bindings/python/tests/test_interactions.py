@@ -39,6 +39,14 @@ def test_a_sensor_reports_a_passage():
     ]
 
 
+def test_a_sensor_lists_what_is_in_it():
+    world = sk.World(gravity=(0, 0))
+    zone = world.add_body(sk.Circle(1, sensor=True), type="static")
+    inside, _ = (world.add_body(sk.Circle(0.2), position=(0, y)) for y in (0.5, 2))
+    world.step(DT)
+    assert zone.shapes[0].sensor_overlaps == inside.shapes
+
+
 def test_an_end_tells_whose_it_was_after_the_body_is_gone():
     world = with_floor()
     box = world.add_body(sk.Rectangle(1, 1, user_data=3), position=(0, 0.5), user_data=4)

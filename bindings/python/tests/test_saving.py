@@ -124,6 +124,14 @@ def test_a_diff_names_the_field():
     assert before.diff(world.snapshot()) == [("body 2v0", "gravity_scale", ("1.0", "2.0"))]
 
 
+def test_parallel_collision_changes_no_bit_and_outlasts_a_pickle():
+    worlds = [heap(), COPIES["pickle"](heap(parallel_collision=True))]
+    for world in worlds:
+        world.step(DT, 30)
+    assert [world.parallel_collision for world in worlds] == [False, True]
+    assert worlds[0].state_hash() == worlds[1].state_hash()
+
+
 def test_a_world_for_rollback_gets_its_events_back():
     world = heap(rollback=True)
     world.step(DT, 30)

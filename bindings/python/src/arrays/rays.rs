@@ -14,7 +14,7 @@ const NO_ID: u64 = u64::MAX;
 /// An origin and a translation.
 type Ray = (DVec2, DVec2);
 
-/// The nearest hit of each ray in one world.
+/// The nearest hit of each ray in one world, on this thread alone.
 fn cast_all(world: &World, rays: &[Ray], filter: QueryFilter<'_>) -> skerry2d::Result<Vec<Option<CastHit>>> {
     rays.iter().map(|&(origin, translation)| world.cast_ray(origin, translation, filter)).collect()
 }
@@ -40,9 +40,14 @@ impl<'py> Worlds<'_, 'py> {
                 sight.look(|filter| cast_all(world, &rays[place * count..][..count], filter))
             };
             let kept: &Kept = &store.read()?.kept;
-            match only {
-                Some(index) => cast(0, &kept.worlds()[index]),
-                None => Ok(kept.batch().map(cast).into_iter().collect::<Outcome<Vec<_>>>()?.concat()),
+            match (only, sight.without_python()) {
+                (Some(index), Some(filter)) => {
+                    let mut hits = Vec::new();
+                    kept.worlds()[index].cast_rays(&rays, filter, &mut hits)?;
+                    Ok(hits)
+                }
+                (Some(index), None) => cast(0, &kept.worlds()[index]),
+                (None, _) => Ok(kept.batch().map(cast).into_iter().collect::<Outcome<Vec<_>>>()?.concat()),
             }
         })?;
         self.columns(&rays, &hits, count)

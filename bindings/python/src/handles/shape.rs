@@ -38,6 +38,8 @@ properties! { Shape, shape, value;
     filter: shape.filter(), set_filter(InteractionFilter): shape.set_filter(value);
     /// Whether the shape reports overlaps instead of colliding.
     sensor: shape.is_sensor(), set_sensor(bool): shape.set_sensor(value);
+    /// The shapes that are in this sensor, in the order of their ids.
+    sensor_overlaps: shape.sensor_overlaps().collect::<Vec<_>>();
     /// The fluid that fills the shape.
     fluid: shape.fluid(), set_fluid(Option<Fluid>): shape.set_fluid(value);
     /// For a one-way platform, the direction from which it is solid, in the body's frame.

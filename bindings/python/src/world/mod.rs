@@ -44,6 +44,7 @@ use std::sync::Arc;
 ///     pair_budget: `(base, per_shape)`. A step in which more pairs of shapes overlap raises `CrowdedError`.
 ///     rollback: Whether snapshots hold the last step's events, and `moved_bodies` stays true across a restore.
 ///     threads: From 1 to 1,024, or None for all cores. It never changes the results.
+///     parallel_collision: Whether the threads take part in collision detection too. It never changes the results.
 ///     simd: "scalar", "baseline" or "best". It never changes the results. `simd_name` says which level is in use.
 #[pyclass(frozen, weakref, module = "skerry2d")]
 pub struct World {

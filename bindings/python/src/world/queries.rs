@@ -46,6 +46,11 @@ impl Sight {
         Ok(scope.optional(filter, "filter")?.unwrap_or_default())
     }
 
+    /// The engine's filter, unless that would have to call Python.
+    pub fn without_python(&self) -> Option<QueryFilter<'static>> {
+        self.predicate.is_none().then_some(self.filter)
+    }
+
     /// Runs a query with the engine's filter. The first exception of the predicate takes the place of its answer.
     pub fn look<T>(&self, query: impl FnOnce(QueryFilter<'_>) -> skerry2d::Result<T>) -> Outcome<T> {
         let Some((predicate, world)) = &self.predicate else { return Ok(query(self.filter)?) };

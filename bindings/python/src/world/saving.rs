@@ -16,9 +16,10 @@ use std::sync::Arc;
 impl World {
     /// The world of a scene file. Its steps make the scene's edits, so it has the hashes of `skerry run`.
     ///
-    /// The file gives every setting but `rollback`, `threads` and `simd`.
+    /// The file gives every setting but `rollback`, `threads`, `parallel_collision` and `simd`.
     #[staticmethod]
-    #[pyo3(signature = (path, **machine), text_signature = "(path, *, rollback=False, threads=None, simd='best')")]
+    #[pyo3(signature = (path, **machine))]
+    #[pyo3(text_signature = "(path, *, rollback=False, threads=None, parallel_collision=False, simd='best')")]
     fn from_scene(py: Python<'_>, path: PathBuf, machine: Option<&Bound<'_, PyDict>>) -> Outcome<Self> {
         Scene::build(&Bound::new(py, Scene::load(py, path)?)?, machine)
     }

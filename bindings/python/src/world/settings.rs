@@ -15,6 +15,7 @@ pub struct Machine {
     threads: Option<usize>,
     simd: Simd,
     rollback: bool,
+    parallel_collision: bool,
 }
 
 impl Machine {
@@ -31,11 +32,13 @@ impl Machine {
         keywords.set_item("threads", self.threads)?;
         keywords.set_item("simd", Scope::anywhere(py).give(self.simd)?)?;
         keywords.set_item("rollback", self.rollback)?;
+        keywords.set_item("parallel_collision", self.parallel_collision)?;
         Ok(keywords)
     }
 
     pub fn apply_to(self, settings: Settings) -> Settings {
-        with(settings.simd(self.simd).rollback(self.rollback), self.threads, Settings::threads)
+        let settings = settings.simd(self.simd).rollback(self.rollback).parallel_collision(self.parallel_collision);
+        with(settings, self.threads, Settings::threads)
     }
 
     /// The same on one thread, for a world of a batch, which has the batch's threads.
@@ -47,6 +50,7 @@ impl Machine {
         match name {
             "threads" => self.threads = scope.argument(value, name)?,
             "rollback" => self.rollback = scope.argument(value, name)?,
+            "parallel_collision" => self.parallel_collision = scope.argument(value, name)?,
             "simd" => self.simd = scope.argument(value, name)?,
             _ => return Err(unexpected_keyword(name)),
         }
@@ -61,7 +65,7 @@ impl World {
     #[pyo3(text_signature = "(*, gravity=(0.0, -10.0), substeps=4, sleep=True, units_per_meter=1.0, hit_speed=1.0, \
         max_speed=1000.0, max_boost=32, max_strain=0.02, contact_hertz=30.0, contact_damping=10.0, joint_hertz=60.0, \
         joint_damping=0.5, max_push_speed=3.0, min_bounce_speed=1.0, sleep_speed=0.05, sleep_time=0.5, \
-        pair_budget=(500000, 32), rollback=False, threads=None, simd='best')")]
+        pair_budget=(500000, 32), rollback=False, threads=None, parallel_collision=False, simd='best')")]
     fn new(py: Python<'_>, given: Option<&Bound<'_, PyDict>>) -> Outcome<Self> {
         let scope = Scope::anywhere(py);
         let mut settings = Settings::default();
@@ -132,4 +136,6 @@ properties! { World, world, value;
     pair_budget: world.pair_budget(), set_pair_budget([u32; 2]): world.set_pair_budget(value[0], value[1]);
     /// Whether snapshots hold the last step's events, and `moved_bodies` stays true across a restore.
     rollback: world.is_for_rollback();
+    /// Whether the threads take part in collision detection too.
+    parallel_collision: world.has_parallel_collision();
 }

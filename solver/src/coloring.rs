@@ -37,7 +37,77 @@ pub(crate) struct Palette {
     colors: Vec<u8>,
 }
 
+/// New numbers for some bodies. Its field is private, so no two bodies ever get the same.
+#[derive(Debug, Default)]
+pub(crate) struct Permutation(Vec<u32>);
+
+impl Permutation {
+    /// Numbers the bodies by their keys, and those of one key in their order.
+    pub fn sort_by(&mut self, keys: &[u8]) {
+        let mut cursors = [0_u32; 1 << u8::BITS];
+        keys.iter().for_each(|&key| cursors[usize::from(key)] += 1);
+        start_at_running_totals(&mut cursors, 0);
+        self.0.clear();
+        self.0.extend(keys.iter().map(|&key| take_next(&mut cursors[usize::from(key)])));
+    }
+
+    #[inline]
+    pub fn of(&self, body: u32) -> u32 {
+        self.0[body as usize]
+    }
+
+    pub fn all(&self) -> &[u32] {
+        &self.0
+    }
+
+    /// Sets `to` to the items, one for each body or none at all, in the new order.
+    pub fn scatter<T: Copy>(&self, items: &[T], to: &mut Vec<T>) {
+        items.clone_into(to);
+        items.iter().zip(&self.0).for_each(|(&item, &place)| to[place as usize] = item);
+    }
+}
+
+/// Turns counts into the places at which a counting sort begins to put each kind.
+fn start_at_running_totals(counts: &mut [u32], mut total: u32) {
+    counts.iter_mut().for_each(|count| total += std::mem::replace(count, total));
+}
+
+#[inline]
+fn take_next(cursor: &mut u32) -> u32 {
+    std::mem::replace(cursor, *cursor + 1)
+}
+
 impl Schedule {
+    /// Becomes `other` with its bodies renumbered, and with each colour roughly in the order of the new numbers. It sets
+    /// `link_places` to where each of the other's links went.
+    pub fn renumber(&mut self, other: &Self, numbers: &Permutation, link_places: &mut Vec<u32>) {
+        const BINS: usize = 64;
+        // As in `build`, nothing has a colour until the end.
+        self.ends = [0; COLORS];
+        self.body_count = numbers.0.len();
+        self.links.resize(other.links.len(), Link::default());
+        link_places.clear();
+        let shift = (self.body_count / BINS).checked_ilog2().map_or(0, |bits| bits + 1);
+        let renumbered = |link: &Link| Link { local: [numbers.of(link.local[0]), numbers.of(link.local[1])], ..*link };
+        // Stand-ins come last, so the lower body is the pack's own.
+        let bin = |link: &Link| (link.local[0].min(link.local[1]) >> shift) as usize;
+        for links in other.colors() {
+            let mut cursors = [0; BINS];
+            links.iter().for_each(|link| cursors[bin(&renumbered(link))] += 1);
+            start_at_running_totals(&mut cursors, link_places.len() as u32);
+            link_places.extend(links.iter().map(renumbered).map(|link| {
+                let place = take_next(&mut cursors[bin(&link)]);
+                self.links[place as usize] = link;
+                place
+            }));
+        }
+        for link in other.overflow() {
+            self.links[link_places.len()] = renumbered(link);
+            link_places.push(link_places.len() as u32);
+        }
+        self.ends = other.ends;
+    }
+
     /// Colours `links`, whose local bodies are below `body_count`.
     pub fn build(&mut self, links: &[Link], body_count: usize, palette: &mut Palette) {
         // Until the end nothing has a colour, so a panic on the way leaves no wrong one.
@@ -124,6 +194,21 @@ mod tests {
         let links: Vec<Link> = (0..300).map(|item| Link { item, local: local(&mut rng) }).collect();
         let mut schedule = Schedule::default();
         schedule.build(&links, 100, &mut Palette::default());
+        check_colors(&schedule);
+
+        let mut numbers = Permutation::default();
+        numbers.sort_by(&Vec::from_iter((0..100).map(|_| rng.u8(..))));
+        let mut twin = Schedule::default();
+        let mut places = Vec::new();
+        twin.renumber(&schedule, &numbers, &mut places);
+        check_colors(&twin);
+        for (link, &place) in schedule.links().iter().zip(&places) {
+            let moved = twin.links()[place as usize];
+            assert_eq!((moved.item, moved.local), (link.item, link.local.map(|body| numbers.of(body))));
+        }
+    }
+
+    fn check_colors(schedule: &Schedule) {
         let mut items = Vec::new();
         for color in schedule.colors() {
             let mut seen = [false; 100];

@@ -11,12 +11,13 @@
 //! | Ground | `tolerances`, `stopwatch`, `lanes`, `islands`, `coloring`, and `pool` but for its `family` |
 //! | Data | `records`, `softness`, `step`, `tables` |
 //! | Physics | `integrator`, `kernels` |
-//! | A pack's plan, and loops over it | `pack`, `lookahead`, `passes`, `pool::sharing::family`, `extra`, `warm_start` |
+//! | A pack's plan, and loops over it | `pack`, `arrangement`, `lookahead`, `passes`, `pool::sharing::family`, `extra`, `warm_start` |
 //! | The whole solve | `substeps`, which is the place to start reading, and `handoff` |
 //!
 //! This crate is a part of `skerry2d`: depend on that. Only [`IslandSet`], which it re-exports, is promised to keep
 //! working. Everything else here may change in any release.
 
+mod arrangement;
 mod coloring;
 mod extra;
 mod handoff;

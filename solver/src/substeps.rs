@@ -3,6 +3,7 @@
 //! Each substep integrates velocity, warm starts, solves with bias, integrates position, and relaxes without
 //! bias. Friction is solved while relaxing, and the bounces of `bounce` follow the last substep.
 
+use crate::arrangement::Arrangement;
 use crate::extra::ExtraContacts;
 use crate::integrator::Integrator;
 use crate::kernels::axis::AxisBlock;
@@ -32,6 +33,7 @@ use std::time::Duration;
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
     planner: Planner,
+    arrangement: Option<Box<Arrangement>>,
     integrator: Integrator,
     bounces: Bounces,
     /// The pack's bodies at the start of the step.
@@ -150,13 +152,19 @@ impl Pack {
             let visits = 2 * inputs.tuning.substeps as usize * self.constraint_count();
             Lookahead::new(next, inputs, visits, &mut addresses)
         });
-        let Hands { crew, shareable_time } = &mut worker.hands;
-        if (!crew.is_alone() || shareable_time.is_some()) && !self.is_divisible() {
-            crew.dismiss();
-            *shareable_time = None;
-        }
         let extra = &mut ExtraContacts::default();
-        level.run(Solve { pack: self, inputs, extra, worker, lookahead });
+        if worker.hands.crew.is_alone() || self.is_in_spatial_order() {
+            level.run(Solve { pack: self, contact_places: None, inputs, extra, worker, lookahead });
+        } else {
+            let mut arrangement = worker.scratch.arrangement.take().unwrap_or_default();
+            arrangement.arrange(self, inputs.bodies);
+            let Arrangement { twin, contact_places, .. } = &mut *arrangement;
+            level.run(Solve { pack: twin, contact_places: Some(contact_places), inputs, extra, worker, lookahead });
+            arrangement.copy_results(self);
+            worker.scratch.arrangement = Some(arrangement);
+            // The crew could not help with a second solve, which is of the pack as it is.
+            worker.hands.crew.dismiss();
+        }
         worker.scratch.addresses = addresses;
         self.keep_driven_bodies_awake(inputs.bodies);
     }
@@ -173,14 +181,13 @@ impl Pack {
         extra.add_stand_ins(&mut self.bodies);
         // The first solve has left the records in the cache.
         self.was_fetched = true;
-        level.run(Solve { pack: self, inputs, extra, worker, lookahead: Lookahead::default() });
+        level.run(Solve { pack: self, contact_places: None, inputs, extra, worker, lookahead: Lookahead::default() });
         self.bodies.truncate(planned);
         self.keep_driven_bodies_awake(inputs.bodies);
     }
 
-    /// Whether most constraints join bodies of nearby index. In a well-stirred pile they do not, and helpers would
-    /// spend longer passing the bodies between their caches than they save.
-    fn is_divisible(&self) -> bool {
+    /// Whether most constraints join bodies of nearby index. In a well-stirred pile they do not.
+    fn is_in_spatial_order(&self) -> bool {
         const SAMPLE_EVERY: usize = 16;
         const NEAR_FOR_EACH_FAR: u32 = 4;
         let own = self.own as u32;
@@ -210,6 +217,8 @@ impl Pack {
 
 struct Solve<'a, 'w> {
     pack: &'a mut Pack,
+    /// If the pack is a twin, its contacts' positions in the order of the original's.
+    contact_places: Option<&'a [u32]>,
     inputs: &'a StepInputs<'a>,
     extra: &'a mut ExtraContacts,
     worker: &'a mut Worker<'w>,
@@ -227,7 +236,7 @@ impl Kernel for Solve<'_, '_> {
                 )
             };
         }
-        let Self { pack, inputs, extra, worker, mut lookahead } = self;
+        let Self { pack, contact_places, inputs, extra, worker, mut lookahead } = self;
         let Worker { scratch, hands } = worker;
         let integrator = &mut scratch.integrator;
         let families = Families::<F>::in_scratch(&mut scratch.families);
@@ -273,7 +282,7 @@ impl Kernel for Solve<'_, '_> {
 
         families.store(token, pack, &substep, hands, &mut results);
         extra.store(&substep);
-        bounce(pack, &context, integrator, &mut scratch.bounces, &mut results.contacts, extra);
+        bounce(pack, contact_places, &context, integrator, &mut scratch.bounces, &mut results.contacts, extra);
         steady_forces(pack, inputs, &mut results, &mut extra.results);
         integrator.follow_parabolas(&pack.free, inputs.tuning.dt);
         vectorized!(integrator.finish::<F>(token, own, &scratch.start, inputs, &substep, &mut results.bodies));
@@ -284,6 +293,7 @@ impl Kernel for Solve<'_, '_> {
 /// Applies restitution to the planned contacts and the extra ones, and adds its impulses to their results.
 fn bounce(
     pack: &Pack,
+    contact_places: Option<&[u32]>,
     context: &Context,
     integrator: &mut Integrator,
     bounces: &mut Bounces,
@@ -295,12 +305,14 @@ fn bounce(
     if !planned.iter().any(is_hit) && !extra.results.iter().any(is_hit) {
         return;
     }
-    let solved = pack.contacts.links().iter().zip(&*planned);
+    // Unlike the passes, bounces depend on the order of the contacts.
+    let place = |contact: usize| contact_places.map_or(contact, |places| places[contact] as usize);
+    let solved = (0..planned.len()).map(place).map(|place| (&pack.contacts.links()[place], &planned[place]));
     let solved = solved.map(|(link, result)| (link, &context.inputs.manifolds[link.item as usize], result));
     bounces.solve(solved.chain(extra.solved()), context, integrator);
     for Bounce { contact, point, impulse } in bounces.impulses() {
         match contact.checked_sub(planned.len()) {
-            None => planned[contact].add_impulse(point, impulse),
+            None => planned[place(contact)].add_impulse(point, impulse),
             Some(index) => extra.results[index].add_impulse(point, impulse),
         }
     }

@@ -67,6 +67,42 @@ fn a_large_scene_goes_alike_with_parallel_collision_and_from_bytes() -> Result<(
     Ok(())
 }
 
+/// A crew solves such a pile under other numbers.
+#[test]
+fn a_pile_whose_bodies_were_added_in_no_order_goes_alike_with_a_crew() -> Result<()> {
+    for seed in seeds(2) {
+        let mut dice = Dice::new(seed);
+        let mut plain = World::new(Settings::default().threads(1))?;
+        let walls = Shape::chain([[-0.3, 30.0], [-0.3, -0.3], [20.0, -0.3], [20.0, 30.0]]);
+        let pool = Shape::rectangle(8.0, 3.0).offset([5.0, 1.0]).fluid(Fluid::new(1.5, 1.0));
+        plain.add_body(Body::fixed().shapes([walls, pool]))?;
+        let mut cells = Vec::from_iter(0..800_u32);
+        fastrand::Rng::with_seed(seed).shuffle(&mut cells);
+        let mut balls = [None; 800];
+        for cell in cells {
+            let place = [0.5 * f64::from(cell % 40), 0.5 * f64::from(cell / 40)];
+            let shape = Shape::circle(0.25).restitution(dice.number(0.0, 0.9)).rolling_resistance(0.01);
+            balls[cell as usize] =
+                Some(plain.add_body(Body::dynamic().at(place).velocity(dice.vector(3.0)).shape(shape))?);
+        }
+        for pair in Vec::from_iter(balls.into_iter().flatten()).chunks(2).step_by(3) {
+            plain.add_joint(Joint::distance(pair[0], pair[1]))?;
+        }
+        let mut shared = World::new(Settings::default().threads(2))?;
+        testing::set_pack_size(&mut shared, 30);
+        shared.restore(&plain.snapshot());
+        for step in 0..30 {
+            plain.step(DT).and(shared.step(DT))?;
+            assert!(
+                plain.events() == shared.events() && plain.state_hash() == shared.state_hash(),
+                "seed {seed}, step {step}"
+            );
+        }
+        assert!(plain.stats().largest_island > 400 && plain.snapshot().to_bytes() == shared.snapshot().to_bytes());
+    }
+    Ok(())
+}
+
 #[test]
 fn a_restore_leaves_parallel_collision_as_it_is() -> Result<()> {
     let mut worlds = [false, true].map(|on| World::new(Settings::default().parallel_collision(on)).unwrap());

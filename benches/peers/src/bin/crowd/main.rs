@@ -125,7 +125,7 @@ impl<E: Engine> Game<E> {
 
 /// A vector at an angle in whole turns.
 fn toward(turns: f32, length: f32) -> Point {
-    let (sin, cos) = (TAU * turns).sin_cos();
+    let (sin, cos) = libm::sincosf(TAU * turns);
     [length * cos, length * sin]
 }
 

@@ -1,5 +1,6 @@
 //! The one convex shape that all others are made of.
 
+use crate::tolerances::ROUNDING;
 use glam::{DVec2, Vec2};
 use skerry2d_broadphase::Aabb;
 use skerry2d_solver::lanes::Float;
@@ -101,6 +102,14 @@ impl Hull {
         }
         Aabb { min: min - self.radius, max: max + self.radius }
     }
+
+    /// [`bounds`](Self::bounds) grown by its own rounding, so that it holds the hull as double precision sees it.
+    #[inline]
+    pub fn sure_bounds(&self, rotation: Vec2) -> Aabb {
+        let Aabb { min, max } = self.bounds(rotation);
+        let rounding = ROUNDING * self.outer_radius;
+        Aabb { min: min - rounding, max: max + rounding }
+    }
 }
 
 /// A hull and where its origin is in its body's frame.
@@ -125,6 +134,13 @@ impl Placed<'_> {
     pub fn aabb(&self) -> Aabb {
         let Aabb { min, max } = self.hull.bounds(self.rotation);
         Aabb::rounded_outward(self.position + min.as_dvec2(), self.position + max.as_dvec2())
+    }
+
+    /// Where a query must look for all that is within `margin` of the hull.
+    #[inline]
+    pub fn search_box(&self, margin: f64) -> Aabb {
+        let Aabb { min, max } = self.hull.sure_bounds(self.rotation);
+        Aabb::rounded_outward(self.position + min.as_dvec2() - margin, self.position + max.as_dvec2() + margin)
     }
 }
 

@@ -6,7 +6,6 @@ use crate::error::{Result, check};
 use crate::geometry::{Convex, Impact, Placed, PlacedShape, gap};
 use crate::{BodyId, ShapeId, World};
 use glam::{DVec2, Vec2};
-use skerry2d_broadphase::Aabb;
 
 /// Two contacts with one shape are on the same surface if their unit normals are no further apart than this.
 const SAME_NORMAL: f32 = 1e-4;
@@ -37,8 +36,7 @@ impl World {
         check::non_negative("margin", margin)?;
         let mut found = Vec::new();
         for probe in shape.parts() {
-            let Aabb { min, max } = probe.aabb();
-            let region = Aabb::rounded_outward(min.as_dvec2() - f64::from(margin), max.as_dvec2() + f64::from(margin));
+            let region = probe.search_box(margin.into());
             let mut parts = Vec::new();
             self.state
                 .caches

@@ -2,7 +2,8 @@
 
 use super::filter::QueryFilter;
 use crate::error::{Result, check};
-use crate::geometry::{Convex, gap};
+use crate::geometry::{Convex, Gap, Placed, gap};
+use crate::tolerances::ROUNDING;
 use crate::{BodyId, Point, ShapeId, World};
 use glam::{DVec2, Vec2};
 use skerry2d_broadphase::Aabb;
@@ -57,16 +58,16 @@ impl World {
     /// Each convex part within `radius` of `center`, ascending, with its nearest point.
     pub(super) fn points_within(&self, center: DVec2, radius: f64, filter: &QueryFilter) -> Vec<(u32, NearestPoint)> {
         let state = &self.state;
-        let probe = Convex::of_box(DVec2::ZERO, DVec2::ZERO);
+        let reach = radius * (1.0 + 2.0 * f64::from(ROUNDING));
         let mut found = Vec::new();
         state.caches.broadphase.query(
-            &Aabb::rounded_outward(center - radius, center + radius),
+            &Aabb::rounded_outward(center - reach, center + reach),
             filter.selection(),
             |part| {
                 if !filter.sees(self, part) {
                     return;
                 }
-                let between = gap(&Convex::new(&state.placed(part), center), &probe);
+                let between = gap_to_point(&state.placed(part), center);
                 if between.distance <= radius {
                     let near = NearestPoint {
                         shape: state.shapes.id(part),
@@ -82,6 +83,18 @@ impl World {
         found.sort_unstable_by_key(|&(part, _)| part);
         found
     }
+}
+
+/// The gap from a part to `point`, which its witness points are measured from.
+fn gap_to_point(part: &Placed, point: DVec2) -> Gap {
+    let between = gap(&Convex::new(part, point), &Convex::of_box(DVec2::ZERO, DVec2::ZERO));
+    // From so far off that rounding has flattened the part, `gap` measures over one of its faces, which is too little.
+    let distance = between.points[0].length();
+    let rounding = f64::from(ROUNDING) * (distance + f64::from(part.hull.outer_radius));
+    if between.distance > 0.0 && distance - between.distance > rounding {
+        return Gap { distance, normal: -between.points[0] / distance, ..between };
+    }
+    between
 }
 
 impl NearestPoint {

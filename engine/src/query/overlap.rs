@@ -42,7 +42,9 @@ impl World {
     pub fn overlap_shape(&self, shape: &PlacedShape, filter: QueryFilter) -> Vec<ShapeId> {
         let mut found = Vec::new();
         for probe in shape.parts() {
-            self.find_touching(&probe.aabb(), &filter, &mut found, |placed| Convex::new(&probe, placed.position));
+            self.find_touching(&probe.search_box(0.0), &filter, &mut found, |placed| {
+                Convex::new(&probe, placed.position)
+            });
         }
         in_order(found)
     }

@@ -76,7 +76,7 @@ impl World {
         let translation = if translation.length_squared() < LEAST_SQUARED_LENGTH { DVec2::ZERO } else { translation };
         for (cast_part, placed) in (0..).zip(shape.parts()) {
             let origin = placed.position;
-            let bounds = placed.hull.bounds(placed.rotation);
+            let bounds = placed.hull.sure_bounds(placed.rotation);
             let half_size = 0.5 * bounds.size().as_dvec2() + skin;
             let path = BoxCast::new(origin + bounds.center().as_dvec2(), translation, half_size);
             let mut mover = Convex::new(&placed, origin);

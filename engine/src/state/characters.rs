@@ -157,8 +157,9 @@ impl State {
             let ahead = (shift * MOVES_AHEAD).max(-size).min(size);
             let stretched = needed.union(&Aabb { min: needed.min + ahead, max: needed.max + ahead });
             broadphase.insert(part, body, stretched, Placement::Resting, broadphase.tags(part));
-            self.pairs.note_proxy_change();
         }
+        // Even if the box stays, a pair whose boxes parted lately may still be listed with its old gap.
+        self.pairs.note_proxy_change();
     }
 
     /// Has a character that was teleported forget where it was.

@@ -61,7 +61,10 @@ impl State {
                 }
             }
         }
-        self.put_to_sleep(&Vec::from_iter(island));
+        let island = Vec::from_iter(island);
+        self.put_to_sleep(&island);
+        // No step has seen where they lie now, and no pair search will pair them with a sensor that rests.
+        self.unexamined.extend(island.iter().flat_map(|&member| self.shapes.of_body.iter(member)));
         Ok(())
     }
 

@@ -83,3 +83,21 @@ fn a_level_capsule_meets_a_corner() -> Result<()> {
     assert_eq!(world.arbiters().count(), 1);
     Ok(())
 }
+
+/// A pair stays listed for some steps after its boxes have parted, and a character may move within its box meanwhile.
+#[test]
+fn a_character_that_follows_a_passing_ball_leaves_no_stale_gap() -> Result<()> {
+    for seed in seeds(40) {
+        let mut dice = Dice::new(seed);
+        let mut world = checked_world();
+        let hero = world.add_character(Body::kinematic().shape(Shape::circle(0.5)), Character::default())?;
+        let ball = Body::dynamic().at([0.9, 0.9]).velocity([dice.number(5.0, 20.0), 0.0]).gravity_scale(0.0);
+        world.add_body(ball.shape(Shape::circle(0.5)))?;
+        for _ in 0..12 {
+            world.move_character(hero, [dice.number(0.0, 0.05), 0.0], DT)?;
+            world.step(DT)?;
+            assert_eq!(world.arbiters().count(), 0, "seed {seed}");
+        }
+    }
+    Ok(())
+}

@@ -190,3 +190,15 @@ fn an_explosion_spins_what_it_hits_off_centre_however_that_is_built_and_obeys_it
         near!(world.get(plank).angular_velocity(), 12.0 / (4.0 * 17.0 / 12.0), 1e-5);
     });
 }
+
+#[test]
+fn a_body_that_is_put_to_sleep_inside_a_sensor_is_sensed() -> Result<(), Error> {
+    let mut world = World::new(Settings::default())?;
+    world.add_body(Body::fixed().shape(Shape::circle(2.0).sensor(true)))?;
+    let ball = world.add_body(Body::dynamic().shape(Shape::circle(0.5)))?;
+    world.body_mut(ball)?.sleep()?;
+    world.step(DT)?;
+    assert!(world.body(ball)?.is_asleep());
+    assert!(world.events().iter().any(|event| matches!(event, Event::Begin(pair) if pair.other(ball).is_some())));
+    Ok(())
+}

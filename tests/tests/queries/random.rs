@@ -262,3 +262,43 @@ fn many_threads_may_ask_at_once() {
         }
     });
 }
+
+/// Single precision misplaces the end of such a probe by metres, so its box must allow for that.
+#[test]
+fn the_end_of_a_vast_probe_finds_all_that_it_touches() -> Result<(), Error> {
+    let mut world = World::new(Settings::default())?;
+    for place in 0..900 {
+        let position = [place % 30 - 15, place / 30 - 15].map(|cell| 4.0 * f64::from(cell));
+        world.add_body(Body::fixed().at(position).shape(Shape::circle(1.9)))?;
+    }
+    let mut touches = 0;
+    for seed in 0..20 * effort() {
+        let angle = 6.3 * Rng::with_seed(seed).f64();
+        let probe = PlacedShape::new(&Shape::segment([0.0, 0.0], [0.0, 1e9]), [0.0, 0.0], angle)?;
+        let filter = QueryFilter::default();
+        let overlaps = world.overlap_shape(&probe, filter);
+        let contacts = world.shape_contacts(&probe, 0.0, filter)?;
+        for shape in
+            world.shapes().filter(|shape| skerry2d::geometry::distance(&shape.placed(), &probe).distance < -0.1)
+        {
+            assert!(overlaps.contains(&shape.id()), "seed {seed}");
+            assert!(contacts.iter().any(|contact| contact.shape == shape.id()), "seed {seed}");
+            touches += 1;
+        }
+    }
+    assert!(touches > 100);
+    Ok(())
+}
+
+#[test]
+fn the_nearest_point_is_right_from_so_far_off_that_rounding_flattens_the_shape() -> Result<(), Error> {
+    for seed in 0..200 * effort() {
+        let mut rng = Rng::with_seed(seed);
+        let mut world = World::new(Settings::default())?;
+        world.add_body(Body::fixed().angle(6.0 * rng.f64()).shape(random_shape(&mut rng).0))?;
+        let point = DVec2::new(9e14, 9e14 * rng.f64());
+        let nearest = world.nearest_point(point, f64::INFINITY, QueryFilter::default())?.unwrap();
+        assert!((nearest.distance / point.length() - 1.0).abs() < 1e-5, "seed {seed}: {nearest:?}");
+    }
+    Ok(())
+}

@@ -35,7 +35,7 @@ pub(super) struct ApartPairs {
     /// The pairs whose arbiters ended in the last step. The broadphase does not report them again, since their boxes
     /// never parted, so they join its next report.
     pub parted: Vec<PairKey>,
-    /// Whether a chunk may hold a pair whose proxy was inserted anew or removed.
+    /// Whether a chunk may hold a pair whose proxy was inserted anew or removed, or whose resting part has shifted.
     pub is_outdated: bool,
 }
 
@@ -56,11 +56,12 @@ impl ApartPairs {
 
     /// Drops the pairs that the broadphase no longer has, or is about to report afresh.
     pub fn drop_outdated(&mut self, broadphase: &Broadphase) {
+        let stands = |key| broadphase.keeps_pair(key) & broadphase.boxes_overlap(key);
         if std::mem::take(&mut self.is_outdated) {
-            self.chunks.iter_mut().for_each(|pairs| pairs.retain(|pair| broadphase.keeps_pair(pair.key)));
+            self.chunks.iter_mut().for_each(|pairs| pairs.retain(|pair| stands(pair.key)));
             self.drop_empty_chunks();
         }
-        self.parted.retain(|&key| broadphase.keeps_pair(key) & broadphase.boxes_overlap(key));
+        self.parted.retain(|&key| stands(key));
     }
 
     pub fn find_mut(&mut self, key: PairKey) -> Option<&mut ApartPair> {

@@ -434,7 +434,8 @@ impl Pairs {
 
 /// The pairs that are apart.
 impl Pairs {
-    /// Says that a proxy was inserted anew or removed, so that its pairs must be dropped before the next search.
+    /// Says that a proxy was inserted anew or removed, or that a resting part shifted within its box. Its pairs must then
+    /// be dropped before the next search.
     #[inline]
     pub fn note_proxy_change(&mut self) {
         self.apart.is_outdated = true;

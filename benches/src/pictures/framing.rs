@@ -6,7 +6,7 @@ use skerry2d::draw::{Coloring, DrawOptions, Figure, Subject};
 use skerry2d::{BodyType, DVec2, World};
 
 /// The engine takes no coordinate beyond this.
-const FURTHEST: f64 = 1e15;
+pub const FURTHEST: f64 = 1e15;
 
 /// A box in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,18 +16,7 @@ pub struct Region {
 }
 
 impl Region {
-    const EMPTY: Self = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
-
-    pub fn parse(text: &str) -> Result<Self, &'static str> {
-        let number = |part: &str| part.trim().parse().ok().filter(|number: &f64| number.abs() <= FURTHEST);
-        match text.split(',').map(number).collect::<Option<Vec<_>>>().as_deref() {
-            Some(&[left, bottom, right, top]) if right - left >= 1e-9 && top - bottom >= 1e-9 => {
-                Ok(Self { min: DVec2::new(left, bottom), max: DVec2::new(right, top) })
-            }
-            Some([_, _, _, _]) => Err("RIGHT must be greater than LEFT, and TOP than BOTTOM, by at least 1e-9"),
-            _ => Err("expected four numbers within 1e15 of zero, such as -10,0,10,5"),
-        }
-    }
+    pub const EMPTY: Self = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
 
     pub fn around(points: &[DVec2]) -> Self {
         points.iter().fold(Self::EMPTY, |all, &point| all.union(Self { min: point, max: point }))
@@ -35,6 +24,10 @@ impl Region {
 
     pub fn size(self) -> DVec2 {
         self.max - self.min
+    }
+
+    pub fn longer_side(self) -> f64 {
+        self.size().max_element()
     }
 
     pub fn union(self, other: Self) -> Self {
@@ -64,6 +57,10 @@ pub struct Framing {
     pub least_size: f64,
     /// The number of shapes that were left out of the region for having gone far off.
     pub strays: usize,
+    /// Around the static shapes, if there are any.
+    pub level: Option<Region>,
+    /// Around all but the strays.
+    all: Region,
 }
 
 impl Framing {
@@ -92,8 +89,7 @@ impl Framing {
             0 => (Region::around(&[DVec2::ZERO]).grown(1.0), 1.0),
             count => {
                 let typical = *sizes.select_nth_unstable_by(count / 2, f64::total_cmp).1;
-                let region = all.within(focus.grown(0.2 * focus.size().max_element() + 6.0 * typical));
-                (region.grown(0.03 * region.size().max_element()), typical)
+                (with_surroundings(focus, all, typical), typical)
             }
         };
         Ok(Self {
@@ -101,8 +97,21 @@ impl Framing {
             typical_size,
             least_size,
             strays: if given.is_none() { strays } else { 0 },
+            level: (!fixed.is_empty()).then(|| around_all(&fixed)),
+            all,
         })
     }
+
+    /// The region, grown to take in `focus` and what is near that.
+    pub fn taking_in(&self, focus: Region) -> Region {
+        self.region.union(with_surroundings(focus, self.all.union(focus), self.typical_size))
+    }
+}
+
+/// `focus`, as much of `all` as is near it, and a margin.
+fn with_surroundings(focus: Region, all: Region, typical_size: f64) -> Region {
+    let region = all.within(focus.grown(0.2 * focus.longer_side() + 6.0 * typical_size));
+    region.grown(0.03 * region.longer_side())
 }
 
 fn around_all(shapes: &[Region]) -> Region {

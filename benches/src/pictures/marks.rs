@@ -33,36 +33,47 @@ pub struct Sheet<'a> {
     center: DVec2,
     /// A pixel's side in the world.
     pixel: f64,
+    is_y_down: bool,
     is_detailed: bool,
     /// How many times finer than a pixel curves are cut.
     pub fineness: f64,
 }
 
 impl<'a> Sheet<'a> {
-    pub fn new(world: &'a World, framing: &Framing, coloring: Coloring) -> Self {
+    pub fn new(world: &'a World, framing: &Framing, coloring: Coloring, is_y_down: bool) -> Self {
         let region = framing.region;
         let pixel = (region.size() / LARGEST_PICTURE).max_element();
         let size = (region.size() / pixel).round().max(DVec2::splat(LEAST_SIDE)).to_array().map(|side| side as u32);
         let is_detailed = framing.typical_size >= DETAILED * pixel;
-        Self { world, coloring, size, center: region.min.midpoint(region.max), pixel, is_detailed, fineness: 1.0 }
+        let center = region.min.midpoint(region.max);
+        Self { world, coloring, size, center, pixel, is_y_down, is_detailed, fineness: 1.0 }
     }
 
-    /// From back to front.
+    /// From back to front. Fluids and sensors lie behind solid shapes, whose colours they would change. Only a
+    /// sensor's outline is in front, since a sensor is often inside its own body.
     pub fn marks(&self, mut each: impl FnMut(Mark)) -> Outcome {
         let reach = self.half_size() * self.pixel;
         let seen = Region { min: self.center - reach, max: self.center + reach }.grown(BLEED * self.pixel).in_range();
-        let options = DrawOptions::default().coloring(self.coloring).contacts(self.is_detailed);
-        let drawn = self.world.draw(&options.view(seen.min, seen.max), |item| {
-            self.marks_of(item, &mut |mut mark: Mark| {
-                let sheet = Region { min: DVec2::ZERO, max: 2.0 * self.half_size() }.grown(BLEED);
-                mark.lines =
-                    mark.lines.into_iter().map(|line| clip(line, sheet)).filter(|line| line.len() > 1).collect();
-                if !mark.lines.is_empty() {
-                    each(mark);
-                }
-            });
+        let options = DrawOptions::default().coloring(self.coloring).view(seen.min, seen.max);
+        let sheet = Region { min: DVec2::ZERO, max: 2.0 * self.half_size() }.grown(BLEED);
+        let mut clipped = |mut mark: Mark| {
+            mark.lines = mark.lines.into_iter().map(|line| clip(line, sheet)).filter(|line| line.len() > 1).collect();
+            if !mark.lines.is_empty() {
+                each(mark);
+            }
+        };
+        let behind = self.world.draw(&options, |item| match item.class {
+            Class::Fluid => clipped(self.translucent(item)),
+            Class::Sensor if !is_hairline(item.figure) => clipped(Mark { stroke: None, ..self.translucent(item) }),
+            _ => {}
         });
-        drawn.map_err(drawing_failed)
+        behind.map_err(drawing_failed)?;
+        let in_front = self.world.draw(&options.contacts(self.is_detailed), |item| match item.class {
+            Class::Fluid => {}
+            Class::Sensor => clipped(Mark { fill: None, ..self.translucent(item) }),
+            _ => self.marks_of(item, &mut clipped),
+        });
+        in_front.map_err(drawing_failed)
     }
 
     fn half_size(&self) -> DVec2 {
@@ -70,13 +81,22 @@ impl<'a> Sheet<'a> {
     }
 
     fn to_pixels(&self, point: DVec2) -> DVec2 {
-        self.half_size() + (point - self.center) / DVec2::new(self.pixel, -self.pixel)
+        let row_height = if self.is_y_down { self.pixel } else { -self.pixel };
+        self.half_size() + (point - self.center) / DVec2::new(self.pixel, row_height)
     }
 
     fn line(&self, points: &[DVec2]) -> Vec<DVec2> {
         points.iter().map(|&point| self.to_pixels(point)).collect()
     }
 
+    /// A fluid or a sensor.
+    fn translucent(&self, item: Item) -> Mark {
+        let color = item.class.color();
+        let (fill, width) = if is_hairline(item.figure) { (None, 2.0) } else { (Some(color), 1.0) };
+        Mark { lines: self.outlines(item.figure), fill, stroke: Some((opaque(color), width)), subject: item.subject }
+    }
+
+    /// A solid shape, a joint or a contact.
     fn marks_of(&self, item: Item, each: &mut dyn FnMut(Mark)) {
         let color = item.class.color();
         let subject = item.subject;
@@ -95,19 +115,19 @@ impl<'a> Sheet<'a> {
                 points.iter().filter(|_| self.is_detailed).for_each(|&point| each(dot(point, 1.8)));
             }
             Figure::Contact { point, .. } => each(dot(point, 1.6)),
-            Figure::Line { radius: 0.0, .. } => each(stroked(self.outlines(item.figure), opaque(color), 2.0)),
+            figure if is_hairline(figure) => each(stroked(self.outlines(figure), opaque(color), 2.0)),
             figure => {
                 let lines = self.outlines(figure);
                 let thickness = thickness(&lines);
-                let stroke = match item.class {
-                    Class::Fluid | Class::Sensor => (opaque(color), 1.0),
-                    _ if thickness < 2.0 => (color, 1.0 - 0.5 * thickness),
-                    _ => (shaded(color), (thickness / 8.0).clamp(0.0, 1.25)),
+                let stroke = if thickness < 2.0 {
+                    (color, 1.0 - 0.5 * thickness)
+                } else {
+                    (shaded(color), (thickness / 8.0).clamp(0.0, 1.25))
                 };
                 each(Mark { lines, fill: Some(color), stroke: Some(stroke), subject });
                 if let Figure::Circle { center, radius, axis, .. } = figure
                     && thickness > 6.0
-                    && !matches!(item.class, Class::Fluid | Class::Sensor | Class::Static)
+                    && item.class != Class::Static
                 {
                     each(stroked(vec![self.line(&[center, center + (radius * axis).as_dvec2()])], stroke.0, stroke.1));
                 }
@@ -120,6 +140,10 @@ impl<'a> Sheet<'a> {
         figure.outlines(self.pixel / self.fineness, |points| lines.push(self.line(points)));
         lines
     }
+}
+
+fn is_hairline(figure: Figure) -> bool {
+    matches!(figure, Figure::Line { radius: 0.0, .. })
 }
 
 fn ring(center: DVec2, radius: f64) -> Vec<DVec2> {

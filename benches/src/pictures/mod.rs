@@ -15,20 +15,22 @@ use crate::failure::{Failure, Outcome};
 use crate::output::{self, Destination};
 use crate::simulation::Simulation;
 use arguments::ColorBy;
-use framing::Framing;
+use framing::{Framing, Region};
 use skerry2d::draw::Coloring;
 use std::path::{Path, PathBuf};
 
 /// The files that are to be drawn.
 pub struct Pictures<'a> {
     arguments: &'a Arguments,
+    view: Option<Region>,
     picture: Option<Destination>,
     replay: Option<Destination>,
 }
 
 impl<'a> Pictures<'a> {
-    /// Finds what is wrong with the files' names, before any time is spent.
+    /// Finds what is wrong with the view and the files' names, before any time is spent.
     pub fn new(arguments: &'a Arguments) -> Outcome<Self> {
+        let view = arguments.view()?;
         let open = |path: &Option<PathBuf>, extensions: [&str; 2], cause: &str| match path {
             Some(path) if extensions.iter().any(|extension| ends_in(path, extension)) => {
                 Destination::new(path).map(Some)
@@ -38,7 +40,7 @@ impl<'a> Pictures<'a> {
         };
         let picture = open(&arguments.picture, ["png", "svg"], "a picture's name must end in .png or .svg")?;
         let replay = open(&arguments.replay, ["html", "htm"], "a replay is a web page, so its name must end in .html")?;
-        Ok(Self { arguments, picture, replay })
+        Ok(Self { arguments, view, picture, replay })
     }
 
     pub fn are_wanted(&self) -> bool {
@@ -53,13 +55,13 @@ impl<'a> Pictures<'a> {
 
     pub fn write(&self, start: Option<Simulation>, end: &Simulation, name: &str) -> Outcome {
         if let (Some(file), Some(path)) = (&self.picture, &self.arguments.picture) {
-            let framing = Framing::of(&end.world, self.arguments.view)?;
+            let framing = Framing::of(&end.world, self.view)?;
             let coloring = match self.arguments.color_by {
                 ColorBy::Island => Coloring::Island,
                 ColorBy::Sleep => Coloring::Sleep,
                 ColorBy::Type => Coloring::BodyType,
             };
-            let sheet = marks::Sheet::new(&end.world, &framing, coloring);
+            let sheet = marks::Sheet::new(&end.world, &framing, coloring, self.arguments.y_down);
             file.write(&if ends_in(path, "png") { png::draw(&sheet)? } else { svg::draw(sheet, end, name)? })?;
             if let strays @ 1.. = framing.strays {
                 output::remark(&format!(
@@ -68,7 +70,7 @@ impl<'a> Pictures<'a> {
             }
         }
         if let (Some(file), Some(start)) = (&self.replay, start) {
-            let page = replay::record(start, end, name, self.arguments)?;
+            let page = replay::record(start, end.step, name, self.view, self.arguments)?;
             file.write(page.html.as_bytes())?;
             page.notice.inspect(|notice| output::remark(&format!("note: {notice}")));
         }

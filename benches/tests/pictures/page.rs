@@ -167,7 +167,8 @@ fn names_stay_text() {
     assert_eq!([page.hover([-8.0, 4.0])[0].clone(), page.text("title")], [HOSTILE, "<b>&.json"]);
     assert_eq!(page.browser.value("[document.title, document.images.length]"), json!(["<b>&.json", 0]));
     page.browser.open(&folder.0.join("last.svg"));
-    assert_eq!(page.browser.value("document.querySelector('path title').textContent"), HOSTILE);
+    let titles = "[...document.querySelectorAll('path title')].slice(0, 3).map(title => title.textContent)";
+    assert_eq!(page.browser.value(titles), json!(["pool", "gate", HOSTILE]));
     assert_eq!(page.browser.value("document.querySelectorAll('parsererror, img').length"), 0);
 }
 

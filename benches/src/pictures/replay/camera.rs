@@ -2,7 +2,6 @@
 
 use super::cast::Cast;
 use super::changes::{self, COLUMNS, Row, quantized};
-use super::film::Changes;
 use crate::failure::Outcome;
 use crate::pictures::common::drawing_failed;
 use serde::Serialize;
@@ -47,7 +46,7 @@ impl<'a> Camera<'a> {
     }
 
     /// What changed since the last call. The row of anything absent is all zeros.
-    pub fn shoot(&mut self, world: &World) -> Outcome<Changes> {
+    pub fn shoot(&mut self, world: &World) -> Outcome<[Vec<u8>; 3]> {
         let [mut bodies, mut joints] = [self.cast.bodies.len(), self.cast.joints.len()].map(|n| vec![[0; COLUMNS]; n]);
         world.bodies().filter(BodyRef::is_enabled).for_each(|body| bodies[body.id().index()] = self.body_row(body));
         let mut contacts = Vec::new();

@@ -3,6 +3,7 @@
 
 use crate::failure::Outcome;
 use crate::pictures::common::drawing_failed;
+use crate::pictures::framing::Region;
 use crate::simulation::Simulation;
 use serde::Serialize;
 use skerry2d::draw::{Class, Coloring, DrawOptions, Figure, Item, Subject};
@@ -88,6 +89,18 @@ impl Cast {
         }
         let names = script.named_bodies().map(|(name, body)| (body.index(), name.to_owned())).collect();
         Ok(Self { tick, forms: forms.into_list(), models: models.into_list(), bodies, names, joints })
+    }
+
+    /// For each body that has shapes, the box around them in its own frame.
+    pub fn local_boxes(&self) -> Vec<Option<Region>> {
+        let around_form = |&form: &usize| {
+            let Form { points, radius, .. } = &self.forms[form];
+            let point = |pair: &[i128]| self.tick * DVec2::new(pair[0] as f64, pair[1] as f64);
+            Region::around(&points.chunks(2).map(point).collect::<Vec<_>>()).grown(self.tick * *radius as f64)
+        };
+        let around_model = |model: &Vec<usize>| model.iter().map(around_form).reduce(Region::union);
+        let models: Vec<Option<Region>> = self.models.iter().map(around_model).collect();
+        self.bodies.iter().map(|&Actor(model, ..)| models[model]).collect()
     }
 }
 

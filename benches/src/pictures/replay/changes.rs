@@ -40,7 +40,8 @@ pub fn push_number(bytes: &mut Vec<u8>, mut number: u64) {
     bytes.push(number as u8);
 }
 
-fn encode(differences: impl Iterator<Item = (usize, Row)>) -> Vec<u8> {
+/// The rows must come in order.
+pub fn encode(differences: impl Iterator<Item = (usize, Row)>) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut last = 0;
     for (index, row) in differences.filter(|(_, row)| *row != [0; COLUMNS]) {

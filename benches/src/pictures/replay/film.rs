@@ -3,8 +3,8 @@
 
 use super::changes;
 
-/// The changes to the bodies, the joints and the contacts since the frame before.
-pub type Changes = [Vec<u8>; 3];
+/// The changes to the bodies, the joints, the contacts and the losses since the frame before.
+pub type Changes = [Vec<u8>; 4];
 
 /// What a frame takes besides its changes: at most this in the file, and about this in memory.
 const FRAME_BYTES: usize = 96;
@@ -87,7 +87,7 @@ mod tests {
     #[test]
     fn a_long_run_stays_within_the_budget_and_evenly_spaced() {
         let table = |step: u64| [[(step * step) as i64; changes::COLUMNS]; 3];
-        let between = |from, to| [changes::between(&table(from), &table(to)), Vec::new(), Vec::new()];
+        let between = |from, to| [changes::between(&table(from), &table(to)), Vec::new(), Vec::new(), Vec::new()];
         for last in [0_u64, 1, 57, 1000, 1024, 4097] {
             let mut film = Film::new(5000);
             let mut previous = 0;

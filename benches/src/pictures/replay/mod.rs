@@ -4,6 +4,8 @@ mod camera;
 mod cast;
 mod changes;
 mod film;
+mod losses;
+mod travels;
 
 use super::arguments::{Arguments, ColorBy};
 use super::common::{BACKGROUND, drawing_failed, escaped};
@@ -14,10 +16,13 @@ use crate::simulation::Simulation;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use camera::{Camera, Units};
 use cast::Cast;
-use film::Film;
+use film::{Changes, Film};
+use losses::Losses;
 use serde::Serialize;
 use serde_json::json;
+use skerry2d::World;
 use skerry2d::draw::Class;
+use travels::Travels;
 
 const STYLE: &str = include_str!("page/style.css");
 const BODY: &str = include_str!("page/body.html");
@@ -27,6 +32,11 @@ const SCRIPT: &str = concat!(
     include_str!("page/raster.js"),
     include_str!("page/stage.js"),
     include_str!("page/hover.js"),
+    include_str!("page/legend.js"),
+    include_str!("page/losses.js"),
+    include_str!("page/clock.js"),
+    include_str!("page/pointers.js"),
+    include_str!("page/keys.js"),
     include_str!("page/controls.js"),
 );
 /// More than the page's head and the `Summary` take, apart from the scene's name.
@@ -46,16 +56,23 @@ struct Summary<'a> {
     units: Units,
     contact_rows: usize,
     view: [f64; 4],
+    y_down: bool,
     typical_size: f64,
     color_by: ColorBy,
     colors: serde_json::Value,
 }
 
-/// Takes `simulation` to where `end` is.
-pub fn record(mut simulation: Simulation, end: &Simulation, name: &str, arguments: &Arguments) -> Outcome<Page> {
+/// Takes `simulation` up to `last_step`.
+pub fn record(
+    mut simulation: Simulation,
+    last_step: u64,
+    name: &str,
+    view: Option<Region>,
+    arguments: &Arguments,
+) -> Outcome<Page> {
     let first_step = simulation.step;
-    let steps = end.step - simulation.step;
-    let framing = Framing::of(&simulation.world, arguments.view)?;
+    let steps = last_step - first_step;
+    let framing = Framing::of(&simulation.world, view)?;
     let units = Units::for_size(framing.least_size.clamp(1e-3 * framing.typical_size, framing.typical_size));
     let cast = Cast::of(&simulation, units.length)?;
     let cast_json = script_json(&cast)?;
@@ -66,12 +83,16 @@ pub fn record(mut simulation: Simulation, end: &Simulation, name: &str, argument
     // Base64 takes four bytes for three.
     let mut film = Film::new(limit.saturating_sub(fixed) / 4 * 3);
     let mut camera = Camera::new(&cast, units);
+    let mut losses = Losses::new(&simulation.world, &cast);
+    let mut travels = Travels::new(&framing, &cast);
     let progress = output::progress("recording", steps);
-    film.add(0, camera.shoot(&simulation.world)?);
+    film.add(0, frame(&simulation.world, &mut camera, &mut losses)?);
     for step in 1..=steps {
         simulation.advance()?;
+        losses.watch(step, &simulation.world);
+        travels.watch(&simulation.world);
         if step == steps || step.is_multiple_of(film.stride) {
-            film.add(step, camera.shoot(&simulation.world)?);
+            film.add(step, frame(&simulation.world, &mut camera, &mut losses)?);
         }
         progress.inc(1);
     }
@@ -80,7 +101,7 @@ pub fn record(mut simulation: Simulation, end: &Simulation, name: &str, argument
     let frames = film.count();
     let film = BASE64_STANDARD.encode(film.into_bytes());
     let notice = notice(stride, frames, steps, arguments.replay_limit, fixed + film.len() > limit);
-    let Region { min, max } = opening_view(&framing, Framing::of(&end.world, arguments.view)?.region);
+    let Region { min, max } = view.unwrap_or_else(|| travels.first_view());
     let summary = Summary {
         first_step,
         dt: simulation.dt,
@@ -88,11 +109,17 @@ pub fn record(mut simulation: Simulation, end: &Simulation, name: &str, argument
         units,
         contact_rows: camera.tables[2].len(),
         view: [min.x, min.y, max.x, max.y],
+        y_down: arguments.y_down,
         typical_size: framing.typical_size,
         color_by: arguments.color_by,
         colors: colors(),
     };
     Ok(Page { html: html(&title, &script_json(&summary)?, &cast_json, &film), notice })
+}
+
+fn frame(world: &World, camera: &mut Camera, losses: &mut Losses) -> Outcome<Changes> {
+    let [bodies, joints, contacts] = camera.shoot(world)?;
+    Ok([bodies, joints, contacts, losses.take_changes()])
 }
 
 fn notice(stride: u64, frames: usize, steps: u64, limit: f64, is_over: bool) -> Option<String> {
@@ -103,12 +130,6 @@ fn notice(stride: u64, frames: usize, steps: u64, limit: f64, is_over: bool) -> 
         let kept = format!("one step in {stride}, {frames} frames of {}", steps + 1);
         (stride > 1).then(|| format!("the replay is thinned to {kept}, to stay within {limit} MB; {advice}"))
     }
-}
-
-/// Takes in where the run ends too, unless something has flown far off.
-fn opening_view(start: &Framing, end: Region) -> Region {
-    let both = start.region.union(end);
-    if both.size().max_element() < 3.0 * start.region.size().max_element() { both } else { start.region }
 }
 
 fn colors() -> serde_json::Value {

@@ -3,9 +3,14 @@
 const recording = new Recording(fromBase64(element("film").textContent));
 element("film").remove();
 const canvas = element("canvas"), stage = new Stage(canvas, recording), lastStep = recording.steps[recording.last];
+const losses = new Losses(recording);
+// How long a loss is told of while playing.
+const NEWS_SECONDS = 1.5;
 
 // `step` counts from the first frame's, and is between frames only while playing.
-const player = { step: 0, isPlaying: false, lastTime: null, isDue: false, pointer: null, isAtFirstView: true };
+const player = {
+  step: 0, isPlaying: false, lastTime: null, isDue: false, pointer: null, selected: NO_BODY, isAtFirstView: true,
+};
 
 function redraw() {
   if (!player.isDue) requestAnimationFrame(animate);
@@ -34,12 +39,24 @@ function render() {
   const [contacts, joints, sensor, fluid] = ["contacts", "joints", "sensors", "fluids"].map(isChecked);
   recording.seek(player.step);
   stage.draw({ coloring: element("coloring").value, contacts, joints, sensor, fluid });
-  showHover(stage, player.pointer);
-  const step = summary.first_step + recording.steps[recording.frame];
+  showTip(stage, losses, player);
+  showNews();
   element("scrub").value = recording.frame;
   element("too-small").hidden = stage.isDetailed || !contacts || summary.contact_rows === 0;
-  setText("clock", `step ${step} of ${summary.first_step + lastStep}, ${(step * summary.dt).toFixed(2)} s`);
+  setText("clock", clockText(recording.steps[recording.frame], lastStep));
   setText("play", player.isPlaying ? "Pause" : "Play");
+}
+
+function showNews() {
+  const stepsBack = player.isPlaying ? (NEWS_SECONDS * element("speed").value) / summary.dt : 0;
+  const news = losses.news(recording.frameAt(Math.max(0, player.step - stepsBack)), recording.frame);
+  setText("news", news);
+  element("news").hidden = !news;
+}
+
+function select(body) {
+  player.selected = body;
+  redraw();
 }
 
 function pauseAt(frame) {
@@ -49,6 +66,14 @@ function pauseAt(frame) {
 }
 
 const stepBy = (frames) => pauseAt(recording.frameAt(player.step) + frames);
+
+function nextMark() {
+  if (losses.list.length > 0) pauseAt(losses.frameAfter(recording.frameAt(player.step)));
+}
+
+function previousMark() {
+  if (losses.list.length > 0) pauseAt(losses.frameBefore(recording.frameAt(player.step)));
+}
 
 function playOrPause() {
   if (player.isPlaying) return stepBy(0);
@@ -72,59 +97,6 @@ function fit() {
   redraw();
 }
 
-function listenToPointers() {
-  const held = new Map(), pixel = (event) => [event.offsetX, event.offsetY];
-  const middle = (points) => [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
-  const spread = ([a, b]) => (b && Math.hypot(a[0] - b[0], a[1] - b[1])) || 1;
-  const hover = (pointer) => ((player.pointer = pointer), redraw());
-  canvas.onpointerdown = (event) => {
-    if (event.button !== 0) return;
-    canvas.setPointerCapture(event.pointerId);
-    held.set(event.pointerId, pixel(event));
-    hover(pixel(event));
-  };
-  canvas.onpointermove = (event) => {
-    hover(held.size > 0 ? null : pixel(event));
-    if (!held.has(event.pointerId)) return;
-    const before = [...held.values()], after = [...held.set(event.pointerId, pixel(event)).values()];
-    moveView(middle(before), middle(after), spread(after) / spread(before));
-  };
-  canvas.onpointerup = canvas.onpointercancel = (event) => held.delete(event.pointerId);
-  // A finger leaves as it lifts, and what it tapped should stay shown.
-  canvas.onpointerleave = (event) => event.pointerType === "touch" || hover(null);
-  const zoom = (event) => {
-    event.preventDefault();
-    moveView(pixel(event), pixel(event), 2 ** (-event.deltaY / (event.deltaMode ? 10 : 300)));
-  };
-  canvas.addEventListener("wheel", zoom, { passive: false });
-}
-
-function listenToKeys() {
-  const zoom = (factor) => () => moveView(...Array(2).fill([stage.width / 2, stage.height / 2]), factor);
-  const keys = {
-    " ": playOrPause, ArrowLeft: () => stepBy(-1), ArrowRight: () => stepBy(1), Home: () => pauseAt(0),
-    End: () => pauseAt(Infinity), "+": zoom(1.5), "=": zoom(1.5), "-": zoom(1 / 1.5), f: fit, F: fit,
-  };
-  document.onkeydown = (event) => {
-    const isTheControls = event.target.matches(event.key === " " ? "button, select, [type=checkbox]" : "select");
-    if (!keys[event.key] || isTheControls || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    keys[event.key]();
-  };
-}
-
-function showLegend() {
-  const dynamic = { island: [], sleep: ["awake", "asleep"], type: ["dynamic"] }[element("coloring").value];
-  const entry = (name) => {
-    const [item, swatch] = ["li", "i"].map((tag) => document.createElement(tag));
-    swatch.style.background = inks[name].opaque;
-    item.append(swatch, name);
-    return item;
-  };
-  const names = [...dynamic, "kinematic", "static", "fluid", "sensor", "joint", "contact"];
-  element("legend").replaceChildren(...names.map(entry));
-}
-
 function start() {
   setText("title", document.title);
   setText("notice", summary.notice ?? "");
@@ -132,12 +104,16 @@ function start() {
   element("coloring").value = summary.color_by;
   element("scrub").max = recording.last;
   element("scrub").oninput = (event) => pauseAt(event.target.valueAsNumber);
-  const clicks = { play: playOrPause, back: () => stepBy(-1), forward: () => stepBy(1), fit };
+  const clicks = { play: playOrPause, back: () => stepBy(-1), forward: () => stepBy(1), "next-mark": nextMark, fit };
   for (const [id, action] of Object.entries(clicks)) element(id).onclick = action;
-  document.onchange = () => (showLegend(), redraw());
+  document.onchange = () => (showLegend(stage, losses), redraw());
   listenToPointers();
   listenToKeys();
-  showLegend();
+  showLegend(stage, losses);
+  losses.showMarks(pauseAt);
+  element("next-mark").hidden = losses.list.length === 0;
+  reserveClock(lastStep);
+  offerSpeeds(lastStep);
   // This also runs once at the start.
   new ResizeObserver(() => {
     stage.resize();

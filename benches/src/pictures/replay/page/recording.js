@@ -9,6 +9,7 @@ const [X, Y, ANGLE, VX, VY, SPIN, STATE, ISLAND, BODY_COLUMNS] = [0, 1, 2, 3, 4,
 const [ABSENT, ASLEEP] = [0, 2];
 const [TYPES, DYNAMIC] = [["static", "kinematic", "dynamic"], 2];
 const CONTACT_COLUMNS = 4;
+const LOSS_COLUMNS = 2;
 
 function fromBase64(text) {
   if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
@@ -86,7 +87,7 @@ class Table {
 
 class Recording {
   constructor(bytes) {
-    const reader = new Reader(bytes, 0), spans = [[], [], []], count = cast.bodies.length;
+    const reader = new Reader(bytes, 0), spans = [[], [], [], []], count = cast.bodies.length;
     // Counted from the first frame's.
     this.steps = [];
     while (reader.at < bytes.length) {
@@ -101,6 +102,7 @@ class Recording {
     this.later = this.earlier.twin();
     this.jointTable = new Table(bytes, spans[1], cast.joints.length, 1).withCopies();
     this.contactTable = new Table(bytes, spans[2], summary.contact_rows, CONTACT_COLUMNS).withCopies();
+    this.losses = new Table(bytes, spans[3], count + cast.joints.length, LOSS_COLUMNS).at(this.last);
     // Three numbers a body: x, y and the angle.
     this.starts = new Float64Array(3 * count);
     cast.bodies.forEach((body, index) => this.starts.set(body.slice(2), 3 * index));

@@ -1,9 +1,13 @@
 // Draws the recording's present frame. Positions stay in double precision until they are pixels.
+//
+// The stage's pixels always have the world's y axis pointing up. For a world whose y points down, they are turned over
+// on their way to the canvas, and a pointer's on its way back.
 
 // With more shapes than this in view, or more joints or contacts, the small ones go to the raster.
 const CROWD = 800;
 // In pixels: the reach of the largest shape that the raster takes, and the typical shape at which contacts show.
 const [SMALL, DETAILED] = [32, 7];
+const ROW_SIGN = summary.y_down ? -1 : 1;
 
 function ink([red, green, blue, alpha]) {
   const css = (shade, opacity) => `rgba(${red * shade}, ${green * shade}, ${blue * shade}, ${opacity})`;
@@ -69,6 +73,11 @@ class Stage {
     return this.height / 2 - (y - this.y) * this.scale;
   }
 
+  // A row of the stage as a row of the canvas, or the reverse.
+  flipped(y) {
+    return summary.y_down ? this.height - y : y;
+  }
+
   // Whether a disc, in pixels, may reach the canvas.
   sees(x, y, radius) {
     return x + radius >= 0 && y + radius >= 0 && x - radius <= this.width && y - radius <= this.height;
@@ -80,31 +89,51 @@ class Stage {
 
   // `options` has `coloring`, and whether to show `contacts`, `joints`, and each role of shape.
   draw(options) {
-    const { context, raster, seen, scale } = this;
+    const { context, raster, seen } = this;
     this.findShapes(options);
     const links = options.joints ? this.findJoints() : [];
     const dots = options.contacts && this.isDetailed ? this.findContacts() : [];
     const isCrowded = this.seenCount > CROWD || links.length > 4 * CROWD || dots.length > 3 * 4 * CROWD;
     this.usePixels();
     context.fillStyle = inks.background.fill;
-    context.fillRect(0, 0, this.width + 1, this.height + 1);
+    context.fillRect(0, -1, this.width + 1, this.height + 2);
     context.lineJoin = context.lineCap = "round";
+    // Fluids and sensors lie behind solid shapes, whose colours they would change.
+    const translucent = seen.filter((shape, k) => k < this.seenCount && shape.form.role !== "solid");
+    this.drawTranslucent(translucent, isCrowded);
     if (isCrowded) raster.clear();
-    const translucent = [];
-    for (let k = 0; k < this.seenCount; k++) {
-      const shape = seen[k], { form, x, y, color } = shape, reach = form.reach * scale;
-      if (!isCrowded || reach > SMALL) form.role === "solid" ? this.drawShape(shape) : translucent.push(shape);
-      else if (reach < 0.9) raster.dot(x, y, 1, color);
-      else raster.form(form, x, y, shape.cos, shape.sin, scale, color);
-    }
+    for (let k = 0; k < this.seenCount; k++) if (seen[k].form.role === "solid") this.paint(seen[k], isCrowded);
     this.usePixels();
     const longLinks = isCrowded ? this.rasterDetails(links, dots) : links;
-    translucent.forEach((shape) => this.drawShape(shape));
+    // A sensor is often inside its own body, so its outline is in front.
+    for (const shape of translucent) {
+      if (shape.form.role === "sensor" && !this.isForRaster(shape, isCrowded)) this.drawShape(shape, shape.color.edge, 1);
+    }
     this.drawDetails(longLinks, isCrowded ? [] : dots);
   }
 
+  isForRaster(shape, isCrowded) {
+    return isCrowded && shape.form.reach * this.scale <= SMALL;
+  }
+
+  paint(shape, isCrowded) {
+    const { form, x, y, color } = shape;
+    if (!this.isForRaster(shape, isCrowded)) this.drawShape(shape);
+    else if (form.reach * this.scale < 0.9) this.raster.dot(x, y, 1, color);
+    else this.raster.form(form, x, y, shape.cos, shape.sin, this.scale, color);
+  }
+
+  // The small ones take a raster of their own, since that of the solid shapes goes over the large solid ones.
+  drawTranslucent(shapes, isCrowded) {
+    const needsRaster = shapes.some((shape) => this.isForRaster(shape, isCrowded));
+    if (needsRaster) this.raster.clear();
+    shapes.forEach((shape) => this.paint(shape, isCrowded));
+    this.usePixels();
+    if (needsRaster) this.raster.drawOn(this.context);
+  }
+
   usePixels() {
-    this.context.setTransform(this.density, 0, 0, this.density, 0, 0);
+    this.context.setTransform(this.density, 0, 0, ROW_SIGN * this.density, 0, this.density * this.flipped(0));
   }
 
   findShapes(options) {
@@ -180,12 +209,12 @@ class Stage {
   }
 
   // With `outline`, only that, in that colour.
-  drawShape({ body, form, x, y, cos, sin, color }, outline) {
+  drawShape({ body, form, x, y, cos, sin, color }, outline, outlineWidth = 2) {
     const { context, density } = this, reach = form.reach * this.scale, thickness = form.thickness * this.scale;
     const a = density * reach * cos, b = density * reach * sin;
-    context.setTransform(a, -b, -b, -a, density * x, density * y);
+    context.setTransform(a, -b * ROW_SIGN, -b, -a * ROW_SIGN, density * x, density * this.flipped(y));
     context.strokeStyle = outline ?? (thickness < 2 ? color.opaque : color.edge);
-    context.lineWidth = (outline || form.isHairline ? 2 : thickness < 2 ? 1 : Math.min(1, thickness / 8)) / reach;
+    context.lineWidth = (outline ? outlineWidth : form.isHairline ? 2 : thickness < 2 ? 1 : Math.min(1, thickness / 8)) / reach;
     if (!outline && !form.isHairline) {
       context.fillStyle = color.fill;
       context.fill(form.path);

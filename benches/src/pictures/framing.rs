@@ -7,6 +7,8 @@ use skerry2d::{BodyType, DVec2, World};
 
 /// The engine takes no coordinate beyond this.
 pub const FURTHEST: f64 = 1e15;
+/// What is within this many typical shapes of a moving body is shown with it.
+const NEAR: f64 = 6.0;
 
 /// A box in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,7 +91,7 @@ impl Framing {
             0 => (Region::around(&[DVec2::ZERO]).grown(1.0), 1.0),
             count => {
                 let typical = *sizes.select_nth_unstable_by(count / 2, f64::total_cmp).1;
-                (with_surroundings(focus, all, typical), typical)
+                (framed(all.within(focus.grown(0.2 * focus.longer_side() + NEAR * typical))), typical)
             }
         };
         Ok(Self {
@@ -104,13 +106,12 @@ impl Framing {
 
     /// The region, grown to take in `focus` and what is near that.
     pub fn taking_in(&self, focus: Region) -> Region {
-        self.region.union(with_surroundings(focus, self.all.union(focus), self.typical_size))
+        self.region.union(framed(self.all.union(focus).within(focus.grown(NEAR * self.typical_size))))
     }
 }
 
-/// `focus`, as much of `all` as is near it, and a margin.
-fn with_surroundings(focus: Region, all: Region, typical_size: f64) -> Region {
-    let region = all.within(focus.grown(0.2 * focus.longer_side() + 6.0 * typical_size));
+/// With a margin, so that nothing touches the edge.
+fn framed(region: Region) -> Region {
     region.grown(0.03 * region.longer_side())
 }
 

@@ -11,6 +11,17 @@ const FLAGS: &str = "--headless --remote-debugging-pipe --disable-gpu --disable-
                      --disable-background-networking --disable-component-update --window-size=1280,800";
 /// Only a browser that hangs takes this long.
 const PATIENCE: Duration = Duration::from_secs(600);
+const KEY_CODES: [(&str, u8); 9] = [
+    ("Tab", 9),
+    ("Escape", 27),
+    (" ", 32),
+    ("End", 35),
+    ("Home", 36),
+    ("ArrowLeft", 37),
+    ("ArrowUp", 38),
+    ("ArrowRight", 39),
+    ("ArrowDown", 40),
+];
 
 pub struct Browser {
     process: Child,
@@ -76,9 +87,34 @@ impl Browser {
     }
 
     pub fn key(&mut self, key: &str) {
+        // Without its code, a key reaches the page's script but works none of the browser's own controls.
+        let code = KEY_CODES.iter().find(|&&(name, _)| name == key).map_or(0, |&(_, code)| code);
+        let text = if key.len() == 1 { key } else { "" };
         for kind in ["keyDown", "keyUp"] {
-            self.call("Input.dispatchKeyEvent", json!({"type": kind, "key": key}));
+            let event = json!({"type": kind, "key": key, "text": text, "windowsVirtualKeyCode": code});
+            self.call("Input.dispatchKeyEvent", event);
         }
+    }
+
+    pub fn emulate_phone(&mut self, [width, height]: [u32; 2]) {
+        let screen = json!({"width": width, "height": height, "deviceScaleFactor": 2, "mobile": true});
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+        self.call("Emulation.setTouchEmulationEnabled", json!({"enabled": true, "maxTouchPoints": 2}));
+    }
+
+    /// The fingers come down at the first of `places`, move through the others, and lift.
+    pub fn touch<const FINGERS: usize>(&mut self, places: &[[[f64; 2]; FINGERS]]) {
+        for (index, fingers) in places.iter().enumerate() {
+            let points: Vec<_> =
+                fingers.iter().enumerate().map(|(id, [x, y])| json!({"id": id, "x": x, "y": y})).collect();
+            let kind = if index == 0 { "touchStart" } else { "touchMove" };
+            self.call("Input.dispatchTouchEvent", json!({"type": kind, "touchPoints": points}));
+        }
+        self.call("Input.dispatchTouchEvent", json!({"type": "touchEnd", "touchPoints": []}));
+    }
+
+    pub fn tap(&mut self, at: [f64; 2]) {
+        self.touch(&[[at]]);
     }
 
     pub fn call(&mut self, method: &str, parameters: Value) -> Value {

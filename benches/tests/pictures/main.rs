@@ -3,9 +3,24 @@
 #[cfg(unix)]
 mod browser;
 #[cfg(unix)]
+mod clock;
+#[cfg(unix)]
+mod colors;
+#[cfg(unix)]
+mod driver;
+mod first_view;
+#[cfg(unix)]
+mod keys;
+#[cfg(unix)]
+mod losses;
+#[cfg(unix)]
 mod page;
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(unix)]
+mod touch;
+#[cfg(unix)]
+mod y_down;
 
 use serde_json::json;
 use skerry2d::draw::Class;
@@ -167,6 +182,9 @@ fn a_bad_name_is_found_before_the_run_and_harms_no_file() {
         ("--picture old.png --trace ./old.png", "two outputs"),
         ("--picture old.png --view 1,2,3", "four numbers"),
         ("--picture old.png --view 1,2,1,4", "RIGHT must be greater than LEFT"),
+        ("--picture old.png --view 1,4,3,2", "only with --y-down may BOTTOM be the greater"),
+        ("--picture old.png --view 1,2,3,2 --y-down", "and TOP than BOTTOM"),
+        ("--y-down", "--picture"),
         ("--replay run.html --replay-limit 0", "from 0.1 to 500"),
         ("--color-by sleep", "--picture"),
     ] {

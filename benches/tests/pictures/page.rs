@@ -1,85 +1,8 @@
 //! The replay's page, worked with the mouse and the keys, and judged by its pixels and its text.
 
-use crate::browser::Browser;
+use crate::driver::{Page, gallery_page};
 use crate::*;
 use serde_json::Value;
-
-/// A replay that was written with [`view`].
-struct Page {
-    browser: Browser,
-    /// The pixel of the view's middle, and the pixels to a metre.
-    middle: [f64; 2],
-    scale: f64,
-}
-
-impl Page {
-    /// Paused at the first frame.
-    fn open(folder: &Folder) -> Self {
-        let mut page = Self { browser: Browser::start(&folder.0), middle: [0.0; 2], scale: 0.0 };
-        page.browser.open(&folder.0.join("run.html"));
-        page.browser.key("Home");
-        let [left, top, width, height] = page.place_of("canvas");
-        (page.middle, page.scale) = ([left + width / 2.0, top + height / 2.0], width / 20.0);
-        page
-    }
-
-    fn place_of(&mut self, id: &str) -> [f64; 4] {
-        let bounds = self.browser.value(&format!("document.getElementById('{id}').getBoundingClientRect().toJSON()"));
-        ["left", "top", "width", "height"].map(|key| bounds[key].as_f64().unwrap())
-    }
-
-    fn click(&mut self, id: &str, part_across: f64) {
-        let [left, top, width, height] = self.place_of(id);
-        let at = [left + part_across * width, top + height / 2.0];
-        self.browser.drag(at, at);
-    }
-
-    fn choose(&mut self, id: &str, value: &str) {
-        let select = format!("Object.assign(document.getElementById('{id}'), {{value: '{value}'}})");
-        self.browser.value(&format!("{select}.dispatchEvent(new Event('change', {{bubbles: true}}))"));
-    }
-
-    /// Empty if it is hidden.
-    fn text(&mut self, id: &str) -> String {
-        let read = format!("(e => e.checkVisibility() ? e.textContent : '')(document.getElementById('{id}'))");
-        self.browser.value(&read).as_str().unwrap().to_owned()
-    }
-
-    fn step(&mut self) -> u32 {
-        self.text("clock").split(' ').nth(1).unwrap().parse().unwrap()
-    }
-
-    fn pixel_of(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        [self.middle[0] + x * self.scale, self.middle[1] - (y - 2.0) * self.scale]
-    }
-
-    fn color_at(&mut self, point: [f64; 2]) -> [u8; 3] {
-        let ([x, y], [left, top, ..]) = (self.pixel_of(point), self.place_of("canvas"));
-        let image =
-            format!("document.querySelector('canvas').getContext('2d').getImageData({}, {}, 1, 1)", x - left, y - top);
-        serde_json::from_value(self.browser.value(&format!("[...{image}.data].slice(0, 3)"))).unwrap()
-    }
-
-    #[track_caller]
-    fn shows(&mut self, point: [f64; 2], expected: [u8; 3]) {
-        let found = self.color_at(point);
-        assert!(is_like(found, expected), "{found:?} at {point:?} is not {expected:?}");
-    }
-
-    /// The name and the state.
-    fn hover(&mut self, point: [f64; 2]) -> [String; 2] {
-        self.browser.mouse("Moved", self.pixel_of(point), false);
-        ["tip-name", "tip-state"].map(|id| self.text(id))
-    }
-}
-
-fn gallery_page(name: &str, far: f64) -> (Folder, Page) {
-    let folder = Folder::new(name);
-    folder.write("<b>&.json", gallery(far));
-    folder.text(&format!("run <b>&.json --replay run.html --picture last.svg {}", view(far)));
-    let page = Page::open(&folder);
-    (folder, page)
-}
 
 #[test]
 #[ignore = "needs Chromium"]

@@ -1,0 +1,97 @@
+//! The marks on the slider, for removed bodies and broken joints.
+
+use crate::driver::{Page, gallery_page};
+use crate::*;
+use serde_json::Value;
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_removal_is_marked_where_the_slider_shows_it() {
+    let (_, mut page) = gallery_page("removal", 0.0);
+    // The joint that went with the body did not break.
+    assert_eq!(page.all("#marks i", "title"), json!(["step 61: doomed was removed"]));
+    let mark = page.middles("#marks i")[0];
+    let on_slider = [mark[0], page.middles("#scrub")[0][1]];
+    for at in [mark, on_slider] {
+        page.browser.key("Home");
+        assert_eq!(page.text("news"), "");
+        page.browser.drag(at, at);
+        assert_eq!(page.step(), 61);
+        assert_eq!(page.text("news"), "step 61: doomed was removed");
+    }
+}
+
+/// Loads that break their ropes one by one as they are jerked, above a crowd that makes the frames costly.
+fn ropes() -> String {
+    let load = |k: u32| json!({"name": format!("<i>{k}"), "position": [3 * k, 10], "shapes": [{"box": [1, 1]}]});
+    let speck = |k: u32| json!({"position": [k, -9], "velocity": [0, -1], "shapes": [{"circle": 0.2}]});
+    let bodies: Vec<Value> =
+        [json!({"type": "static"})].into_iter().chain((1..4).map(load)).chain((0..300).map(speck)).collect();
+    let joints: Vec<Value> =
+        (1..4).map(|k| json!({"type": "revolute", "a": 0, "b": k, "at": [3 * k, 10], "break_force": 10})).collect();
+    let jerks = [5, 43, 90].into_iter().zip(1..).map(|(step, k)| json!({"step": step, "body": k, "velocity": [0, 9]}));
+    let removals = (4..104).map(|k| json!({"step": 125, "body": k, "remove": true}));
+    let actions: Vec<Value> = jerks.chain(removals).chain([json!({"step": 150, "body": 1, "remove": true})]).collect();
+    json!({"gravity": [0, 0], "steps": 150, "bodies": bodies, "joints": joints, "actions": actions}).to_string()
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_thinned_and_resumed_replay_marks_the_exact_steps() {
+    let folder = Folder::new("ropes");
+    folder.write("ropes.json", ropes());
+    folder.text("run ropes.json --steps 10 --save start");
+    folder.text("run ropes.json --resume start --trace trace --replay run.html --replay-limit 0.1");
+    assert!(folder.read("run.html").len() <= 100_000);
+    let trace = folder.read("trace");
+    let breaks = trace.lines().zip(11..).filter(|(line, _)| line.contains("joint_broke")).map(|(_, step)| step);
+    assert_eq!(breaks.collect::<Vec<_>>(), [43, 90]);
+
+    let mut page = Page::open_on_phone(&folder, [390, 760]);
+    page.browser.key("ArrowRight");
+    let stride = page.step() - 10;
+    assert!(stride >= 4, "{stride}");
+    let first_to_show = |step: u32| 10 + (step - 10).next_multiple_of(stride);
+    let many = (4..7).map(|k| format!("step 125: body {k} was removed\n")).collect::<String>() + "and 97 more";
+    let marks = [
+        (first_to_show(43), "step 43: joint 1 (body 0 to <i>2) broke"),
+        (first_to_show(90), "step 90: joint 2 (body 0 to <i>3) broke"),
+        (first_to_show(125), many.as_str()),
+        (150, "step 150: <i>1 was removed"),
+    ];
+    assert_eq!(page.all("#marks i", "title"), json!(marks.map(|(_, news)| news)));
+    assert_eq!(page.all("#marks i", "className"), json!(["broke", "broke", "removed", "removed"]));
+    let button = page.middles("#next-mark")[0];
+    for (step, news) in marks.into_iter().chain([marks[0]]) {
+        page.browser.tap(button);
+        assert_eq!(page.step(), step);
+        assert_eq!(page.text("news"), news);
+    }
+    for (key, step) in [("p", 150), ("p", marks[2].0), ("ArrowLeft", marks[2].0 - stride), ("n", marks[2].0)] {
+        page.browser.key(key);
+        assert_eq!(page.step(), step);
+    }
+    let second = page.middles("#marks i")[1];
+    page.browser.tap(second);
+    assert_eq!(page.step(), marks[1].0);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_run_that_loses_nothing_has_no_marks_and_one_that_loses_thousands_has_few() {
+    let folder = Folder::new("many-losses");
+    let bodies: Vec<Value> = (0..2000).map(|k| json!({"type": "static", "position": [k, 0]})).collect();
+    let actions: Vec<Value> = (0..2000).map(|k| json!({"step": k + 2, "body": k, "remove": true})).collect();
+    folder.write("scene.json", json!({"steps": 2001, "bodies": bodies, "actions": actions}).to_string());
+    folder.text("run scene.json --steps 1 --replay run.html");
+    let mut page = Page::open(&folder);
+    ["n", "p"].into_iter().for_each(|key| page.browser.key(key));
+    assert_eq!(page.step(), 0);
+    assert!(page.middles("#marks i").is_empty() && page.text("next-mark").is_empty());
+
+    folder.text("run scene.json --replay run.html");
+    page.reload(&folder);
+    assert_eq!(page.middles("#marks i").len(), 301);
+    ["n", "n", "n"].into_iter().for_each(|key| page.browser.key(key));
+    assert_eq!(page.text("news"), "step 4: body 2 was removed");
+}

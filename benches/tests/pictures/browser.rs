@@ -11,8 +11,9 @@ const FLAGS: &str = "--headless --remote-debugging-pipe --disable-gpu --disable-
                      --disable-background-networking --disable-component-update --window-size=1280,800";
 /// Only a browser that hangs takes this long.
 const PATIENCE: Duration = Duration::from_secs(600);
-const KEY_CODES: [(&str, u8); 9] = [
+const KEY_CODES: [(&str, u8); 10] = [
     ("Tab", 9),
+    ("Enter", 13),
     ("Escape", 27),
     (" ", 32),
     ("End", 35),

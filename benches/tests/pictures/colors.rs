@@ -54,8 +54,8 @@ fn water_and_sensors_change_no_colour_in_a_png() {
 #[test]
 #[ignore = "needs Chromium"]
 fn water_and_sensors_change_no_colour_on_the_page_or_in_an_svg() {
-    let folder = Folder::new("immersed-page");
     for specks in [0, 900] {
+        let folder = Folder::new(&format!("immersed-among-{specks}"));
         folder.write("scene.json", immersed(specks));
         folder.text(&format!("run scene.json --replay run.html --picture last.svg {}", view(0.0)));
         let mut page = Page::open(&folder);

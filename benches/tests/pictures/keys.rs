@@ -46,3 +46,16 @@ fn a_control_that_was_reached_with_tab_keeps_its_keys() {
     assert_eq!(page.text("play"), "Play");
     assert_eq!(page.step(), 0);
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn an_open_menu_has_the_keys_until_a_choice_is_made() {
+    let (_, mut page) = gallery_page("menu", 0.0);
+    page.choose("speed", "0.1");
+    page.click("coloring", 0.5);
+    assert_eq!(page.all("select:open", "id")[0], "coloring");
+    ["ArrowDown", "Enter"].into_iter().for_each(|key| page.browser.key(key));
+    assert_eq!(page.all("#coloring", "value")[0], "sleep");
+    page.browser.key(" ");
+    assert_eq!(page.text("play"), "Pause");
+}

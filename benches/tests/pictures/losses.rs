@@ -21,6 +21,18 @@ fn a_removal_is_marked_where_the_slider_shows_it() {
     }
 }
 
+#[test]
+#[ignore = "needs Chromium"]
+fn a_body_that_diverges_is_marked_once() {
+    let folder = Folder::new("diverged");
+    let bodies = json!([{"name": "wild", "gravity_scale": 1e15, "shapes": [{"circle": 0.5}]}]);
+    let actions = json!([{"step": 5, "gravity": [1e15, -1e15]}, {"step": 9, "body": "wild", "remove": true}]);
+    folder
+        .write("wild.json", json!({"gravity": [0, 0], "steps": 20, "bodies": bodies, "actions": actions}).to_string());
+    folder.text("run wild.json --replay run.html");
+    assert_eq!(Page::open(&folder).all("#marks i", "title"), json!(["step 5: wild diverged"]));
+}
+
 /// Loads that break their ropes one by one as they are jerked, above a crowd that makes the frames costly.
 fn ropes() -> String {
     let load = |k: u32| json!({"name": format!("<i>{k}"), "position": [3 * k, 10], "shapes": [{"box": [1, 1]}]});

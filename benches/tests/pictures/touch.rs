@@ -86,6 +86,20 @@ fn a_click_selects_until_escape_and_the_state_does_not_hide_the_body() {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn a_selected_speck_has_a_ring() {
+    let folder = Folder::new("speck");
+    let bodies = json!([{"position": [0, 2], "shapes": [{"circle": 0.02}]}]);
+    folder.write("speck.json", json!({"steps": 0, "bodies": bodies}).to_string());
+    folder.text(&format!("run speck.json --replay run.html {}", view(0.0)));
+    let mut page = Page::open(&folder);
+    let on_ring = [8.5 / page.scale, 2.0];
+    page.shows(on_ring, BACKGROUND);
+    page.browser.drag(page.middle, page.middle);
+    assert!(page.color_at(on_ring).iter().all(|&channel| channel > 200));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn on_a_phone_controls_are_large_and_never_move() {
     let folder = gallery_replay("layout", 0.0);
     folder.text("run <b>&.json --steps 1000 --replay run.html");

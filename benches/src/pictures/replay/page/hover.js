@@ -5,6 +5,8 @@ const HOVER_MARGIN = 3;
 const NO_BODY = -1;
 // In pixels, between the tip of a selected body and the canvas's edges.
 const TIP_INSET = 8;
+// In pixels, around a selected body that is too small for its outline to show.
+const RING_RADIUS = 9;
 
 // The nearest solid shape's body, or else that of a fluid or sensor, or -1. Within a finger's wider `margin`, what can
 // move comes before the ground that it lies on.
@@ -60,6 +62,8 @@ function showTip(stage, losses, { pointer, selected }) {
   if (hovered !== body) shapesOf(stage, hovered).forEach((shape) => stage.drawShape(shape, "#ffffff70"));
   const shapes = shapesOf(stage, body);
   shapes.forEach((shape) => stage.drawShape(shape, "white"));
+  const isSpeck = shapes.length > 0 && stage.reaches[body] * stage.scale < RING_RADIUS / 2;
+  if (body === selected && isSpeck) drawRing(stage, shapes[0]);
   const loss = losses.inRow(body);
   const isLost = loss && loss.frame <= stage.recording.frame;
   setText("tip-name", bodyName(body));
@@ -68,6 +72,16 @@ function showTip(stage, losses, { pointer, selected }) {
   const [left, top] = body === selected ? cornerFor(tip, stage, shapes) : placeBeside(tip, stage, pointer);
   tip.style.left = `${Math.max(0, left)}px`;
   tip.style.top = `${Math.max(0, top)}px`;
+}
+
+function drawRing(stage, { x, y }) {
+  const { context } = stage;
+  stage.usePixels();
+  context.strokeStyle = "white";
+  context.lineWidth = 2;
+  context.beginPath();
+  context.arc(x, y, RING_RADIUS, 0, 2 * Math.PI);
+  context.stroke();
 }
 
 function placeBeside(tip, stage, [x, y]) {

@@ -19,7 +19,8 @@ function islandEntry() {
 
 function showLegend(stage, losses) {
   const isSolid = (form) => form.role === "solid";
-  const hasType = (name) => stage.models.some((model, body) => TYPES[stage.types[body]] === name && model.some(isSolid));
+  const isOfType = (body, name) => TYPES[stage.types[body]] === name;
+  const hasType = (name) => stage.models.some((model, body) => isOfType(body, name) && model.some(isSolid));
   const hasRole = (role) => cast.forms.some((form) => form.role === role);
   const dynamic = { island: ["island"], sleep: ["awake", "asleep"], type: ["dynamic"] }[element("coloring").value];
   const names = [

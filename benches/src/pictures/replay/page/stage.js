@@ -107,7 +107,8 @@ class Stage {
     const longLinks = isCrowded ? this.rasterDetails(links, dots) : links;
     // A sensor is often inside its own body, so its outline is in front.
     for (const shape of translucent) {
-      if (shape.form.role === "sensor" && !this.isForRaster(shape, isCrowded)) this.drawShape(shape, shape.color.edge, 1);
+      const hasOutline = shape.form.role === "sensor" && !this.isForRaster(shape, isCrowded);
+      if (hasOutline) this.drawShape(shape, shape.color.edge, 1);
     }
     this.drawDetails(longLinks, isCrowded ? [] : dots);
   }
@@ -214,7 +215,8 @@ class Stage {
     const a = density * reach * cos, b = density * reach * sin;
     context.setTransform(a, -b * ROW_SIGN, -b, -a * ROW_SIGN, density * x, density * this.flipped(y));
     context.strokeStyle = outline ?? (thickness < 2 ? color.opaque : color.edge);
-    context.lineWidth = (outline ? outlineWidth : form.isHairline ? 2 : thickness < 2 ? 1 : Math.min(1, thickness / 8)) / reach;
+    const edgeWidth = form.isHairline ? 2 : thickness < 2 ? 1 : Math.min(1, thickness / 8);
+    context.lineWidth = (outline ? outlineWidth : edgeWidth) / reach;
     if (!outline && !form.isHairline) {
       context.fillStyle = color.fill;
       context.fill(form.path);

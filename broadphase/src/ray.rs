@@ -33,7 +33,7 @@ impl BoxCast {
 
     /// Whether the box touches `aabb` by the fraction `limit` of its translation.
     #[inline]
-    pub(crate) fn touches(&self, aabb: &Aabb, limit: f64) -> bool {
+    pub fn touches(&self, aabb: &Aabb, limit: f64) -> bool {
         // The slab test: the boxes overlap while they do on both axes.
         let low = (aabb.min.as_dvec2() - self.half_size - self.origin) * self.inverse;
         let high = (aabb.max.as_dvec2() + self.half_size - self.origin) * self.inverse;

@@ -26,8 +26,10 @@ fn random_call(world: &mut World, dice: &mut Dice) -> Result<bool> {
 fn random_calls(seed: u64) -> u64 {
     let (oddness, is_vast) = [(0.0, false), (0.05, false), (0.02, true), (0.15, true)][seed as usize % 4];
     let mut dice = Dice::new(seed).with_oddness(oddness, is_vast);
-    let mut world = Way { checks_caches: true, ..Way::PLAIN }.world();
-    let mut twin = Way { level: Some("scalar"), ..Way::PLAIN }.world();
+    // Only with this setting does a snapshot hold what the last step reported, which some of the questions ask about.
+    let [mut world, mut twin] = [(); 2].map(|()| World::new(Settings::default().threads(1).rollback(true)).unwrap());
+    testing::check_caches(&mut world);
+    testing::set_simd_level(&mut twin, "scalar");
     calls::populate(&mut world, &mut dice).unwrap();
     let (mut before, mut touching, mut refused) = (bytes(&world), BTreeSet::new(), 0);
     for call in 0..250 {
@@ -79,6 +81,12 @@ fn random_calls_keep_every_invariant() {
     let refused: u64 = outcomes.into_iter().flatten().sum();
     println!("{refused} of {} calls were refused", 250 * seeds);
     assert!(refused > 10 * seeds && refused < 150 * seeds);
+}
+
+/// In this seed a ray grazes a vast polygon's part, which only one of the twins has padded enough to offer.
+#[test]
+fn a_ray_at_a_vast_polygon_is_free_of_the_worlds_history() {
+    assert!(random_calls(1202) < 250);
 }
 
 fn towers(way: Way) -> Result<World> {

@@ -9,6 +9,7 @@ use super::hits::{All, Any, CastHit, Collector, LEAST_SQUARED_LENGTH, Nearest, P
 use super::seams::Seams;
 use crate::error::{Result, check};
 use crate::geometry::{Convex, Entry, Feature, entry, within_face};
+use crate::state::least_box;
 use crate::{Point, World};
 use glam::DVec2;
 use skerry2d_broadphase::{Aabb, BoxCast, Selection};
@@ -135,6 +136,12 @@ impl<'a> Ray<'a> {
         BoxCast::new(self.origin, self.translation, DVec2::ZERO)
     }
 
+    /// Whether the broadphase must offer a part by the fraction `limit`, however the world's history has padded its box.
+    fn surely_reaches(&self, part: u32, limit: f64) -> bool {
+        let state = &self.world.state;
+        self.path().touches(&least_box(part, state.solids(), &state.rules.tolerances()), limit)
+    }
+
     #[inline]
     fn hull(&self, part: u32) -> Convex {
         Convex::new(&self.world.state.placed(part), self.origin)
@@ -170,7 +177,8 @@ impl<'a> Ray<'a> {
         }
         // Only the parts at the hit report it, or it would depend on whether the cast came as far as this one.
         let (hit, crack) = self.joined_hit(leader)?;
-        Convex { radius: hull.radius + 2.0 * crack, ..*hull }.contains(self.translation * hit.fraction).then_some(hit)
+        let grown = Convex { radius: hull.radius + 2.0 * crack, ..*hull };
+        (grown.contains(self.translation * hit.fraction) && self.surely_reaches(part, hit.fraction)).then_some(hit)
     }
 
     /// The hit that an entry makes, if it is between the ray's ends.
@@ -219,7 +227,7 @@ impl<'a> Ray<'a> {
     fn join_parts(&self, leader: u32) -> Option<(PartHit, f64)> {
         let mut parts = Vec::new();
         self.world.state.caches.broadphase.cast(&self.path(), Selection::ALL, |part, _| {
-            if self.world.leader(part) == leader {
+            if self.world.leader(part) == leader && self.surely_reaches(part, 1.0) {
                 parts.push(part);
             }
         });

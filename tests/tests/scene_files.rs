@@ -264,6 +264,18 @@ fn strings_are_not_mistaken_for_comments() {
 }
 
 #[test]
+fn text_reads_as_its_bytes_do() {
+    let plain = written(&build(FIXTURE).unwrap().0);
+    for text in [FIXTURE.to_owned(), format!("\u{FEFF}// é\r\n{}", FIXTURE.replace('\n', "\r\n"))] {
+        assert_eq!(written(&Scene::from_text(&text).unwrap().build(one_thread()).unwrap().0), plain);
+    }
+    for text in ["", "\u{FEFF}", "{\n\"slep\": 1}", "{\0}"] {
+        let of_bytes = Scene::from_bytes(text.as_bytes()).unwrap_err();
+        assert_eq!(Scene::from_text(text).unwrap_err().to_string(), of_bytes.to_string());
+    }
+}
+
+#[test]
 fn a_fault_is_refused_with_its_place_and_cause() {
     // An edit of the fixture, and the error's path and cause. The line is the edit's.
     #[rustfmt::skip]

@@ -64,6 +64,14 @@ impl Scene {
         Ok(Self { parsed: read::read(text::plain_json(bytes)?)?, file: None })
     }
 
+    /// Reads a scene that is text already. A program that calls only this carries no tables of encodings.
+    ///
+    /// # Errors
+    /// As for [`from_bytes`](Self::from_bytes).
+    pub fn from_text(text: &str) -> Result<Self, SceneError> {
+        Ok(Self { parsed: read::read(text::plain_json_of_text(text)?)?, file: None })
+    }
+
     /// Reads a scene file.
     ///
     /// # Errors
@@ -85,8 +93,8 @@ impl Scene {
     /// If `dt` is not from 1e-6 to 10, or the world is past the limits of [`from_bytes`](Self::from_bytes).
     pub fn from_world(world: &World, dt: f32, steps: u64) -> Result<Self, SceneError> {
         read::check_dt(dt)?;
-        let text = text::plain_json(&write::write(world, dt, steps)?)?;
-        Ok(Self { parsed: read::read(text)?, file: None })
+        let json = write::write(world, dt, steps)?;
+        Self::from_text(str::from_utf8(&json).expect("JSON is written in UTF-8"))
     }
 
     /// Makes the world. `settings` gives the threads and the vector width, and the scene gives all the others.

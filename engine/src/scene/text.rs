@@ -33,14 +33,24 @@ pub fn load(path: &Path) -> Result<String> {
 pub fn plain_json(bytes: &[u8]) -> Result<String> {
     check_size(bytes.len() as u64)?;
     let Decoded { text, is_damaged } = decode(bytes);
+    // A U+FFFD that the file spells out is not damage.
+    cleaned(text, is_damaged && !bytes.windows(3).any(|window| window == "\u{FFFD}".as_bytes()))
+}
+
+/// As [`plain_json`], for a file that has been decoded.
+pub fn plain_json_of_text(text: &str) -> Result<String> {
+    check_size(text.len() as u64)?;
+    cleaned(text.trim_start_matches('\u{FEFF}').to_owned(), false)
+}
+
+fn cleaned(text: String, has_lost_bytes: bool) -> Result<String> {
     let mut text = text.into_bytes();
     end_lines_with_newlines(&mut text);
     blank_extras(&mut text).map_err(|(error, offset)| error.at(&text, offset))?;
     require(!text.trim_ascii().is_empty(), "the file is empty")?;
     let text = String::from_utf8(text).expect("only whole characters were overwritten");
 
-    // Damage matters only outside comments, which are gone now. A U+FFFD that the file spells out is not damage.
-    let has_lost_bytes = is_damaged && !bytes.windows(3).any(|window| window == "\u{FFFD}".as_bytes());
+    // Damage matters only outside comments, which are gone now.
     let lost = if has_lost_bytes { text.find('\u{FFFD}') } else { None };
     // JSON has no zero bytes, and UTF-32 is full of them.
     match lost.or_else(|| text.find('\0')) {

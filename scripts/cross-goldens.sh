@@ -9,27 +9,9 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/install.sh
 
-# The oldest Rust that the project supports, so that this route checks that too.
-conda_rust=1.94.0
-conda_prefix=${XDG_CACHE_HOME:-$HOME/.cache}/skerry/rust-$conda_rust
 target_dir=${CARGO_TARGET_DIR:-target}/cross
 aarch64=aarch64-unknown-linux-gnu
 wasm32=wasm32-unknown-unknown
-
-has_target() {
-    [[ -d $(rustc --print sysroot)/lib/rustlib/$1 ]]
-}
-
-need_target() {
-    has_target "$1" && return
-    if [[ ! -d $conda_prefix/lib/rustlib/$1 ]]; then
-        command -v rustup >/dev/null && timeout 120 rustup target add "$1" && return
-        command -v micromamba >/dev/null || fail "cannot get the target $1: install rustup or micromamba"
-        micromamba create --quiet --yes --prefix "$conda_prefix" --channel conda-forge \
-            "rust=$conda_rust" "rust-std-$aarch64=$conda_rust" "rust-std-$wasm32=$conda_rust"
-    fi
-    export PATH=$conda_prefix/bin:$PATH
-}
 
 # Builds in release, where the other tests use the debug profile.
 build() {

@@ -1,0 +1,27 @@
+import type { View, World } from "skerry2d";
+
+/** What the player holds down. */
+export type Move = "left" | "right" | "jump" | "drop";
+
+/** A world, and how the playground runs it. */
+export interface Demo {
+  world: World;
+  /** In seconds. */
+  dt: number;
+  /** One sentence on what to try. */
+  hint?: string;
+  /** By default the painter chooses. */
+  view?: View;
+  /** How large a dropped body is, in the world's units. */
+  dropSize: number;
+  game?: Game;
+}
+
+export interface Game {
+  /** All that the game remembers outside its world. It is saved and rewound with that. */
+  memory: { verticalSpeed: number };
+  /** Called before each step. */
+  play(held: ReadonlySet<Move>): void;
+  /** Where the camera should look. */
+  focus(): { x: number; y: number };
+}

@@ -1,0 +1,39 @@
+//! Snapshots and scene files.
+
+use crate::reply::reply;
+use crate::{Failure, Simulation};
+use skerry2d::Snapshot;
+use skerry2d::scene::Scene;
+use wasm_bindgen::prelude::*;
+
+calls! {
+    simulation, world, request;
+    scene() => simulation.scene.as_ref().map(|scene| (scene.dt, scene.steps));
+    save(slot: u32) => world.snapshot_into(simulation.slots.entry(slot).or_default());
+    forget(slot: u32) => simulation.slots.remove(&slot).is_some();
+    load(slot: u32) => {
+        let empty = || Failure::new("invalid-value", format_args!("nothing is saved in slot {slot}"));
+        world.restore(simulation.slots.get(&slot).ok_or_else(empty)?)
+    };
+}
+
+#[wasm_bindgen]
+pub fn snapshot(simulation: &mut Simulation) -> Vec<u8> {
+    simulation.world.snapshot().to_bytes()
+}
+
+#[wasm_bindgen]
+pub fn restore(simulation: &mut Simulation, bytes: &[u8]) -> Result<(), Failure> {
+    simulation.world.restore(&Snapshot::from_bytes(bytes)?);
+    Ok(())
+}
+
+#[wasm_bindgen]
+pub fn diff_snapshots(first: &[u8], second: &[u8]) -> Result<Vec<f64>, Failure> {
+    Ok(reply(Snapshot::from_bytes(first)?.diff(&Snapshot::from_bytes(second)?)))
+}
+
+#[wasm_bindgen]
+pub fn to_scene(simulation: &mut Simulation, dt: f32, steps: f64) -> Result<String, Failure> {
+    Ok(Scene::from_world(&simulation.world, dt, steps as u64)?.as_json().to_owned())
+}

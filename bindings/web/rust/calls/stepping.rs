@@ -1,0 +1,75 @@
+//! Steps, the pre-solve hook, and what a step reports.
+
+use crate::reply::{List, reply};
+use crate::request::Request;
+use crate::{Failure, Playbook, host};
+use skerry2d::{BodyId, FixedStep, PreSolve, World};
+use wasm_bindgen::prelude::*;
+
+calls! {
+    simulation, world, request;
+    step(dt: f32, has_hook: bool) => take_step(world, simulation.scene.as_deref(), dt, has_hook)?;
+    step_count() => world.step_count();
+    state_hash() => format!("{:016x}", world.state_hash());
+    events() => List(world.events());
+    stats() => world.stats();
+    arbiters() => List(world.arbiters());
+    arbiters_between(a: BodyId, b: BodyId) => List(world.arbiters_between(a, b)?);
+}
+
+fn take_step(world: &mut World, scene: Option<&Playbook>, dt: f32, has_hook: bool) -> Result<(), Failure> {
+    // A bad `dt` must be refused before the scene's actions change anything.
+    let _ = FixedStep::new(dt)?;
+    if let Some(scene) = scene {
+        scene.script.apply(world.step_count().saturating_add(1), world)?;
+    }
+    let mut refusal = Ok(());
+    world.step_with(dt, |contact| {
+        if has_hook && refusal.is_ok() {
+            refusal = ask_hook(contact);
+        }
+    })?;
+    Ok(refusal?)
+}
+
+fn ask_hook(contact: &mut PreSolve) -> skerry2d::Result<()> {
+    let shapes = contact.shapes();
+    let bodies = contact.bodies();
+    let answer = host::ask((
+        shapes.map(|shape| shape.id()),
+        bodies.map(|body| body.id()),
+        bodies.map(|body| body.precise_position()),
+        bodies.map(|body| body.velocity_at(contact.point())),
+        shapes.map(|shape| shape.user_data()),
+        contact.point(),
+        contact.normal(),
+        contact.penetration(),
+        [contact.friction(), contact.restitution(), contact.surface_speed()],
+    ));
+    let mut answer = Request::new(&answer);
+    match answer.read::<u8>() {
+        1 => contact.ignore(),
+        2 => contact.ignore_until_parted(),
+        _ => {}
+    }
+    for set in [PreSolve::set_friction, PreSolve::set_restitution, PreSolve::set_surface_speed] {
+        answer.read::<Option<f32>>().map(|value| set(contact, value)).transpose()?;
+    }
+    Ok(())
+}
+
+/// A clock of steps of `dt` seconds that is `fraction` of the way through one.
+pub fn clock_at(dt: f32, fraction: f64) -> skerry2d::Result<FixedStep> {
+    let mut clock = FixedStep::new(dt)?;
+    clock.advance(fraction * f64::from(dt))?;
+    Ok(clock)
+}
+
+/// Replies with the steps to take and the new fraction. The clock itself is kept in JavaScript, and needs no freeing.
+#[wasm_bindgen]
+pub fn advance_clock(dt: f32, max_steps: u32, fraction: f64, seconds: f64) -> Result<Vec<f64>, Failure> {
+    let mut clock = FixedStep::new(dt)?.max_steps(max_steps);
+    // The two are added by the clock, so that it checks the frame's time as it was given.
+    let steps = clock.advance(fraction * f64::from(dt))? + clock.advance(seconds)?;
+    Ok(reply((steps.min(max_steps), clock.fraction())))
+}

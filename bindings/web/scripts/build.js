@@ -1,0 +1,102 @@
+// Builds the package into dist/. With --if-missing it leaves an earlier build alone.
+
+import { spawnSync } from "node:child_process";
+import { copyFileSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+
+const TRIPLE = "wasm32-unknown-unknown";
+// A folder of its own, since this workspace has other profiles than the engine's.
+const TARGET = resolve("../..", process.env.CARGO_TARGET_DIR ?? "target", "web");
+const REPLAY_PAGE = "../../benches/src/pictures/replay/page";
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+function fail(message) {
+  console.error(`cannot build skerry2d: ${message}`);
+  process.exit(1);
+}
+
+/**
+ * @param {string} command
+ * @param {string[]} options
+ * @param {Record<string, string>} [variables]
+ */
+function run(command, options, variables) {
+  const { status } = spawnSync(command, options, { stdio: "inherit", env: { ...process.env, ...variables } });
+  if (status !== 0) fail(`\`${command} ${options.join(" ")}\` failed`);
+}
+
+/** Makes sure of a Rust that builds for WebAssembly, by rustup or else as `scripts/install.sh` can. */
+function needRust() {
+  const sysroot = spawnSync("rustc", ["--print", "sysroot"], { encoding: "utf8" });
+  if (sysroot.status !== 0) fail("Rust is missing: install 1.94 or later from https://rustup.rs");
+  if (existsSync(join(sysroot.stdout.trim(), "lib/rustlib", TRIPLE))) return;
+  if (spawnSync("rustup", ["target", "add", TRIPLE], { stdio: "inherit", timeout: 120_000 }).status === 0) return;
+  const script = `source ../../scripts/install.sh && need_conda_rust >&2 && printf %s "$PATH"`;
+  const conda = spawnSync("bash", ["-c", script], { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+  if (conda.status !== 0) fail(`Rust's target ${TRIPLE} is missing, and neither rustup nor micromamba could get it`);
+  process.env.PATH = conda.stdout;
+}
+
+function buildModule() {
+  const cargo = ["--locked", "--target-dir", TARGET];
+  // Every current browser has simd128, and Node 20 too.
+  const flags = { CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "-C target-feature=+simd128" };
+  if (process.env.RUSTFLAGS) fail("RUSTFLAGS is set, and would turn the module's vector instructions off");
+  run("cargo", ["build", ...cargo, "--release", "--target", TRIPLE], flags);
+  const compiled = join(TARGET, TRIPLE, "release/skerry2d_web.wasm");
+  run("cargo", ["run", ...cargo, "--package", "bindgen", "--", compiled, "generated"]);
+}
+
+/**
+ * The replay page's scripts share one scope, and read their units from its `cast`. Here lengths are as they are given,
+ * and the count of points is one that makes the rasters' fields 31 cells wide.
+ *
+ * @type {import("esbuild").Plugin}
+ */
+const replayDrawing = {
+  name: "replay-drawing",
+  setup(bundler) {
+    const cast = "const cast = { tick: 1, forms: [{ points: { length: 20000 } }] };";
+    const scripts = ["forms.js", "raster.js"].map((name) => readFileSync(join(REPLAY_PAGE, name), "utf8"));
+    const contents = [cast, ...scripts, "export { Form, Raster };"].join("\n");
+    bundler.onResolve({ filter: /^replay-drawing$/ }, ({ path }) => ({ path, namespace: "replay" }));
+    bundler.onLoad({ filter: /./, namespace: "replay" }, () => ({ contents }));
+  },
+};
+
+async function buildScripts() {
+  const common = /** @type {const} */ ({ bundle: true, format: "esm", target: "es2022" });
+  await build({ ...common, entryPoints: ["src/index.ts"], outfile: "dist/skerry2d.js", plugins: [replayDrawing] });
+  /** @type {import("esbuild").Plugin} */
+  const sibling = {
+    name: "sibling",
+    setup: (bundler) => bundler.onResolve({ filter: /index\.js$/ }, () => ({ path: "./skerry2d.js", external: true })),
+  };
+  await build({
+    ...common,
+    entryPoints: ["src/node.ts"],
+    outfile: "dist/node.js",
+    platform: "node",
+    plugins: [sibling],
+  });
+  run(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "tsconfig.package.json"]);
+}
+
+if (!(process.argv.includes("--if-missing") && existsSync("dist/skerry2d.wasm"))) {
+  needRust();
+  buildModule();
+  rmSync("dist", { recursive: true, force: true });
+  await buildScripts();
+  copyFileSync("generated/native_bg.wasm", "dist/skerry2d.wasm");
+  console.log(
+    `dist/skerry2d.wasm is ${Math.round(gzipSync(readFileSync("dist/skerry2d.wasm")).length / 1000)} KB gzipped`,
+  );
+}

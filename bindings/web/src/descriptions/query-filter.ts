@@ -1,0 +1,49 @@
+import type { Body } from "../handles/body.js";
+import type { Shape } from "../handles/shape.js";
+import { BODY_TYPES, type BodyType } from "../names.js";
+import * as get from "../reply.js";
+import * as put from "../request.js";
+import { type GroupAndMask, groupAndMask } from "./shape.js";
+
+/** Which shapes a query sees. By default it sees all, sensors and fluids too, except those of disabled bodies. */
+export interface QueryFilter {
+  /** Sees only the shapes whose collision filter agrees with this. */
+  collision?: GroupAndMask;
+  /** Sees only the shapes on bodies of these types. */
+  bodyTypes?: readonly BodyType[];
+  sensors?: boolean;
+  fluids?: boolean;
+  /** Whether casts pass through one-way platforms as bodies do. Default `false`. */
+  oneWay?: boolean;
+  /** Hides one body's shapes. */
+  exclude?: Body | null;
+  /**
+   * Sees only the shapes that this accepts. It is asked in no stated order, perhaps more than once. It may compare the
+   * handles and look them up in maps of yours, but may not call the world.
+   */
+  predicate?: (shape: Shape, body: Body) => boolean;
+}
+
+const predicate: put.Encoder = (request, value, name) => {
+  if (typeof value !== "function") throw put.wrong(name, "a function", value);
+  request.callback = (question) => {
+    const reply = new get.Reply(question, request.session);
+    return [value(get.shape(reply), get.body(reply)) ? 1 : 0];
+  };
+};
+
+/** @internal */
+export const queryFilter = put.withDefault(
+  put.record<QueryFilter>(
+    put.optionals<QueryFilter>({
+      collision: groupAndMask,
+      bodyTypes: put.list(put.oneOf(BODY_TYPES)),
+      sensors: put.boolean,
+      fluids: put.boolean,
+      oneWay: put.boolean,
+      exclude: put.body,
+      predicate,
+    }),
+  ),
+  {},
+);

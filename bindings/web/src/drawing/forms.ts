@@ -1,0 +1,57 @@
+import { Form } from "replay-drawing";
+import type { Geometry } from "../handles/shape.js";
+import type { Session } from "../session.js";
+import type { Vec2 } from "../vectors.js";
+
+/** The distinct forms are forgotten when there are this many, so that a world of ever new ones does not hoard them. */
+const MOST_DISTINCT = 4096;
+
+/** The forms of one world's shapes. Shapes that look alike share one, with its path and its raster's field. */
+export class Forms {
+  readonly session: Session;
+  /** -1 if the world's y axis points down. A form's points up. */
+  private readonly up: number;
+  private readonly distinct = new Map<string, Form>();
+  private byIndex: ({ generation: number; form: Form } | undefined)[] = [];
+  private restores = 0;
+
+  constructor(session: Session, up: number) {
+    this.session = session;
+    this.up = up;
+  }
+
+  /** A shape's geometry never changes, but after a restore its id may be given to another. */
+  of(index: number, generation: number): Form {
+    if (this.restores !== this.session.restores) this.byIndex = [];
+    this.restores = this.session.restores;
+    const known = this.byIndex[index];
+    if (known?.generation === generation) return known.form;
+    const form = this.shared(this.session.registries.shape.get(index, generation).geometry);
+    this.byIndex[index] = { generation, form };
+    return form;
+  }
+
+  private shared(geometry: Geometry): Form {
+    const { kind, radius, corners } = outlineOf(geometry);
+    // A mirror turns the winding round.
+    const points = (this.up > 0 ? corners : corners.toReversed()).flatMap(({ x, y }) => [x, this.up * y]);
+    const key = `${kind} ${radius} ${points}`;
+    const form = this.distinct.get(key) ?? new Form({ kind, radius, points });
+    if (this.distinct.size >= MOST_DISTINCT) this.distinct.clear();
+    this.distinct.set(key, form);
+    return form;
+  }
+}
+
+function outlineOf(geometry: Geometry): {
+  kind: "polygon" | "line" | "loop";
+  radius: number;
+  corners: readonly Vec2[];
+} {
+  if ("circle" in geometry) return { kind: "line", radius: geometry.circle, corners: [geometry.offset] };
+  if ("segment" in geometry) return { kind: "line", radius: 0, corners: geometry.segment };
+  const { radius } = geometry;
+  if ("polygon" in geometry) return { kind: "polygon", radius, corners: geometry.polygon };
+  if ("closedChain" in geometry) return { kind: "loop", radius, corners: geometry.closedChain };
+  return { kind: "line", radius, corners: "chain" in geometry ? geometry.chain : geometry.capsule };
+}

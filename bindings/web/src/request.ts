@@ -1,0 +1,216 @@
+// Checks the types of a call's arguments, and lays them out as the numbers that `rust/request.rs` reads. The engine
+// checks their values.
+
+import { SkerryError } from "./error.js";
+import { Handle, type Kind } from "./handles/handle.js";
+import type { Callback } from "./host.js";
+import type { Session } from "./session.js";
+
+/** Adds a value to a request. `name` is what an error calls it. */
+export type Encoder = (request: Request, value: unknown, name: string) => void;
+
+export class Request {
+  readonly numbers: number[] = [];
+  /** The world whose handles it may hold. */
+  readonly session: Session | undefined;
+  /** Answers what the engine asks during the call. */
+  callback: Callback | undefined;
+
+  constructor(session?: Session) {
+    this.session = session;
+  }
+
+  add(encoder: Encoder, value: unknown, name: string): this {
+    encoder(this, value, name);
+    return this;
+  }
+}
+
+/** The module has 4 GiB, and reading a file takes several times its size. */
+export const LARGEST_FILE = 256 * 2 ** 20;
+
+function shown(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value.slice(0, 40));
+  if (typeof value === "function") return "a function";
+  if (typeof value === "bigint") return `${value}n`;
+  if (value instanceof Handle) return `a ${value.kind}`;
+  if (isList(value)) return `an array of length ${value.length}`;
+  return typeof value === "object" && value !== null ? "an object" : String(value);
+}
+
+export function wrong(name: string, wanted: string, value: unknown): SkerryError {
+  return new SkerryError("invalid-value", `${name} must be ${wanted}, but is ${shown(value)}`);
+}
+
+export function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
+}
+
+export function asNumber(value: unknown, name: string): number {
+  if (typeof value !== "number") throw wrong(name, "a number", value);
+  return value;
+}
+
+export function asWhole(value: unknown, name: string, most: number): number {
+  if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= most) return value;
+  throw wrong(name, `a whole number from 0 to ${most}`, value);
+}
+
+export function asObject(value: unknown, name: string): Record<string, unknown> {
+  const isObject = typeof value === "object" && value !== null && !isList(value) && !(value instanceof Handle);
+  if (!isObject) throw wrong(name, "an object", value);
+  return value as Record<string, unknown>;
+}
+
+export function asBytes(value: unknown, name: string): Uint8Array {
+  const bytes = value instanceof ArrayBuffer ? new Uint8Array(value) : value;
+  if (!(bytes instanceof Uint8Array)) throw wrong(name, "a Uint8Array or an ArrayBuffer", value);
+  if (bytes.length > LARGEST_FILE) throw wrong(name, "at most 256 MiB", bytes);
+  // A buffer that was sent to another thread has no length, and cannot even be copied.
+  return bytes.length === 0 ? new Uint8Array() : bytes;
+}
+
+export const number: Encoder = (request, value, name) => {
+  request.numbers.push(asNumber(value, name));
+};
+
+export const boolean: Encoder = (request, value, name) => {
+  if (typeof value !== "boolean") throw wrong(name, "true or false", value);
+  request.numbers.push(Number(value));
+};
+
+export function whole(most: number): Encoder {
+  return (request, value, name) => request.numbers.push(asWhole(value, name, most));
+}
+
+export const count = whole(2 ** 32 - 1);
+export const userData = whole(Number.MAX_SAFE_INTEGER);
+
+/** JavaScript's `~` and `<<` give negative numbers, which stand for the same bits. */
+export const bits: Encoder = (request, value, name) => {
+  const isSigned = typeof value === "number" && value === (value | 0);
+  count(request, isSigned ? value >>> 0 : value, name);
+};
+
+export const fraction: Encoder = (request, value, name) => {
+  if (!(typeof value === "number" && value >= 0 && value <= 1)) throw wrong(name, "from 0 to 1", value);
+  request.numbers.push(value);
+};
+
+export const vector: Encoder = (request, value, name) => {
+  const point = (value ?? {}) as { x?: unknown; y?: unknown };
+  const isPair = isList(value) && value.length === 2;
+  const x = isPair ? value[0] : point.x;
+  const y = isPair ? value[1] : point.y;
+  if (typeof x !== "number" || typeof y !== "number") throw wrong(name, "[x, y] or { x, y }", value);
+  request.numbers.push(x, y);
+};
+
+export function oneOf(names: readonly string[]): Encoder {
+  return (request, value, name) => {
+    const place = names.indexOf(value as string);
+    if (place < 0) throw wrong(name, `one of ${names.map(shown).join(", ")}`, value);
+    request.numbers.push(place);
+  };
+}
+
+/** `undefined` and `null` both stand for no value. */
+export function optional(encoder: Encoder): Encoder {
+  return (request, value, name) => {
+    const isGiven = value !== undefined && value !== null;
+    request.numbers.push(Number(isGiven));
+    if (isGiven) encoder(request, value, name);
+  };
+}
+
+/** For a change: `undefined` leaves the value as it is, and `null` takes it away. */
+export function removable(encoder: Encoder): Encoder {
+  const inner = optional(encoder);
+  return (request, value, name) => {
+    request.numbers.push(Number(value !== undefined));
+    if (value !== undefined) inner(request, value, name);
+  };
+}
+
+export function withDefault(encoder: Encoder, usual: unknown): Encoder {
+  return (request, value, name) => encoder(request, value ?? usual, name);
+}
+
+export function pair(encoder: Encoder): Encoder {
+  return (request, value, name) => {
+    if (!isList(value) || value.length !== 2) throw wrong(name, "an array of two", value);
+    encoder(request, value[0], `${name}[0]`);
+    encoder(request, value[1], `${name}[1]`);
+  };
+}
+
+export function list(encoder: Encoder): Encoder {
+  return (request, value, name) => {
+    if (!isList(value)) throw wrong(name, "an array", value);
+    const length = value.length;
+    request.numbers.push(length);
+    for (let index = 0; index < length; index++) encoder(request, value[index], `${name}[${index}]`);
+  };
+}
+
+/** One flat array that holds rows of `width` numbers. */
+export function rows(width: number): Encoder {
+  return (request, value, name) => {
+    const length = isList(value) ? value.length : Number.NaN;
+    if (!isList(value) || length % width !== 0) throw wrong(name, `a flat array with ${width} numbers a row`, value);
+    request.numbers.push(length / width);
+    for (let index = 0; index < length; index++) {
+      const item = value[index];
+      request.numbers.push(typeof item === "number" ? item : asNumber(item, `${name}[${index}]`));
+    }
+  };
+}
+
+/** Refuses a key that is not known, since it is most likely misspelt. */
+export function checkKeys(object: object, known: readonly string[], name: string): void {
+  const stranger = Object.keys(object).find((key) => !known.includes(key));
+  if (stranger === undefined) return;
+  throw new SkerryError("invalid-value", `${name} has no option ${shown(stranger)}: it has ${known.join(", ")}`);
+}
+
+/** Refuses an object that has both of two options which say the same thing. */
+export function checkNotBoth(object: Record<string, unknown>, first: string, second: string, name: string): void {
+  if ((object[first] ?? null) === null || (object[second] ?? null) === null) return;
+  throw new SkerryError("invalid-value", `${name} may have ${first} or ${second}, but has both`);
+}
+
+/** An encoder for each key of `T`. They are laid out in the order in which they are written. */
+export type Fields<T> = { [Key in keyof T]-?: Encoder };
+
+/** An object with these keys and no others, but for those in `elsewhere`, which the caller lays out. */
+export function record<T>(fields: Fields<T>, elsewhere: readonly string[] = []): Encoder {
+  const entries = Object.entries<Encoder>(fields);
+  const known = [...elsewhere, ...Object.keys(fields)];
+  return (request, value, name) => {
+    const object = asObject(value, name);
+    checkKeys(object, known, name);
+    for (const [key, encoder] of entries) {
+      const item = object[key];
+      encoder(request, item, `${name}.${key}`);
+    }
+  };
+}
+
+/** Makes every field optional. */
+export function optionals<T>(fields: Fields<T>): Fields<T> {
+  const entries = Object.entries<Encoder>(fields).map(([key, encoder]) => [key, optional(encoder)]);
+  return Object.fromEntries(entries);
+}
+
+function handle(kind: Kind): Encoder {
+  return (request, value, name) => {
+    if (!(value instanceof Handle) || value.kind !== kind) throw wrong(name, `a ${kind}`, value);
+    if (value.session !== request.session) throw new SkerryError("stale", `${name} is a ${kind} of another world`);
+    request.numbers.push(value.index, value.generation);
+  };
+}
+
+export const body = handle("body");
+export const shape = handle("shape");
+export const group = handle("group");
+export const compound = handle("compound");

@@ -214,6 +214,15 @@ fn actions_happen_just_before_their_step() {
 }
 
 #[test]
+fn the_actions_on_a_body_that_is_gone_can_be_passed_over() {
+    let actions = r#"[{"step": 1, "body": 0, "velocity": [1, 0]}, {"step": 1, "body": 1, "velocity": [2, 0]}]"#;
+    let (mut world, script) = build(format!(r#"{{"bodies": [{{}}, {{}}], "actions": {actions}}}"#)).unwrap();
+    world.remove_body(script.bodies()[0]).unwrap();
+    script.apply_to_remaining(1, &mut world).unwrap();
+    assert_eq!(world.body(script.bodies()[1]).unwrap().velocity(), Vec2::new(2.0, 0.0));
+}
+
+#[test]
 fn files_as_people_save_them_read_like_clean_ones() {
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
     let marked = format!("\u{FEFF}{FIXTURE}");

@@ -40,7 +40,7 @@ pub fn in_slices(py: Python<'_>, steps: u64, mut take: impl FnMut(u64) -> Outcom
 /// Makes the edits that the world's scene has for its next step.
 pub fn apply_actions(world: &mut skerry2d::World, origin: &Origin) -> Outcome<()> {
     match origin.scene() {
-        Some(scene) => Ok(scene.script()?.apply(world.step_count().saturating_add(1), world)?),
+        Some(scene) => Ok(scene.script()?.apply_to_remaining(world.step_count().saturating_add(1), world)?),
         None => Ok(()),
     }
 }

@@ -88,9 +88,9 @@ def test_a_scene_names_its_bodies_until_it_is_forgotten():
     world = sk.Scene(json.dumps(SCRIPTED)).build(threads=1)
     assert [body.name for body in world.bodies] == [None, "ball", "crate"]
     world.body("ball").remove()
-    with pytest.raises(sk.SceneError, match=r"actions\[1\]"):
-        world.step(DT, 40)
-    assert world.step_count == 29
+    # The action on the ball is passed over.
+    world.step(DT, 40)
+    assert world.step_count == 40
     world.forget_scene()
     world.step(DT, 60)
     assert (world.scene, world.body_count) == (None, 2)

@@ -135,9 +135,12 @@ pub fn changed_joint(request: &mut Request, joint: Joint) -> Joint {
 }
 
 pub fn changed_character(request: &mut Request, character: Character) -> Character {
-    with_options! {
-        request, character, up: Vec2, skin: _, max_climb: _, min_slide: _, step_height: _, snap: _, mass: _
+    let mut character = with_options!(request, character, up: Vec2, max_climb: _, min_slide: _, mass: _);
+    // A length may be left as it is, set, or given its default again.
+    for length in [&mut character.skin, &mut character.step_height, &mut character.snap] {
+        *length = request.read::<Option<_>>().unwrap_or(*length);
     }
+    character
 }
 
 impl Read for InteractionGroup {

@@ -72,7 +72,7 @@ export const hook = put.optional((request, value, name) => {
   request.callback = (question) => {
     const contact = new PreSolve(new get.Reply(question, request.session));
     const before = ADJUSTABLE.map((key) => contact[key]);
-    value(contact);
+    put.settled(value(contact), name);
     const answer = new put.Request().add(put.number, contact.verdict, "verdict");
     // What the hook left alone is not written back, since the engine's own values need not pass its checks.
     for (const [place, key] of ADJUSTABLE.entries()) {

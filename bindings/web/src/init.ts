@@ -12,13 +12,13 @@ let loading: Promise<void> | undefined;
  * @param source By default the file that lies beside the package's script.
  */
 export function init(source?: ModuleSource): Promise<void> {
-  loading ??= load({ module_or_path: source ?? new URL("./skerry2d.wasm", import.meta.url) }).then(
-    noteReady,
-    (cause: unknown) => {
+  loading ??= load({ module_or_path: source ?? new URL("./skerry2d.wasm", import.meta.url) })
+    // The glue keeps even a module that is not ours, and then reports success to a second try.
+    .then(() => native.simulation_version())
+    .then(noteReady, (cause: unknown) => {
       loading = undefined;
       throw new Error(`cannot load skerry2d.wasm: ${cause instanceof Error ? cause.message : cause}`, { cause });
-    },
-  );
+    });
   return loading;
 }
 

@@ -5,7 +5,9 @@ import { init as initFrom, type ModuleSource } from "./index.js";
 
 export * from "./index.js";
 
-export async function init(source: ModuleSource = new URL("./skerry2d.wasm", import.meta.url)): Promise<void> {
-  const isFile = source instanceof URL && source.protocol === "file:";
-  return initFrom(isFile ? await readFile(source) : source);
+export async function init(given?: ModuleSource): Promise<void> {
+  const source = given ?? new URL("./skerry2d.wasm", import.meta.url);
+  const isFile =
+    source instanceof URL ? source.protocol === "file:" : typeof source === "string" && !/^https?:/.test(source);
+  return initFrom(isFile ? await readFile(source as string | URL) : source);
 }

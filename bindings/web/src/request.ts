@@ -28,6 +28,8 @@ export class Request {
 
 /** The module has 4 GiB, and reading a file takes several times its size. */
 export const LARGEST_FILE = 256 * 2 ** 20;
+/** JavaScript engines end the process, with no exception, if an array grows to about four times this. */
+const MOST_NUMBERS = 2 ** 25;
 
 function shown(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value.slice(0, 40));
@@ -63,11 +65,27 @@ export function asObject(value: unknown, name: string): Record<string, unknown> 
 }
 
 export function asBytes(value: unknown, name: string): Uint8Array {
-  const bytes = value instanceof ArrayBuffer ? new Uint8Array(value) : value;
-  if (!(bytes instanceof Uint8Array)) throw wrong(name, "a Uint8Array or an ArrayBuffer", value);
-  if (bytes.length > LARGEST_FILE) throw wrong(name, "at most 256 MiB", bytes);
-  // A buffer that was sent to another thread has no length, and cannot even be copied.
-  return bytes.length === 0 ? new Uint8Array() : bytes;
+  const isView = ArrayBuffer.isView(value);
+  if (!isView && !(value instanceof ArrayBuffer)) throw wrong(name, "a Uint8Array or an ArrayBuffer", value);
+  if (value.byteLength > LARGEST_FILE) throw wrong(name, "at most 256 MiB", value);
+  // A buffer that was sent to another thread has no length, and cannot even be viewed.
+  if (value.byteLength === 0) return new Uint8Array();
+  // A view of our own, since the glue trusts the length that it is told.
+  return isView ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength) : new Uint8Array(value);
+}
+
+/** For a setter whose value becomes one key of a change, in which a missing value would leave all as it is. */
+export function given<T>(value: T, name: string): T {
+  if (value === undefined || value === null) throw wrong(name, "given", value);
+  return value;
+}
+
+/** Refuses the result of an `async` function, which would come after the engine has gone on without it. */
+export function settled<T>(result: T, name: string): T {
+  if (!(result instanceof Promise)) return result;
+  // The refusal stands for whatever else the function goes on to throw.
+  result.catch(() => {});
+  throw new SkerryError("invalid-value", `${name} may not be async`);
 }
 
 export const number: Encoder = (request, value, name) => {
@@ -144,9 +162,15 @@ export function pair(encoder: Encoder): Encoder {
   };
 }
 
+function checkRoom(request: Request, items: ArrayLike<unknown>, name: string): void {
+  if (request.numbers.length + items.length <= MOST_NUMBERS) return;
+  throw wrong(name, `short enough that the call has at most ${MOST_NUMBERS} numbers`, items);
+}
+
 export function list(encoder: Encoder): Encoder {
   return (request, value, name) => {
     if (!isList(value)) throw wrong(name, "an array", value);
+    checkRoom(request, value, name);
     const length = value.length;
     request.numbers.push(length);
     for (let index = 0; index < length; index++) encoder(request, value[index], `${name}[${index}]`);
@@ -158,6 +182,7 @@ export function rows(width: number): Encoder {
   return (request, value, name) => {
     const length = isList(value) ? value.length : Number.NaN;
     if (!isList(value) || length % width !== 0) throw wrong(name, `a flat array with ${width} numbers a row`, value);
+    checkRoom(request, value, name);
     request.numbers.push(length / width);
     for (let index = 0; index < length; index++) {
       const item = value[index];

@@ -37,6 +37,8 @@ export class Session {
 
   constructor(simulation: Simulation) {
     this.simulation = simulation;
+    // Vue's `reactive` leaves such an object alone. It may not wrap what a world's fixed `session` holds.
+    Object.preventExtensions(this);
   }
 
   request(): Request {

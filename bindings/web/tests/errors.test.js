@@ -28,12 +28,16 @@ test("bad input is named, and changes nothing", () => {
     [() => world.addJoint({ type: "weld", a: crate, b: crate }), /itself/],
     [() => world.setVelocities([crate, crate], [1, 2, 3]), /3 numbers for each of 2/],
     [() => world.setPoses([crate, ground], [1, 2, 3, 4, Number.NaN, 6]), /pose must be finite/],
+    [() => world.castRays(new Float32Array(2 ** 26)), /at most 33554432 numbers/],
+    [() => world.overlapPoint([0, -1], { predicate: async () => false }), /predicate may not be async/],
+    [() => Object.assign(world, { gravity: undefined }), /gravity must be given/],
     [() => world.load(3), /nothing is saved in slot 3/],
     [() => world.body("crate"), /name/],
     [() => Object.assign(crate, { velocity: [Number.POSITIVE_INFINITY, 0] }), /velocity/],
   ];
   for (const [call, cause] of cases) refused(call, "invalid-value", cause);
   refused(() => world.restore(before.slice(0, -1)), "bad-snapshot");
+  refused(() => world.restore(Object.defineProperty(before.slice(1), "length", { value: 3 })), "bad-snapshot");
   refused(() => crate.setTargetPose([0, 0], 0, DT), "not-applicable", /kinematic/);
   refused(() => World.fromScene('{\n"slep": true}'), "bad-scene", /2.*slep/);
   assert.deepEqual(world.snapshot(), before);
@@ -105,7 +109,8 @@ test("what a hook throws reaches the caller, after a step without the hook", () 
   assert.throws(() => world.step(DT, fail), mine);
   refused(() => world.step(DT, (contact) => Object.assign(contact, { friction: -1 })), "invalid-value", /friction/);
   refused(() => world.step(DT, (contact) => Object.assign(contact, { friction: "0" })), "invalid-value", /friction/);
-  run(plain, 3);
+  refused(() => world.step(DT, async () => world.addBody()), "invalid-value", /preSolve may not be async/);
+  run(plain, 4);
   assert.equal(world.stateHash(), plain.stateHash());
 });
 
@@ -114,7 +119,7 @@ test("a call before init says what to do, and a failed init can be tried again",
     import { init, World } from "skerry2d";
     try { new World(); } catch (error) { console.log(error.code, error.message); }
     await init(new Uint8Array(3)).catch((error) => console.log(error.message));
-    await Promise.all([init(), init()]);
+    await Promise.all([init("dist/skerry2d.wasm"), init(null)]);
     console.log(new World().bodyCount);`;
   const output = execFileSync(process.execPath, ["--input-type=module"], { input: program, cwd: PACKAGE });
   assert.match(String(output), /^not-initialized .*await init\(\).*\ncannot load skerry2d.wasm: .*\n0\n$/);

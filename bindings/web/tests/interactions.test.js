@@ -107,6 +107,6 @@ test("a character has the options that it was given", () => {
   const hero = world.addCharacter({ shape: CRATE }, options);
   near(hero.options, options);
   refused(() => hero.configure({ mass: 5, skin: -1 }), "invalid-value", /skin/);
-  hero.configure({ snap: 1 });
-  near(hero.options, { ...options, snap: 1 });
+  hero.configure({ snap: 1, stepHeight: null });
+  near(hero.options, { ...options, snap: 1, stepHeight: null });
 });

@@ -71,6 +71,7 @@ test("a joint has the options that it was given, or was configured with", () => 
   joint.configure(options);
   near(joint, options);
   refused(() => joint.configure({ rest: 0, limits: [1, -1] }), "invalid-value", /limit/);
+  refused(() => joint.configure({ limits: null }), "invalid-value", /takes nothing away/);
   near(joint, options);
 
   const nothing = { limits: null, motor: null, spring: null, compound: null };

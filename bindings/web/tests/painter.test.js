@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { openPackage } from "./browser.js";
@@ -32,6 +33,32 @@ test("a painter draws shapes where they are, few or many, either way up and at a
         near(patch, { x: 420, y: 230 - 50 * up }, 1);
         if (side === 1) near(patch.share, (Math.PI * 60 ** 2) / (600 * 400), 0.002);
       }
+    }
+  }
+});
+
+/** Runs in the page. A ball is 30 diameters above a vast floor, along an axis and at a scale. */
+function firstView({ size, down: [x, y] }) {
+  const { Painter, World } = globalThis.skerry;
+  const world = new World({ gravity: [10 * x, 10 * y], unitsPerMeter: 1 });
+  world.addBody({ type: "static", angle: Math.atan2(x, -y), shape: { box: [1e4 * size, size] } });
+  world.addBody({ position: [-30 * size * x, -30 * size * y], shape: { circle: size / 2 } });
+  const painter = new Painter(document.createElement("canvas"));
+  painter.draw(world);
+  return painter.view;
+}
+
+test("the first view holds a falling body and where it will land, at any scale", async (context) => {
+  const page = await openPackage(context, join(PACKAGE, "dist"));
+  for (const size of [0.01, 1, 1000]) {
+    for (const down of [0, 1, 2, 3].map((turn) =>
+      [Math.cos, Math.sin].map((of) => Math.round(of((turn * Math.PI) / 2))),
+    )) {
+      const { min, max } = await page.evaluate(firstView, { size, down });
+      for (const [x, y] of [[0, 0], down.map((part) => -30 * size * part)]) {
+        assert.ok(min.x < x && x < max.x && min.y < y && y < max.y, `${size}, ${down}`);
+      }
+      assert.ok(Math.max(max.x - min.x, max.y - min.y) < 100 * size);
     }
   }
 });

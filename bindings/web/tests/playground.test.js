@@ -152,6 +152,22 @@ test("a bad file gets a clear message as text, and the running scene goes on", a
   assert.equal(await page.isVisible("#problem"), false);
 });
 
+test("a scene that is refused a step says why, until it goes on, and the message fits a phone on its side", async (context) => {
+  const { page, bodies, openFile } = await start(context, "phone");
+  await page.setViewportSize({ width: 568, height: 320 });
+  await openFile("tight.json", Buffer.from(JSON.stringify({ ...JSON.parse(FLOATING), pair_budget: [20, 0] })));
+  await until(bodies, (count) => count === 3);
+  await page.tap("#play");
+  for (const control of ["#drop", "#drop", "#play"]) await page.tap(control);
+  await page.waitForSelector("#problem:visible");
+  assert.match(await page.innerText("#problem"), /The scene has stopped: .*overlap/);
+  const close = await page.locator("#dismiss").boundingBox();
+  assert.ok(close.y + close.height <= 320);
+  await page.locator("#rewind").fill("0");
+  await page.tap("#play");
+  await page.waitForSelector("#problem", { state: "hidden" });
+});
+
 test("it runs from its source, as `npm run playground` serves it", async (context) => {
   const { bodies } = await start(context, "desktop", await serveSource(SOURCE));
   assert.ok((await bodies()) > 80);

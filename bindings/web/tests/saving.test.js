@@ -34,6 +34,15 @@ test("a scene's actions are played, however the file was saved", () => {
   assert.equal(World.fromScene(text).body("ball").name, "ball");
 });
 
+test("a scene goes on without a body that was removed, and keeps its time step when it is written", () => {
+  const actions = [0, 1].map((body) => ({ step: 1, body, velocity: [body, 0] }));
+  const world = World.fromScene(JSON.stringify({ dt: 0.5, gravity: [0, 0], bodies: [{}, {}], actions }));
+  world.bodies[0].remove();
+  world.step(0.5);
+  near(world.poses(), [0.5, 0, 0]);
+  assert.equal(World.fromScene(world.toScene()).scene.dt, 0.5);
+});
+
 test("the playground's showcase is the command's", () => {
   const copy = readFileSync(join(PACKAGE, "playground/src/scenes/showcase.json"), "utf8");
   assert.deepEqual(JSON.parse(copy), JSON.parse(native("skerry", ["export", "showcase"])));

@@ -4,7 +4,7 @@ use super::error::{Result, SceneError, require, required};
 use super::numbering::BodyKeys;
 use super::records::ActionRecord;
 use crate::error::check;
-use crate::{BodyId, World};
+use crate::{BodyId, Error, World};
 use glam::{DVec2, Vec2};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -48,11 +48,17 @@ impl Script {
     /// # Errors
     /// If the world refuses one, such as for a body that you have removed. The edits before it stay.
     pub fn apply(&self, step: u64, world: &mut World) -> Result<()> {
-        let first = self.actions.partition_point(|action| action.step < step);
-        self.actions[first..].iter().take_while(|action| action.step == step).try_for_each(|action| {
-            self.edit(action.edit, world).map_err(|error| {
-                SceneError::refused(error).within_item("actions", action.index).in_file(self.file.clone())
-            })
+        self.due(step).try_for_each(|action| self.edit(action.edit, world).map_err(|error| self.refusal(action, error)))
+    }
+
+    /// As [`apply`](Self::apply), but passes over an edit of a body that is gone. It is for a world that you edit too.
+    ///
+    /// # Errors
+    /// If the world refuses an edit for another reason.
+    pub fn apply_to_remaining(&self, step: u64, world: &mut World) -> Result<()> {
+        self.due(step).try_for_each(|action| match self.edit(action.edit, world) {
+            Ok(()) | Err(Error::StaleBody(_)) => Ok(()),
+            Err(error) => Err(self.refusal(action, error)),
         })
     }
 
@@ -85,6 +91,15 @@ impl Script {
     /// A body's place in the scene's `bodies`, counting from 0.
     pub fn index(&self, body: BodyId) -> Option<usize> {
         self.bodies.binary_search(&body).ok()
+    }
+
+    fn due(&self, step: u64) -> impl Iterator<Item = &Action> {
+        let first = self.actions.partition_point(|action| action.step < step);
+        self.actions[first..].iter().take_while(move |action| action.step == step)
+    }
+
+    fn refusal(&self, action: &Action, error: Error) -> SceneError {
+        SceneError::refused(error).within_item("actions", action.index).in_file(self.file.clone())
     }
 
     fn edit(&self, edit: Edit, world: &mut World) -> crate::Result<()> {

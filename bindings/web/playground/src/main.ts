@@ -48,16 +48,22 @@ function start(make: () => Demo): void {
 const act: Act = (action) => {
   if (!running) return;
   const { player, painter } = running;
+  const wasPlaying = player.isPlaying;
   try {
     action(player, painter);
     showReadings(player);
+    if (player.isPlaying && !wasPlaying) showProblem(undefined);
   } catch (error) {
-    player.isPlaying = false;
-    page.play.textContent = "Play";
-    showProblem(`The scene has stopped: ${messageOf(error)}`);
+    stop(player, error);
   }
   needsDrawing = true;
 };
+
+function stop(player: Player, error: unknown): void {
+  player.isPlaying = false;
+  page.play.textContent = "Play";
+  showProblem(`The scene has stopped: ${messageOf(error)}`);
+}
 
 function restart(): void {
   const make = makers[page.scene.selectedIndex];
@@ -130,16 +136,18 @@ function frame(now: number): void {
   try {
     player.advance(seconds, held);
   } catch (error) {
-    act(() => {
-      throw error;
-    });
+    stop(player, error);
   }
   needsDrawing = false;
-  if (game) follow(painter, game.focus(), player.isPlaying ? Math.min(1, 5 * seconds) : 1);
-  painter.draw(world, { fraction: player.fraction });
-  if (now - lastReading < READING_PERIOD) return;
-  lastReading = now;
-  showReadings(player);
+  try {
+    if (game) follow(painter, game.focus(), player.isPlaying ? Math.min(1, 5 * seconds) : 1);
+    painter.draw(world, { fraction: player.fraction });
+    if (player.isPlaying && now - lastReading < READING_PERIOD) return;
+    lastReading = now;
+    showReadings(player);
+  } catch (error) {
+    stop(player, error);
+  }
 }
 
 restart();

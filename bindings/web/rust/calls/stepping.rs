@@ -21,7 +21,7 @@ fn take_step(world: &mut World, scene: Option<&Playbook>, dt: f32, has_hook: boo
     // A bad `dt` must be refused before the scene's actions change anything.
     let _ = FixedStep::new(dt)?;
     if let Some(scene) = scene {
-        scene.script.apply(world.step_count().saturating_add(1), world)?;
+        scene.script.apply_to_remaining(world.step_count().saturating_add(1), world)?;
     }
     let mut refusal = Ok(());
     world.step_with(dt, |contact| {

@@ -119,14 +119,9 @@ export const bodyDef: put.Encoder = (request, value, name) => {
 };
 
 /** @internal */
-export const characterOptions = put.record<CharacterOptions>(
-  put.optionals<CharacterOptions>({
-    up: put.vector,
-    skin: put.number,
-    maxClimb: put.number,
-    minSlide: put.number,
-    stepHeight: put.number,
-    snap: put.number,
-    mass: put.number,
-  }),
-);
+export const characterOptions = put.record<CharacterOptions>({
+  ...put.optionals({ up: put.vector, maxClimb: put.number, minSlide: put.number, mass: put.number }),
+  skin: put.removable(put.number),
+  stepHeight: put.removable(put.number),
+  snap: put.removable(put.number),
+});

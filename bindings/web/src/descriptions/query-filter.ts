@@ -28,7 +28,7 @@ const predicate: put.Encoder = (request, value, name) => {
   if (typeof value !== "function") throw put.wrong(name, "a function", value);
   request.callback = (question) => {
     const reply = new get.Reply(question, request.session);
-    return [value(get.shape(reply), get.body(reply)) ? 1 : 0];
+    return [put.settled(value(get.shape(reply), get.body(reply)), name) ? 1 : 0];
   };
 };
 

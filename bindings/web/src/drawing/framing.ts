@@ -1,8 +1,11 @@
+import type { Body } from "../handles/body.js";
 import type { Aabb } from "../vectors.js";
 import type { World } from "../world/world.js";
 
-/** Fixed scenery is shown as far from what moves as that is large, but at least this many metres. */
+/** Fixed scenery is shown as far from what moves as that is large, but at least this many times a typical body's size. */
 const LEAST_SURROUNDINGS = 8;
+/** In multiples of those surroundings. In a view of a longer fall, a body would be smaller than a pixel. */
+const FURTHEST_FALL = 100;
 /** As a share of the box's longer side. */
 const MARGIN = 0.04;
 
@@ -28,19 +31,35 @@ function longerSide({ min, max }: Aabb): number {
   return Math.max(max.x - min.x, max.y - min.y);
 }
 
-/** A box that shows what moves in a world and its surroundings. A vast floor does not shrink the rest to a dot. */
+/** Where something that falls from the middle of `box` would land on fixed scenery, as a box of no size. */
+function landing(world: World, { min, max }: Aabb, reach: number): Aabb | undefined {
+  const { x, y } = world.gravity;
+  const scale = reach / Math.hypot(x, y);
+  if (!Number.isFinite(scale)) return undefined;
+  const middle = [(min.x + max.x) / 2, (min.y + max.y) / 2] as const;
+  const hit = world.castRay(middle, [scale * x, scale * y], { bodyTypes: ["static"], sensors: false, fluids: false });
+  return hit ? { min: hit.point, max: hit.point } : undefined;
+}
+
+/** A box that shows what moves in a world, where that will land, and its surroundings, but not all of a vast floor. */
 export function frame(world: World): Aabb {
-  const surroundings = LEAST_SURROUNDINGS * world.settings.unitsPerMeter;
+  const boxesOf = (bodies: Body[]): Aabb[] => bodies.flatMap((body) => (body.enabled && body.aabb) || []);
+  const { bodies } = world;
+  const boxes = boxesOf(bodies);
+  const movers = boxesOf(bodies.filter((body) => body.type !== "static"));
+  const typicalSize = movers.map(longerSide).sort((a, b) => a - b)[movers.length >> 1];
+  const surroundings = LEAST_SURROUNDINGS * (typicalSize || world.settings.unitsPerMeter);
   const origin = { x: 0, y: 0 };
-  let all: Aabb | undefined;
-  let moving: Aabb | undefined;
-  for (const body of world.bodies) {
-    const box = body.enabled ? body.aabb : null;
-    if (!box) continue;
-    all = union(all ?? box, box);
-    if (body.type !== "static") moving = union(moving ?? box, box);
+  if (boxes.length === 0) return grown({ min: origin, max: origin }, surroundings);
+
+  let shown = boxes.reduce(union);
+  if (movers.length > 0) {
+    const moving = movers.reduce(union);
+    const action = union(
+      moving,
+      landing(world, moving, Math.min(longerSide(shown), FURTHEST_FALL * surroundings)) ?? moving,
+    );
+    shown = overlap(shown, grown(action, Math.max(surroundings, longerSide(action))));
   }
-  if (!all) return grown({ min: origin, max: origin }, surroundings);
-  const shown = moving ? overlap(all, grown(moving, Math.max(surroundings, longerSide(moving)))) : all;
   return grown(shown, MARGIN * Math.max(surroundings, longerSide(shown)));
 }

@@ -68,8 +68,8 @@ export class Painter {
   private density = 1;
 
   constructor(canvas: HTMLCanvasElement, options: PainterOptions = {}) {
-    const context = canvas?.getContext?.("2d", { alpha: false });
-    if (!context) throw put.wrong("canvas", "a canvas that can give a 2d context", canvas);
+    const context = canvas?.tagName === "CANVAS" && canvas.getContext("2d", { alpha: false });
+    if (!context) throw put.wrong("canvas", "a page's canvas element that can give a 2d context", canvas);
     const [yDown] = new put.Request().add(painterOptions, options, "options").numbers;
     this.canvas = canvas;
     this.context = context;

@@ -34,7 +34,7 @@ export class Body extends Handle {
     this.tell(native.body_remove);
   }
 
-  /** Its name in the scene file that the world was built from. */
+  /** Its name in the scene file that the world was built from. It can still be read after its removal. */
   get name(): string | null {
     return this.ask(native.body_name, get.nullable(get.text));
   }

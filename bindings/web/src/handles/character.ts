@@ -79,7 +79,7 @@ export class Character {
     return this.body.ask(native.character_options, presentOptions);
   }
 
-  /** Changes the options that are given. */
+  /** Changes the options that are given. `null` gives a length its default again. */
   configure(changes: CharacterOptions): void {
     this.body.put(native.character_configure, characterOptions, changes, "character");
   }

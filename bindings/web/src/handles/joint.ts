@@ -101,7 +101,7 @@ export class Joint extends Handle {
   }
   set limits(value: Pair<number> | null) {
     if (value === null) this.tell(native.joint_clear_limits);
-    else this.configure({ limits: value });
+    else this.configure({ limits: put.given(value, "limits") });
   }
 
   /** Setting `null` takes it away. */
@@ -110,7 +110,7 @@ export class Joint extends Handle {
   }
   set motor(value: Motor | null) {
     if (value === null) this.tell(native.joint_clear_motor);
-    else this.configure({ motor: value });
+    else this.configure({ motor: put.given(value, "motor") });
   }
 
   /** Setting `null` takes it away. */
@@ -119,7 +119,7 @@ export class Joint extends Handle {
   }
   set spring(value: Spring | null) {
     if (value === null) this.tell(native.joint_clear_spring);
-    else this.configure({ spring: value });
+    else this.configure({ spring: put.given(value, "spring") });
   }
 
   get rest(): number {
@@ -174,6 +174,8 @@ export class Joint extends Handle {
   /** Changes the options that are given: all of them, or if one is refused, none. */
   configure(changes: { [Key in keyof JointOptions]?: NonNullable<JointOptions[Key]> }): void {
     put.checkNotBoth(put.asObject(changes, "joint"), "at", "anchors", "joint");
+    const emptied = Object.entries(changes).find(([, value]) => value === null)?.[0];
+    if (emptied) throw put.wrong(`joint.${emptied}`, "a value, since `configure` takes nothing away", null);
     this.put(native.joint_edit, jointOptions, changes, "joint");
   }
 

@@ -112,14 +112,14 @@ export class Shape extends Handle {
     return this.material.friction;
   }
   set friction(value: number) {
-    this.material = { friction: value };
+    this.material = { friction: put.given(value, "friction") };
   }
 
   get restitution(): number {
     return this.material.restitution;
   }
   set restitution(value: number) {
-    this.material = { restitution: value };
+    this.material = { restitution: put.given(value, "restitution") };
   }
 
   /** Setting it gives the keys that are left out their defaults. */

@@ -50,7 +50,7 @@ export class Group extends Handle {
     return this.ask(native.group_ignore, get.boolean);
   }
   set ignore(ignore: boolean) {
-    this.put(native.group_set, groupDef, { ignore, parent: this.parent }, "group");
+    this.put(native.group_set, groupDef, { ignore: put.given(ignore, "ignore"), parent: this.parent }, "group");
   }
 }
 

@@ -67,9 +67,13 @@ export abstract class Saving extends Arrays {
     return this.session.call(native.scene, run);
   }
 
-  /** The world as the text of a scene file. A world goes on closely from that, and exactly only from a snapshot. */
+  /**
+   * The world as the text of a scene file, without names or actions. A world goes on closely from that, and exactly
+   * only from a snapshot.
+   */
   toScene(run: Partial<SceneRun> = {}): string {
-    const [dt, steps] = new put.Request().add(sceneRun, run, "run").numbers as [number, number];
+    const [dt, steps] = new put.Request().add(sceneRun, { ...this.scene, ...put.asObject(run, "run") }, "run")
+      .numbers as [number, number];
     return this.session.use((simulation) => native.to_scene(simulation, dt, steps));
   }
 

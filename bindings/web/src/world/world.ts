@@ -57,7 +57,7 @@ export class World extends Saving {
     return worldOf(enter(() => native.world_from_scene(text, rollback === 1)));
   }
 
-  /** A world that goes on with the same bits. Ids mean the same in it, but handles belong to one world. */
+  /** A world that goes on with the same bits. Ids mean the same in it, but handles and slots belong to one world. */
   copy(): World {
     return worldOf(this.session.use(native.copy_world));
   }
@@ -114,7 +114,7 @@ export class World extends Saving {
     return this.settings.gravity;
   }
   set gravity(gravity: Vec2Like) {
-    this.configure({ gravity });
+    this.configure({ gravity: put.given(gravity, "gravity") });
   }
 
   addBody(body: BodyDef = {}): Body {

@@ -4,10 +4,17 @@ import { drum, pile } from "./crowds.js";
 import { platformer } from "./platformer.js";
 import showcase from "./showcase.json" with { type: "json" };
 
+/** How far across the median dynamic body is. */
+function typicalSize(world: World): number {
+  const boxes = world.bodies.flatMap((body) => (body.type === "dynamic" && body.aabb) || []);
+  const sizes = boxes.map(({ min, max }) => Math.max(max.x - min.x, max.y - min.y)).sort((a, b) => a - b);
+  return sizes[sizes.length >> 1] || world.settings.unitsPerMeter;
+}
+
 /** The demo of a scene file's text. */
 export function fromScene(text: string): Demo {
   const world = World.fromScene(text);
-  return { world, dt: world.scene?.dt ?? 1 / 60, dropSize: 0.7 * world.settings.unitsPerMeter };
+  return { world, dt: world.scene?.dt ?? 1 / 60, dropSize: typicalSize(world) };
 }
 
 export const CATALOG = new Map<string, () => Demo>([

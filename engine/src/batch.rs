@@ -4,6 +4,7 @@
 //! reads another, and each takes the very step that it would take alone, so the threads cannot change a bit.
 
 use crate::error::{Error, Result, check};
+use crate::step::Scratch;
 use crate::{Snapshot, World};
 use crew::Crew;
 use std::fmt;
@@ -35,6 +36,18 @@ pub struct Batch {
     /// Where each world goes back to. Copies of one world share theirs.
     starts: Vec<Arc<Snapshot>>,
     crew: Crew,
+    scratch: ScratchByThread,
+}
+
+/// A small world's step goes through more bytes of buffers than of state. So each thread lends one set, which stays in its
+/// cache, to every world that it takes.
+#[derive(Default)]
+struct ScratchByThread(Vec<Scratch>);
+
+impl Clone for ScratchByThread {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 /// Why a world of a [`Batch`] did not take its step.
@@ -52,13 +65,18 @@ impl Batch {
     pub fn new(worlds: impl IntoIterator<Item = World>) -> Self {
         let worlds: Vec<World> = worlds.into_iter().collect();
         let starts = worlds.iter().map(|world| Arc::new(world.snapshot())).collect();
-        Self { worlds, starts, crew: Crew::of_all_cores() }
+        Self { worlds, starts, crew: Crew::of_all_cores(), scratch: ScratchByThread::default() }
     }
 
     /// A batch of `count` clones of one world.
     pub fn copies(world: &World, count: usize) -> Self {
         let start = Arc::new(world.snapshot());
-        Self { worlds: vec![world.clone(); count], starts: vec![start; count], crew: Crew::of_all_cores() }
+        Self {
+            worlds: vec![world.clone(); count],
+            starts: vec![start; count],
+            crew: Crew::of_all_cores(),
+            scratch: ScratchByThread::default(),
+        }
     }
 
     /// The worlds, in their order.
@@ -101,13 +119,15 @@ impl Batch {
 
     /// Calls `read` with each world and its index on the batch's threads, and gives the results in the worlds' order.
     pub fn map<T: Send>(&self, read: impl Fn(usize, &World) -> T + Sync) -> Vec<T> {
-        self.crew.map(self.worlds.iter(), read)
+        self.crew.map(self.worlds.iter(), &mut Vec::new(), |index, world, ()| read(index, world))
     }
 
     /// As [`map`](Self::map), for changing the worlds. To apply a world's controls, step it several times and observe it
     /// in one call is faster than in several, since the world stays in the processor's cache.
     pub fn map_mut<T: Send>(&mut self, change: impl Fn(usize, &mut World) -> T + Sync) -> Vec<T> {
-        self.crew.map(self.worlds.iter_mut(), change)
+        self.crew.map(self.worlds.iter_mut(), &mut self.scratch.0, |index, world, scratch| {
+            world.take_turn(scratch, |world| change(index, world))
+        })
     }
 
     /// [Restores](World::restore) the worlds with these indices to their starts.
@@ -193,15 +213,19 @@ mod crew {
             if self.helpers.get().is_some_and(|helpers| helpers.pool().is_none()) { 1 } else { self.threads }
         }
 
-        pub fn map<I: Send, T: Send>(
+        /// Calls `work` with each item, its index, and the one of `by_thread` that belongs to the thread at work.
+        pub fn map<I: Send, S: Default + Send, T: Send>(
             &self,
             items: impl ExactSizeIterator<Item = I>,
-            work: impl Fn(usize, I) -> T + Sync,
+            by_thread: &mut Vec<S>,
+            work: impl Fn(usize, I, &mut S) -> T + Sync,
         ) -> Vec<T> {
-            let threads = self.threads.min(items.len());
+            let threads = self.threads.min(items.len()).max(1);
+            by_thread.resize_with(threads, S::default);
+            let (own, others) = by_thread.split_first_mut().expect("there is a calling thread");
             let helpers = (threads > 1).then(|| self.helpers.get_or_init(|| Helpers::start(self.threads - 1)));
             let Some(pool) = helpers.and_then(Helpers::pool) else {
-                return items.enumerate().map(|(index, item)| work(index, item)).collect();
+                return items.enumerate().map(|(index, item)| work(index, item, own)).collect();
             };
             let mut jobs: Vec<_> = items.enumerate().map(|numbered| (Some(numbered), None)).collect();
             let run_length = jobs.len().div_ceil(threads * RUNS_PER_THREAD);
@@ -212,14 +236,14 @@ mod crew {
                 let mut runs = runs.lock().expect("no work is done under the lock");
                 if is_caller { runs.next() } else { runs.next_back() }
             };
-            let drain = |is_caller: bool| {
+            let drain = &|is_caller: bool, own: &mut S| {
                 for (item, result) in std::iter::from_fn(|| take(is_caller)).flatten() {
-                    *result = item.take().map(|(index, item)| work(index, item));
+                    *result = item.take().map(|(index, item)| work(index, item, own));
                 }
             };
             pool.in_place_scope(|scope| {
-                (1..threads).for_each(|_| scope.spawn(|_| drain(false)));
-                drain(true);
+                others.iter_mut().for_each(|theirs| scope.spawn(|_| drain(false, theirs)));
+                drain(true, own);
             });
             jobs.into_iter().map(|(_, result)| result.expect("every run was taken")).collect()
         }
@@ -270,8 +294,14 @@ mod crew {
             1
         }
 
-        pub fn map<I, T>(&self, items: impl Iterator<Item = I>, work: impl Fn(usize, I) -> T) -> Vec<T> {
-            items.enumerate().map(|(index, item)| work(index, item)).collect()
+        pub fn map<I, S: Default, T>(
+            &self,
+            items: impl Iterator<Item = I>,
+            by_thread: &mut Vec<S>,
+            work: impl Fn(usize, I, &mut S) -> T,
+        ) -> Vec<T> {
+            by_thread.resize_with(1, S::default);
+            items.enumerate().map(|(index, item)| work(index, item, &mut by_thread[0])).collect()
         }
     }
 }

@@ -1,14 +1,13 @@
 //! Fetches the next pack's records a few at a time while this one is solved, so that the wait for memory
 //! passes behind the arithmetic.
 
-use crate::lanes::{address_of, prefetch_address};
+use crate::lanes::{CACHE_LINE, address_of, prefetch_address};
 use crate::pack::Pack;
 use crate::records::joint::{Joint, RECORD_OF};
 use crate::step::StepInputs;
 
 /// A pack with more bodies and constraints than this would push the one being solved out of the cache.
 const MOST_RECORDS: usize = 4000;
-const CACHE_LINE: usize = 64;
 /// The pace is counted for this many constraints, the fewest in a vector, so that it can be a whole number.
 const PACE_UNIT: usize = 4;
 

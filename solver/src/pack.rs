@@ -10,6 +10,7 @@ use crate::NONE;
 use crate::coloring::{Link, Palette, Schedule};
 use crate::integrator::BodyResults;
 use crate::islands::IslandSet;
+use crate::lanes::prefetch_front;
 use crate::records::body::{BodyState, Travel};
 use crate::records::contact::ContactResult;
 use crate::records::fluid::FluidImpulses;
@@ -205,6 +206,13 @@ impl Pack {
                 impulses[link.item as usize - first] = *result;
             }
         }
+    }
+
+    /// Hints that the pack will soon be solved. It asks for up to `most_bytes` of each of its lists.
+    pub fn prefetch(&self, most_bytes: usize) {
+        [&self.bodies, &self.partners, &self.driven].into_iter().for_each(|list| prefetch_front(list, most_bytes));
+        prefetch_front(&self.joint_rows, most_bytes);
+        self.rows.iter().chain([&self.contacts]).for_each(|schedule| prefetch_front(schedule.links(), most_bytes));
     }
 
     pub(crate) fn constraint_count(&self) -> usize {

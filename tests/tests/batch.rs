@@ -4,6 +4,7 @@ use skerry2d::Batch;
 use skerry2d::prelude::*;
 use skerry2d_tests::scenes::{self, Scene};
 use skerry2d_tests::{DT, Dice, seeds};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Barrier;
 
 /// A ball that is thrown along a floor.
@@ -14,6 +15,12 @@ fn throw(speed: f32) -> World {
     world
 }
 
+fn build(scene: &Scene) -> World {
+    let mut world = World::new(Settings::default()).unwrap();
+    (scene.build)(&mut world).unwrap();
+    world
+}
+
 fn hashes(worlds: &[World]) -> Vec<u64> {
     worlds.iter().map(World::state_hash).collect()
 }
@@ -21,11 +28,6 @@ fn hashes(worlds: &[World]) -> Vec<u64> {
 #[test]
 fn every_scene_has_the_bits_that_it_has_alone() {
     const STEPS: usize = 40;
-    let build = |scene: &Scene| {
-        let mut world = World::new(Settings::default()).unwrap();
-        (scene.build)(&mut world).unwrap();
-        world
-    };
     let advance = |index: usize, world: &mut World| {
         scenes::ALL[index].edit(world);
         Scene::step(world);
@@ -40,6 +42,44 @@ fn every_scene_has_the_bits_that_it_has_alone() {
         batch.set_threads(threads).unwrap();
         for (step, expected) in expected.iter().enumerate() {
             assert_eq!(&batch.map_mut(advance), expected, "step {step} on {threads} threads");
+        }
+    }
+}
+
+/// A thread's worlds step with the same buffers, so each here follows one whose step was refused or broken off.
+#[test]
+fn a_failed_step_leaves_nothing_for_the_next_world() {
+    let mut crowded = World::new(Settings::default().pair_budget(1, 0)).unwrap();
+    let mut range = World::new(Settings::default().gravity([0.0, 0.0])).unwrap();
+    for x in (0..20).map(|k| 20.0 * f64::from(k)) {
+        crowded.add_body(Body::dynamic().shape(Shape::circle(0.5))).unwrap();
+        range.add_body(Body::fixed().at([x, 0.0]).shape(Shape::rectangle(0.05, 4.0).pre_solve(true))).unwrap();
+        range.add_body(Body::dynamic().at([x - 2.0, 0.0]).velocity([300.0, 0.0]).shape(Shape::circle(0.05))).unwrap();
+    }
+    let start = range.snapshot();
+    let break_off_a_sweep = |world: &mut World| {
+        world.restore(&start);
+        let mut asked = 0;
+        let hook = |contact: &mut skerry2d::PreSolve| {
+            asked += 1;
+            assert!(asked < 20, "the hook's own");
+            contact.ignore_until_parted();
+        };
+        catch_unwind(AssertUnwindSafe(|| world.step_with(DT, hook))).is_err()
+    };
+    let mut alone = Vec::from_iter(scenes::ALL.iter().map(build).chain([range.clone()]));
+    let mut batch = Batch::new(alone.iter().flat_map(|world| [range.clone(), crowded.clone(), world.clone()]));
+    batch.set_threads(1).unwrap();
+    for step in 0..10 {
+        batch.map_mut(|index, world| match index % 3 {
+            0 => assert!(break_off_a_sweep(world)),
+            1 => assert!(world.step(DT).is_err()),
+            _ => Scene::step(world),
+        });
+        for (own, in_batch) in alone.iter_mut().zip(batch.worlds().iter().skip(2).step_by(3)) {
+            Scene::step(own);
+            assert!(own.snapshot().to_bytes() == in_batch.snapshot().to_bytes(), "step {step}");
+            assert_eq!(own.events(), in_batch.events(), "step {step}");
         }
     }
 }
@@ -124,7 +164,7 @@ fn all_the_threads_work_at_once() {
 fn a_panic_reaches_the_caller_and_leaves_the_threads_usable() {
     let mut batch = Batch::copies(&throw(1.0), 8);
     batch.set_threads(2).unwrap();
-    let panics = std::panic::AssertUnwindSafe(|| batch.map(|index, _| assert_ne!(index, 7)));
-    assert!(std::panic::catch_unwind(panics).is_err());
+    let panics = AssertUnwindSafe(|| batch.map(|index, _| assert_ne!(index, 7)));
+    assert!(catch_unwind(panics).is_err());
     assert_eq!(batch.map(|index, _| index), [0, 1, 2, 3, 4, 5, 6, 7]);
 }

@@ -10,11 +10,13 @@ mod machine;
 mod merge;
 mod sharing;
 mod solve;
+mod warm_up;
 
 pub(crate) use islands::Plan;
 pub(crate) use machine::Machine;
 #[cfg(feature = "testing")]
 pub(crate) use machine::PackOrder;
+pub(crate) use warm_up::warm_up;
 
 use crate::collide::Hook;
 use crate::error::{Result, check};
@@ -30,17 +32,21 @@ pub(crate) struct Stepper {
     pub machine: Machine,
     /// A cache: the islands and packs of the last step, which follow the state's changes.
     pub plan: Plan,
+    helpers: Helpers,
     scratch: Scratch,
     /// Set while a step may call the hook. If that panics, the buffers and the plan may hold anything.
     is_stepping: bool,
 }
 
-/// Buffers that are kept so that a steady step allocates nothing. Nothing in them is read by a later step.
+/// Buffers that are kept so that a steady step allocates nothing. Nothing in them is read by a later step, so they
+/// serve any world. They are boxed so that to lend them is to move a pointer.
 #[derive(Debug, Default)]
-struct Scratch {
+pub(crate) struct Scratch(Box<Buffers>);
+
+#[derive(Debug, Default)]
+struct Buffers {
     finder: broadphase::PairFinder,
     contacts: contacts::Buffers,
-    helpers: Helpers,
     solver: solve::Solver,
     merged: merge::Merged,
     flights: Flights,
@@ -48,7 +54,20 @@ struct Scratch {
 
 impl Stepper {
     pub fn new(machine: Machine) -> Self {
-        Self { machine, plan: Plan::default(), scratch: Scratch::default(), is_stepping: false }
+        Self {
+            machine,
+            plan: Plan::default(),
+            helpers: Helpers::default(),
+            scratch: Scratch::default(),
+            is_stepping: false,
+        }
+    }
+
+    /// Exchanges the buffers for others, unless a broken step has left them in disorder.
+    pub fn trade_scratch(&mut self, other: &mut Scratch) {
+        if !self.is_stepping {
+            std::mem::swap(&mut self.scratch, other);
+        }
     }
 
     pub fn step(&mut self, state: &mut State, dt: f32, hook: &mut Hook) -> Result<StepStats> {
@@ -58,8 +77,8 @@ impl Stepper {
             // The broken step may have taken the bodies' travels from the gaps already, or may have moved them since.
             state.pairs.forget_gaps();
         }
-        let Self { machine, plan, scratch, is_stepping } = self;
-        let Scratch { finder, contacts, helpers, solver, merged, flights } = scratch;
+        let Self { machine, plan, helpers, scratch, is_stepping } = self;
+        let Buffers { finder, contacts, solver, merged, flights } = &mut *scratch.0;
         let mut meter = Meter::start();
         let mut sharing = Sharing::new(machine, helpers);
         state.measure_edited_bodies();

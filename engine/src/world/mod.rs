@@ -27,11 +27,12 @@ pub use shape::{ShapeMut, ShapeRef};
 
 use crate::error::{Result, check};
 use crate::state::{BodyHashes, Report, State};
-use crate::step::{Machine, Stepper};
+use crate::step::{Machine, Scratch, Stepper, warm_up};
 use crate::{BodyType, Event, IslandSet, Settings, StepStats};
 use glam::Vec2;
 use rollback::Displaced;
 use skerry2d_solver::Workers;
+use skerry2d_solver::lanes::prefetch_front;
 use std::sync::Mutex;
 
 /// A set of bodies and joints, and everything needed to take them through time.
@@ -42,6 +43,8 @@ pub struct World {
     report: Report,
     stats: StepStats,
     stepper: Stepper,
+    /// Whether other worlds have probably pushed this one out of the cache since its last step.
+    is_cold: bool,
     is_for_rollback: bool,
     displaced: Displaced,
     character_buffers: crate::character::Buffers,
@@ -63,6 +66,7 @@ impl World {
             report: Report::default(),
             stats: StepStats::default(),
             stepper: Stepper::new(machine),
+            is_cold: false,
             is_for_rollback,
             displaced: Displaced::default(),
             character_buffers: Default::default(),
@@ -84,10 +88,23 @@ impl World {
     /// # Errors
     /// As [`step`](Self::step).
     pub fn step_with(&mut self, dt: f32, mut hook: impl FnMut(&mut PreSolve)) -> Result<()> {
+        if std::mem::take(&mut self.is_cold) {
+            prefetch_front(std::slice::from_ref(self), size_of::<Self>());
+            warm_up(&self.state, &self.stepper.plan);
+        }
         self.stats =
             self.stepper.step(&mut self.state, dt, &mut |state, contact| PreSolve::ask(&mut hook, state, contact))?;
         self.conclude_step();
         Ok(())
+    }
+
+    /// Gives the world its turn among those of a batch, in which it steps with the borrowed buffers.
+    pub(crate) fn take_turn<T>(&mut self, scratch: &mut Scratch, turn: impl FnOnce(&mut Self) -> T) -> T {
+        self.is_cold = true;
+        self.stepper.trade_scratch(scratch);
+        let result = turn(self);
+        self.stepper.trade_scratch(scratch);
+        result
     }
 
     /// Does what follows from where the bodies have come to, and makes the step's report.
@@ -196,6 +213,7 @@ impl Clone for World {
             report: self.report.clone(),
             stats: self.stats,
             stepper: Stepper::new(self.stepper.machine.clone()),
+            is_cold: false,
             is_for_rollback: self.is_for_rollback,
             displaced: Displaced::default(),
             character_buffers: Default::default(),

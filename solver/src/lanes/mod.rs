@@ -12,8 +12,8 @@ mod wide;
 
 pub use level::{Kernel, SimdLevel};
 pub use planar::{Vec2Wide, rotation};
-pub use prefetch::prefetch;
-pub(crate) use prefetch::{address_of, prefetch_address};
+pub(crate) use prefetch::{CACHE_LINE, address_of, prefetch_address};
+pub use prefetch::{prefetch, prefetch_front};
 
 use crate::tolerances::NEGLIGIBLE;
 use std::ops::{Add, AddAssign, BitAnd, BitOr, Div, Index, Mul, Neg, Not, Sub, SubAssign};

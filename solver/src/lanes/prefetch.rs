@@ -2,10 +2,22 @@
 //!
 //! Processors drop the hints that they have no room for, so hints go out a few at a time, between other work.
 
+pub(crate) const CACHE_LINE: usize = 64;
+
 /// Hints that the start of `items[index]` will soon be read. It changes no result, and ignores an index past the end.
 #[inline(always)]
 pub fn prefetch<T>(items: &[T], index: u32) {
     prefetch_address(address_of(items, index));
+}
+
+/// Hints that the first `most_bytes` of `items` will soon be read.
+#[inline(always)]
+pub fn prefetch_front<T>(items: &[T], most_bytes: usize) {
+    let start = items.as_ptr().addr();
+    let end = start + size_of_val(items).min(most_bytes);
+    if start < end {
+        (start / CACHE_LINE..end.div_ceil(CACHE_LINE)).for_each(|line| prefetch_address(line * CACHE_LINE));
+    }
 }
 
 #[inline(always)]

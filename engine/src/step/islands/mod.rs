@@ -25,7 +25,8 @@ use crate::stats::StepStats;
 use boosts::Boosts;
 use graph::IslandGraph;
 use packs::Packs;
-use skerry2d_solver::{IslandSet, Shift};
+use skerry2d_solver::lanes::{prefetch, prefetch_front};
+use skerry2d_solver::{IslandSet, Pack, Shift};
 use waves::Waves;
 
 #[derive(Debug, Default)]
@@ -68,6 +69,18 @@ impl Plan {
         stats.joints = islands.joint_order().len();
         stats.boosted_islands = self.boosts.count();
         stats.packs = self.packs.jobs().len();
+    }
+
+    /// Hints that the first job, and what leads to it, will soon be read.
+    pub(super) fn prefetch(&self) {
+        prefetch_front(self.packs.jobs(), size_of::<Job>());
+        self.waves.prefetch();
+        prefetch(self.islands().body_start(), 0);
+        prefetch(self.islands().body_order(), 0);
+    }
+
+    pub(super) fn first_pack(&self) -> Option<&Pack> {
+        self.packs.jobs().first().map(|job| &job.pack)
     }
 
     /// Forgets the islands, because the state or the machine was replaced. The buffers stay.

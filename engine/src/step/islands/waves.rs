@@ -5,6 +5,7 @@
 
 use crate::step::machine::{Machine, PackOrder};
 use crate::step::solve::{Job, Standing};
+use skerry2d_solver::lanes::prefetch;
 use skerry2d_solver::{Batch, Shift};
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -71,6 +72,11 @@ impl Waves {
                 work = 0;
             }
         }
+    }
+
+    pub fn prefetch(&self) {
+        prefetch(&self.waves, 0);
+        prefetch(&self.order, 0);
     }
 
     pub fn count(&self) -> usize {

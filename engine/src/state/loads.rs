@@ -11,6 +11,8 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 const LIGHTENED: f32 = 0.5;
 /// The acceleration, in metres a second squared, from which a force that has lost its cause would kick a body.
 const KICK: f32 = 40.0;
+/// A body with more loaded joints than this is a hub, and to look at them all for each that it loses would be quadratic.
+const SAMPLED_JOINTS: usize = 8;
 
 impl State {
     /// Adds to what acts on a dynamic body throughout the next step. It wakes nothing.
@@ -55,23 +57,36 @@ impl State {
     /// contacts and joints start from no force, and they from no boost. `always` includes `body` whatever it weighs.
     pub fn unload(&mut self, body: u32, force: f32, always: bool) {
         let heaviest = force / (KICK * self.rules.units_per_meter);
-        let is_light = |state: &Self, body: u32| state.bodies.summaries[body as usize].mass < heaviest;
-        let mut pending = Vec::from_iter((always || is_light(self, body)).then_some(body));
+        let is_at_risk = |state: &Self, body: u32| {
+            state.bodies.summaries[body as usize].mass < heaviest && !state.was_unloaded(body)
+        };
+        let mut pending = Vec::from_iter((always || is_at_risk(self, body)).then_some(body));
         let mut seen = BTreeSet::from_iter(pending.clone());
         while let Some(body) = pending.pop() {
             self.bodies.held_boosts.set(body, Default::default());
-            let mut neighbors = Vec::new();
-            for joint in self.joints.of_body.edges(body).collect::<Vec<_>>() {
-                self.joints.impulses.iter_mut().for_each(|row| row[joint as usize].forces = [0.0; 4]);
-                neighbors.extend(self.joints.bodies(joint));
-            }
+            let joints = Vec::from_iter(self.joints.of_body.edges(body));
+            let mut neighbors = Vec::from_iter(joints.iter().flat_map(|&joint| self.joints.bodies(joint)));
+            neighbors.retain(|&other| other != body);
             self.pairs.for_each_of(body, &self.shapes, |pairs, slot| {
                 if std::mem::take(&mut pairs.impulses_mut(slot).forces) != [0.0; 3] {
                     neighbors.push(pairs.record(slot).other(body));
                 }
             });
-            pending.extend(neighbors.into_iter().filter(|&other| is_light(self, other) && seen.insert(other)));
+            pending.extend(neighbors.into_iter().filter(|&other| is_at_risk(self, other) && seen.insert(other)));
+            // This comes last, or a neighbour with no other joint would seem to be unloaded already.
+            for joint in joints {
+                self.joints.impulses.iter_mut().for_each(|row| row[joint as usize].forces = [0.0; 4]);
+            }
         }
+    }
+
+    /// Whether the body's joints, to judge by a few, have already lost the forces that they bore in the last step. Each of
+    /// many cuts in a net would otherwise go through the whole net again.
+    fn was_unloaded(&self, body: u32) -> bool {
+        let bore_force = |&joint: &u32| self.joints.report(joint).force != Vec2::ZERO;
+        let mut sample = self.joints.of_body.edges(body).filter(bore_force).take(SAMPLED_JOINTS).peekable();
+        let is_unloaded = |joint: u32| self.joints.impulses_of(joint).iter().all(|row| row.forces == [0.0; 4]);
+        sample.peek().is_some() && sample.all(is_unloaded)
     }
 
     /// Turns the one force of a joint that is kept in the world's frame, after its bodies were turned by `rotation`.

@@ -1,7 +1,7 @@
-//! Times each job of `growth` at two sizes, which shows the costs that its test does not count.
+//! Times each job of `growth` at three sizes, which shows the costs that its test does not count.
 
-use criterion::{BenchmarkId, Criterion};
-use skerry2d_tests::growth;
+use criterion::{BatchSize, BenchmarkId, Criterion};
+use skerry2d_tests::growth::{self, Growth};
 use std::cell::LazyCell;
 use std::time::Duration;
 
@@ -12,10 +12,16 @@ fn main() {
         .measurement_time(Duration::from_millis(500))
         .configure_from_args();
     for case in growth::all() {
-        for size in [5000, 50_000] {
+        for size in [400, 5000, 50_000] {
             let mut job = LazyCell::new(|| (case.prepare)(size));
             criterion.benchmark_group(case.name).bench_function(BenchmarkId::from_parameter(size), |bencher| {
-                bencher.iter(&mut *job);
+                match case.growth {
+                    Growth::Flat => bencher.iter(&mut *job),
+                    // These jobs move their worlds on. Only new worlds give every size the same steps to time.
+                    Growth::Linear => {
+                        bencher.iter_batched_ref(|| (case.prepare)(size), |job| job(), BatchSize::PerIteration)
+                    }
+                }
             });
         }
     }

@@ -23,6 +23,7 @@ pub(crate) fn audit(state: &State) -> Result<()> {
     require(bytes == again, "saving, loading and saving gives other bytes")?;
     state.bodies.slots.used().try_for_each(|body| audit_body(state, &fresh, body))?;
     audit_sets(state, &fresh)?;
+    require(memberships(state) == memberships(&fresh), "a list of members is wrong")?;
     audit_arbiters(state)
 }
 
@@ -78,6 +79,16 @@ fn audit_sets(state: &State, fresh: &State) -> Result<()> {
     require(fresh.bodies.forced.iter().all(|body| state.bodies.forced.contains(body)), "a force would never end")?;
     let is_current = |joint: u32| state.joints.rows[joint as usize] == fresh.joints.rows[joint as usize];
     require(state.joints.slots.used().all(is_current), "a joint's rows are outdated")
+}
+
+/// What is listed under each slot of the groups and of the compounds.
+fn memberships(state: &State) -> Vec<Vec<u32>> {
+    let State { bodies, shapes, joints, groups, .. } = state;
+    let by_group = [&groups.subgroups, &groups.compounds_of_group, &bodies.of_group, &shapes.of_group];
+    let by_compound = [&groups.subcompounds, &bodies.of_compound, &joints.of_compound];
+    let slots = groups.group_slots.generations().len().max(groups.compound_slots.generations().len()) as u32;
+    let lists = by_group.into_iter().chain(by_compound);
+    lists.flat_map(|lists| (0..slots).map(|owner| lists.sorted(&[owner]))).collect()
 }
 
 fn audit_arbiters(state: &State) -> Result<()> {

@@ -11,9 +11,8 @@ use crate::builders::ShapeProps;
 use crate::error::Result;
 use crate::geometry::{Hull, MAX_VERTICES, Piece};
 use crate::settings::Rules;
-use crate::state::storage::put;
 use crate::state::{ContactConstraint, NewArbiter, Report, State, require};
-use crate::{Body, InteractionKind, Joint};
+use crate::{Body, Compound, InteractionGroup, InteractionKind, Joint};
 use glam::Vec2;
 use skerry2d_broadphase::{Alone, PairKey};
 use skerry2d_solver::NONE;
@@ -40,7 +39,7 @@ pub(super) fn with<S: Record<Rules>, B: Record<SavedBody>, J: Record<Joint>, X: 
     loader.clock_and_slots()?;
     for index in loader.state.bodies.slots.used().collect::<Vec<_>>() {
         let body = loader.input.get::<B>()?.value();
-        loader.body(index, body);
+        loader.body(index, body)?;
         (0..loader.input.length()?).try_for_each(|_| loader.shape(index))?;
     }
     require(!loader.unread_parts.contains(&true), "a shape has no body")?;
@@ -93,20 +92,26 @@ impl Loader<'_> {
         let groups = &mut state.groups;
         [groups.group_slots, groups.compound_slots, state.bodies.slots, state.shapes.slots, state.joints.slots] =
             input.get::<[format_1::Slots; 5]>()?.value();
-        for index in groups.group_slots.used() {
-            put(&mut groups.groups, index, input.get::<format_1::Group>()?.value());
+        // A group or a compound is checked before anything is listed under it, since its index sizes an array.
+        for index in groups.group_slots.used().collect::<Vec<_>>() {
+            let group: InteractionGroup = input.get::<format_1::Group>()?.value();
+            groups.check_group(group.parent)?;
+            groups.write_group(index, group);
         }
-        for index in groups.compound_slots.used() {
-            put(&mut groups.compounds, index, input.get::<format_1::Compound>()?.value());
+        for index in groups.compound_slots.used().collect::<Vec<_>>() {
+            let compound: Compound = input.get::<format_1::Compound>()?.value();
+            groups.check_compound(compound.parent).and(groups.check_group(compound.group))?;
+            groups.write_compound(index, compound);
         }
         let slots = &state.shapes.slots;
         self.unread_parts = (0..slots.generations().len() as u32).map(|part| slots.is_used(part)).collect();
         Ok(())
     }
 
-    fn body(&mut self, index: u32, saved: SavedBody) {
+    fn body(&mut self, index: u32, saved: SavedBody) -> Result<()> {
         let SavedBody { options, user_data, props, center: position, angle, velocity, angular_velocity, .. } = saved;
         let body = Body { options, user_data, props, position, angle, velocity, angular_velocity, ..Body::fixed() };
+        self.state.groups.check_group(options.group).and(self.state.groups.check_compound(options.compound))?;
         self.state.caches.add_body(index);
         let bodies = &mut self.state.bodies;
         bodies.write(index, &body);
@@ -115,12 +120,14 @@ impl Loader<'_> {
         bodies.details[index as usize].next_asleep = saved.next_asleep;
         bodies.held_boosts.set(index, saved.held_boost);
         bodies.set_status(index, saved.status);
+        Ok(())
     }
 
     fn shape(&mut self, body: u32) -> Result<()> {
         let input = &mut self.input;
         let shapes = &mut self.state.shapes;
         let props = from_table(&mut self.props, input, |input| Ok(input.get::<format_1::ShapeProps>()?.value()))?;
+        self.state.groups.check_group(props.group)?;
         let user_data: u64 = input.get()?;
         let count = input.length()?;
         require(count > 0, "a shape has no parts")?;
@@ -144,8 +151,9 @@ impl Loader<'_> {
     }
 
     fn joint(&mut self, index: u32, spec: Joint) -> Result<()> {
-        let State { joints, bodies, .. } = &mut self.state;
+        let State { joints, bodies, groups, .. } = &mut self.state;
         spec.bodies.iter().try_for_each(|&id| bodies.index_of(id).map(drop))?;
+        groups.check_compound(spec.compound)?;
         joints.write(index, spec, bodies);
         joints.set_impulses(index, self.input.get::<[format_1::RowImpulses; 3]>()?.value());
         Ok(())

@@ -1,6 +1,6 @@
 //! The bodies' arrays.
 
-use super::storage::{BitSet, Optional, Shared, Slots};
+use super::storage::{BitSet, Lists, Optional, Shared, Slots};
 use crate::builders::{BodyOptions, MassSource};
 use crate::error::{Error, Result};
 use crate::{Body, BodyId, BodyType, MassProperties};
@@ -82,6 +82,9 @@ pub(crate) struct Bodies {
     pub summaries: Paged<Summary>,
     pub details: Paged<Details>,
     options: Shared<BodyOptions>,
+    /// The bodies whose options name each group, and each compound.
+    pub of_group: Lists,
+    pub of_compound: Lists,
     pub user_data: Optional<u64>,
     pub held_boosts: Optional<HeldBoost>,
     /// The bodies that are `Awake`.
@@ -101,6 +104,8 @@ clone_reusing_buffers!(Bodies {
     summaries,
     details,
     options,
+    of_group,
+    of_compound,
     user_data,
     held_boosts,
     awake,
@@ -132,6 +137,7 @@ impl Bodies {
                 mass: 0.0,
             },
         );
+        self.relist(index, [None, Some(body.options)]);
         let options = self.share(body.options);
         self.details.put(index, Details { options, mass: MassProperties::default(), area: 0.0, next_asleep: NONE });
         self.user_data.set(index, body.user_data);
@@ -139,6 +145,7 @@ impl Bodies {
     }
 
     pub fn remove(&mut self, index: u32) {
+        self.relist(index, [Some(*self.options(index)), None]);
         self.options.release(self.details[index as usize].options);
         self.slots.release(index);
     }
@@ -151,8 +158,15 @@ impl Bodies {
     pub fn edit_options(&mut self, index: u32, change: impl FnOnce(&mut BodyOptions)) {
         let mut options = *self.options(index);
         change(&mut options);
+        self.relist(index, [Some(*self.options(index)), Some(options)]);
         self.options.release(self.details[index as usize].options);
         self.details[index as usize].options = self.share(options);
+    }
+
+    /// Follows a change of a body's options, which are `None` where it does not exist.
+    fn relist(&mut self, index: u32, before_and_after: [Option<BodyOptions>; 2]) {
+        self.of_group.transfer(index, before_and_after.map(|options| Some(options?.group?.index)));
+        self.of_compound.transfer(index, before_and_after.map(|options| Some(options?.compound?.index)));
     }
 
     fn share(&mut self, mut options: BodyOptions) -> u32 {

@@ -108,7 +108,7 @@ impl State {
     }
 
     pub fn edit_joint(&mut self, index: u32, joint: Joint) {
-        let old = std::mem::replace(&mut self.joints.specs[index as usize], joint);
+        let old = self.joints.replace(index, joint);
         if old.enabled && !joint.enabled {
             let force = self.joints.report(index).force;
             self.joints.bodies(index).into_iter().for_each(|body| self.unload(body, force.length(), false));

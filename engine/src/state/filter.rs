@@ -64,10 +64,20 @@ impl Filter<'_> {
         compact(keys, |&key| self.kind(key).is_some())
     }
 
-    /// The bodies that have a shape in this group or under it.
+    /// The bodies that have a shape in this group or under it, ascending.
     pub fn bodies_under(&self, group: GroupId) -> Vec<u32> {
         let is_under = |part: u32| self.groups.group_line(self.group_of(part)).any(|ancestor| ancestor == group);
-        self.bodies.slots.used().filter(|&body| self.shapes.of_body.iter(body).any(is_under)).collect()
+        let groups = self.groups.subgroups.subtrees(vec![group.index]);
+        let compounds = self.groups.subcompounds.subtrees(self.groups.compounds_of_group.sorted(&groups));
+        let mut bodies =
+            Vec::from_iter(self.shapes.of_group.sorted(&groups).into_iter().map(|part| self.shapes.body(part)));
+        bodies.extend(self.bodies.of_group.sorted(&groups));
+        bodies.extend(self.bodies.of_compound.sorted(&compounds));
+        bodies.sort_unstable();
+        bodies.dedup();
+        // A nearer group may hide the one that a body or its compound names.
+        bodies.retain(|&body| self.shapes.of_body.iter(body).any(is_under));
+        bodies
     }
 
     /// The first group found on the part, its body, its compound or the compounds around that.

@@ -1,6 +1,6 @@
 //! The trees of interaction groups and of compounds.
 
-use super::storage::Slots;
+use super::storage::{Lists, Slots, put};
 use crate::builders::ShapeProps;
 use crate::error::{Error, Result};
 use crate::{Compound, CompoundId, GroupId, InteractionGroup};
@@ -14,11 +14,57 @@ pub(crate) struct Groups {
     pub groups: Vec<InteractionGroup>,
     pub compound_slots: Slots,
     pub compounds: Vec<Compound>,
+    /// The children of each group, and of each compound.
+    pub subgroups: Lists,
+    pub subcompounds: Lists,
+    /// The compounds that name each group.
+    pub compounds_of_group: Lists,
 }
 
-clone_reusing_buffers!(Groups { group_slots, groups, compound_slots, compounds });
+clone_reusing_buffers!(Groups {
+    group_slots,
+    groups,
+    compound_slots,
+    compounds,
+    subgroups,
+    subcompounds,
+    compounds_of_group
+});
 
 impl Groups {
+    /// Writes a checked group into a slot that was free.
+    pub fn write_group(&mut self, index: u32, group: InteractionGroup) {
+        put(&mut self.groups, index, InteractionGroup::default());
+        self.replace_group(index, group);
+    }
+
+    pub fn replace_group(&mut self, index: u32, group: InteractionGroup) {
+        let old = std::mem::replace(&mut self.groups[index as usize], group);
+        self.subgroups.transfer(index, [old, group].map(|group| group.parent.map(|id| id.index)));
+    }
+
+    pub fn remove_group(&mut self, index: u32) {
+        self.replace_group(index, InteractionGroup::default());
+        self.group_slots.release(index);
+    }
+
+    /// Writes a checked compound into a slot that was free.
+    pub fn write_compound(&mut self, index: u32, compound: Compound) {
+        put(&mut self.compounds, index, Compound::default());
+        self.replace_compound(index, compound);
+    }
+
+    pub fn replace_compound(&mut self, index: u32, compound: Compound) {
+        let both = [std::mem::replace(&mut self.compounds[index as usize], compound), compound];
+        self.subcompounds.transfer(index, both.map(|compound| compound.parent.map(|id| id.index)));
+        self.compounds_of_group.transfer(index, both.map(|compound| compound.group.map(|id| id.index)));
+    }
+
+    pub fn remove_compound(&mut self, index: u32) {
+        self.replace_compound(index, Compound::default());
+        self.compound_slots.release(index);
+    }
+
     pub fn check_group(&self, group: Option<GroupId>) -> Result<()> {
         group
             .filter(|id| !self.group_slots.holds(id.index, id.generation))

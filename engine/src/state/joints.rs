@@ -37,6 +37,7 @@ pub(crate) struct Joints {
     pub impulses: [Vec<RowImpulses>; 3],
     links: Vec<Link>,
     pub of_body: Lists,
+    pub of_compound: Lists,
     /// The joints that are solved.
     pub awake: BitSet,
     /// Those of them that can break.
@@ -45,7 +46,7 @@ pub(crate) struct Joints {
     pub changed: ChangeLog,
 }
 
-clone_reusing_buffers!(Joints { slots, specs, rows, impulses, links, of_body, awake, breakable, changed });
+clone_reusing_buffers!(Joints { slots, specs, rows, impulses, links, of_body, of_compound, awake, breakable, changed });
 
 impl Joints {
     pub fn id(&self, index: u32) -> JointId {
@@ -63,11 +64,19 @@ impl Joints {
     /// Writes a joint whose defaults are filled in into a free slot.
     pub fn write(&mut self, index: u32, spec: Joint, bodies: &Bodies) {
         self.specs.put(index, spec);
+        self.of_compound.transfer(index, [None, spec.compound.map(|id| id.index)]);
         self.rows.put(index, solver::Joint::default());
         self.set_impulses(index, Default::default());
         put(&mut self.links, index, Link { bodies: spec.bodies.map(|id| id.index), forbids_interaction: false });
         self.of_body.link_edge(self.bodies(index), index);
         self.refresh(index, bodies);
+    }
+
+    /// Gives a joint a new description of the same bodies, and returns the old one. It has yet to be refreshed.
+    pub fn replace(&mut self, index: u32, spec: Joint) -> Joint {
+        let old = std::mem::replace(&mut self.specs[index as usize], spec);
+        self.of_compound.transfer(index, [old, spec].map(|joint| joint.compound.map(|id| id.index)));
+        old
     }
 
     pub fn impulses_of(&self, index: u32) -> [RowImpulses; 3] {
@@ -80,6 +89,7 @@ impl Joints {
 
     pub fn remove(&mut self, index: u32) {
         self.of_body.unlink_edge(self.bodies(index), index);
+        self.of_compound.transfer(index, [self.specs[index as usize].compound.map(|id| id.index), None]);
         self.set_awake(index, false);
         self.slots.release(index);
     }

@@ -51,6 +51,8 @@ pub(crate) struct Shapes {
     pub user_data: Optional<u64>,
     /// Each body's parts, with those of one shape together and the leader first.
     pub of_body: Lists,
+    /// The parts whose own properties name each group.
+    pub of_group: Lists,
     pub hulls: Shared<Hull>,
     pub props: Shared<ShapeProps>,
     /// By leader. Snapshots share the map until it changes.
@@ -68,6 +70,7 @@ clone_reusing_buffers!(Shapes {
     origins,
     user_data,
     of_body,
+    of_group,
     hulls,
     props,
     sources,
@@ -101,7 +104,7 @@ impl Shapes {
         let has_flat_corner = hull.has_flat_corner();
         let hull =
             self.hulls.add(hull, [hull.radius, hull.outer_radius, hull.corners[1].vertex.x, hull.corners[2].vertex.y]);
-        let props = self.share_props(props);
+        let props = self.share_props(index, props);
         self.parts.put(
             index,
             Part { offset: piece.origin, body, hull, props, leader, vertices, has_siblings, has_flat_corner },
@@ -111,9 +114,9 @@ impl Shapes {
     }
 
     pub fn remove_part(&mut self, index: u32) {
-        let Part { body, hull, props, .. } = self.parts[index as usize];
+        let Part { body, hull, .. } = self.parts[index as usize];
         self.hulls.release(hull);
-        self.release_props(props);
+        self.release_props(index);
         self.of_body.remove(body, index);
         if self.sources.contains_key(&index) {
             Arc::make_mut(&mut self.sources).remove(&index);
@@ -122,18 +125,21 @@ impl Shapes {
     }
 
     pub fn set_props(&mut self, index: u32, props: &ShapeProps) {
-        self.release_props(self.parts[index as usize].props);
-        self.parts[index as usize].props = self.share_props(props);
+        self.release_props(index);
+        self.parts[index as usize].props = self.share_props(index, props);
     }
 
-    fn share_props(&mut self, props: &ShapeProps) -> u32 {
+    fn share_props(&mut self, part: u32, props: &ShapeProps) -> u32 {
+        self.of_group.transfer(part, [None, props.group.map(|id| id.index)]);
         self.sensors += usize::from(props.sensor);
         let traits =
             [props.density, props.material.friction, props.material.restitution, props.filter.bits[0][0] as f32];
         self.props.add(props.without_negative_zeros(), traits)
     }
 
-    fn release_props(&mut self, props: u32) {
+    fn release_props(&mut self, part: u32) {
+        let props = self.parts[part as usize].props;
+        self.of_group.transfer(part, [self.props[props].group.map(|id| id.index), None]);
         self.sensors -= usize::from(self.props[props].sensor);
         self.props.release(props);
     }

@@ -41,10 +41,6 @@ impl State {
 
     fn validate_groups(&self) -> Result<()> {
         let all = &self.groups;
-        all.group_slots.used().try_for_each(|index| all.check_group(all.groups[index as usize].parent))?;
-        for compound in all.compound_slots.used().map(|index| &all.compounds[index as usize]) {
-            all.check_compound(compound.parent).and(all.check_group(compound.group))?;
-        }
         check_forest(&all.group_slots, |index| all.groups[index].parent.map(|id| id.index()))?;
         check_forest(&all.compound_slots, |index| all.compounds[index].parent.map(|id| id.index()))
     }
@@ -55,7 +51,6 @@ impl State {
         let motion = &self.bodies.states[body as usize];
         let props = self.bodies.props[body as usize];
         Body { options, props, ..Body::fixed() }.check()?;
-        self.groups.check_group(options.group).and(self.groups.check_compound(options.compound))?;
         check::vector("force", props.force).and(check::finite("torque", props.torque))?;
         let is_placed = motion.center.abs().max_element() <= FURTHEST && motion.angle.abs() <= FURTHEST;
         let is_finite = motion.velocity.is_finite() && motion.angular_velocity.is_finite();

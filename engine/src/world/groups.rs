@@ -1,12 +1,12 @@
-//! Interaction groups and compounds. Changing or removing one takes time in proportion to the whole world.
+//! Interaction groups and compounds.
 
 use super::World;
 use crate::builders::ShapeProps;
 use crate::error::{Error, Result, check};
 use crate::geometry::rotation_of;
-use crate::state::storage::put;
 use crate::{BodyId, Compound, CompoundId, GroupId, InteractionGroup, Joint, JointKind, JointRef, Point};
 use glam::DVec2;
+use std::collections::BTreeSet;
 
 impl World {
     /// Adds an interaction group.
@@ -17,7 +17,7 @@ impl World {
         let groups = &mut self.state.groups;
         groups.check_group(group.parent)?;
         let index = groups.group_slots.take();
-        put(&mut groups.groups, index, group);
+        groups.write_group(index, group);
         Ok(GroupId { index, generation: groups.group_slots.generation(index) })
     }
 
@@ -48,7 +48,7 @@ impl World {
             return Err(Error::Cycle);
         }
         if group != old {
-            self.state.groups.groups[id.index()] = group;
+            self.state.groups.replace_group(id.index, group);
             self.state.review(self.state.filter().bodies_under(id));
         }
         Ok(())
@@ -63,25 +63,19 @@ impl World {
         let state = &mut self.state;
         let concerned = state.filter().bodies_under(id);
         let groups = &mut state.groups;
-        let holders = groups
-            .groups
-            .iter_mut()
-            .map(|group| &mut group.parent)
-            .chain(groups.compounds.iter_mut().map(|compound| &mut compound.group));
-        for holder in holders {
-            *holder = if *holder == Some(id) { parent } else { *holder };
+        for child in groups.subgroups.sorted(&[id.index]) {
+            groups.replace_group(child, InteractionGroup { parent, ..groups.groups[child as usize] });
         }
-        for body in
-            state.bodies.slots.used().filter(|&body| state.bodies.options(body).group == Some(id)).collect::<Vec<_>>()
-        {
+        for compound in groups.compounds_of_group.sorted(&[id.index]) {
+            groups.replace_compound(compound, Compound { group: parent, ..groups.compounds[compound as usize] });
+        }
+        for body in state.bodies.of_group.sorted(&[id.index]) {
             state.bodies.edit_options(body, |options| options.group = parent);
         }
-        for part in
-            state.shapes.slots.used().filter(|&part| state.shapes.props(part).group == Some(id)).collect::<Vec<_>>()
-        {
+        for part in state.shapes.of_group.sorted(&[id.index]) {
             state.shapes.set_props(part, &ShapeProps { group: parent, ..*state.shapes.props(part) });
         }
-        groups.group_slots.release(id.index);
+        groups.remove_group(id.index);
         state.review(concerned);
         Ok(())
     }
@@ -94,7 +88,7 @@ impl World {
         let groups = &mut self.state.groups;
         groups.check_compound(compound.parent).and(groups.check_group(compound.group))?;
         let index = groups.compound_slots.take();
-        put(&mut groups.compounds, index, compound);
+        groups.write_compound(index, compound);
         Ok(CompoundId { index, generation: groups.compound_slots.generation(index) })
     }
 
@@ -118,12 +112,13 @@ impl World {
     /// # Errors
     /// If the id is stale.
     pub fn compound_bodies(&self, id: CompoundId) -> Result<Vec<BodyId>> {
-        self.compound(id)?;
-        Ok(self
-            .bodies()
-            .filter(|body| self.state.groups.is_inside(body.compound(), id))
-            .map(|body| body.id())
-            .collect())
+        let bodies = &self.state.bodies;
+        Ok(bodies.of_compound.sorted(&self.compound_tree(id)?).into_iter().map(|body| bodies.id(body)).collect())
+    }
+
+    /// The indices of a compound and of the compounds inside it.
+    fn compound_tree(&self, id: CompoundId) -> Result<Vec<u32>> {
+        self.compound(id).map(|_| self.state.groups.subcompounds.subtrees(vec![id.index]))
     }
 
     /// Changes a compound's parent or group, and wakes its bodies.
@@ -136,7 +131,8 @@ impl World {
         if self.state.groups.is_inside(compound.parent, id) {
             return Err(Error::Cycle);
         }
-        if std::mem::replace(&mut self.state.groups.compounds[id.index()], compound) != compound {
+        if self.compound(id)? != compound {
+            self.state.groups.replace_compound(id.index, compound);
             self.state.review(members.into_iter().map(|body| body.index).collect());
         }
         Ok(())
@@ -178,10 +174,11 @@ impl World {
             }
             Some((joint.index, spec))
         };
-        let joints: Vec<(u32, Joint)> = self.joints().filter_map(carried).collect();
-        let is_member = |body: &BodyId| members.binary_search(body).is_ok();
-        let turned: Vec<u32> =
-            self.joints().filter(|joint| joint.bodies().iter().any(is_member)).map(|joint| joint.index).collect();
+        let all = &self.state.joints;
+        let turned = BTreeSet::from_iter(members.iter().flat_map(|body| all.of_body.edges(body.index)));
+        let own = BTreeSet::from_iter(all.of_compound.sorted(&self.compound_tree(id)?));
+        let joints: Vec<(u32, Joint)> =
+            own.union(&turned).filter_map(|&index| carried(JointRef { state: &self.state, index })).collect();
         let state = &mut self.state;
         joints.iter().try_for_each(|(_, joint)| joint.check())?;
         for body in &members {
@@ -209,17 +206,11 @@ impl World {
     /// # Errors
     /// If the id is stale.
     pub fn remove_compound(&mut self, id: CompoundId) -> Result<()> {
-        let bodies = self.compound_bodies(id)?;
-        let joints: Vec<u32> = self
-            .joints()
-            .filter(|joint| self.state.groups.is_inside(joint.compound(), id))
-            .map(|joint| joint.index)
-            .collect();
-        let inner: Vec<_> =
-            self.compounds().filter(|&(other, _)| self.state.groups.is_inside(Some(other), id)).collect();
-        joints.into_iter().for_each(|joint| self.state.remove_joint(joint));
-        bodies.into_iter().for_each(|body| self.state.discard_body(body.index));
-        inner.into_iter().for_each(|(other, _)| self.state.groups.compound_slots.release(other.index));
+        let compounds = self.compound_tree(id)?;
+        let state = &mut self.state;
+        state.joints.of_compound.sorted(&compounds).into_iter().for_each(|joint| state.remove_joint(joint));
+        state.bodies.of_compound.sorted(&compounds).into_iter().for_each(|body| state.discard_body(body));
+        compounds.into_iter().for_each(|compound| state.groups.remove_compound(compound));
         Ok(())
     }
 }

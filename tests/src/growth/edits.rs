@@ -5,9 +5,10 @@ use super::*;
 
 cases! {
     Flat: tile_edits_beside_sleepers, shape_edits_on_a_dynamic_body, shape_edits_on_a_kinematic_body,
-        spawns_beside_sleepers, joints_to_the_map, teleports_beside_sleepers;
+        spawns_beside_sleepers, joints_to_the_map, teleports_beside_sleepers, compounds_beside_sleepers;
     Linear: sensor_over_a_map, adding_far_flung_bodies, adding_a_long_row, looking_before_each_spawn,
-        building_a_body_shape_by_shape, removing_every_body, removing_a_hub, removing_every_tile, joining_to_one_hub;
+        building_a_body_shape_by_shape, removing_every_body, removing_a_hub, removing_every_tile, joining_to_one_hub,
+        unhooking_from_a_hub, cutting_a_net, removing_knots_of_a_net, tearing_a_net, lightening_knots_of_a_net;
 }
 
 fn tile_edits_beside_sleepers(count: usize) -> Job {
@@ -76,6 +77,19 @@ fn teleports_beside_sleepers(count: usize) -> Job {
     beside_sleepers(count, |world, _, body| {
         let place = world.body(*body).unwrap().position();
         world.body_mut(*body).unwrap().set_position([place.x, 110.0 - place.y]).unwrap();
+    })
+}
+
+fn compounds_beside_sleepers(count: usize) -> Job {
+    beside_sleepers(count, |world, _, _| {
+        let group = world.add_group(InteractionGroup::default()).unwrap();
+        let compound = world.add_compound(Compound::default().group(group)).unwrap();
+        let limbs = add_all(world, [0.0, 1.0].map(|x| ball(0.3, Vec2::new(x, 80.0)).compound(compound)));
+        world.add_joint(Joint::weld(limbs[0], limbs[1]).compound(compound)).unwrap();
+        world.set_group(group, InteractionGroup::default().ignore(true)).unwrap();
+        world.move_compound(compound, [0.0, 1.0], 0.1, [0.0, 80.0]).unwrap();
+        world.remove_group(group).unwrap();
+        world.remove_compound(compound).unwrap();
     })
 }
 
@@ -166,4 +180,72 @@ fn removing_a_hub(count: usize) -> Job {
     world.body_mut(hub).unwrap().set_velocity([0.0, 900.0]).unwrap();
     advance(&mut world, 1);
     on_a_copy(world, move |world| world.remove_body(hub).unwrap())
+}
+
+/// Unit vectors, of which no two neighbours are alike.
+fn scattered(index: usize) -> Vec2 {
+    Vec2::new(libm::cosf(index as f32), libm::sinf(index as f32))
+}
+
+/// The job of an edit to every third joint, on a copy of the world.
+fn for_some_joints(world: World, edit: impl Fn(&mut World, JointId) + 'static) -> Job {
+    let joints: Vec<_> = world.joints().map(|joint| joint.id()).step_by(3).collect();
+    on_a_copy(world, move |world| joints.iter().for_each(|&joint| edit(world, joint)))
+}
+
+fn unhooking_from_a_hub(count: usize) -> Job {
+    let (mut world, hub, join) = with_hub(count);
+    join(&mut world);
+    world.body_mut(hub).unwrap().set_fixed_position(false);
+    for spoke in Vec::from_iter(world.bodies().map(|body| body.id()).filter(|&body| body != hub)) {
+        world.body_mut(spoke).unwrap().apply_force(1e5 * scattered(spoke.index())).unwrap();
+    }
+    advance(&mut world, 1);
+    for_some_joints(world, |world, joint| world.remove_joint(joint).unwrap())
+}
+
+/// A net of light knots that have just been jerked to and fro, so that each joint bears many times a knot's weight.
+fn jerked_net(count: usize, hinge: impl Fn(Joint) -> Joint) -> (World, Vec<BodyId>) {
+    let mut world = new_world(10.0);
+    let jerk = |k: usize| 50.0 * scattered(k);
+    let knots = add_all(&mut world, (0..count).map(|k| ball(0.1, in_square(k, count, 1.0)).velocity(jerk(k))));
+    let side = count.isqrt() + 1;
+    let pairs = (0..count)
+        .flat_map(|k| [[k, k + 1], [k, k + side]])
+        .filter(|&[a, b]| b < count && (b % side > 0 || b == a + side));
+    for [a, b] in pairs {
+        world.add_joint(hinge(Joint::revolute(knots[a], knots[b]).at(in_square(a, count, 1.0)))).unwrap();
+    }
+    (world, knots)
+}
+
+fn cutting_a_net(count: usize) -> Job {
+    let (mut world, _) = jerked_net(count, |hinge| hinge);
+    advance(&mut world, 1);
+    for_some_joints(world, |world, joint| world.remove_joint(joint).unwrap())
+}
+
+fn removing_knots_of_a_net(count: usize) -> Job {
+    let (mut world, knots) = jerked_net(count, |hinge| hinge);
+    advance(&mut world, 1);
+    on_a_copy(world, move |world| knots.iter().step_by(7).for_each(|&knot| world.remove_body(knot).unwrap()))
+}
+
+fn lightening_knots_of_a_net(count: usize) -> Job {
+    let (mut world, knots) = jerked_net(count, |hinge| hinge);
+    let set_masses = move |world: &mut World, mass: Option<f32>| {
+        knots.iter().step_by(7).for_each(|&knot| world.body_mut(knot).unwrap().set_mass(mass).unwrap());
+    };
+    set_masses(&mut world, Some(1.0));
+    advance(&mut world, 1);
+    on_a_copy(world, move |world| set_masses(world, None))
+}
+
+fn tearing_a_net(count: usize) -> Job {
+    let (world, _) = jerked_net(count, |hinge| hinge.break_force(100.0));
+    on_a_copy(world, |world| {
+        let before = world.joints().count();
+        advance(world, 1);
+        assert!((before / 10..before).contains(&world.joints().count()), "some joints break, and some hold");
+    })
 }

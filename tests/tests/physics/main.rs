@@ -25,6 +25,7 @@ mod interactions {
     mod random_edits;
     mod rules;
     mod sensors;
+    mod trees;
 }
 
 mod joints {

@@ -82,6 +82,15 @@ impl Lists {
         head.len -= 1;
     }
 
+    /// Moves a node from one owner's list to another's. `None` stands for no list.
+    #[inline]
+    pub fn transfer(&mut self, node: u32, [from, to]: [Option<u32>; 2]) {
+        if from != to {
+            from.inspect(|&owner| self.remove(owner, node));
+            to.inspect(|&owner| self.push(owner, node));
+        }
+    }
+
     #[inline]
     pub fn len(&self, owner: u32) -> usize {
         self.heads.get(owner as usize).map_or(0, |head| head.len as usize)
@@ -106,6 +115,24 @@ impl Lists {
     #[inline]
     pub fn iter_from(&self, node: Option<u32>) -> impl Iterator<Item = u32> + Clone {
         std::iter::successors(node, |&node| self.next(node))
+    }
+
+    /// The nodes of several owners, ascending.
+    pub fn sorted(&self, owners: &[u32]) -> Vec<u32> {
+        let mut nodes = Vec::from_iter(owners.iter().flat_map(|&owner| self.iter(owner)));
+        nodes.sort_unstable();
+        nodes
+    }
+
+    /// The roots and all below them, where the lists are those of each node's children in a forest. What lies under two of
+    /// the roots comes twice.
+    pub fn subtrees(&self, mut roots: Vec<u32>) -> Vec<u32> {
+        let mut done = 0;
+        while let Some(&parent) = roots.get(done) {
+            roots.extend(self.iter(parent));
+            done += 1;
+        }
+        roots
     }
 
     /// Lists `edge` under both of its ends. Its two nodes are `2 edge` and `2 edge + 1`.

@@ -155,7 +155,10 @@ impl Walker<'_> {
     /// What bears the character at the end of a move. If it `was_grounded`, it is pulled down to ground within reach.
     pub fn settle(&mut self, was_grounded: bool) -> Option<Footing> {
         let footing = self.footing();
-        if footing.is_some() || !was_grounded || self.is_rising || self.snap == 0.0 {
+        // Only a cast can tell where a steep edge stops it. A gap along the normal is a drop of `gap / lift`, and an edge
+        // that the foot only grazes lets it pass.
+        let has_landed = footing.is_some_and(|footing| self.can_climb(footing.touch.normal));
+        if has_landed || !was_grounded || self.is_rising || self.snap == 0.0 {
             return footing;
         }
         let start = self.at;
@@ -163,6 +166,6 @@ impl Walker<'_> {
         if below.is_none() {
             self.at = start;
         }
-        below
+        below.or(footing)
     }
 }

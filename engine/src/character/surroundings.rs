@@ -74,8 +74,16 @@ pub(super) struct Touch {
     pub normal: DVec2,
     /// On the obstacle.
     pub point: DVec2,
-    /// Whether the normal is that of one of the obstacle's faces.
-    pub is_on_face: bool,
+    /// If the normal is that of a face, how badly that face fits: the distance, plus what the face's own gap differs from
+    /// it. The second term is zero in front of the face, and grows round its corner. Otherwise infinite.
+    misfit: f64,
+}
+
+impl Touch {
+    /// Whether the normal is that of a face.
+    pub fn is_on_face(&self) -> bool {
+        self.misfit.is_finite()
+    }
 }
 
 pub(super) struct Surroundings<'a> {
@@ -278,22 +286,30 @@ impl<'a> Surroundings<'a> {
         for (index, obstacle) in self.obstacles.iter().enumerate().filter(|(_, other)| other.bounds.overlaps(near)) {
             let Gap { distance, normal, points: [point, _] } = gap(&obstacle.hull, &mover);
             if distance <= reach {
-                let mut touch = Touch { obstacle: index, distance, normal, point, is_on_face: false };
+                let mut touch = Touch { obstacle: index, distance, normal, point, misfit: f64::INFINITY };
                 self.move_to_face(&mut touch, &mover, |_| {});
                 self.touches.push(touch);
             }
         }
-        // A corner that only reaches another part's face, as a square tile's does under a slope, belongs to that face.
+        self.hide_seams();
+    }
+
+    /// Gives a touch that only reaches another part's face the normal of that face.
+    ///
+    /// A square tile under a slope reaches the surface with its corner, and near that its buried top is flush too. Of two
+    /// such faces, the one that fits better is the surface.
+    fn hide_seams(&mut self) {
         for place in 0..self.touches.len() {
-            let corner = self.touches[place];
+            let touch = self.touches[place];
             let covers = |face: &&Touch| {
-                let is_level = face.normal.dot(corner.point - face.point).abs() <= self.flush;
-                face.is_on_face && is_level && self.obstacles[face.obstacle].solid_side.is_none()
+                face.misfit < touch.misfit
+                    && face.normal.dot(touch.point - face.point).abs() <= self.flush
+                    // A wall does not hide the floor that it stands on.
+                    && (!touch.is_on_face() || face.normal.dot(touch.normal) > 0.5)
+                    && self.obstacles[face.obstacle].solid_side.is_none()
             };
-            if !corner.is_on_face
-                && let Some(face) = self.touches.iter().find(covers)
-            {
-                self.touches[place] = Touch { normal: face.normal, is_on_face: true, ..corner };
+            if let Some(face) = self.touches.iter().filter(covers).min_by(|a, b| a.misfit.total_cmp(&b.misfit)) {
+                self.touches[place] = Touch { normal: face.normal, misfit: face.misfit, ..touch };
             }
         }
     }
@@ -317,12 +333,12 @@ impl<'a> Surroundings<'a> {
                 continue;
             }
             let Impact { fraction, point, normal, depth } = found;
-            let mut touch = Touch { obstacle: index, distance: -depth, normal, point, is_on_face: false };
+            let mut touch = Touch { obstacle: index, distance: -depth, normal, point, misfit: f64::INFINITY };
             let mut is_closing = true;
             let moved = mover.moved(motion * fraction);
             self.move_to_face(&mut touch, &moved, |normal| is_closing &= normal.dot(motion) < least_closing);
             // The path may clip a corner by the flush tolerance. A face stops it at the skin, or the two would add up.
-            let may_graze = !touch.is_on_face || -touch.normal.dot(motion) <= noise;
+            let may_graze = !touch.is_on_face() || -touch.normal.dot(motion) <= noise;
             let grazes = || may_graze && impact(&obstacle.hull, &mover, motion, self.flush).is_none();
             if is_closing && !grazes() && self.is_solid(at + motion * fraction, &touch) {
                 first = Some((fraction, touch));
@@ -336,7 +352,8 @@ impl<'a> Surroundings<'a> {
     fn move_to_face(&self, touch: &mut Touch, mover: &Convex, mut visit: impl FnMut(DVec2)) {
         let hull = &self.obstacles[touch.obstacle].hull;
         let own_normal = touch.normal;
-        let least = touch.distance - self.flush + hull.radius + mover.radius;
+        let radii = hull.radius + mover.radius;
+        let least = touch.distance - self.flush + radii;
         let mut furthest = f64::NEG_INFINITY;
         // A circle has no face of its own. One that is turned far from the touch cannot be near: the skin is round.
         for face in (0..hull.count).filter(|&face| hull.count > 1 && hull.normals[face].dot(own_normal) > 0.5) {
@@ -347,7 +364,7 @@ impl<'a> Surroundings<'a> {
             if distance >= least && distance > furthest {
                 furthest = distance;
                 touch.normal = hull.normals[face];
-                touch.is_on_face = true;
+                touch.misfit = touch.distance + (touch.distance - (distance - radii));
             }
         }
     }
@@ -382,7 +399,7 @@ impl<'a> Surroundings<'a> {
             };
             let between = gap(&other.hull, &mover);
             let adjoins = |hull: &Convex| gap(&other.hull, hull).distance <= 2.0 * self.flush;
-            let is_next_corner = || !touch.is_on_face && adjoins(&Convex::of_box(touch.point, touch.point));
+            let is_next_corner = || !touch.is_on_face() && adjoins(&Convex::of_box(touch.point, touch.point));
             // A link that stands upright is walked through, and must not open the floor beside it.
             let is_level = side.dot(between.normal).abs() > f64::from(ONE_WAY_CONE);
             // A wide foot may meet a link that is not the very next, but that lies no lower than a surface could bend.

@@ -96,7 +96,7 @@ impl<'a> Walker<'a> {
             return true;
         }
         let can_climb = self.can_climb(touch.normal);
-        let may_be_edge = lift > WALL && !self.is_rising && !(can_climb && touch.is_on_face);
+        let may_be_edge = lift > WALL && !self.is_rising && !(can_climb && touch.is_on_face());
         let limit = if can_climb { self.min_slide } else { self.max_climb };
         may_be_edge && self.crest(touch, limit, self.feet() + self.step_height).is_some()
     }

@@ -120,6 +120,21 @@ fn it_does_not_creep_down_a_slope_and_walks_it_both_ways_at_its_own_speed() {
 }
 
 #[test]
+fn the_ground_has_the_normal_of_the_slope_at_its_seams_too() {
+    every_case(6, |mut level, dice| {
+        let degrees = f64::from(dice.spread(1.0, 45.0));
+        slope(&mut level, degrees, dice);
+        level.land([0.5, 2.0]);
+        let normal = heading(degrees.to_radians()).perp();
+        // The strides are shorter than the stretch over which a foot feels a seam.
+        for run in [-0.004; 300].into_iter().chain([0.004; 300]) {
+            let ground = level.shift([run, -0.005]).ground.unwrap();
+            below!((level.in_metres(ground.normal) * level.scale).distance(normal), 1e-4);
+        }
+    });
+}
+
+#[test]
 fn it_cannot_climb_a_slope_beyond_its_limit_and_slides_down_it() {
     every_case(6, |mut level, dice| {
         let limit = between(dice, 20.0, 60.0);
@@ -238,6 +253,22 @@ fn it_walks_up_and_down_stairs_without_leaving_them_and_can_stop_anywhere() {
             near!(level.feet().y, SKIN + height, 2.0 * FLUSH);
         }
         near!(level.feet().x, 0.0, 0.05);
+    });
+}
+
+#[test]
+fn a_move_on_stairs_leaves_it_no_way_to_sink() {
+    every_case(4, |mut level, dice| {
+        let rise = between(dice, 0.1, STEP - 0.02);
+        let tread = between(dice, 0.2, 0.6);
+        level.floor();
+        (0..8).map(f64::from).for_each(|k| _ = level.solid(&rect(1.0 + tread * k, rise * k, 60.0, rise * (k + 1.0))));
+        level.land([1.0 + 4.0 * tread, 4.0]);
+        for _ in 0..400 {
+            level.shift([between(dice, -0.1, 0.1), -0.005]);
+            let sunk = level.shift([0.0, -0.005]).translation;
+            below!(level.in_metres(sunk).length(), FLUSH + 1e-5);
+        }
     });
 }
 

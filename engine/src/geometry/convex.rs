@@ -55,6 +55,15 @@ impl Convex {
         Self { radius: 0.0, count, vertices, normals }
     }
 
+    /// The segment between two points, the first of whose faces has this unit normal.
+    pub fn of_segment([start, end]: [DVec2; 2], normal: DVec2) -> Self {
+        let mut segment = Self::of_box(start, start);
+        segment.count = 2;
+        segment.vertices[1] = end;
+        segment.normals[..2].copy_from_slice(&[normal, -normal]);
+        segment
+    }
+
     /// Makes the normals good to double precision, so that neighbouring faces meet.
     #[inline]
     pub fn refined(mut self) -> Self {

@@ -90,7 +90,11 @@ impl Joined {
             // At a real step, the hull rises above its neighbour's top, and above all that covers the hit.
             let is_level = (top - face.height()).abs() <= flush
                 && (is_same_direction(face.normal, normal) || self.is_covered(nearest, normal, approach));
-            if is_level && nearest.distance(point) >= least_distance && self.is_open(&face, point, approach) {
+            if is_level
+                && nearest.distance(point) >= least_distance
+                && self.is_open(&face, point, approach)
+                && self.is_met(&face, approach.mover)
+            {
                 let depth = top + approach.mover.reach(-face.normal);
                 let blocks = face.normal.dot(approach.direction) < -PARALLEL;
                 candidates.push(OpenFace { normal: face.normal, point: nearest, depth, blocks });
@@ -163,6 +167,22 @@ impl Joined {
         let sight = [point, approach.viewpoint].map(|end| end + normal * 1.5 * self.tolerances.flush);
         let mut segments = self.hulls.iter().filter(|hull| hull.count == 2 && hull.radius == 0.0);
         segments.any(|segment| segments_cross(sight, [segment.vertices[0], segment.vertices[1]]))
+    }
+
+    /// Whether the mover is on the surface that the face belongs to.
+    ///
+    /// A round mover that is sunk past its middle meets the side of the next tile without reaching that tile's top. So a
+    /// face that goes on over a seam need not be reached itself. A lone face must be, or a hit that happens to lie in a
+    /// third shape would move round the corner of the hull that it struck.
+    fn is_met(&self, face: &Face, mover: &Convex) -> bool {
+        let SeamTolerances { flush, on_face, .. } = self.tolerances;
+        let is_level = |other: &Face| {
+            other.normal.dot(face.normal) > 0.0
+                && other.ends.iter().all(|end| (face.normal.dot(*end) - face.height()).abs() <= flush)
+        };
+        // The face is level with itself.
+        let goes_on = || self.hulls.iter().filter(|hull| faces(hull).any(|other| is_level(&other))).count() > 1;
+        gap(&Convex::of_segment(face.ends, face.normal), mover).distance <= on_face || goes_on()
     }
 
     /// Whether some of the face is uncovered, close to both the mover and the hull that it met at `hit`.

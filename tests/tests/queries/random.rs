@@ -38,6 +38,19 @@ fn may_be_at_seam(figures: &Figures, hit: &CastHit, mover: &Figure) -> bool {
     figures.iter().any(|(shape, other)| *shape != hit.shape && other.distance(mover) < FLUSH)
 }
 
+/// Whether the hit is that of a mover sunk in a floor: on the surface of another shape, and straight above a place in
+/// that shape where the mover touches the struck one.
+fn is_over_sunk_touch(figures: &Figures, hit: &CastHit, struck: &Figure, mover: &Figure) -> bool {
+    const STEP: f64 = 1e-4;
+    let mut floors =
+        figures.iter().filter(|(shape, other)| *shape != hit.shape && is_normal_of(other, hit.point, hit.normal));
+    floors.any(|(_, floor)| {
+        let under = (0..).map(|step| hit.point - hit.normal.as_dvec2() * STEP * f64::from(step));
+        let mut in_floor = under.take_while(|&point| floor.distance_to(point) < STEP);
+        in_floor.any(|point| [struck, mover].iter().all(|figure| figure.distance_to(point).abs() < STEP))
+    })
+}
+
 fn check_ray(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
     let (origin, translation, all) = (scene.spot(rng), scatter(rng, 20.0), QueryFilter::default());
     let hits = scene.world.cast_ray_all(origin, translation, all).unwrap();
@@ -94,7 +107,10 @@ fn check_shape_cast(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
             assert!(is_exact || may_be_at_seam(figures, hit, &moved), "{hit:?} has the wrong point or normal");
             // At a seam the point moves to the face that stands in for the hit, which may be a neighbour's.
             let is_near = |figure: &Figure| figure.distance_to(hit.point).abs() < SLOP;
-            assert!(is_near(figure) && is_near(&moved), "{hit:?} has the wrong point");
+            assert!(
+                (is_near(figure) && is_near(&moved)) || is_over_sunk_touch(figures, hit, figure, &moved),
+                "{hit:?} has the wrong point"
+            );
         }
     }
     hits.len()
@@ -169,6 +185,18 @@ fn queries_are_right_after_every_edit() {
 #[test]
 fn a_hit_deep_in_another_shape_keeps_its_own_point_and_normal() {
     check_through_edits(88, DVec2::ZERO);
+}
+
+/// In these worlds a mover that is sunk in a polygon meets a shape whose corner reaches that polygon's face by chance.
+#[test]
+fn a_sunk_mover_gets_a_point_on_the_floor_above_its_touch() {
+    [93, 434, 453].into_iter().for_each(|seed| check_through_edits(seed, DVec2::ZERO));
+}
+
+/// In these worlds a hit lies in a third shape, and another face of the struck one is open but out of the mover's reach.
+#[test]
+fn a_buried_hit_does_not_move_round_a_corner() {
+    [454, 574, 686, 690].into_iter().for_each(|seed| check_through_edits(seed, DVec2::ZERO));
 }
 
 #[test]

@@ -232,13 +232,19 @@ fn it_takes_a_step_up_to_its_height_at_any_speed_and_no_higher() {
     });
 }
 
+/// A floor and eight steps from x = 1. Returns their rise and their tread.
+fn stairs(level: &mut Level, dice: &mut Dice) -> [f64; 2] {
+    let rise = between(dice, 0.1, STEP - 0.02);
+    let tread = between(dice, 0.2, 0.6);
+    level.floor();
+    (0..8).map(f64::from).for_each(|k| _ = level.solid(&rect(1.0 + tread * k, rise * k, 60.0, rise * (k + 1.0))));
+    [rise, tread]
+}
+
 #[test]
 fn it_walks_up_and_down_stairs_without_leaving_them_and_can_stop_anywhere() {
     every_case(4, |mut level, dice| {
-        let rise = between(dice, 0.1, STEP - 0.02);
-        let tread = between(dice, 0.2, 0.6);
-        level.floor();
-        (0..8).map(f64::from).for_each(|k| _ = level.solid(&rect(1.0 + tread * k, rise * k, 60.0, rise * (k + 1.0))));
+        let [rise, tread] = stairs(&mut level, dice);
         level.land([0.0, 0.5]);
         let speed = between(dice, 0.5, 5.0);
         let ticks = ((2.0 + 8.0 * tread) / (speed * TICK)) as usize;
@@ -259,10 +265,7 @@ fn it_walks_up_and_down_stairs_without_leaving_them_and_can_stop_anywhere() {
 #[test]
 fn a_move_on_stairs_leaves_it_no_way_to_sink() {
     every_case(4, |mut level, dice| {
-        let rise = between(dice, 0.1, STEP - 0.02);
-        let tread = between(dice, 0.2, 0.6);
-        level.floor();
-        (0..8).map(f64::from).for_each(|k| _ = level.solid(&rect(1.0 + tread * k, rise * k, 60.0, rise * (k + 1.0))));
+        let [_, tread] = stairs(&mut level, dice);
         level.land([1.0 + 4.0 * tread, 4.0]);
         for _ in 0..400 {
             level.shift([between(dice, -0.1, 0.1), -0.005]);

@@ -93,6 +93,12 @@ impl Convex {
         Self { vertices: self.vertices.map(|vertex| vertex + shift), ..*self }
     }
 
+    /// Whether it is a bare segment, which has no inside.
+    #[inline]
+    pub fn is_segment(&self) -> bool {
+        self.count == 2 && self.radius == 0.0
+    }
+
     #[inline]
     pub fn vertices(&self) -> &[DVec2] {
         &self.vertices[..self.count]

@@ -34,6 +34,8 @@ pub(crate) struct SeamTolerances {
 pub(crate) struct Joined {
     /// The one that was hit comes first.
     hulls: Vec<Convex>,
+    /// Those that are near, but have no seam with the one that was hit.
+    others: Vec<Convex>,
     tolerances: SeamTolerances,
 }
 
@@ -54,21 +56,28 @@ pub(crate) struct OpenFace {
     pub point: DVec2,
     /// How far the mover must go along the normal to clear the hull that was hit.
     pub depth: f64,
+    /// How far its own hull goes on behind it.
+    pub thickness: f64,
     /// Whether the mover heads into it, rather than along it or away.
     pub blocks: bool,
 }
 
 impl Joined {
-    /// Joins to `hull` those of `others` that touch its surface with a corner, or whose surface one of its corners
+    /// Joins to `hull` those of `nearby` that touch its surface with a corner, or whose surface one of its corners
     /// touches. Hulls that only cross each other have no seam.
-    pub fn new(hull: &Convex, others: impl Iterator<Item = Convex>, tolerances: SeamTolerances) -> Self {
+    pub fn new(hull: &Convex, nearby: impl Iterator<Item = Convex>, tolerances: SeamTolerances) -> Self {
         // Tiles that meet at a corner may be apart in both directions.
         let diagonal = 2.0 * tolerances.flush;
         let rests_on = |a: &Convex, b: &Convex| {
             faces(a).flat_map(|face| face.ends).any(|end| gap_to(b, end).distance.abs() <= diagonal)
         };
-        let neighbors = others.filter(|other| rests_on(hull, other) || rests_on(other, hull));
-        Self { hulls: std::iter::once(*hull).chain(neighbors).collect(), tolerances }
+        let mut joined = Self { hulls: vec![*hull], others: Vec::new(), tolerances };
+        for other in nearby {
+            let is_neighbor = rests_on(hull, &other) || rests_on(&other, hull);
+            let list = if is_neighbor { &mut joined.hulls } else { &mut joined.others };
+            list.push(other);
+        }
+        joined
     }
 
     /// The face that stands in for a hit at `point` with `normal`. There is none if the hit is on the joined surface
@@ -84,7 +93,7 @@ impl Joined {
         let depths = self.hulls.iter().map(|hull| -gap_to(hull, point).distance);
         let least_distance = depths.max_by(f64::total_cmp)? - self.tolerances.on_face;
         let mut candidates = Vec::new();
-        for face in self.hulls.iter().flat_map(faces) {
+        for (owner, face) in self.hulls.iter().flat_map(|hull| faces(hull).map(move |face| (hull, face))) {
             let top = struck.reach(face.normal);
             let nearest = nearest_on_segment(point, face.ends[0], face.ends[1]);
             // At a real step, the hull rises above its neighbour's top, and above all that covers the hit.
@@ -97,7 +106,8 @@ impl Joined {
             {
                 let depth = top + approach.mover.reach(-face.normal);
                 let blocks = face.normal.dot(approach.direction) < -PARALLEL;
-                candidates.push(OpenFace { normal: face.normal, point: nearest, depth, blocks });
+                let thickness = face.height() + owner.reach(-face.normal);
+                candidates.push(OpenFace { normal: face.normal, point: nearest, depth, thickness, blocks });
             }
         }
         // In an inner corner the mover is on two faces, and the one that it slides along must not hide the other.
@@ -161,11 +171,23 @@ impl Joined {
         })
     }
 
+    /// Whether a point of a face is on an inner side of a solid, such as one between two parts of a polygon. The part
+    /// across that side need not touch the hull that was hit.
+    fn is_inner_side(&self, face: &Face, point: DVec2) -> bool {
+        let on_core = point - face.normal * face.radius;
+        let lies_against = |other: Face| {
+            let [start, end] = other.ends.map(|end| end - other.normal * other.radius);
+            is_same_direction(other.normal, -face.normal)
+                && nearest_on_segment(on_core, start, end).distance(on_core) <= self.tolerances.flush
+        };
+        self.others.iter().filter(|hull| hull.count > 2).flat_map(faces).any(lies_against)
+    }
+
     /// Whether a segment is between a point of the surface and the mover. It has no inside, but hides what is behind it.
     fn is_behind_segment(&self, point: DVec2, normal: DVec2, approach: &Approach) -> bool {
         // The line of sight is lifted clear of the surface's own unevenness, and past the crack beside the segment.
         let sight = [point, approach.viewpoint].map(|end| end + normal * 1.5 * self.tolerances.flush);
-        let mut segments = self.hulls.iter().filter(|hull| hull.count == 2 && hull.radius == 0.0);
+        let mut segments = self.hulls.iter().filter(|hull| hull.is_segment());
         segments.any(|segment| segments_cross(sight, [segment.vertices[0], segment.vertices[1]]))
     }
 
@@ -208,6 +230,7 @@ impl Joined {
             // Further from the hull that was hit, the face may be covered by one that is not among its neighbours.
             gap_to(&self.hulls[0], point).distance <= on_face + depth
                 && !self.is_face_covered(face, point)
+                && !self.is_inner_side(face, point)
                 && !self.is_behind_segment(point, face.normal, approach)
         };
         // Its ends, and each side of the hit.
@@ -230,6 +253,8 @@ pub(crate) fn is_mid_face(hull: &Convex, normal: DVec2, contact: &[DVec2], clear
 struct Face {
     ends: [DVec2; 2],
     normal: DVec2,
+    /// How far it is from the core.
+    radius: f64,
 }
 
 impl Face {
@@ -243,7 +268,8 @@ fn faces(hull: &Convex) -> impl Iterator<Item = Face> {
     let count = if hull.count == 1 { 0 } else { hull.count };
     (0..count).map(|face| {
         let normal = hull.normals[face];
-        Face { ends: [face, hull.next(face)].map(|index| hull.vertices[index] + normal * hull.radius), normal }
+        let ends = [face, hull.next(face)].map(|index| hull.vertices[index] + normal * hull.radius);
+        Face { ends, normal, radius: hull.radius }
     })
 }
 

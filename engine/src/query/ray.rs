@@ -166,7 +166,7 @@ impl<'a> Ray<'a> {
         if crack == 0.0 {
             return self.within_reach(part, found?);
         }
-        if hull.count == 2 && hull.radius == 0.0 {
+        if hull.is_segment() {
             return self.within_reach(part, found.or_else(|| self.grown_entry(hull, crack))?);
         }
         let width = crack * self.translation.length();

@@ -5,7 +5,7 @@
 
 use super::filter::QueryFilter;
 use crate::World;
-use crate::geometry::{Approach, Convex, Entry, Feature, Impact, Joined, SeamTolerances, is_mid_face};
+use crate::geometry::{Approach, Convex, Entry, Feature, Impact, Joined, OpenFace, SeamTolerances, is_mid_face};
 use glam::DVec2;
 use skerry2d_broadphase::Aabb;
 
@@ -36,12 +36,22 @@ impl<'a> Seams<'a> {
             return Some(normal);
         }
         let direction = self.translation.normalize();
-        let viewpoint = point - direction * 2.0 * self.slop;
+        // The ray has not been behind its origin.
+        let viewpoint =
+            if point.length() > 2.0 * self.slop { point - direction * 2.0 * self.slop } else { DVec2::ZERO };
         let approach = Approach { mover: &Convex::of_box(point, point), direction, viewpoint };
         match self.joined(part, hull, self.nearby(part, hull, point, 0.0)).stand_in(point, normal, &approach) {
-            Some(face) => face.blocks.then_some(face.normal),
-            None => Some(normal),
+            Some(face) if face.blocks => Some(face.normal),
+            Some(face) if !self.starts_behind(part, &face) => None,
+            _ => Some(normal),
         }
+    }
+
+    /// Whether a ray comes up from behind a face, rather than along it. So does one that leaves a pen by a corner.
+    fn starts_behind(&self, part: u32, face: &OpenFace) -> bool {
+        let SeamTolerances { flush, on_face, .. } = self.tolerances(part);
+        // Behind a segment or a thin plate is open space, where a ray must find the walls.
+        face.normal.dot(face.point) > face.thickness.clamp(flush, on_face)
     }
 
     /// Where a ray first passes between a corner of a part and another shape that lies flush with it.

@@ -2,6 +2,7 @@
 
 mod hills;
 mod oracle;
+mod pens;
 mod random;
 mod seams;
 mod tiles;

@@ -9,7 +9,11 @@ use skerry2d_tests::effort;
 
 /// What single-precision shapes a few metres across may be out by.
 const CLOSE: f64 = 2e-5;
+/// What rounding may move one such shape's surface by.
+const GRAZE: f64 = 2e-6;
 const SLOP: f64 = 0.005;
+/// No random shape is wider.
+const WIDEST: f64 = 5.2;
 
 type Figures = [(ShapeId, Figure)];
 
@@ -38,15 +42,16 @@ fn may_be_at_seam(figures: &Figures, hit: &CastHit, mover: &Figure) -> bool {
     figures.iter().any(|(shape, other)| *shape != hit.shape && other.distance(mover) < FLUSH)
 }
 
-/// Whether the hit is that of a mover sunk in a floor: on the surface of another shape, and straight above a place in
-/// that shape where the mover touches the struck one.
+/// Whether the hit is that of a mover sunk in a floor: on the surface of another shape, and straight above a place where
+/// the mover touches the struck one. That place is in the floor, or anywhere under one that is a bare line.
 fn is_over_sunk_touch(figures: &Figures, hit: &CastHit, struck: &Figure, mover: &Figure) -> bool {
     const STEP: f64 = 1e-4;
     let mut floors =
         figures.iter().filter(|(shape, other)| *shape != hit.shape && is_normal_of(other, hit.point, hit.normal));
     floors.any(|(_, floor)| {
-        let under = (0..).map(|step| hit.point - hit.normal.as_dvec2() * STEP * f64::from(step));
-        let mut in_floor = under.take_while(|&point| floor.distance_to(point) < STEP);
+        let is_line = !floor.filled && floor.radius == 0.0;
+        let under = (0..(WIDEST / STEP) as u32).map(|step| hit.point - hit.normal.as_dvec2() * STEP * f64::from(step));
+        let mut in_floor = under.take_while(|&point| is_line || floor.distance_to(point) < STEP);
         in_floor.any(|point| [struck, mover].iter().all(|figure| figure.distance_to(point).abs() < STEP))
     })
 }
@@ -94,7 +99,9 @@ fn check_shape_cast(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
     check_order(&hits, scene.world.cast_shape(&probe, translation, QueryFilter::default()).unwrap());
     for (shape, figure) in figures {
         let hit = hits.iter().find(|hit| hit.shape == *shape);
-        assert_eq!(hit.is_some(), mover.sweeps(translation, figure), "{shape}");
+        // Rounding decides a graze.
+        let sweeps = |aside: f64| mover.posed(translation.normalize().perp() * aside, 0.0).sweeps(translation, figure);
+        assert!([0.0, GRAZE, -GRAZE].into_iter().any(|aside| sweeps(aside) == hit.is_some()), "{shape}");
         assert_eq!(hit.is_some_and(|hit| hit.fraction == 0.0), mover.distance(figure) <= 0.0, "{shape}");
         if let Some(hit) = hit.filter(|hit| hit.fraction > 0.0) {
             let moved = mover.posed(translation * hit.fraction, 0.0);
@@ -127,8 +134,12 @@ fn check_overlaps(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
         (scene.world.overlap_box(min, max, all).unwrap(), area),
         (scene.world.overlap_shape(&probe, all), figure),
     ] {
-        let expected: Vec<_> =
-            figures.iter().filter(|shape| shape.1.distance(&probe) <= 0.0).map(|shape| shape.0).collect();
+        let overlaps = |(shape, figure): &&(ShapeId, Figure)| match figure.distance(&probe) {
+            // Sharp figures that overlap, however deeply, are at zero.
+            gap if gap != 0.0 && gap.abs() < GRAZE => found.contains(shape),
+            gap => gap <= 0.0,
+        };
+        let expected: Vec<_> = figures.iter().filter(overlaps).map(|shape| shape.0).collect();
         assert_eq!(found, expected, "{probe:?}");
         count += found.len();
     }
@@ -187,16 +198,22 @@ fn a_hit_deep_in_another_shape_keeps_its_own_point_and_normal() {
     check_through_edits(88, DVec2::ZERO);
 }
 
-/// In these worlds a mover that is sunk in a polygon meets a shape whose corner reaches that polygon's face by chance.
+/// In these worlds a mover that is sunk in a polygon, or through a segment, meets a shape that is level with it by chance.
 #[test]
 fn a_sunk_mover_gets_a_point_on_the_floor_above_its_touch() {
-    [93, 434, 453].into_iter().for_each(|seed| check_through_edits(seed, DVec2::ZERO));
+    [93, 434, 453, 1259, 1392, 1640].into_iter().for_each(|seed| check_through_edits(seed, DVec2::ZERO));
 }
 
 /// In these worlds a hit lies in a third shape, and another face of the struck one is open but out of the mover's reach.
 #[test]
 fn a_buried_hit_does_not_move_round_a_corner() {
     [454, 574, 686, 690].into_iter().for_each(|seed| check_through_edits(seed, DVec2::ZERO));
+}
+
+/// In these worlds a hit lies in a rounded polygon, and a side between two of its parts is level with the struck shape.
+#[test]
+fn a_buried_hit_does_not_move_to_an_inner_side() {
+    [1194, 1726].into_iter().for_each(|seed| check_through_edits(seed, DVec2::ZERO));
 }
 
 #[test]

@@ -46,6 +46,8 @@ pub(crate) struct Strips {
     inverse_height: f32,
     /// The strip in which each row was last found, by the row's low bits. A hint may be wrong.
     hints: [u32; HINTS],
+    /// The strip of the last entry added. Where rows far outnumber the hints, neighbours still tend to come in turn.
+    last_hint: u32,
     /// The union of the strips' tags.
     tags: Tags,
     /// As of the last commit.
@@ -54,7 +56,7 @@ pub(crate) struct Strips {
     orders: Scratch<Vec<Order>>,
 }
 
-clone_reusing_buffers!(Strips { strips, edges, height, inverse_height, hints, tags, entry_count, orders });
+clone_reusing_buffers!(Strips { strips, edges, height, inverse_height, hints, last_hint, tags, entry_count, orders });
 
 impl Default for Strips {
     fn default() -> Self {
@@ -71,6 +73,7 @@ impl Strips {
             height,
             inverse_height: 1.0 / height,
             hints: [0; HINTS],
+            last_hint: 0,
             tags: Tags::default(),
             entry_count: 0,
             orders: Scratch::default(),
@@ -88,6 +91,7 @@ impl Strips {
         debug_assert!(self.can_hold(&entry.aabb));
         let mut index = self.strip_at(entry.aabb.min.y);
         self.hints[self.hint_slot(entry.aabb.min.y)] = index as u32;
+        self.last_hint = index as u32;
         loop {
             let strip = &mut self.strips[index];
             strip.arriving.push(entry);
@@ -223,11 +227,13 @@ impl Strips {
 
     #[inline]
     fn strip_at(&self, y: f32) -> usize {
-        let guess = self.hints[self.hint_slot(y)] as usize;
-        match self.edges.get(guess..guess + 2) {
-            Some(&[bottom, top]) if (bottom <= y) & (y < top) => guess,
-            _ => self.edges[1..self.strips.len()].partition_point(|&edge| edge <= y),
-        }
+        let holds_y = |&guess: &usize| match self.edges.get(guess..guess + 2) {
+            Some(&[bottom, top]) => (bottom <= y) & (y < top),
+            _ => false,
+        };
+        let guesses = [self.hints[self.hint_slot(y)] as usize, self.last_hint as usize];
+        let search = || self.edges[1..self.strips.len()].partition_point(|&edge| edge <= y);
+        guesses.into_iter().find(holds_y).unwrap_or_else(search)
     }
 
     #[inline]

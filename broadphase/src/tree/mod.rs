@@ -139,6 +139,7 @@ impl Tree {
         &self.nodes[index as usize]
     }
 
+    #[inline]
     fn allocate(&mut self, node: Node) -> u32 {
         if let Some(index) = self.free.pop() {
             self.nodes[index as usize] = node;

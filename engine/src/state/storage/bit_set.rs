@@ -12,6 +12,7 @@ clone_reusing_buffers!(BitSet { words, len });
 
 impl BitSet {
     /// Adds or removes `index`, and returns whether that changed the set.
+    #[inline]
     pub fn set(&mut self, index: u32, present: bool) -> bool {
         let word = index as usize / 64;
         let bit = 1 << (index % 64);

@@ -56,6 +56,7 @@ mod query;
 pub mod scene;
 mod settings;
 mod snapshot;
+mod sort;
 mod state;
 mod stats;
 mod step;

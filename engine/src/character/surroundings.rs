@@ -10,6 +10,7 @@ use super::Buffers;
 use super::tolerances::{FASTEST_PUSHER, FLUSH, FLUSH_SHARE, NOISE_SHARE, PARALLEL, SUNK_SHARE};
 use crate::collide::one_way::{ONE_WAY_CONE, STEEPEST_BEND, solid_side};
 use crate::geometry::{Convex, Gap, Impact, face_gap, gap, impact};
+use crate::sort;
 use crate::state::{State, Status};
 use glam::DVec2;
 use skerry2d_broadphase::{Aabb, Selection};
@@ -249,7 +250,7 @@ impl<'a> Surroundings<'a> {
                 self.obstacles.push(Obstacle { part, body, hull, bounds, solid_side });
             }
         });
-        self.obstacles[known..].sort_unstable_by_key(|obstacle| obstacle.part);
+        sort::unstable_by_key(&mut self.obstacles[known..], |obstacle| obstacle.part);
     }
 
     /// Half the least width of the character's own shape.

@@ -5,6 +5,7 @@ use super::figure::Figure;
 use super::item::{Item, Subject};
 use super::options::DrawOptions;
 use super::shapes::{part_figure, whole_figure};
+use crate::sort;
 use crate::{Arbiter, BodyId, BodyRef, BodyType, JointKind, JointRef, Pose, QueryFilter, Result, ShapeRef, World};
 use glam::DVec2;
 
@@ -42,7 +43,7 @@ impl<'a> Painter<'a> {
     fn shapes_within(&self, min: DVec2, max: DVec2) -> Result<Vec<ShapeRef<'a>>> {
         let ids = self.world.overlap_box(min, max, QueryFilter::default())?;
         let mut shapes = ids.into_iter().map(|id| self.world.shape(id)).collect::<Result<Vec<_>>>()?;
-        shapes.sort_by_key(|shape| shape.body().id());
+        sort::by_key(&mut shapes, |shape| shape.body().id());
         Ok(shapes)
     }
 
@@ -55,7 +56,7 @@ impl<'a> Painter<'a> {
                 class => self.shape(shape, class),
             }
         }
-        translucent.sort_by_key(|&(_, class)| class);
+        sort::by_key(&mut translucent, |&(_, class)| class);
         translucent.into_iter().for_each(|(shape, class)| self.shape(shape, class));
     }
 

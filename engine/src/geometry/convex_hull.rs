@@ -2,6 +2,7 @@
 
 use super::ring::turn;
 use crate::error::{Error, Result, check};
+use crate::sort;
 use glam::Vec2;
 
 /// The corners of the smallest convex polygon around `points`, counter-clockwise from the one with the lowest x, and
@@ -20,7 +21,7 @@ pub fn convex_hull(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<
     // Adding zero turns -0 into +0, which the order below would tell apart.
     let mut points: Vec<Vec2> = points.into_iter().map(|point| point.into() + Vec2::ZERO).collect();
     points.iter().try_for_each(|&point| check::vector("a point", point))?;
-    points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    sort::by(&mut points, |a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     let mut corners = half_hull(points.iter());
     corners.extend(half_hull(points.iter().rev()));
     if corners.len() < 3 {

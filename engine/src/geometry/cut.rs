@@ -6,6 +6,7 @@
 use super::outline::counter_clockwise;
 use crate::builders::Shape;
 use crate::error::{Result, check};
+use crate::sort;
 use glam::{DVec2, Vec2};
 
 /// A corner is on the line if it is nearer than this share of the polygon's largest coordinate. Single precision could
@@ -116,7 +117,7 @@ fn pieces_on_left(outline: &[DVec2], origin: DVec2, along: DVec2) -> Vec<Vec<Vec
 fn join(arcs: &[Arc]) -> Vec<Vec<Vec2>> {
     let in_order = |end: fn(&Arc) -> Crossing| {
         let mut order: Vec<usize> = (0..arcs.len()).collect();
-        order.sort_by(|&a, &b| {
+        sort::by(&mut order, |&a, &b| {
             let [a, b] = [end(&arcs[a]), end(&arcs[b])];
             a.place.total_cmp(&b.place).then(a.drift.total_cmp(&b.drift))
         });

@@ -5,6 +5,7 @@ use super::overlap::immersion;
 use super::placed_shape::{Distance, PlacedShape, least_distance};
 use crate::builders::Body;
 use crate::error::{Error, Result};
+use crate::sort;
 use glam::{DVec2, Vec2};
 use skerry2d_broadphase::Aabb;
 
@@ -140,7 +141,7 @@ impl Face {
         let neighbours = [1, other.len() - 1].map(|step| other[(self.deepest + step) % other.len()]);
         let Some(neighbour) = neighbours.into_iter().find(is_level) else { return [vertex; 2] };
         let mut ends = [self.ends[0], self.ends[1], vertex, neighbour];
-        ends.sort_by(|a, b| tangent.dot(*a).total_cmp(&tangent.dot(*b)));
+        sort::by(&mut ends, |a, b| tangent.dot(*a).total_cmp(&tangent.dot(*b)));
         [ends[1], ends[2]]
     }
 }

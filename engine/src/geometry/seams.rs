@@ -1,6 +1,7 @@
 //! Which faces and corners of a hull its flush neighbours cover.
 
 use super::hull::{Corner, Hull, MAX_VERTICES};
+use crate::sort;
 use glam::Vec2;
 use skerry2d_solver::lanes::Float;
 
@@ -144,7 +145,7 @@ fn covered_length([from, to]: [Vec2; 2], neighbors: &[Hull], tolerance: f32) -> 
     };
     let mut spans: Vec<[f32; 2]> =
         neighbors.iter().filter(|hull| hull.count > 2).map(inside).filter(|[enter, leave]| enter < leave).collect();
-    spans.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    sort::by(&mut spans, |a, b| a[0].total_cmp(&b[0]));
     // Lifting the line off a slanted face shifts its ends by a few tolerances.
     let give = 3.0 * tolerance;
     let reached = spans.iter().fold(

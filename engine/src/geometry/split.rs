@@ -6,6 +6,7 @@
 use super::hull::MAX_VERTICES;
 use super::ring::{self, Node, turn};
 use crate::error::{Error, Result};
+use crate::sort;
 use glam::{DVec2, Vec2};
 use skerry2d_solver::find_root;
 use spade::handles::{FixedDirectedEdgeHandle, FixedVertexHandle};
@@ -65,7 +66,7 @@ fn insert_corners(corners: &[Node]) -> Result<(Mesh, BTreeMap<usize, FixedVertex
 /// unstable sort. The first three keep their places, because a mesh that is still one line is slow to search.
 fn shuffled(count: usize) -> Vec<usize> {
     let mut order: Vec<usize> = (0..count).collect();
-    order[3..].sort_by_key(|&index| {
+    sort::by_key(&mut order[3..], |&index| {
         let spread = (index as u32).wrapping_mul(SCRAMBLER);
         (spread ^ spread >> 15).wrapping_mul(SCRAMBLER)
     });
@@ -153,7 +154,7 @@ impl Parts {
         };
         let thinner = |[a, b]: [f64; 2]| if a < b { a } else { b };
         let mut order: Vec<_> = self.diagonals.iter().map(|&halves| (thinner(halves.map(height)), halves)).collect();
-        order.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort::by(&mut order, |a, b| a.0.total_cmp(&b.0));
         for (_, halves) in order {
             self.try_remove(halves);
         }

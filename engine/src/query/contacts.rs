@@ -4,6 +4,7 @@ use super::filter::QueryFilter;
 use super::seams::Seams;
 use crate::error::{Result, check};
 use crate::geometry::{Convex, Impact, Placed, PlacedShape, gap};
+use crate::sort;
 use crate::{BodyId, ShapeId, World};
 use glam::{DVec2, Vec2};
 
@@ -45,7 +46,7 @@ impl World {
             parts.sort_unstable();
             found.extend(parts.into_iter().filter_map(|part| self.contact_with(part, &probe, margin.into(), &filter)));
         }
-        found.sort_by(|a, b| a.shape.cmp(&b.shape).then(b.depth.total_cmp(&a.depth)));
+        sort::by(&mut found, |a, b| a.shape.cmp(&b.shape).then(b.depth.total_cmp(&a.depth)));
 
         let mut distinct: Vec<ShapeContact> = Vec::new();
         for contact in found {

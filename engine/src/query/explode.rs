@@ -4,6 +4,7 @@ use super::filter::QueryFilter;
 use super::nearest::NearestPoint;
 use crate::error::{Result, check};
 use crate::geometry::Convex;
+use crate::sort;
 use crate::{BodyId, BodyType, Explosion, World};
 use glam::{DVec2, Vec2};
 
@@ -38,7 +39,7 @@ impl World {
         let mut reached: Vec<NearestPoint> =
             self.points_within(explosion.center, reach, &filter).into_iter().map(|(_, near)| near).collect();
         reached.retain(|near| self.state.bodies.kind(near.body.index) == BodyType::Dynamic);
-        reached.sort_by(|a, b| a.body.cmp(&b.body).then_with(|| a.order(b)));
+        sort::by(&mut reached, |a, b| a.body.cmp(&b.body).then_with(|| a.order(b)));
         reached.dedup_by_key(|near| near.body);
 
         let thrown: Vec<Thrown> =

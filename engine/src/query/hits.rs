@@ -1,5 +1,6 @@
 //! The hits of a cast, in an order that does not depend on the order in which they were found.
 
+use crate::sort;
 use crate::{BodyId, ShapeId, World};
 use glam::{DVec2, Vec2};
 use std::cmp::Ordering;
@@ -127,9 +128,9 @@ impl Collector for All {
 impl All {
     /// The first hit on each shape, nearest first.
     pub fn finish(mut self, world: &World) -> Vec<CastHit> {
-        self.0.sort_by(|a, b| a.leader.cmp(&b.leader).then_with(|| a.order(b)));
+        sort::by(&mut self.0, |a, b| a.leader.cmp(&b.leader).then_with(|| a.order(b)));
         self.0.dedup_by_key(|hit| hit.leader);
-        self.0.sort_by(PartHit::order);
+        sort::by(&mut self.0, PartHit::order);
         self.0.iter().map(|hit| hit.published(world)).collect()
     }
 }

@@ -3,6 +3,7 @@
 use super::filter::QueryFilter;
 use crate::error::{Result, check};
 use crate::geometry::{Convex, Gap, Placed, gap};
+use crate::sort;
 use crate::tolerances::ROUNDING;
 use crate::{BodyId, Point, ShapeId, World};
 use glam::{DVec2, Vec2};
@@ -80,7 +81,7 @@ impl World {
                 }
             },
         );
-        found.sort_unstable_by_key(|&(part, _)| part);
+        sort::unstable_by_key(&mut found, |&(part, _)| part);
         found
     }
 }

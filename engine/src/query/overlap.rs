@@ -3,6 +3,7 @@
 use super::filter::QueryFilter;
 use crate::error::{Result, check};
 use crate::geometry::{Convex, Distance, Placed, PlacedShape, gap};
+use crate::sort;
 use crate::{Point, ShapeId, World};
 use glam::DVec2;
 use skerry2d_broadphase::Aabb;
@@ -92,7 +93,7 @@ impl World {
 }
 
 fn in_order(mut shapes: Vec<ShapeId>) -> Vec<ShapeId> {
-    shapes.sort_unstable();
+    sort::unstable_by(&mut shapes, Ord::cmp);
     shapes.dedup();
     shapes
 }

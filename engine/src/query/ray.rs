@@ -9,6 +9,7 @@ use super::hits::{All, Any, CastHit, Collector, LEAST_SQUARED_LENGTH, Nearest, P
 use super::seams::Seams;
 use crate::error::{Result, check};
 use crate::geometry::{Convex, Entry, Feature, entry, within_face};
+use crate::sort;
 use crate::state::least_box;
 use crate::{Point, World};
 use glam::DVec2;
@@ -239,7 +240,7 @@ impl<'a> Ray<'a> {
             Some(Span { enter: enter?.time, leave: -leave?.time, part })
         };
         let mut spans: Vec<_> = parts.iter().filter_map(span).collect();
-        spans.sort_by(|a, b| a.enter.total_cmp(&b.enter).then(a.part.cmp(&b.part)));
+        sort::by(&mut spans, |a, b| a.enter.total_cmp(&b.enter).then(a.part.cmp(&b.part)));
 
         let mut inside_until = f64::NEG_INFINITY;
         for Span { enter, leave, part } in spans {

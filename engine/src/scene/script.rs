@@ -4,6 +4,7 @@ use super::error::{Result, SceneError, require, required};
 use super::numbering::BodyKeys;
 use super::records::ActionRecord;
 use crate::error::check;
+use crate::sort;
 use crate::{BodyId, Error, World};
 use glam::{DVec2, Vec2};
 use std::collections::BTreeMap;
@@ -39,7 +40,7 @@ pub struct Script {
 
 impl Script {
     pub(super) fn new(bodies: Vec<BodyId>, keys: &BodyKeys, actions: Vec<Action>, file: Option<PathBuf>) -> Self {
-        let names = keys.names.iter().map(|(name, &index)| (bodies[index], name.clone())).collect();
+        let names = sort::inserted(keys.names.iter().map(|(name, &index)| (bodies[index], name.clone())));
         Self { bodies, indices: keys.names.clone(), names, actions, file }
     }
 
@@ -121,7 +122,7 @@ pub(super) fn read(records: Vec<ActionRecord>, keys: &BodyKeys) -> Result<Vec<Ac
     for (index, record) in records.iter().enumerate() {
         actions.push(record.to_action(index, keys).map_err(|error| error.within_item("actions", index))?);
     }
-    actions.sort_by_key(|action| action.step);
+    sort::by_key(&mut actions, |action| action.step);
     let mut removals = BTreeMap::new();
     for action in &actions {
         let (Edit::Move { body, .. } | Edit::Remove { body }) = action.edit else { continue };

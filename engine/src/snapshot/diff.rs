@@ -2,6 +2,7 @@
 
 use super::Snapshot;
 use super::fields::{self, Fields};
+use crate::sort;
 use crate::state::State;
 use crate::{BodyId, CompoundId, GroupId, JointId, ShapeId};
 use skerry2d_broadphase::PairKey;
@@ -63,7 +64,8 @@ impl Snapshot {
         let snapshots = [self, other];
         let [own, theirs] = snapshots.map(|snapshot| entries(&snapshot.state));
         let mut differences = Vec::new();
-        for key in own.keys().chain(theirs.keys()).collect::<BTreeSet<_>>() {
+        let keys: BTreeSet<&Key> = sort::inserted(own.keys().chain(theirs.keys()));
+        for key in keys {
             let part = key.0;
             let (Some(&first), Some(&second)) = (own.get(key), theirs.get(key)) else {
                 let values = [&own, &theirs].map(|entries| entries.contains_key(key).to_string());
@@ -80,8 +82,11 @@ impl Snapshot {
     }
 }
 
-/// All that a state holds, each with its index there. Arbiters between the same shapes are told apart by their parts.
-fn entries(state: &State) -> BTreeMap<(StatePart, Option<PairKey>), u32> {
+/// Arbiters between the same shapes are told apart by their parts.
+type Key = (StatePart, Option<PairKey>);
+
+/// All that a state holds, each with its index there.
+fn entries(state: &State) -> BTreeMap<Key, u32> {
     let State { bodies, shapes, joints, groups, pairs, .. } = state;
     let leaders = shapes.slots.used().filter(|&part| shapes.parts[part as usize].leader == part);
     let group = |index: u32| GroupId { index, generation: groups.group_slots.generation(index) };
@@ -98,7 +103,7 @@ fn entries(state: &State) -> BTreeMap<(StatePart, Option<PairKey>), u32> {
         let key = pairs.record(slot).key;
         ((StatePart::Arbiter(shapes.leaders(key).proxies().map(|part| shapes.id(part))), Some(key)), slot)
     });
-    named.map(|(part, index)| ((part, None), index)).chain(arbiters).collect()
+    sort::inserted(named.map(|(part, index)| ((part, None), index)).chain(arbiters))
 }
 
 impl fmt::Display for StatePart {

@@ -2,6 +2,7 @@
 
 use super::record::{Record, convert_structs};
 use super::{format_1, format_2};
+use crate::sort;
 use crate::state::{Arriving, Characters, Controller, Removed, Report, State};
 use crate::{Character, Event, Ground};
 use std::collections::BTreeMap;
@@ -64,7 +65,7 @@ where
     }
 
     fn value(self) -> BTreeMap<Id, u64> {
-        self.into_iter().map(|entry| (entry.id.value(), entry.data)).collect()
+        sort::inserted(self.into_iter().map(|entry| (entry.id.value(), entry.data)))
     }
 }
 

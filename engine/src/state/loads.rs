@@ -2,6 +2,7 @@
 
 use super::State;
 use crate::JointKind;
+use crate::sort;
 use glam::Vec2;
 use skerry2d_solver::lanes::Float;
 use std::collections::BTreeSet;
@@ -61,7 +62,7 @@ impl State {
             state.bodies.summaries[body as usize].mass < heaviest && !state.was_unloaded(body)
         };
         let mut pending = Vec::from_iter((always || is_at_risk(self, body)).then_some(body));
-        let mut seen = BTreeSet::from_iter(pending.clone());
+        let mut seen: BTreeSet<u32> = sort::inserted(pending.iter().copied());
         while let Some(body) = pending.pop() {
             self.bodies.held_boosts.set(body, Default::default());
             let joints = Vec::from_iter(self.joints.of_body.edges(body));

@@ -3,6 +3,7 @@
 use super::{Life, State, Status, tags};
 use crate::error::{Error, Result};
 use crate::geometry::separation;
+use crate::sort;
 use crate::{Event, InteractionKind};
 use glam::Vec2;
 use skerry2d_broadphase::{Aabb, PairKey};
@@ -44,7 +45,7 @@ impl State {
 
     /// Puts the island of an awake body to sleep now, as its last contacts and its joints define it.
     pub fn force_sleep(&mut self, body: u32) -> Result<()> {
-        let mut island = BTreeSet::from([body]);
+        let mut island: BTreeSet<u32> = sort::inserted([body]);
         let mut pending = vec![body];
         while let Some(member) = pending.pop() {
             if !self.rules.sleep || self.bodies.props[member as usize].sleepiness == 0.0 {

@@ -1,6 +1,7 @@
 //! Decides which jobs of collision detection go to the workers, and times those that could.
 
 use super::machine::{Machine, PACK_SIZE, PackOrder};
+use crate::sort;
 use skerry2d_broadphase::{Alone, Share};
 use skerry2d_solver::{Helpers, Shift, Stopwatch};
 use std::time::Duration;
@@ -67,7 +68,7 @@ impl Share for Sharing<'_> {
             PackOrder::LargestFirst => self.shift.for_each(pieces, scratch, work),
             order => {
                 let mut numbered: Vec<_> = (0..).zip(pieces).collect();
-                numbered.sort_by_key(|&(index, _)| order.rank(index));
+                sort::by_key(&mut numbered, |&(index, _)| order.rank(index));
                 self.shift.for_each(numbered.into_iter().map(|(_, piece)| piece), scratch, work);
             }
         }

@@ -5,6 +5,7 @@ use super::search::{Leg, Scenery, Search};
 use crate::InteractionKind;
 use crate::collide::{Collision, FoundSeams, Motion, PosedPair, contact_constraint, one_way};
 use crate::geometry::unrotate;
+use crate::sort;
 use crate::state::{ContactConstraint, Ignore, State};
 use glam::{DVec2, Vec2};
 use skerry2d_broadphase::PairKey;
@@ -71,7 +72,7 @@ impl Contact {
             let obstacle = scenery.leg_of(state, state.shapes.body(impact.parts[1]));
             contacts.push(Self::at_nearest_points(state, impact, [own_pose, pose_on(&obstacle)], obstacle.motion));
         }
-        contacts.sort_unstable_by_key(|contact| contact.parts);
+        sort::unstable_by_key(contacts, |contact| contact.parts);
     }
 
     fn by_sat(state: &State, parts: [u32; 2], poses: [BodyState; 2], motion: Motion, gap: f32) -> Option<Self> {

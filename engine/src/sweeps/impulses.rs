@@ -8,6 +8,7 @@
 //! the same change again. At 1 it is then a reflection, so however many points take part it cannot gain energy.
 
 use super::contact::Contact;
+use crate::sort;
 use glam::Vec2;
 use skerry2d_solver::BodyState;
 use skerry2d_solver::lanes::Float;
@@ -81,7 +82,7 @@ impl ImpulseSolver {
         self.rows.clear();
         self.obstacles.clear();
         self.obstacles.extend(contacts.iter().map(|contact| (bodies_of(contact)[1], None)));
-        self.obstacles.sort_unstable();
+        sort::unstable_by(&mut self.obstacles, Ord::cmp);
         self.parties.push(Party::new(bodies_of(&contacts[0])[0], &contacts[0].poses[0]));
         for (index, contact) in contacts.iter().enumerate() {
             let party = self.enroll(bodies_of(contact)[1], &contact.poses[1]);

@@ -10,6 +10,7 @@ use super::search::Leg;
 use super::slide::{HalfPlane, slide};
 use crate::BodyType;
 use crate::geometry::rotation_of;
+use crate::sort;
 use crate::state::State;
 use glam::Vec2;
 use skerry2d_broadphase::PairKey;
@@ -46,7 +47,7 @@ impl Response {
         yielding.extend(
             (0..contacts.len()).filter(|&index| is_dynamic(&contacts[index]) || closing_speed(&contacts[index]) > 0.0),
         );
-        yielding.sort_unstable_by(|&a, &b| {
+        sort::unstable_by(yielding, |&a, &b| {
             let by_kind = is_dynamic(&contacts[b]).cmp(&is_dynamic(&contacts[a]));
             by_kind.then(closing_speed(&contacts[b]).total_cmp(&closing_speed(&contacts[a]))).then(b.cmp(&a))
         });

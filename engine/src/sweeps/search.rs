@@ -3,6 +3,7 @@
 use super::impact::{Impact, Origin};
 use crate::collide::{Motion, Path};
 use crate::geometry::{Hull, Placed, separation};
+use crate::sort;
 use crate::state::State;
 use crate::tolerances::Tolerances;
 use crate::{BodyType, InteractionKind};
@@ -126,7 +127,7 @@ impl Search {
                 impacts.extend(Impact::find(state, encounter.parts, encounter.paths, encounter.from, origin));
             }
         });
-        impacts.sort_unstable_by(|a, b| a.moment.time.total_cmp(&b.moment.time).then(a.parts.cmp(&b.parts)));
+        sort::unstable_by(&mut impacts, |a, b| a.moment.time.total_cmp(&b.moment.time).then(a.parts.cmp(&b.parts)));
         let first = impacts.iter().find(|impact| !self.is_buried(state, scenery, leg, impact.parts)).copied();
         self.impacts = impacts;
         first

@@ -4,6 +4,7 @@ use super::World;
 use crate::builders::ShapeProps;
 use crate::error::{Error, Result, check};
 use crate::geometry::rotation_of;
+use crate::sort;
 use crate::{BodyId, Compound, CompoundId, GroupId, InteractionGroup, Joint, JointKind, JointRef, Point};
 use glam::DVec2;
 use std::collections::BTreeSet;
@@ -175,8 +176,8 @@ impl World {
             Some((joint.index, spec))
         };
         let all = &self.state.joints;
-        let turned = BTreeSet::from_iter(members.iter().flat_map(|body| all.of_body.edges(body.index)));
-        let own = BTreeSet::from_iter(all.of_compound.sorted(&self.compound_tree(id)?));
+        let turned: BTreeSet<u32> = sort::inserted(members.iter().flat_map(|body| all.of_body.edges(body.index)));
+        let own: BTreeSet<u32> = sort::inserted(all.of_compound.sorted(&self.compound_tree(id)?));
         let joints: Vec<(u32, Joint)> =
             own.union(&turned).filter_map(|&index| carried(JointRef { state: &self.state, index })).collect();
         let state = &mut self.state;

@@ -28,6 +28,7 @@ use super::solids::Solids;
 use super::storage::{ChangeLog, ones};
 use crate::ShapeId;
 use crate::events::{Event, InteractionKind};
+use crate::sort;
 use apart::ApartPairs;
 use awake::AwakeList;
 use pool::Pool;
@@ -157,7 +158,7 @@ impl Pairs {
     /// Puts slots in key order.
     pub fn sorted(&self, slots: impl Iterator<Item = u32>) -> Vec<u32> {
         let mut slots: Vec<u32> = slots.collect();
-        slots.sort_unstable_by_key(|&slot| self.record(slot).key);
+        sort::unstable_by_key(&mut slots, |&slot| self.record(slot).key);
         slots
     }
 }
@@ -250,7 +251,7 @@ impl Pairs {
         let new_slot = self.pool.tidy();
         self.awake.renumber(&new_slot);
         self.stale.iter_mut().for_each(|slot| *slot = new_slot(*slot));
-        self.passing = self.passing.iter().map(|&(body, reason, slot)| (body, reason, new_slot(slot))).collect();
+        self.passing = sort::inserted(self.passing.iter().map(|&(body, reason, slot)| (body, reason, new_slot(slot))));
         true
     }
 

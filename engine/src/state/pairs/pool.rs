@@ -6,6 +6,7 @@
 use super::columns::Columns;
 use super::record::{ArbiterRecord, ContactConstraint, Life};
 use crate::events::InteractionKind;
+use crate::sort;
 use crate::state::storage::{Lists, put};
 use skerry2d_broadphase::{Paged, clone_reusing_buffers};
 use skerry2d_solver::{ContactImpulses, Edge, FluidImpulses, Immersion, Manifold, NONE, Traction};
@@ -149,7 +150,7 @@ impl Pool {
         self.tidy_slots = records.len();
         let mut runs = Vec::from_iter(0..records.len() / SLOT_RUN);
         // Even a free slot names bodies of its neighbourhood.
-        runs.sort_by_key(|&run| neighborhood(&records[run * SLOT_RUN]));
+        sort::by_key(&mut runs, |&run| neighborhood(&records[run * SLOT_RUN]));
         let mut new_run = vec![0; runs.len()];
         runs.iter().enumerate().for_each(|(new, &old)| new_run[old] = new);
 

@@ -3,6 +3,7 @@
 //! A wave is solved and merged before the next is begun, so that results need little memory. A thread that works alone
 //! has a wave for each pack, which it merges while the records are still in the cache.
 
+use crate::sort;
 use crate::step::machine::{Machine, PackOrder};
 use crate::step::solve::{Job, Standing};
 use skerry2d_solver::lanes::prefetch;
@@ -61,7 +62,7 @@ impl Waves {
             if work >= wave_work || index + 1 == jobs.len() {
                 let range = self.order.len()..index + 1;
                 self.order.extend(range.start as u32..range.end as u32);
-                sort(&mut self.order[range.clone()], jobs, machine);
+                sort_jobs(&mut self.order[range.clone()], jobs, machine);
                 // A giant needs help only if it is more than one thread's share of its wave.
                 let first = u64::from(jobs[self.order[range.start] as usize].work);
                 let large = self.order[range.clone()]
@@ -108,10 +109,10 @@ fn size_class(job: &Job, machine: &Machine) -> u32 {
     job.work / (2 * machine.pack_size)
 }
 
-fn sort(order: &mut [u32], jobs: &[Job], machine: &Machine) {
+fn sort_jobs(order: &mut [u32], jobs: &[Job], machine: &Machine) {
     let size = |index: u32| size_class(&jobs[index as usize], machine);
     match machine.pack_order {
-        PackOrder::LargestFirst => order.sort_unstable_by_key(|&index| (Reverse(size(index)), index)),
-        other => order.sort_unstable_by_key(|&index| other.rank(index)),
+        PackOrder::LargestFirst => sort::unstable_by_key(order, |&index| (Reverse(size(index)), index)),
+        other => sort::unstable_by_key(order, |&index| other.rank(index)),
     }
 }

@@ -6,6 +6,7 @@ mod targets;
 use super::sharing::Sharing;
 use super::solve::{Job, Kind, Notices};
 use crate::events::{Event, Hit};
+use crate::sort;
 use crate::state::State;
 use crate::stats::StepStats;
 use skerry2d_broadphase::PairKey;
@@ -50,7 +51,7 @@ impl Merged {
 
     /// Appends the hits of all waves, in key order.
     pub fn report_hits(&mut self, events: &mut Vec<Event>) {
-        self.hits.sort_unstable_by_key(|&(key, _)| key);
+        sort::unstable_by_key(&mut self.hits, |&(key, _)| key);
         events.extend(self.hits.drain(..).map(|(_, hit)| Event::Hit(hit)));
     }
 }

@@ -178,6 +178,7 @@ impl<T> Default for Paged<T> {
 }
 
 impl<T> From<Vec<T>> for Paged<T> {
+    #[inline(never)]
     fn from(items: Vec<T>) -> Self {
         let mut stamps = Stamps::default();
         stamps.resize(items.len().div_ceil(PAGE));
@@ -187,13 +188,16 @@ impl<T> From<Vec<T>> for Paged<T> {
     }
 }
 
+// A world has dozens of these arrays and few types of item, so calls take far less code than copies inline.
 impl<T: Clone> Clone for Paged<T> {
+    #[inline(never)]
     fn clone(&self) -> Self {
         let mut stamps = Stamps { counter: self.stamps.counter.clone(), ..Stamps::default() };
         self.changes_since(&mut stamps, |_| {});
         Self { items: self.items.clone(), era: stamps.new_era().into(), stamps }
     }
 
+    #[inline(never)]
     fn clone_from(&mut self, source: &Self) {
         let Self { items, stamps, era } = self;
         if !Arc::ptr_eq(&stamps.counter, &source.stamps.counter) {

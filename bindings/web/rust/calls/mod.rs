@@ -8,13 +8,14 @@ macro_rules! calls {
         #[wasm_bindgen::prelude::wasm_bindgen]
         #[allow(unused_variables, clippy::unit_arg)]
         pub fn $name(
-            $simulation: &mut crate::Simulation,
+            simulation: &mut crate::Simulation,
             #[wasm_bindgen(unchecked_param_type = "number[]")] numbers: &[f64],
-        ) -> Result<Vec<f64>, crate::Failure> {
-            let $request = &mut crate::request::Request::new(numbers);
-            $(let $argument: $kind = $request.read();)*
-            let $world = &mut $simulation.world;
-            Ok(crate::reply::reply($result))
+        ) -> Result<Vec<f64>, wasm_bindgen::JsValue> {
+            crate::calls::serve(simulation, numbers, |$simulation, $request, reply| {
+                $(let $argument: $kind = $request.read();)*
+                let $world = &mut $simulation.world;
+                Ok(crate::reply::Write::write($result, reply))
+            })
         }
     )+};
 }
@@ -31,3 +32,17 @@ pub mod settings;
 mod shapes;
 mod stepping;
 mod trees;
+
+use crate::request::Request;
+use crate::{Failure, Simulation};
+use wasm_bindgen::JsValue;
+
+type Call = fn(&mut Simulation, &mut Request, &mut Vec<f64>) -> Result<(), Failure>;
+
+/// What every export does around its call. There are over 200 of them, so it is compiled once.
+#[inline(never)]
+fn serve(simulation: &mut Simulation, numbers: &[f64], call: Call) -> Result<Vec<f64>, JsValue> {
+    let mut reply = Vec::new();
+    call(simulation, &mut Request::new(numbers), &mut reply)?;
+    Ok(reply)
+}

@@ -2,6 +2,7 @@
 
 import { spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
@@ -47,10 +48,15 @@ function needRust() {
 
 function buildModule() {
   const cargo = ["--locked", "--target-dir", TARGET];
-  // Every current browser has simd128, and Node 20 too.
-  const flags = { CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "-C target-feature=+simd128" };
-  if (process.env.RUSTFLAGS) fail("RUSTFLAGS is set, and would turn the module's vector instructions off");
-  run("cargo", ["build", ...cargo, "--release", "--target", TRIPLE], flags);
+  const flags = [
+    // Every current browser has simd128, and Node 20 too.
+    "-Ctarget-feature=+simd128",
+    // A panic names its source file, and a site's visitors should not learn the builder's folders from that.
+    `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`,
+    `--remap-path-prefix=${resolve("../..")}=skerry`,
+  ];
+  // In this form a path may have spaces, and the user's RUSTFLAGS cannot take the flags' place.
+  run("cargo", ["build", ...cargo, "--release", "--target", TRIPLE], { CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") });
   const compiled = join(TARGET, TRIPLE, "release/skerry2d_web.wasm");
   run("cargo", ["run", ...cargo, "--package", "bindgen", "--", compiled, "generated"]);
 }

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { build } from "vite";
@@ -45,6 +46,14 @@ test("so does the program in the package's README", () => {
   const readme = readFileSync(join(project, "node_modules/skerry2d/README.md"), "utf8");
   write("readme.mjs", readme.match(/```js\n(.*?)```/s)[1]);
   assert.match(inProject(process.execPath, "readme.mjs"), /^\{ x: 0, y: .* \} [0-9a-f]{16}/);
+});
+
+test("the module names its source files without the builder's folders", () => {
+  const text = readFileSync(join(project, "node_modules/skerry2d/dist/skerry2d.wasm"), "latin1");
+  assert.ok(text.includes("skerry/engine/src/"));
+  for (const folder of [join(ROOT, "engine"), process.env.CARGO_HOME ?? join(homedir(), ".cargo")]) {
+    assert.ok(!text.includes(folder), folder);
+  }
 });
 
 test("the manual's programs pass a strict type check against the package's own types, and a wrong call does not", () => {

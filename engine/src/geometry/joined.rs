@@ -30,12 +30,19 @@ pub(crate) struct SeamTolerances {
     pub rounding: f64,
 }
 
-/// A hull that was hit, and those that touch it.
+/// A convex part of a shape.
+pub(crate) struct ShapePart {
+    pub hull: Convex,
+    /// The same for all the parts of one shape.
+    pub shape: u32,
+}
+
+/// A part that was hit, and those that touch it.
 pub(crate) struct Joined {
     /// The one that was hit comes first.
-    hulls: Vec<Convex>,
+    parts: Vec<ShapePart>,
     /// Those that are near, but have no seam with the one that was hit.
-    others: Vec<Convex>,
+    others: Vec<ShapePart>,
     tolerances: SeamTolerances,
 }
 
@@ -52,7 +59,7 @@ pub(crate) struct Approach<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct OpenFace {
     pub normal: DVec2,
-    /// Its point that is nearest to the hit.
+    /// Where the hit is on the joined surface.
     pub point: DVec2,
     /// How far the mover must go along the normal to clear the hull that was hit.
     pub depth: f64,
@@ -63,21 +70,28 @@ pub(crate) struct OpenFace {
 }
 
 impl Joined {
-    /// Joins to `hull` those of `nearby` that touch its surface with a corner, or whose surface one of its corners
+    /// Joins to `struck` those of `nearby` that touch its surface with a corner, or whose surface one of its corners
     /// touches. Hulls that only cross each other have no seam.
-    pub fn new(hull: &Convex, nearby: impl Iterator<Item = Convex>, tolerances: SeamTolerances) -> Self {
+    pub fn new(struck: ShapePart, nearby: impl Iterator<Item = ShapePart>, tolerances: SeamTolerances) -> Self {
         // Tiles that meet at a corner may be apart in both directions.
         let diagonal = 2.0 * tolerances.flush;
         let rests_on = |a: &Convex, b: &Convex| {
             faces(a).flat_map(|face| face.ends).any(|end| gap_to(b, end).distance.abs() <= diagonal)
         };
-        let mut joined = Self { hulls: vec![*hull], others: Vec::new(), tolerances };
-        for other in nearby {
-            let is_neighbor = rests_on(hull, &other) || rests_on(&other, hull);
-            let list = if is_neighbor { &mut joined.hulls } else { &mut joined.others };
-            list.push(other);
-        }
-        joined
+        let is_neighbor =
+            |other: &ShapePart| rests_on(&struck.hull, &other.hull) || rests_on(&other.hull, &struck.hull);
+        let (mut parts, others): (Vec<_>, _) = nearby.partition(is_neighbor);
+        parts.insert(0, struck);
+        Self { parts, others, tolerances }
+    }
+
+    fn struck(&self) -> &Convex {
+        &self.parts[0].hull
+    }
+
+    /// The hull that was hit, and then its neighbours.
+    fn hulls(&self) -> impl Iterator<Item = &Convex> {
+        self.parts.iter().map(|part| &part.hull)
     }
 
     /// The face that stands in for a hit at `point` with `normal`. There is none if the hit is on the joined surface
@@ -86,28 +100,41 @@ impl Joined {
         if !self.is_covered(point, normal, approach) {
             return None;
         }
-        let struck = &self.hulls[0];
+        let struck = self.struck();
         let flush = self.tolerances.flush;
         // No open face is nearer to the hit than the hit is deep in any hull. A hull that only happens to touch the struck
         // one may bury it far below the faces that the mover reaches.
-        let depths = self.hulls.iter().map(|hull| -gap_to(hull, point).distance);
+        let depths = self.hulls().map(|hull| -gap_to(hull, point).distance);
         let least_distance = depths.max_by(f64::total_cmp)? - self.tolerances.on_face;
         let mut candidates = Vec::new();
-        for (owner, face) in self.hulls.iter().flat_map(|hull| faces(hull).map(move |face| (hull, face))) {
+        let owned_faces = |owner: usize| faces(&self.parts[owner].hull).map(move |face| (owner, face));
+        for (owner, face) in (0..self.parts.len()).flat_map(owned_faces) {
             let top = struck.reach(face.normal);
             let nearest = nearest_on_segment(point, face.ends[0], face.ends[1]);
             // At a real step, the hull rises above its neighbour's top, and above all that covers the hit.
             let is_level = (top - face.height()).abs() <= flush
                 && (is_same_direction(face.normal, normal) || self.is_covered(nearest, normal, approach));
+            // A round mover that is sunk past its middle meets the side of the next tile without reaching that tile's
+            // top. So a face that goes on over a seam need not be reached itself. A lone face must be, or a hit that
+            // happens to lie in a third shape would move round the corner of the hull that it struck.
+            let is_lone_floor = || {
+                let is_buried = self.is_buried(point, normal, nearest.distance(point), approach);
+                self.is_reached(&face, approach.mover) && (!is_buried || self.is_straight_above(owner, &face, point))
+            };
             if is_level
                 && nearest.distance(point) >= least_distance
                 && self.is_open(&face, point, approach)
-                && self.is_met(&face, approach.mover)
+                && (self.goes_on(&face) || is_lone_floor())
             {
                 let depth = top + approach.mover.reach(-face.normal);
                 let blocks = face.normal.dot(approach.direction) < -PARALLEL;
-                let thickness = face.height() + owner.reach(-face.normal);
-                candidates.push(OpenFace { normal: face.normal, point: nearest, depth, thickness, blocks });
+                let thickness = face.height() + self.parts[owner].hull.reach(-face.normal);
+                // A face that is all but in line with the struck one may begin far away, and the hit is on the surface
+                // where it is.
+                let is_in_line = face.normal.dot(nearest - point).abs() <= flush;
+                let point =
+                    if is_in_line && nearest.distance(point) > self.tolerances.on_face { point } else { nearest };
+                candidates.push(OpenFace { normal: face.normal, point, depth, thickness, blocks });
             }
         }
         // In an inner corner the mover is on two faces, and the one that it slides along must not hide the other.
@@ -122,7 +149,7 @@ impl Joined {
     /// When the line through zero passes through a crack between a sharp corner of the first hull and a neighbour,
     /// and the normal of the face at that corner which it meets most squarely.
     pub fn crack_entry(&self, vertex: usize, direction: DVec2) -> Option<(f64, DVec2)> {
-        let hull = &self.hulls[0];
+        let hull = self.struck();
         let corner = hull.vertices[vertex];
         let normals = [hull.previous(vertex), vertex].map(|face| hull.normals[face]);
         let normal = normals.into_iter().min_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))?;
@@ -141,7 +168,7 @@ impl Joined {
             let time = direction.dot(corner.lerp(across, share)) / direction.length_squared();
             (is_crack && near * far <= 0.0).then_some(time)
         };
-        let time = self.hulls[1..].iter().filter_map(crossing).min_by(f64::total_cmp)?;
+        let time = self.hulls().skip(1).filter_map(crossing).min_by(f64::total_cmp)?;
         (normal.dot(unit) < -PARALLEL).then_some((time, normal))
     }
 
@@ -155,14 +182,14 @@ impl Joined {
             let leads_on = |way: DVec2| way.dot(normal) > rounding && way.length() > 2.0 * flush;
             distance <= flush && hull.vertices().iter().any(|&vertex| leads_on(vertex - on_core))
         };
-        self.hulls.iter().any(goes_on) || self.is_behind_segment(point, normal, approach)
+        self.hulls().any(goes_on) || self.is_behind_segment(point, normal, approach)
     }
 
     /// Whether a point of a face lies against a hull that is not merely level with the face.
     fn is_face_covered(&self, face: &Face, point: DVec2) -> bool {
         let SeamTolerances { flush, rounding, .. } = self.tolerances;
         let is_at_end = face.ends.iter().any(|end| end.distance(point) < 2.0 * flush);
-        let mut taller = self.hulls.iter().filter(|hull| hull.reach(face.normal) > face.height() + flush);
+        let mut taller = self.hulls().filter(|hull| hull.reach(face.normal) > face.height() + flush);
         taller.any(|hull| {
             let Gap { distance, normal: outward, .. } = gap_to(hull, point);
             // Near the tip of a thin wedge, what lies under the wedge is close to its upper face too.
@@ -180,31 +207,57 @@ impl Joined {
             is_same_direction(other.normal, -face.normal)
                 && nearest_on_segment(on_core, start, end).distance(on_core) <= self.tolerances.flush
         };
-        self.others.iter().filter(|hull| hull.count > 2).flat_map(faces).any(lies_against)
+        self.others.iter().map(|part| &part.hull).filter(|hull| hull.count > 2).flat_map(faces).any(lies_against)
     }
 
     /// Whether a segment is between a point of the surface and the mover. It has no inside, but hides what is behind it.
     fn is_behind_segment(&self, point: DVec2, normal: DVec2, approach: &Approach) -> bool {
         // The line of sight is lifted clear of the surface's own unevenness, and past the crack beside the segment.
         let sight = [point, approach.viewpoint].map(|end| end + normal * 1.5 * self.tolerances.flush);
-        let mut segments = self.hulls.iter().filter(|hull| hull.is_segment());
+        let mut segments = self.hulls().filter(|hull| hull.is_segment());
         segments.any(|segment| segments_cross(sight, [segment.vertices[0], segment.vertices[1]]))
     }
 
-    /// Whether the mover is on the surface that the face belongs to.
-    ///
-    /// A round mover that is sunk past its middle meets the side of the next tile without reaching that tile's top. So a
-    /// face that goes on over a seam need not be reached itself. A lone face must be, or a hit that happens to lie in a
-    /// third shape would move round the corner of the hull that it struck.
-    fn is_met(&self, face: &Face, mover: &Convex) -> bool {
-        let SeamTolerances { flush, on_face, .. } = self.tolerances;
+    /// Whether the face goes on over a seam, in a level face of another hull.
+    fn goes_on(&self, face: &Face) -> bool {
         let is_level = |other: &Face| {
             other.normal.dot(face.normal) > 0.0
-                && other.ends.iter().all(|end| (face.normal.dot(*end) - face.height()).abs() <= flush)
+                && other.ends.iter().all(|end| (face.normal.dot(*end) - face.height()).abs() <= self.tolerances.flush)
         };
         // The face is level with itself.
-        let goes_on = || self.hulls.iter().filter(|hull| faces(hull).any(|other| is_level(&other))).count() > 1;
-        gap(&Convex::of_segment(face.ends, face.normal), mover).distance <= on_face || goes_on()
+        self.hulls().filter(|hull| faces(hull).any(|other| is_level(&other))).count() > 1
+    }
+
+    fn is_reached(&self, face: &Face, mover: &Convex) -> bool {
+        gap(&Convex::of_segment(face.ends, face.normal), mover).distance <= self.tolerances.on_face
+    }
+
+    /// Whether a hit, which is `distance` from an open face, is deep in a neighbour that crosses the hull that was hit.
+    fn is_buried(&self, hit: DVec2, normal: DVec2, distance: f64, approach: &Approach) -> bool {
+        let SeamTolerances { flush, on_face, .. } = self.tolerances;
+        let struck = self.struck();
+        // Rounded hulls overlap at every seam, but their cores only meet.
+        let abuts = |hull: &Convex| {
+            let between_cores = gap(struck, hull).distance + struck.radius + hull.radius;
+            (struck.radius - hull.radius).abs() <= flush && between_cores.abs() <= 2.0 * flush
+        };
+        let is_inside = |hull: &Convex| gap_to(hull, hit).distance < -on_face && !abuts(hull);
+        // A segment has no inside, so what is far behind one counts as deep in it.
+        self.hulls().skip(1).any(is_inside) || (distance > on_face && self.is_behind_segment(hit, normal, approach))
+    }
+
+    /// Whether a face of the part `owner` is another shape's surface, straight above a buried hit.
+    ///
+    /// Hulls that overlap so far may touch only by chance, and their other faces then have nothing to do with the hit.
+    fn is_straight_above(&self, owner: usize, face: &Face, hit: DVec2) -> bool {
+        let rounding = self.tolerances.rounding;
+        let shape = self.parts[owner].shape;
+        let nearest = nearest_on_segment(hit, face.ends[0], face.ends[1]);
+        // The parts of a rounded shape overlap, so one may hide another's face.
+        let hides = |part: &ShapePart| part.shape == shape && gap_to(&part.hull, nearest).distance < -rounding;
+        shape != self.parts[0].shape
+            && face.normal.perp_dot(nearest - hit).abs() <= rounding
+            && !self.parts.iter().chain(&self.others).any(hides)
     }
 
     /// Whether some of the face is uncovered, close to both the mover and the hull that it met at `hit`.
@@ -220,7 +273,7 @@ impl Joined {
         let tangent = face.normal.perp();
         // The interval of the face that lies under both the mover and the hull that was hit.
         let own = face.ends.map(|end| tangent.dot(end));
-        let shadows = [approach.mover, &self.hulls[0]].map(|hull| extent(hull, tangent, aside));
+        let shadows = [approach.mover, self.struck()].map(|hull| extent(hull, tangent, aside));
         let [from, to] = shadows.into_iter().fold(own, |[from, to], [low, high]| {
             [if low > from { low } else { from }, if high < to { high } else { to }]
         });
@@ -228,7 +281,7 @@ impl Joined {
         let is_open_at = |along: f64| {
             let point = face.ends[0] + tangent * (along - own[0]);
             // Further from the hull that was hit, the face may be covered by one that is not among its neighbours.
-            gap_to(&self.hulls[0], point).distance <= on_face + depth
+            gap_to(self.struck(), point).distance <= on_face + depth
                 && !self.is_face_covered(face, point)
                 && !self.is_inner_side(face, point)
                 && !self.is_behind_segment(point, face.normal, approach)

@@ -31,7 +31,7 @@ pub use convex_hull::convex_hull;
 pub use cut::{Cut, cut_polygon};
 pub(crate) use distance::{Gap, Separation, face_gap, gap, separation};
 pub(crate) use hull::{Corner, Hull, MAX_VERTICES, Piece, Placed, rotation_of, unrotate};
-pub(crate) use joined::{Approach, Joined, OpenFace, SeamTolerances, is_mid_face};
+pub(crate) use joined::{Approach, Joined, OpenFace, SeamTolerances, ShapePart, is_mid_face};
 pub use outline::Geometry;
 pub(crate) use overlap::immersion;
 pub use placed_shape::{Distance, PlacedShape};

@@ -5,7 +5,9 @@
 
 use super::filter::QueryFilter;
 use crate::World;
-use crate::geometry::{Approach, Convex, Entry, Feature, Impact, Joined, OpenFace, SeamTolerances, is_mid_face};
+use crate::geometry::{
+    Approach, Convex, Entry, Feature, Impact, Joined, OpenFace, SeamTolerances, ShapePart, is_mid_face,
+};
 use glam::DVec2;
 use skerry2d_broadphase::Aabb;
 
@@ -139,7 +141,11 @@ impl<'a> Seams<'a> {
     }
 
     fn joined(&self, part: u32, hull: &Convex, others: Vec<u32>) -> Joined {
-        let hulls = others.into_iter().map(|other| Convex::new(&self.world.state.placed(other), self.origin));
-        Joined::new(hull, hulls, self.tolerances(part))
+        let struck = ShapePart { hull: *hull, shape: self.world.leader(part) };
+        let others = others.into_iter().map(|other| ShapePart {
+            hull: Convex::new(&self.world.state.placed(other), self.origin),
+            shape: self.world.leader(other),
+        });
+        Joined::new(struck, others, self.tolerances(part))
     }
 }

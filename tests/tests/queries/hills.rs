@@ -22,16 +22,13 @@ fn ground(line: &[DVec2], frame: &Frame, rng: &mut Rng) -> World {
     let scaled = |point: &DVec2| (*point * frame.tile).as_vec2();
     let polygon = |points: &[DVec2]| Shape::polygon(points.iter().map(scaled));
     let columns = line.windows(2).map(|top| [top[0], top[0].with_y(0.0), top[1].with_y(0.0), top[1]]);
-    let mut shapes: Vec<Shape> = match rng.u8(..4) {
+    let shapes: Vec<Shape> = match rng.u8(..4) {
         0 => columns.map(|corners| polygon(&corners)).collect(),
         1 => columns.flat_map(|[a, b, c, d]| [polygon(&[a, b, c]), polygon(&[a, c, d])]).collect(),
         2 => line.windows(2).map(|ends| Shape::segment(scaled(&ends[0]), scaled(&ends[1]))).collect(),
         _ => vec![polygon(&[line, &[line[line.len() - 1].with_y(0.0), DVec2::ZERO]].concat())],
     };
-    rng.shuffle(&mut shapes);
-    let mut world = World::new(Settings::default().threads(1).units_per_meter(frame.units_per_meter as f32)).unwrap();
-    world.add_body(Body::fixed().at(frame.origin).angle(frame.angle).shapes(shapes)).unwrap();
-    world
+    frame.world_of(shapes, rng)
 }
 
 /// Whether the mover touches a slope that has this normal, a crest that the normal leads off, or the very bottom of a

@@ -35,6 +35,11 @@ impl Figure {
             .map(move |k| [self.points[k], self.points[(k + 1) % count]])
     }
 
+    /// Each edge as a figure of its own, with the same rounding.
+    pub fn sides(&self) -> impl Iterator<Item = Self> {
+        self.edges().map(|ends| Self { radius: self.radius, ..Self::path(&ends) })
+    }
+
     fn encloses(&self, point: DVec2) -> bool {
         let crosses = |[a, b]: &[DVec2; 2]| {
             (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
@@ -103,20 +108,41 @@ pub fn random_shape(rng: &mut Rng) -> (Shape, Figure) {
 pub struct Scene {
     pub world: World,
     pub center: DVec2,
+    /// How far from the center things are put.
+    reach: f64,
     pub shapes: Vec<(ShapeId, BodyId, Figure)>,
 }
 
 impl Scene {
-    pub const REACH: f64 = 12.0;
-
     pub fn new(rng: &mut Rng, center: DVec2) -> Self {
-        let mut scene = Self { world: World::new(Settings::default()).unwrap(), center, shapes: Vec::new() };
+        let mut scene = Self::empty(center, 12.0);
         (0..25).for_each(|_| scene.add(rng));
         scene
     }
 
+    /// Two shapes that mostly overlap, and are flush by chance: a sharp corner of one lies on the other's surface.
+    pub fn of_touching_pair(rng: &mut Rng) -> Self {
+        let mut scene = Self::empty(DVec2::ZERO, 4.0);
+        let (shape, figure) = random_shape(rng);
+        let [start, end] = rng.choice(Vec::from_iter(figure.edges())).unwrap();
+        let outward = (start - end).perp().normalize_or(DVec2::X);
+        let on_surface = start.lerp(end, rng.f64()) + outward * figure.radius;
+        let (sharp, sharp_figure) =
+            std::iter::repeat_with(|| random_shape(rng)).find(|(_, figure)| figure.radius == 0.0).unwrap();
+        let corner = *rng.choice(&sharp_figure.points).unwrap();
+        for (shape, figure, at_center) in [(shape, figure, on_surface), (sharp, sharp_figure, corner)] {
+            let body = scene.world.add_body(Body::fixed().at(-at_center)).unwrap();
+            scene.shapes.push((scene.world.add_shape(body, shape).unwrap(), body, figure));
+        }
+        scene
+    }
+
+    fn empty(center: DVec2, reach: f64) -> Self {
+        Self { world: World::new(Settings::default()).unwrap(), center, reach, shapes: Vec::new() }
+    }
+
     pub fn spot(&self, rng: &mut Rng) -> DVec2 {
-        self.center + scatter(rng, Self::REACH)
+        self.center + scatter(rng, self.reach)
     }
 
     pub fn add(&mut self, rng: &mut Rng) {

@@ -21,15 +21,12 @@ fn star(rng: &mut Rng) -> Vec<DVec2> {
 fn fence(corners: &[DVec2], frame: &Frame, rng: &mut Rng) -> World {
     let points: Vec<Vec2> = corners.iter().map(|point| (*point * frame.tile).as_vec2()).collect();
     let sides = (0..points.len()).map(|k| (points[k], points[(k + 1) % points.len()]));
-    let mut shapes: Vec<Shape> = match rng.u8(..3) {
+    let shapes: Vec<Shape> = match rng.u8(..3) {
         0 => vec![Shape::closed_chain(points)],
         1 => sides.map(|(start, end)| Shape::segment(start, end)).collect(),
         _ => sides.map(|(start, end)| Shape::polygon([start, 1.02 * start, 1.02 * end, end])).collect(),
     };
-    rng.shuffle(&mut shapes);
-    let mut world = World::new(Settings::default().threads(1).units_per_meter(frame.units_per_meter as f32)).unwrap();
-    world.add_body(Body::fixed().at(frame.origin).angle(frame.angle).shapes(shapes)).unwrap();
-    world
+    frame.world_of(shapes, rng)
 }
 
 /// A length between these two, as likely in one decade as in another.
@@ -72,7 +69,7 @@ fn a_cast_aimed_at_a_corner_of_a_pen_stops_at_the_fence() {
                 let height = (ends[1] - ends[0]).normalize().perp_dot(from - ends[0]);
                 height.abs() <= millimeter + ROUNDING
             };
-            let starts_clear = outline.distance_to(from) > radius && !line.windows(2).any(is_along);
+            let starts_clear = outline.distance_to(from) > radius && !(radius == 0.0 && line.windows(2).any(is_along));
             let leaves = pen.distance_to(from) == 0.0 && pen.distance_to(to) > 5.0 * millimeter;
             if !(starts_clear && leaves) {
                 continue;

@@ -11,6 +11,7 @@ use skerry2d_tests::effort;
 const CLOSE: f64 = 2e-5;
 /// What rounding may move one such shape's surface by.
 const GRAZE: f64 = 2e-6;
+const FLUSH: f64 = 1e-3 + CLOSE;
 const SLOP: f64 = 0.005;
 /// No random shape is wider.
 const WIDEST: f64 = 5.2;
@@ -36,10 +37,25 @@ fn is_normal_of(figure: &Figure, point: DVec2, normal: Vec2) -> bool {
         && [1e-4, 1e-5, 2e-6].into_iter().any(|lift| height(2.0 * lift) - height(lift) > 0.9 * lift)
 }
 
+/// Whether a ray lands in a corner, where the way off one side runs into the next at once, and has that side's normal.
+fn is_normal_in_corner(figure: &Figure, hit: &CastHit) -> bool {
+    let sides = Vec::from_iter(figure.sides().filter(|side| side.distance_to(hit.point).abs() < CLOSE));
+    sides.len() > 1 && sides.iter().any(|side| is_normal_of(side, hit.point, hit.normal))
+}
+
 /// Whether the mover is on or in another shape too. If that lies flush by chance, the normal is their joined surface's.
 fn may_be_at_seam(figures: &Figures, hit: &CastHit, mover: &Figure) -> bool {
-    const FLUSH: f64 = 1e-3 + CLOSE;
     figures.iter().any(|(shape, other)| *shape != hit.shape && other.distance(mover) < FLUSH)
+}
+
+/// Whether a ray's hit is within the slop under another shape's surface, and has that surface's normal. Under a solid
+/// floor it is inside the floor, but under a bare line it is in the open.
+fn is_just_under_floor(figures: &Figures, hit: &CastHit) -> bool {
+    figures.iter().any(|(shape, floor)| {
+        let depth = floor.distance_to(hit.point);
+        let above = hit.point + hit.normal.as_dvec2() * depth;
+        *shape != hit.shape && depth < SLOP && is_normal_of(floor, above, hit.normal)
+    })
 }
 
 /// Whether the hit is that of a mover sunk in a floor: on the surface of another shape, and straight above a place where
@@ -83,9 +99,11 @@ fn check_ray(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
         if let Some(hit) = hit {
             assert!(hit.point.distance(origin + translation * hit.fraction) < 1e-9);
             assert!(figure.distance_to(hit.point).abs() < CLOSE && hit.normal.as_dvec2().dot(translation) < 0.0);
-            let is_exact = is_normal_of(figure, hit.point, hit.normal);
+            let is_exact = is_normal_of(figure, hit.point, hit.normal) || is_normal_in_corner(figure, hit);
             assert!(
-                is_exact || may_be_at_seam(figures, hit, &Figure::path(&[hit.point])),
+                is_exact
+                    || may_be_at_seam(figures, hit, &Figure::path(&[hit.point]))
+                    || is_just_under_floor(figures, hit),
                 "{hit:?} has the wrong normal"
             );
         }
@@ -94,14 +112,18 @@ fn check_ray(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
 }
 
 fn check_shape_cast(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
+    check_shape_cast_within(GRAZE, scene, figures, rng)
+}
+
+/// A mover that cuts no deeper than `graze` into a shape may hit or miss it.
+fn check_shape_cast_within(graze: f64, scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
     let ((probe, mover), translation) = (random_probe(scene, rng), scatter(rng, 10.0));
     let hits = scene.world.cast_shape_all(&probe, translation, QueryFilter::default()).unwrap();
     check_order(&hits, scene.world.cast_shape(&probe, translation, QueryFilter::default()).unwrap());
     for (shape, figure) in figures {
         let hit = hits.iter().find(|hit| hit.shape == *shape);
-        // Rounding decides a graze.
         let sweeps = |aside: f64| mover.posed(translation.normalize().perp() * aside, 0.0).sweeps(translation, figure);
-        assert!([0.0, GRAZE, -GRAZE].into_iter().any(|aside| sweeps(aside) == hit.is_some()), "{shape}");
+        assert!([0.0, graze, -graze].into_iter().any(|aside| sweeps(aside) == hit.is_some()), "{shape}: {hit:?}");
         assert_eq!(hit.is_some_and(|hit| hit.fraction == 0.0), mover.distance(figure) <= 0.0, "{shape}");
         if let Some(hit) = hit.filter(|hit| hit.fraction > 0.0) {
             let moved = mover.posed(translation * hit.fraction, 0.0);
@@ -214,6 +236,44 @@ fn a_buried_hit_does_not_move_round_a_corner() {
 #[test]
 fn a_buried_hit_does_not_move_to_an_inner_side() {
     [1194, 1726].into_iter().for_each(|seed| check_through_edits(seed, DVec2::ZERO));
+}
+
+/// In these worlds a hit lies deep in a shape that touches the struck one, under no face or under a hidden one.
+#[test]
+fn a_buried_hit_moves_only_to_the_surface_straight_above_it() {
+    let seeds = [1791, 3932, 4263, 4508, 4624, 4940, 5475, 7259, 8909, 17253];
+    seeds.into_iter().for_each(|seed| check_through_edits(seed, DVec2::ZERO));
+}
+
+/// In these worlds a ray lands within 0.02 mm of a concave corner.
+#[test]
+fn a_ray_into_an_inner_corner_gets_the_normal_of_one_side() {
+    [5354, 8252].into_iter().for_each(|seed| check_through_edits(seed, DVec2::ZERO));
+}
+
+/// In these worlds a buried hit is on a face that goes on, within 1 mm, in one that begins over half a metre away.
+#[test]
+fn a_hit_stays_in_place_on_a_face_that_is_almost_in_line_with_the_next() {
+    check_through_edits(26661, DVec2::ZERO);
+    [9542, 11209].into_iter().for_each(check_touching_pair);
+}
+
+fn check_touching_pair(seed: u64) {
+    let rng = &mut Rng::with_seed(seed);
+    let scene = Scene::of_touching_pair(rng);
+    let figures = scene.figures();
+    for _ in 0..100 {
+        check_ray(&scene, &figures, rng);
+        // These shapes have a seam, over which a mover slides without feeling a step as low as this.
+        check_shape_cast_within(FLUSH, &scene, &figures, rng);
+    }
+}
+
+#[test]
+fn shapes_that_are_flush_by_chance_keep_their_own_surfaces() {
+    // Few seeds have a hit far from the seam that another face could take over. These do.
+    let hard = [84, 650, 1616, 60, 94, 121];
+    hard.into_iter().chain(0..10 * effort()).for_each(check_touching_pair);
 }
 
 #[test]

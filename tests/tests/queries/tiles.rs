@@ -72,6 +72,15 @@ impl Frame {
         unit(-self.angle).rotate(direction.as_dvec2())
     }
 
+    /// A world with these shapes on one static body, in a random order of id.
+    pub fn world_of(&self, mut shapes: Vec<Shape>, rng: &mut Rng) -> World {
+        rng.shuffle(&mut shapes);
+        let mut world =
+            World::new(Settings::default().threads(1).units_per_meter(self.units_per_meter as f32)).unwrap();
+        world.add_body(Body::fixed().at(self.origin).angle(self.angle).shapes(shapes)).unwrap();
+        world
+    }
+
     /// One millimetre, in tiles.
     pub fn millimeter(&self) -> f64 {
         1e-3 * self.units_per_meter / self.tile

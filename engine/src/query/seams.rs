@@ -93,7 +93,9 @@ impl<'a> Seams<'a> {
         let mover = mover.moved(self.translation * impact.fraction);
         // A mover that is sunk into other parts can meet the middle of a covered face.
         let is_ordinary = if passes_through || impact.fraction == 0.0 {
-            is_mid_face(hull, impact.normal, mover.vertices(), mover.radius + self.slop)
+            // A side between two parts of a polygon can run just under its surface for any length.
+            let may_be_inner_side = hull.count > 2 && self.world.state.shapes.parts[part as usize].has_siblings;
+            !may_be_inner_side && is_mid_face(hull, impact.normal, mover.vertices(), mover.radius + self.slop)
         } else {
             is_mid_face(hull, impact.normal, &[impact.point], self.slop)
         };

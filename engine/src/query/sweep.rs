@@ -74,6 +74,8 @@ impl World {
     ) -> Result<()> {
         check::point("translation", translation)?;
         let translation = if translation.length_squared() < LEAST_SQUARED_LENGTH { DVec2::ZERO } else { translation };
+        // A shape whose skin brushes a floor is not stopped by it, and meets the next part as one that is sunk.
+        let passes_through = hits.passes_through() || skin > 0.0;
         for (cast_part, placed) in (0..).zip(shape.parts()) {
             let origin = placed.position;
             let bounds = placed.hull.sure_bounds(placed.rotation);
@@ -88,8 +90,7 @@ impl World {
                     let target = Convex::new(&self.state.placed(part), origin);
                     if let Some(found) = impact(&target, &mover, translation, own_rounding + self.rounding(part))
                         && found.fraction <= hits.limit()
-                        && let Some(on_surface) =
-                            seams.shape_impact(part, &target, &mover, found, hits.passes_through())
+                        && let Some(on_surface) = seams.shape_impact(part, &target, &mover, found, passes_through)
                         && !only_brushes(&target, &mover, &on_surface, translation, skin)
                         && !filter.lets_through(self, part, on_surface.normal, on_surface.depth - skin)
                     {

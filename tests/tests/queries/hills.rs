@@ -17,8 +17,13 @@ const MOVERS: [&[[f64; 2]]; 5] = [
     &[[0.0, 0.0], [2.0, 0.25], [-1.0, 0.5]],
 ];
 
+/// Corners one tile apart, at four heights that are `step` apart.
+pub fn random_line(rng: &mut Rng, step: f64) -> Vec<DVec2> {
+    (0..14).map(|k| DVec2::new(k.into(), 1.0 + step * f64::from(rng.u8(..4)))).collect()
+}
+
 /// The ground under a line whose corners are one tile apart, as columns, triangles, segments or one polygon.
-fn ground(line: &[DVec2], frame: &Frame, rng: &mut Rng) -> World {
+pub fn ground(line: &[DVec2], rounding: f64, frame: &Frame, rng: &mut Rng) -> World {
     let scaled = |point: &DVec2| (*point * frame.tile).as_vec2();
     let polygon = |points: &[DVec2]| Shape::polygon(points.iter().map(scaled));
     let columns = line.windows(2).map(|top| [top[0], top[0].with_y(0.0), top[1].with_y(0.0), top[1]]);
@@ -28,7 +33,7 @@ fn ground(line: &[DVec2], frame: &Frame, rng: &mut Rng) -> World {
         2 => line.windows(2).map(|ends| Shape::segment(scaled(&ends[0]), scaled(&ends[1]))).collect(),
         _ => vec![polygon(&[line, &[line[line.len() - 1].with_y(0.0), DVec2::ZERO]].concat())],
     };
-    frame.world_of(shapes, rng)
+    frame.world_of(shapes.into_iter().map(|shape| shape.rounded((rounding * frame.tile) as f32)).collect(), rng)
 }
 
 /// Whether the mover touches a slope that has this normal, a crest that the normal leads off, or the very bottom of a
@@ -55,8 +60,8 @@ fn a_cast_aimed_at_a_joint_of_hills_meets_their_outline() {
     for seed in 0..200 * skerry2d_tests::effort() {
         let rng = &mut Rng::with_seed(seed);
         let frame = Frame::random(rng);
-        let line: Vec<DVec2> = (0..14).map(|k| DVec2::new(k.into(), 1.0 + 0.25 * f64::from(rng.u8(..4)))).collect();
-        let world = ground(&line, &frame, rng);
+        let line = random_line(rng, 0.25);
+        let world = ground(&line, 0.0, &frame, rng);
         for corners in MOVERS.repeat(4) {
             let figure =
                 Figure { points: corners.iter().copied().map(DVec2::from).collect(), filled: true, radius: 0.0 };

@@ -5,6 +5,7 @@ mod oracle;
 mod pens;
 mod random;
 mod seams;
+mod sunk;
 mod tiles;
 
 use oracle::unit;

@@ -276,6 +276,13 @@ fn shapes_that_are_flush_by_chance_keep_their_own_surfaces() {
     hard.into_iter().chain(0..10 * effort()).for_each(check_touching_pair);
 }
 
+/// In these worlds a mover is deep in both shapes, and one has an open face far away that is over the hit.
+#[test]
+fn a_face_that_does_not_run_into_the_struck_part_makes_no_valley() {
+    let seeds = [1446, 4948, 5982, 6302, 6660, 6848, 7077, 8827, 8907, 9215, 9467, 10961, 17015];
+    seeds.into_iter().for_each(check_touching_pair);
+}
+
 #[test]
 fn queries_are_as_exact_100_km_away() {
     (3..3 + 3 * effort()).for_each(|seed| check_through_edits(seed, DVec2::new(100_000.3, -100_000.7)));

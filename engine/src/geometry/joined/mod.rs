@@ -12,6 +12,10 @@
 //! The mover meets the side or the corner of B. That hit is covered, so the top stands in for it, and since the mover
 //! runs along the top, nothing is hit. This does for any shapes what ghost vertices do for Box2D's chains.
 
+mod stand_in;
+
+pub(crate) use stand_in::OpenFace;
+
 use super::convex::{Convex, nearest_on_segment};
 use super::distance::{Gap, gap};
 use glam::DVec2;
@@ -55,31 +59,27 @@ pub(crate) struct Approach<'a> {
     pub viewpoint: DVec2,
 }
 
-/// An open face that takes a hit over.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct OpenFace {
-    pub normal: DVec2,
-    /// Where the hit is on the joined surface.
-    pub point: DVec2,
-    /// How far the mover must go along the normal to clear the hull that was hit.
-    pub depth: f64,
-    /// How far its own hull goes on behind it.
-    pub thickness: f64,
-    /// Whether the mover heads into it, rather than along it or away.
-    pub blocks: bool,
+impl Approach<'_> {
+    fn heads_into(&self, normal: DVec2) -> bool {
+        normal.dot(self.direction) < -PARALLEL
+    }
 }
 
 impl Joined {
     /// Joins to `struck` those of `nearby` that touch its surface with a corner, or whose surface one of its corners
-    /// touches. Hulls that only cross each other have no seam.
+    /// touches, and rounded ones whose cores meet its own. Hulls that only cross each other have no seam.
     pub fn new(struck: ShapePart, nearby: impl Iterator<Item = ShapePart>, tolerances: SeamTolerances) -> Self {
         // Tiles that meet at a corner may be apart in both directions.
         let diagonal = 2.0 * tolerances.flush;
         let rests_on = |a: &Convex, b: &Convex| {
             faces(a).flat_map(|face| face.ends).any(|end| gap_to(b, end).distance.abs() <= diagonal)
         };
-        let is_neighbor =
-            |other: &ShapePart| rests_on(&struck.hull, &other.hull) || rests_on(&other.hull, &struck.hull);
+        let is_neighbor = |other: &ShapePart| {
+            rests_on(&struck.hull, &other.hull)
+                || rests_on(&other.hull, &struck.hull)
+                // In a valley of rounded ground, the faces of each hull may all end inside the other.
+                || (struck.hull.radius > 0.0 && abut(&struck.hull, &other.hull, tolerances.flush))
+        };
         let (mut parts, others): (Vec<_>, _) = nearby.partition(is_neighbor);
         parts.insert(0, struck);
         Self { parts, others, tolerances }
@@ -92,58 +92,6 @@ impl Joined {
     /// The hull that was hit, and then its neighbours.
     fn hulls(&self) -> impl Iterator<Item = &Convex> {
         self.parts.iter().map(|part| &part.hull)
-    }
-
-    /// The face that stands in for a hit at `point` with `normal`. There is none if the hit is on the joined surface
-    /// as it is, or is too deep under it to belong to any face.
-    pub fn stand_in(&self, point: DVec2, normal: DVec2, approach: &Approach) -> Option<OpenFace> {
-        if !self.is_covered(point, normal, approach) {
-            return None;
-        }
-        let struck = self.struck();
-        let flush = self.tolerances.flush;
-        // No open face is nearer to the hit than the hit is deep in any hull. A hull that only happens to touch the struck
-        // one may bury it far below the faces that the mover reaches.
-        let depths = self.hulls().map(|hull| -gap_to(hull, point).distance);
-        let least_distance = depths.max_by(f64::total_cmp)? - self.tolerances.on_face;
-        let mut candidates = Vec::new();
-        let owned_faces = |owner: usize| faces(&self.parts[owner].hull).map(move |face| (owner, face));
-        for (owner, face) in (0..self.parts.len()).flat_map(owned_faces) {
-            let top = struck.reach(face.normal);
-            let nearest = nearest_on_segment(point, face.ends[0], face.ends[1]);
-            // At a real step, the hull rises above its neighbour's top, and above all that covers the hit.
-            let is_level = (top - face.height()).abs() <= flush
-                && (is_same_direction(face.normal, normal) || self.is_covered(nearest, normal, approach));
-            // A round mover that is sunk past its middle meets the side of the next tile without reaching that tile's
-            // top. So a face that goes on over a seam need not be reached itself. A lone face must be, or a hit that
-            // happens to lie in a third shape would move round the corner of the hull that it struck.
-            let is_lone_floor = || {
-                let is_buried = self.is_buried(point, normal, nearest.distance(point), approach);
-                self.is_reached(&face, approach.mover) && (!is_buried || self.is_straight_above(owner, &face, point))
-            };
-            if is_level
-                && nearest.distance(point) >= least_distance
-                && self.is_open(&face, point, approach)
-                && (self.goes_on(&face) || is_lone_floor())
-            {
-                let depth = top + approach.mover.reach(-face.normal);
-                let blocks = face.normal.dot(approach.direction) < -PARALLEL;
-                let thickness = face.height() + self.parts[owner].hull.reach(-face.normal);
-                // A face that is all but in line with the struck one may begin far away, and the hit is on the surface
-                // where it is.
-                let is_in_line = face.normal.dot(nearest - point).abs() <= flush;
-                let point =
-                    if is_in_line && nearest.distance(point) > self.tolerances.on_face { point } else { nearest };
-                candidates.push(OpenFace { normal: face.normal, point, depth, thickness, blocks });
-            }
-        }
-        // In an inner corner the mover is on two faces, and the one that it slides along must not hide the other.
-        let least = candidates.iter().map(|face| face.depth).min_by(f64::total_cmp)?;
-        let shallowest = candidates.into_iter().filter(|face| face.depth <= least + flush);
-        let likeness = |face: &OpenFace| face.normal.dot(normal);
-        let preference = |a: &OpenFace, b: &OpenFace| a.blocks.cmp(&b.blocks).then(likeness(a).total_cmp(&likeness(b)));
-        let best = shallowest.max_by(preference)?;
-        (!is_same_direction(best.normal, normal)).then_some(best)
     }
 
     /// When the line through zero passes through a crack between a sharp corner of the first hull and a neighbour,
@@ -203,7 +151,7 @@ impl Joined {
     fn is_inner_side(&self, face: &Face, point: DVec2) -> bool {
         let on_core = point - face.normal * face.radius;
         let lies_against = |other: Face| {
-            let [start, end] = other.ends.map(|end| end - other.normal * other.radius);
+            let [start, end] = other.core();
             is_same_direction(other.normal, -face.normal)
                 && nearest_on_segment(on_core, start, end).distance(on_core) <= self.tolerances.flush
         };
@@ -216,48 +164,6 @@ impl Joined {
         let sight = [point, approach.viewpoint].map(|end| end + normal * 1.5 * self.tolerances.flush);
         let mut segments = self.hulls().filter(|hull| hull.is_segment());
         segments.any(|segment| segments_cross(sight, [segment.vertices[0], segment.vertices[1]]))
-    }
-
-    /// Whether the face goes on over a seam, in a level face of another hull.
-    fn goes_on(&self, face: &Face) -> bool {
-        let is_level = |other: &Face| {
-            other.normal.dot(face.normal) > 0.0
-                && other.ends.iter().all(|end| (face.normal.dot(*end) - face.height()).abs() <= self.tolerances.flush)
-        };
-        // The face is level with itself.
-        self.hulls().filter(|hull| faces(hull).any(|other| is_level(&other))).count() > 1
-    }
-
-    fn is_reached(&self, face: &Face, mover: &Convex) -> bool {
-        gap(&Convex::of_segment(face.ends, face.normal), mover).distance <= self.tolerances.on_face
-    }
-
-    /// Whether a hit, which is `distance` from an open face, is deep in a neighbour that crosses the hull that was hit.
-    fn is_buried(&self, hit: DVec2, normal: DVec2, distance: f64, approach: &Approach) -> bool {
-        let SeamTolerances { flush, on_face, .. } = self.tolerances;
-        let struck = self.struck();
-        // Rounded hulls overlap at every seam, but their cores only meet.
-        let abuts = |hull: &Convex| {
-            let between_cores = gap(struck, hull).distance + struck.radius + hull.radius;
-            (struck.radius - hull.radius).abs() <= flush && between_cores.abs() <= 2.0 * flush
-        };
-        let is_inside = |hull: &Convex| gap_to(hull, hit).distance < -on_face && !abuts(hull);
-        // A segment has no inside, so what is far behind one counts as deep in it.
-        self.hulls().skip(1).any(is_inside) || (distance > on_face && self.is_behind_segment(hit, normal, approach))
-    }
-
-    /// Whether a face of the part `owner` is another shape's surface, straight above a buried hit.
-    ///
-    /// Hulls that overlap so far may touch only by chance, and their other faces then have nothing to do with the hit.
-    fn is_straight_above(&self, owner: usize, face: &Face, hit: DVec2) -> bool {
-        let rounding = self.tolerances.rounding;
-        let shape = self.parts[owner].shape;
-        let nearest = nearest_on_segment(hit, face.ends[0], face.ends[1]);
-        // The parts of a rounded shape overlap, so one may hide another's face.
-        let hides = |part: &ShapePart| part.shape == shape && gap_to(&part.hull, nearest).distance < -rounding;
-        shape != self.parts[0].shape
-            && face.normal.perp_dot(nearest - hit).abs() <= rounding
-            && !self.parts.iter().chain(&self.others).any(hides)
     }
 
     /// Whether some of the face is uncovered, close to both the mover and the hull that it met at `hit`.
@@ -286,8 +192,8 @@ impl Joined {
                 && !self.is_inner_side(face, point)
                 && !self.is_behind_segment(point, face.normal, approach)
         };
-        // Its ends, and each side of the hit.
-        let samples = [from, to, tangent.dot(hit) - aside, tangent.dot(hit) + aside];
+        // Its ends, each side of the hit, and its middle, since a short slope may have a valley at each end.
+        let samples = [from, to, tangent.dot(hit) - aside, tangent.dot(hit) + aside, from.midpoint(to)];
         samples.into_iter().filter(|along| (from..=to).contains(along)).any(is_open_at)
     }
 }
@@ -314,6 +220,11 @@ impl Face {
     fn height(&self) -> f64 {
         self.normal.dot(self.ends[0])
     }
+
+    /// The ends of its edge of the core.
+    fn core(&self) -> [DVec2; 2] {
+        self.ends.map(|end| end - self.normal * self.radius)
+    }
 }
 
 /// A circle has none.
@@ -324,6 +235,11 @@ fn faces(hull: &Convex) -> impl Iterator<Item = Face> {
         let ends = [face, hull.next(face)].map(|index| hull.vertices[index] + normal * hull.radius);
         Face { ends, normal, radius: hull.radius }
     })
+}
+
+/// Whether two hulls meet without crossing. Rounded hulls overlap at every seam, but their cores only meet.
+fn abut(a: &Convex, b: &Convex, flush: f64) -> bool {
+    (a.radius - b.radius).abs() <= flush && (gap(a, b).distance + a.radius + b.radius).abs() <= 2.0 * flush
 }
 
 fn gap_to(hull: &Convex, point: DVec2) -> Gap {

@@ -215,7 +215,8 @@ class Caller:
 CALLS = [(None, function.__name__) for function in FUNCTIONS] + [
     (kind, name)
     for kind in CLASSES
-    for name in vars(kind)
+    # The order of a native class's properties changes from one process to the next, and a seed must not.
+    for name in sorted(vars(kind))
     if (name[0] != "_" or name in ("__new__", "__repr__", "__reduce__")) and name not in LEFT_OUT
 ]
 FAVOURITES = [(sk.World, "step")] * 20 + [(sk.World, "add_body"), (sk.World, "add_joint"), (sk.Character, "move")] * 8

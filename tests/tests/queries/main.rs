@@ -22,6 +22,24 @@ fn world_of(bodies: impl IntoIterator<Item = Body>) -> (World, Vec<BodyId>) {
     (world, ids)
 }
 
+fn require(holds: bool, cause: impl FnOnce() -> String) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(cause()) }
+}
+
+/// Fails with the count of a family's failures, and the first few.
+#[track_caller]
+fn assert_none(failures: &[String]) {
+    assert!(failures.is_empty(), "{} failures:\n{}", failures.len(), failures[..failures.len().min(6)].join("\n"));
+}
+
+/// A floor whose top is at zero, and then a tile that is higher by `rise`. Their cores are 1 wide, and meet at `x`.
+fn low_step(x: f64, rise: f64, radius: f32) -> (World, Vec<BodyId>) {
+    let tile = |x: f64, top: f64| {
+        Body::fixed().at([x, top - 0.5 - f64::from(radius)]).shape(Shape::rectangle(1.0, 1.0).rounded(radius))
+    };
+    world_of([tile(x - 0.5, 0.0), tile(x + 0.5, rise)])
+}
+
 fn hills() -> Vec<Vec2> {
     (0..60u8).map(|k| Vec2::new(0.7 * f32::from(k), 3.0 + 0.3 * libm::sinf(1.3 * f32::from(k)))).collect()
 }

@@ -2,7 +2,7 @@
 
 use crate::oracle::unit;
 use crate::tiles::{COLUMNS, Frame, Make, Terrain};
-use crate::{all, world_of};
+use crate::{all, assert_none, low_step, require, world_of};
 use fastrand::Rng;
 use skerry2d::CastHit;
 use skerry2d::prelude::*;
@@ -75,11 +75,7 @@ fn for_terrains(is_flat: bool, check: impl Fn(&Terrain, &World, Mover, &mut Rng)
             }
         }
     }
-    assert!(failures.is_empty(), "{} failures:\n{}", failures.len(), failures[..failures.len().min(6)].join("\n"));
-}
-
-fn require(holds: bool, cause: impl FnOnce() -> String) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(cause()) }
+    assert_none(&failures);
 }
 
 /// A multiple of a quarter of a tile.
@@ -219,10 +215,7 @@ fn a_step_of_two_millimeters_is_real() {
     let cube = PlacedShape::new(&Shape::rectangle(0.5, 0.5), [-0.75, 0.25], 0.0).unwrap();
     for radius in [0.0, 0.1] {
         for (rise, is_hit) in [(0.0009, false), (0.002, true), (0.02, true)] {
-            let tile = |x: f64, top: f64| {
-                Body::fixed().at([x, top - 0.5 - f64::from(radius)]).shape(Shape::rectangle(1.0, 1.0).rounded(radius))
-            };
-            let (world, _) = world_of([tile(-0.5, 0.0), tile(0.5, rise)]);
+            let (world, _) = low_step(0.0, rise, radius);
             let hit = world.cast_shape(&cube, [1.0, 0.0], all()).unwrap();
             let upward = if radius == 0.0 { 0.0 } else { 1.0 - rise as f32 / radius };
             assert_eq!(hit.is_some(), is_hit, "{radius}, {rise}");

@@ -2,7 +2,7 @@
 
 use crate::hills::{ground, random_line};
 use crate::tiles::Frame;
-use crate::{all, world_of};
+use crate::{all, assert_none, low_step, require};
 use fastrand::Rng;
 use skerry2d::prelude::*;
 
@@ -91,7 +91,7 @@ fn for_movers(check: impl Fn(&Hills, &Shape, Rest, f64, &mut Rng) -> Result<(), 
             }
         }
     }
-    assert!(failures.is_empty(), "{} failures:\n{}", failures.len(), failures[..failures.len().min(6)].join("\n"));
+    assert_none(&failures);
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn a_shape_that_is_sunk_in_hills_touches_only_their_outline() {
         let contacts = hills.world.shape_contacts(&mover, 0.0, all()).unwrap();
         let is_right = (depth < CLOSE || !contacts.is_empty())
             && contacts.iter().all(|contact| hills.has_normal(rest.center.x, contact.point, contact.normal));
-        if is_right { Ok(()) } else { Err(format!("{contacts:?}")) }
+        require(is_right, || format!("{contacts:?}"))
     });
 }
 
@@ -124,7 +124,7 @@ fn a_shape_that_slides_within_its_skin_is_stopped_only_by_the_outline_and_never_
         let is_one_polygon = world.shapes().count() == 1;
         let is_right = frame.direction(hit.normal).dot(by) < 0.0
             && (is_one_polygon || hills.has_normal((start + way).x, hit.point, hit.normal));
-        if is_right { Ok(()) } else { Err(format!("by {by}: {hit:?}")) }
+        require(is_right, || format!("by {by}: {hit:?}"))
     });
 }
 
@@ -134,10 +134,7 @@ fn a_low_step_is_not_taken_for_a_valley() {
         let rng = &mut Rng::with_seed(seed);
         let radius = [0.0, 0.05, 0.1, 0.3][rng.usize(..4)];
         let rise = 0.002 + 0.1 * rng.f64() * rng.f64();
-        let tile = |x: f64, top: f64| {
-            Body::fixed().at([x, top - 0.5 - f64::from(radius)]).shape(Shape::rectangle(1.0, 1.0).rounded(radius))
-        };
-        let (world, ids) = world_of([tile(-1.0, 0.0), tile(0.0, rise)]);
+        let (world, ids) = low_step(-0.5, rise, radius);
         let shape = [Shape::circle(0.1), Shape::rectangle(0.2, 0.2)][rng.usize(..2)].clone();
         let skin = 0.002 + 0.03 * rng.f32();
         let mover = PlacedShape::new(&shape, [-1.2, 0.101], 0.0).unwrap();

@@ -75,10 +75,9 @@ impl Joined {
             faces(a).flat_map(|face| face.ends).any(|end| gap_to(b, end).distance.abs() <= diagonal)
         };
         let is_neighbor = |other: &ShapePart| {
-            rests_on(&struck.hull, &other.hull)
-                || rests_on(&other.hull, &struck.hull)
-                // In a valley of rounded ground, the faces of each hull may all end inside the other.
-                || (struck.hull.radius > 0.0 && abut(&struck.hull, &other.hull, tolerances.flush))
+            // In a valley of rounded ground, the faces of each hull may all end inside the other.
+            let cores_meet = struck.hull.radius > 0.0 && abut(&struck.hull, &other.hull, tolerances.flush);
+            cores_meet || rests_on(&struck.hull, &other.hull) || rests_on(&other.hull, &struck.hull)
         };
         let (mut parts, others): (Vec<_>, _) = nearby.partition(is_neighbor);
         parts.insert(0, struck);
@@ -219,6 +218,10 @@ struct Face {
 impl Face {
     fn height(&self) -> f64 {
         self.normal.dot(self.ends[0])
+    }
+
+    fn nearest(&self, point: DVec2) -> DVec2 {
+        nearest_on_segment(point, self.ends[0], self.ends[1])
     }
 
     /// The ends of its edge of the core.

@@ -1,7 +1,7 @@
 //! Chooses the open face that takes over a covered hit.
 
 use super::{Approach, Face, Joined, PARALLEL, SeamTolerances, ShapePart, abut, faces, gap_to, is_same_direction};
-use crate::geometry::convex::{Convex, nearest_on_segment};
+use crate::geometry::convex::Convex;
 use crate::geometry::distance::gap;
 use glam::DVec2;
 
@@ -11,7 +11,7 @@ pub(crate) struct OpenFace {
     pub normal: DVec2,
     /// Where the hit is on the joined surface.
     pub point: DVec2,
-    /// How far the mover must go along the normal to clear the hull that was hit.
+    /// How far the mover must go along the normal to clear the hull that was hit, or in a valley this face.
     pub depth: f64,
     /// How far its own hull goes on behind it.
     pub thickness: f64,
@@ -55,7 +55,7 @@ impl Joined {
         let mut candidates = Vec::new();
         for (owner, face) in self.owned_faces() {
             let top = self.struck().reach(face.normal);
-            let nearest = nearest_on_segment(point, face.ends[0], face.ends[1]);
+            let nearest = face.nearest(point);
             // At a real step, the hull rises above its neighbour's top, and above all that covers the hit.
             let is_level = (top - face.height()).abs() <= flush
                 && (is_same_direction(face.normal, normal) || self.is_covered(nearest, normal, approach));
@@ -112,7 +112,7 @@ impl Joined {
         // another radius of that face is under the near slope.
         let mut wider = *approach.mover;
         wider.radius += 2.0 * struck.radius;
-        let distance_to = |face: &Face| nearest_on_segment(point, face.ends[0], face.ends[1]).distance(point);
+        let distance_to = |face: &Face| face.nearest(point).distance(point);
         let is_far_slope = |face: &Face| {
             let mover = if distance_to(face) <= 2.0 * struck.radius + on_face { &wider } else { approach.mover };
             self.is_open(face, point, &Approach { mover, ..*approach })
@@ -129,7 +129,7 @@ impl Joined {
     /// A face of the part `owner` as it takes over a hit. The mover must clear the height `top` along its normal.
     fn open_face(&self, owner: usize, face: &Face, top: f64, hit: DVec2, approach: &Approach) -> OpenFace {
         let SeamTolerances { flush, on_face, .. } = self.tolerances;
-        let nearest = nearest_on_segment(hit, face.ends[0], face.ends[1]);
+        let nearest = face.nearest(hit);
         // A face that is all but in line with the struck one may begin far away, and the hit is on the surface where it is.
         let is_in_line = face.normal.dot(nearest - hit).abs() <= flush;
         OpenFace {
@@ -169,7 +169,7 @@ impl Joined {
     fn is_straight_above(&self, owner: usize, face: &Face, hit: DVec2) -> bool {
         let rounding = self.tolerances.rounding;
         let shape = self.parts[owner].shape;
-        let nearest = nearest_on_segment(hit, face.ends[0], face.ends[1]);
+        let nearest = face.nearest(hit);
         // The parts of a rounded shape overlap, so one may hide another's face.
         let hides = |part: &ShapePart| part.shape == shape && gap_to(&part.hull, nearest).distance < -rounding;
         shape != self.parts[0].shape

@@ -7,6 +7,7 @@ use skerry2d::{SIMULATION_VERSION, Snapshot};
 use std::path::Path;
 
 const MAGIC: [u8; 8] = *b"SKERRUN1";
+const SNAPSHOT_MAGIC: [u8; 8] = *b"SKERRYSN";
 const HEADER: usize = 4 * MAGIC.len();
 const MAX_BYTES: u64 = 1 << 33;
 
@@ -19,7 +20,10 @@ pub fn to_bytes(simulation: &Simulation, origin: u64) -> Vec<u8> {
 
 /// The state in a file of `run --save`, or in one that holds only a snapshot's bytes.
 pub fn read_snapshot(file: &Path) -> Outcome<Snapshot> {
-    let bytes = input::read(file, MAX_BYTES)?;
+    let bytes = input::read(file, MAX_BYTES, |start| match start == MAGIC || start == SNAPSHOT_MAGIC {
+        true => Ok(()),
+        false => Err("this is neither a snapshot nor a file that `skerry run --save` writes"),
+    })?;
     let start = if bytes.starts_with(&MAGIC) { HEADER.min(bytes.len()) } else { 0 };
     Snapshot::from_bytes(&bytes[start..]).map_err(|error| Failure::bad_file(file, error))
 }
@@ -27,10 +31,9 @@ pub fn read_snapshot(file: &Path) -> Outcome<Snapshot> {
 /// Takes a simulation that was just built to where the saved one was.
 pub fn resume(simulation: &mut Simulation, file: &Path) -> Outcome {
     let refuse = |cause| Err(Failure::bad_file(file, cause));
-    let bytes = input::read(file, MAX_BYTES)?;
-    let &[MAGIC, origin, step, check, ..] = bytes.as_chunks().0 else {
-        return refuse("this is not a file that `skerry run --save` writes");
-    };
+    let foreign = "this is not a file that `skerry run --save` writes";
+    let bytes = input::read(file, MAX_BYTES, |start| if start == MAGIC { Ok(()) } else { Err(foreign) })?;
+    let &[_, origin, step, check, ..] = bytes.as_chunks().0 else { return refuse(foreign) };
     let [origin, step, check] = [origin, step, check].map(u64::from_le_bytes);
     // No run is long enough to set the top bit, and without it the count cannot overflow.
     if check != origin ^ !step || step > i64::MAX as u64 {
@@ -42,13 +45,16 @@ pub fn resume(simulation: &mut Simulation, file: &Path) -> Outcome {
     let built = &simulation.world;
     let mut saved = built.clone();
     saved.restore(&snapshot);
-    // The first release kept only the state hash, so its gravity has to be told from the scene's actions.
-    let has_fingerprint = origin == lineage::fingerprint(built);
-    let starts_alike = has_fingerprint || origin == built.state_hash();
+    let starts_alike = lineage::is_origin(origin, built, version);
+    // The first release's origin leaves gravity out, so that has to be told from the scene's actions.
     let has_gravity = saved.gravity() == simulation.script.gravity_at(step).unwrap_or(built.gravity());
     // An older release may have built the same scene with other bits, so its hash can prove a match but not deny one.
-    if !((has_fingerprint || is_older && has_gravity) && lineage::could_follow(built, &saved, is_older)) {
+    if !((starts_alike && version > 1 || is_older && has_gravity) && lineage::could_follow(built, &saved, is_older)) {
         return refuse("this was saved from another scene");
+    }
+    if let Some(dt) = snapshot.last_dt().filter(|&dt| dt != simulation.dt) {
+        let cause = format!("this was saved from a run whose `dt` is {dt}, and the scene's is {}", simulation.dt);
+        return Err(Failure::bad_file(file, cause));
     }
     simulation.world = saved;
     simulation.step = step;

@@ -8,7 +8,6 @@ mod cli;
 mod diff;
 mod failure;
 mod input;
-mod interrupt;
 mod lineage;
 mod options;
 mod output;
@@ -46,10 +45,7 @@ fn dispatch(command: Command) -> Outcome {
         }
         Command::Export { scene, scale, output } => {
             let scene = simulation::load(&scene, scale)?;
-            output.map_or_else(
-                || output::print(scene.as_json()),
-                |file| interrupt::held_back(&file, || Ok(scene.save(&file)?)),
-            )
+            output.map_or_else(|| output::print(scene.as_json()), |file| Ok(scene.save(&file)?))
         }
     }
 }

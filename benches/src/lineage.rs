@@ -3,7 +3,7 @@
 //! A run moves bodies, removes bodies and joints, and changes gravity. It changes nothing else, so all else must be equal.
 
 use skerry2d::geometry::Geometry;
-use skerry2d::{BodyRef, DVec2, JointKind, JointRef, ShapeRef, Vec2, World};
+use skerry2d::{BodyRef, BodyType, DVec2, InteractionKind, JointKind, JointRef, ShapeRef, Vec2, World};
 
 /// An older release may have worked a number out differently, by this share of its size.
 const OLDER_ROUNDING: f32 = 1e-4;
@@ -12,9 +12,48 @@ const FIRST_MAX_BOOST: u8 = 8;
 
 /// A hash of a world as built. It covers what a run may change or remove, which a later state cannot show.
 pub fn fingerprint(built: &World) -> u64 {
-    let numbers = built.shapes().flat_map(shape_numbers).chain(built.gravity().to_array());
-    // A step of FNV-1a for each number. Saves depend on it, so it must not be a hasher that may change.
-    numbers.fold(built.state_hash(), |hash, number| (hash ^ u64::from(number.to_bits())).wrapping_mul(0x100_0000_01b3))
+    built.state_hash()
+}
+
+/// Whether a save of this simulation version would name the world as built by `origin`.
+pub fn is_origin(origin: u64, built: &World, version: u32) -> bool {
+    origin
+        == match version {
+            1 => hash_of_versions_1_and_2(built),
+            2 => {
+                let numbers = built.shapes().flat_map(shape_numbers).chain(built.gravity().to_array());
+                let fnv_1a =
+                    |hash: u64, number: f32| (hash ^ u64::from(number.to_bits())).wrapping_mul(0x100_0000_01b3);
+                numbers.fold(hash_of_versions_1_and_2(built), fnv_1a)
+            }
+            _ => fingerprint(built),
+        }
+}
+
+/// The state hash that those versions gave a world before its first step, when it has no forces, timers or contacts.
+fn hash_of_versions_1_and_2(built: &World) -> u64 {
+    let bodies = built.bodies().flat_map(|body| {
+        let is_moving = body.velocity() != Vec2::ZERO || body.angular_velocity() != 0.0;
+        let status = match body.body_type() {
+            _ if !body.is_enabled() => 0,
+            BodyType::Dynamic if body.is_asleep() => 2,
+            BodyType::Dynamic => 4,
+            _ if is_moving => 3,
+            _ => 1,
+        };
+        let [x, y, angle] = body.center_of_mass().extend(body.precise_angle()).to_array().map(f64::to_bits);
+        let [along, up, spin] =
+            body.velocity().extend(body.angular_velocity()).to_array().map(|n| u64::from(n.to_bits()));
+        [body.id().to_bits(), status, x, y, angle, along | up << 32, spin]
+    });
+    let joints = built.joints().flat_map(|joint| [joint.id().to_bits(), 0, 0, 0, 0, 0, 0]);
+    // Each word goes through the finaliser of SplitMix64.
+    bodies.chain(joints).chain([0]).fold(0, |hash, word| {
+        let mixed = hash.wrapping_add(0x9e37_79b9_7f4a_7c15) ^ word;
+        let mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        mixed ^ (mixed >> 31)
+    })
 }
 
 /// Whether all that `saved` holds is as it is in `built`, but for motion and gravity.
@@ -46,7 +85,10 @@ fn is_same_body(built: BodyRef, saved: BodyRef, tolerance: f32) -> bool {
     };
     let shape_traits = |shape: ShapeRef| {
         let kinds = (std::mem::discriminant(&shape.geometry()), shape.is_sensor(), shape.fluid(), shape.one_way());
-        (shape.material(), shape.filter(), shape.group(), shape.user_data(), kinds)
+        // Earlier formats do not tell a filter that was never set from one that was set to the default.
+        let filter = [InteractionKind::Collision, InteractionKind::Sensor, InteractionKind::Fluid]
+            .map(|kind| shape.filter().group_and_mask(kind));
+        (shape.material(), filter, shape.group(), shape.user_data(), kinds)
     };
     let numbers = |body: BodyRef| -> Vec<f32> {
         let mass = body.mass_properties();

@@ -1,7 +1,6 @@
 //! Writing to the terminal, to pipes and to files. Unlike `println!`, nothing here panics when a pipe closes.
 
 use crate::failure::{Failure, Outcome};
-use crate::interrupt;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use same_file::is_same_file;
 use serde::Serialize;
@@ -66,13 +65,13 @@ impl Destination {
         if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
             return Err(Failure::bad_file(path, "this is a folder"));
         }
-        interrupt::held_back(path, || files::check_replaceable(path).map_err(|error| Failure::bad_file(path, error)))?;
+        files::check_replaceable(path).map_err(|error| Failure::bad_file(path, error))?;
         Ok(Self { path: path.to_owned() })
     }
 
     pub fn write(&self, bytes: &[u8]) -> Outcome {
         let failed = |error| Failure::Failed(format!("{}: {error}", self.path.display()));
-        interrupt::held_back(&self.path, || files::replace(&self.path, bytes).map_err(failed))
+        files::replace(&self.path, bytes).map_err(failed)
     }
 }
 

@@ -75,7 +75,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     drop(scene);
 
     let has_other_files = save.is_some() || pictures.are_wanted();
-    let trace = arguments.trace.as_deref().map(|path| Trace::create(path, has_other_files)).transpose()?;
+    let trace =
+        arguments.trace.as_deref().map(|path| Trace::create(path, simulation.step, has_other_files)).transpose()?;
     let start = pictures.remember(&simulation);
     let timing = match play(&mut simulation, steps, trace, &name) {
         // The steps that led to a failure are the ones most worth seeing.

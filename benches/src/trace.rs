@@ -3,11 +3,12 @@
 use crate::failure::{Failure, Outcome};
 use crate::output::{hex, json_line};
 use crate::simulation::Simulation;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use skerry2d::scene::Script;
+use skerry2d::scene::files::{self, Target};
 use skerry2d::{BodyId, BodyRef, Event, Interaction, InteractionKind};
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 #[derive(Serialize)]
@@ -106,8 +107,14 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub fn create(path: &Path, outlives_reader: bool) -> Outcome<Self> {
-        let file = File::create(path).map_err(|error| Failure::bad_file(path, error))?;
+    /// Starts a trace after step `resumed`. The lines that the file has up to that step stay.
+    pub fn create(path: &Path, resumed: u64, outlives_reader: bool) -> Outcome<Self> {
+        let opened = Target::of(path).and_then(|target| match target {
+            Target::Stream(path) => files::open_stream(&path),
+            Target::File(path) if resumed == 0 => File::create(path),
+            Target::File(path) => open_after(&path, resumed),
+        });
+        let file = opened.map_err(|error| Failure::bad_file(path, error))?;
         Ok(Self { path: path.to_owned(), file: Some(BufWriter::new(file)), outlives_reader })
     }
 
@@ -139,4 +146,24 @@ impl Trace {
             _ => Err(Failure::Failed(format!("{}: {error}", self.path.display()))),
         }
     }
+}
+
+/// Opens a trace to go on after `last_step`. Later steps are about to be taken again, so their lines go.
+fn open_after(path: &Path, last_step: u64) -> io::Result<File> {
+    #[derive(Deserialize)]
+    struct Numbered {
+        step: u64,
+    }
+
+    let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+    let mut lines = serde_json::Deserializer::from_reader(BufReader::new(&file)).into_iter::<Numbered>();
+    let mut end = 0;
+    while lines.next().is_some_and(|line| line.is_ok_and(|line| line.step <= last_step)) {
+        end = lines.byte_offset() as u64;
+    }
+    // The newline is written again, in case a run ended just before it.
+    file.set_len(end)?;
+    file.seek(SeekFrom::End(0))?;
+    file.write_all(if end > 0 { b"\n" } else { b"" })?;
+    Ok(file)
 }

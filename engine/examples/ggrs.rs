@@ -49,7 +49,7 @@ impl Game {
     }
 
     fn advance(&mut self, world: &mut World, inputs: impl Iterator<Item = u8>) -> Result<(), Error> {
-        // These are the last frame's events. Only in a world that is for rollback does a restore bring them back.
+        // These are the last frame's events. A restore brings them back.
         for event in world.events().to_vec() {
             if let Event::Begin(pair) = event
                 && let Some(other) = pair.other(self.fire)
@@ -79,7 +79,7 @@ impl Game {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut world = World::new(Settings::default().rollback(true))?;
+    let mut world = World::new(Settings::default())?;
     let mut game = Game::new(&mut world)?;
     let builder = SessionBuilder::<Session>::new().with_num_players(2)?.with_check_distance(CHECK_DISTANCE);
     let mut session = builder.start_synctest_session()?;

@@ -5,10 +5,13 @@
 
 use crate::error::{Error, Result, check};
 use crate::step::Scratch;
-use crate::{Snapshot, World};
-use crew::Crew;
+use crate::{Snapshot, World, settings};
+use skerry2d_solver::{Helpers, Shift, Workers, has_default_float_mode};
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+/// The worlds are cut into this many runs for each thread, so that one which is held up delays the rest by little.
+const RUNS_PER_THREAD: usize = 32;
 
 /// Worlds that step together on all cores, each of which can go back to where it started.
 ///
@@ -35,7 +38,7 @@ pub struct Batch {
     worlds: Vec<World>,
     /// Where each world goes back to. Copies of one world share theirs.
     starts: Vec<Arc<Snapshot>>,
-    crew: Crew,
+    threads: Threads,
     scratch: ScratchByThread,
 }
 
@@ -65,7 +68,7 @@ impl Batch {
     pub fn new(worlds: impl IntoIterator<Item = World>) -> Self {
         let worlds: Vec<World> = worlds.into_iter().collect();
         let starts = worlds.iter().map(|world| Arc::new(world.snapshot())).collect();
-        Self { worlds, starts, crew: Crew::of_all_cores(), scratch: ScratchByThread::default() }
+        Self { worlds, starts, threads: Threads::of_all_cores(), scratch: ScratchByThread::default() }
     }
 
     /// A batch of `count` clones of one world.
@@ -74,7 +77,7 @@ impl Batch {
         Self {
             worlds: vec![world.clone(); count],
             starts: vec![start; count],
-            crew: Crew::of_all_cores(),
+            threads: Threads::of_all_cores(),
             scratch: ScratchByThread::default(),
         }
     }
@@ -94,7 +97,7 @@ impl Batch {
     /// It is 1 without the `parallel` feature, and if the threads could not start. It is also 1 in the child of a `fork`
     /// for a batch whose threads had started in the parent, until [`set_threads`](Self::set_threads) asks for new ones.
     pub fn threads(&self) -> usize {
-        self.crew.threads()
+        self.threads.count()
     }
 
     /// Sets the number of threads, which start when they are first needed. A clone of the batch shares them.
@@ -103,7 +106,7 @@ impl Batch {
     /// If it is not from 1 to 1,024.
     pub fn set_threads(&mut self, threads: usize) -> Result<()> {
         check::that((1..=1024).contains(&threads), "threads", threads as f64, "from 1 to 1024")?;
-        self.crew = Crew::new(threads);
+        self.threads = Threads::new(threads);
         Ok(())
     }
 
@@ -119,25 +122,26 @@ impl Batch {
 
     /// Calls `read` with each world and its index on the batch's threads, and gives the results in the worlds' order.
     pub fn map<T: Send>(&self, read: impl Fn(usize, &World) -> T + Sync) -> Vec<T> {
-        self.crew.map(self.worlds.iter(), &mut Vec::new(), |index, world, ()| read(index, world))
+        self.threads.map(self.worlds.iter(), &mut Vec::new(), |index, world, ()| read(index, world))
     }
 
     /// As [`map`](Self::map), for changing the worlds. To apply a world's controls, step it several times and observe it
     /// in one call is faster than in several, since the world stays in the processor's cache.
     pub fn map_mut<T: Send>(&mut self, change: impl Fn(usize, &mut World) -> T + Sync) -> Vec<T> {
-        self.crew.map(self.worlds.iter_mut(), &mut self.scratch.0, |index, world, scratch| {
+        self.threads.map(self.worlds.iter_mut(), &mut self.scratch.0, |index, world, scratch| {
             world.take_turn(scratch, |world| change(index, world))
         })
     }
 
-    /// [Restores](World::restore) the worlds with these indices to their starts.
+    /// [Restores](World::restore) the worlds with these indices to their starts. Each then reads as it did there, its
+    /// [moved bodies](World::moved_bodies) included.
     ///
     /// # Errors
     /// If the batch has no world with one of the indices. None is then reset.
     pub fn reset(&mut self, indices: &[usize]) -> Result<()> {
         indices.iter().try_for_each(|&index| self.check_index(index))?;
         for &index in indices {
-            self.worlds[index].restore(&self.starts[index]);
+            self.worlds[index].start_again(&self.starts[index]);
         }
         Ok(())
     }
@@ -178,130 +182,49 @@ impl fmt::Display for BatchError {
 impl std::error::Error for BatchError {}
 
 /// The threads of a batch.
-#[cfg(feature = "parallel")]
-mod crew {
-    use rayon::{ThreadPool, ThreadPoolBuilder};
-    use std::sync::{Arc, Mutex, OnceLock};
-
-    /// The items are cut into this many runs for each thread, so that one which is held up delays the rest by little.
-    const RUNS_PER_THREAD: usize = 32;
-
-    #[derive(Clone)]
-    pub struct Crew {
-        threads: usize,
-        helpers: Arc<OnceLock<Helpers>>,
-    }
-
-    /// The threads besides the calling one. They are in a pool of their own, so no other job can keep a batch waiting.
-    struct Helpers {
-        /// `None` if the threads could not start.
-        pool: Option<ThreadPool>,
-        /// The process in which they run. The child of a `fork` inherits the pool, but not its threads.
-        process: u32,
-    }
-
-    impl Crew {
-        pub fn new(threads: usize) -> Self {
-            Self { threads, helpers: Arc::default() }
-        }
-
-        pub fn of_all_cores() -> Self {
-            Self::new(std::thread::available_parallelism().map_or(1, usize::from))
-        }
-
-        pub fn threads(&self) -> usize {
-            if self.helpers.get().is_some_and(|helpers| helpers.pool().is_none()) { 1 } else { self.threads }
-        }
-
-        /// Calls `work` with each item, its index, and the one of `by_thread` that belongs to the thread at work.
-        pub fn map<I: Send, S: Default + Send, T: Send>(
-            &self,
-            items: impl ExactSizeIterator<Item = I>,
-            by_thread: &mut Vec<S>,
-            work: impl Fn(usize, I, &mut S) -> T + Sync,
-        ) -> Vec<T> {
-            let threads = self.threads.min(items.len()).max(1);
-            by_thread.resize_with(threads, S::default);
-            let (own, others) = by_thread.split_first_mut().expect("there is a calling thread");
-            let helpers = (threads > 1).then(|| self.helpers.get_or_init(|| Helpers::start(self.threads - 1)));
-            let Some(pool) = helpers.and_then(Helpers::pool) else {
-                return items.enumerate().map(|(index, item)| work(index, item, own)).collect();
-            };
-            let mut jobs: Vec<_> = items.enumerate().map(|numbered| (Some(numbered), None)).collect();
-            let run_length = jobs.len().div_ceil(threads * RUNS_PER_THREAD);
-            let runs = Mutex::new(jobs.chunks_mut(run_length));
-            // The caller takes runs from the front and the helpers from the back. On two threads a world then stays
-            // with one core from step to step.
-            let take = |is_caller: bool| {
-                let mut runs = runs.lock().expect("no work is done under the lock");
-                if is_caller { runs.next() } else { runs.next_back() }
-            };
-            let drain = &|is_caller: bool, own: &mut S| {
-                for (item, result) in std::iter::from_fn(|| take(is_caller)).flatten() {
-                    *result = item.take().map(|(index, item)| work(index, item, own));
-                }
-            };
-            pool.in_place_scope(|scope| {
-                others.iter_mut().for_each(|theirs| scope.spawn(|_| drain(false, theirs)));
-                drain(true, own);
-            });
-            jobs.into_iter().map(|(_, result)| result.expect("every run was taken")).collect()
-        }
-    }
-
-    impl Helpers {
-        fn start(count: usize) -> Self {
-            let builder = ThreadPoolBuilder::new().num_threads(count).thread_name(|k| format!("skerry-batch-{k}"));
-            Self { pool: builder.build().ok(), process: process_id() }
-        }
-
-        fn pool(&self) -> Option<&ThreadPool> {
-            self.pool.as_ref().filter(|_| self.process == process_id())
-        }
-    }
-
-    impl Drop for Helpers {
-        fn drop(&mut self) {
-            if self.process != process_id() {
-                // Shutting the pool down would take locks that its threads may have held at the fork.
-                std::mem::forget(self.pool.take());
-            }
-        }
-    }
-
-    /// Only Unix forks, and wasm32 has no process to ask about.
-    fn process_id() -> u32 {
-        if cfg!(unix) { std::process::id() } else { 0 }
-    }
+///
+/// They are shared out as a step's are, so the caller never waits for another job of any pool, and never runs one.
+#[derive(Clone)]
+struct Threads {
+    count: usize,
+    /// A pool of the batch's own, which starts when it is first needed. The calling thread works alone if it cannot.
+    workers: Arc<OnceLock<Workers>>,
 }
 
-/// The calling thread alone.
-#[cfg(not(feature = "parallel"))]
-mod crew {
-    #[derive(Clone)]
-    pub struct Crew;
+impl Threads {
+    fn new(count: usize) -> Self {
+        Self { count: if cfg!(feature = "parallel") { count } else { 1 }, workers: Arc::default() }
+    }
 
-    impl Crew {
-        pub fn new(_threads: usize) -> Self {
-            Self
-        }
+    fn of_all_cores() -> Self {
+        Self::new(std::thread::available_parallelism().map_or(1, usize::from))
+    }
 
-        pub fn of_all_cores() -> Self {
-            Self
-        }
+    fn count(&self) -> usize {
+        self.workers.get().map_or(self.count, Workers::threads)
+    }
 
-        pub fn threads(&self) -> usize {
-            1
-        }
-
-        pub fn map<I, S: Default, T>(
-            &self,
-            items: impl Iterator<Item = I>,
-            by_thread: &mut Vec<S>,
-            work: impl Fn(usize, I, &mut S) -> T,
-        ) -> Vec<T> {
-            by_thread.resize_with(1, S::default);
-            items.enumerate().map(|(index, item)| work(index, item, &mut by_thread[0])).collect()
-        }
+    /// Calls `work` with each item, its index, and the one of `by_thread` that belongs to the thread at work.
+    fn map<I: Send, S: Default + Send, T: Send>(
+        &self,
+        items: impl Iterator<Item = I>,
+        by_thread: &mut Vec<S>,
+        work: impl Fn(usize, I, &mut S) -> T + Sync,
+    ) -> Vec<T> {
+        let mut jobs: Vec<_> = items.enumerate().map(|numbered| (Some(numbered), None)).collect();
+        // In another floating-point mode the caller works alone. Every world then refuses its step, and not only those
+        // that the caller happened to take. Nor does a new pool inherit the mode.
+        let workers = if jobs.len() > 1 && has_default_float_mode() {
+            self.workers.get_or_init(|| settings::Threads::Count(self.count).start().unwrap_or(Workers::Inline))
+        } else {
+            &Workers::Inline
+        };
+        let run_length = jobs.len().div_ceil(self.count * RUNS_PER_THREAD).max(1);
+        Shift::new(workers, &mut Helpers::default()).for_each(jobs.chunks_mut(run_length), by_thread, |run, own| {
+            for (item, result) in run {
+                *result = item.take().map(|(index, item)| work(index, item, own));
+            }
+        });
+        jobs.into_iter().map(|(_, result)| result.expect("every run was taken")).collect()
     }
 }

@@ -55,6 +55,9 @@ pub enum Error {
     },
     /// The worker threads could not be started.
     Threads(String),
+    /// The calling thread flushes subnormal numbers to zero, or does not round to nearest, so it would give other bits.
+    /// Some libraries set such a mode, as `torch.set_flush_denormal` does.
+    FloatMode,
     /// The bytes are not a snapshot that this release can read.
     BadSnapshot(String),
 }
@@ -86,6 +89,10 @@ impl fmt::Display for Error {
                 )
             }
             Self::Threads(cause) => write!(f, "cannot start the worker threads: {cause}"),
+            Self::FloatMode => f.write_str(
+                "this thread has flush-to-zero or another rounding mode set, which would change the results: \
+                 turn that off before stepping",
+            ),
             Self::BadSnapshot(cause) => write!(f, "bad snapshot: {cause}"),
         }
     }
@@ -121,6 +128,10 @@ pub(crate) mod check {
 
     pub fn time_step(name: &'static str, dt: f32) -> Result<()> {
         that((1e-6..=10.0).contains(&dt), name, dt, "from 1e-6 to 10 seconds")
+    }
+
+    pub fn float_mode() -> Result<()> {
+        if skerry2d_solver::has_default_float_mode() { Ok(()) } else { Err(Error::FloatMode) }
     }
 
     pub fn point(name: &'static str, value: DVec2) -> Result<()> {

@@ -49,15 +49,16 @@ impl FixedStep {
         Self { max_steps: steps, ..self }
     }
 
-    /// Adds a frame's time in seconds, and gives the number of steps to take now.
+    /// Adds a frame's time in seconds, and gives the number of steps to take now. A negative time counts as zero: a
+    /// browser's first frame is stamped a little before the moment at which it was asked for.
     ///
     /// # Errors
-    /// If the time is negative or not finite.
+    /// If the time is not finite.
     pub fn advance(&mut self, seconds: impl Into<f64>) -> Result<u32> {
         let seconds = seconds.into();
         let dt = f64::from(self.dt);
-        check::that(seconds >= 0.0 && seconds.is_finite(), "the frame time", seconds, "finite, and zero or more")?;
-        let total = self.remainder + seconds;
+        check::that(seconds.is_finite(), "the frame time", seconds, "finite")?;
+        let total = self.remainder + seconds.max(0.0);
         // 1/60 in double precision is a hair short of 1/60 in single, and must still make a step.
         self.remainder = Some(total % dt).filter(|left| dt - left > dt * f64::from(f32::EPSILON)).unwrap_or(0.0);
         Ok((((total - self.remainder) / dt).round() as u32).min(self.max_steps))

@@ -92,7 +92,7 @@ pub use world::{
 };
 
 /// Equal calls give equal bits in all releases that have the same number here.
-pub const SIMULATION_VERSION: u32 = 2;
+pub const SIMULATION_VERSION: u32 = 3;
 
 /// What most programs need.
 pub mod prelude {

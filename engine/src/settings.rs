@@ -7,7 +7,7 @@ use skerry2d_solver::lanes::SimdLevel;
 
 /// The settings of a new world, which [`World::new`](crate::World::new) checks. Lengths are in world units: see
 /// [`units_per_meter`](Self::units_per_meter).
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct Settings {
     pub(crate) rules: Rules,
@@ -17,6 +17,19 @@ pub struct Settings {
     pub(crate) parallel_collision: bool,
     /// The seed of the order in which work is started, if that is shuffled.
     pub(crate) shuffle: Option<u64>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            rules: Rules::default(),
+            threads: Threads::default(),
+            simd: Simd::default(),
+            rollback: true,
+            parallel_collision: false,
+            shuffle: None,
+        }
+    }
 }
 
 /// The settings that results depend on. They are part of the state.
@@ -243,13 +256,13 @@ impl Settings {
         self
     }
 
-    /// Whether the world is for a game that rolls back. It changes no result, and belongs to the world as its threads
-    /// do. Default `false`.
+    /// Whether a restore is safe for a game that reads events and moved bodies. It changes no result, and belongs to the
+    /// world as its threads do. Default `true`. Without it, snapshots are a little smaller and restores a little quicker.
     ///
     /// - Snapshots hold the last step's events, and [`restore`](crate::World::restore) brings them back. So it does not
     ///   matter whether a game reads them after a step or before the next.
-    /// - After a restore, [`moved_bodies`](crate::World::moved_bodies) lists all that the restore or any step since has
-    ///   moved, until the world is two steps past where it was. So no sprite stays in a future that did not happen.
+    /// - After a restore, [`moved_bodies`](crate::World::moved_bodies) also lists all that the restore or any step since
+    ///   has moved, until the world is two steps past where it was. So no sprite stays in a future that did not happen.
     pub fn rollback(mut self, rollback: bool) -> Self {
         self.rollback = rollback;
         self

@@ -21,7 +21,9 @@ pub struct PhaseTimes {
     pub other: Duration,
 }
 
-/// The times and counts of the last step. They describe the work done, and are no part of the state.
+/// The times and counts of the last step. They describe the work done, and no later step depends on them.
+///
+/// A snapshot holds them. Its bytes hold the counts and not the times.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StepStats {

@@ -49,6 +49,8 @@ pub use islands::{EditedEdges, IslandUpdater, Renumbering, find_root};
 #[doc(hidden)]
 pub use pack::{Edge, Graph, JointError, Pack, PackResults};
 #[doc(hidden)]
+pub use pool::float_mode::has_default_float_mode;
+#[doc(hidden)]
 pub use pool::shift::{Helpers, Shift};
 #[doc(hidden)]
 pub use pool::workers::Workers;

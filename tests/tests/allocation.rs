@@ -159,3 +159,28 @@ fn reading_a_snapshot_takes_memory_in_proportion_to_its_length() -> Result<()> {
     }
     Ok(())
 }
+
+/// The bindings refuse a batch or a copy by this estimate, so it must be enough, and not far too much.
+#[test]
+fn the_estimate_of_a_copys_memory_is_close_above_the_truth() -> Result<()> {
+    let mut ball = Way::PLAIN.world();
+    ball.add_body(block(0.0, 0.0))?;
+    let mut worlds = vec![ball, steady_world()?];
+    for scene in &scenes::ALL {
+        let mut world = Way::PLAIN.world();
+        (scene.build)(&mut world)?;
+        (0..30).for_each(|_| scenes::Scene::step(&mut world));
+        worlds.push(world);
+    }
+    for world in worlds {
+        let copies = 20_000 / (world.body_count() + 20);
+        let taken = peak_of(|| {
+            let mut batch = skerry2d::Batch::copies(&world, copies);
+            batch.set_threads(1).unwrap();
+            batch.step(DT).unwrap();
+        });
+        let ratio = (copies * world.memory_estimate()) as f64 / taken as f64;
+        assert!((1.0..3.0).contains(&ratio), "{world:?}: {ratio}");
+    }
+    Ok(())
+}

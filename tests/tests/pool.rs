@@ -352,3 +352,60 @@ mod linux {
         });
     }
 }
+
+#[test]
+fn a_batch_behind_a_mutex_can_be_stepped_from_the_jobs_of_a_pool() {
+    use rayon::prelude::*;
+    isolated(FOUR_THREADS, || {
+        let mut batch = skerry2d::Batch::copies(&pyramids(Settings::default(), 1, 6), 16);
+        batch.set_threads(3).unwrap();
+        let batch = std::sync::Mutex::new(batch);
+        (0..400).into_par_iter().with_max_len(1).for_each(|_| batch.lock().unwrap().step(DT).unwrap());
+        assert_eq!(batch.into_inner().unwrap().map(|_, world| world.step_count()), [400; 16]);
+    });
+}
+
+#[cfg(target_arch = "x86_64")]
+mod float_modes {
+    use super::*;
+
+    /// The bits of MXCSR that flush results to zero, read inputs as zero, and round down, up and toward zero.
+    const MODES: [u32; 5] = [1 << 15, 1 << 6, 1 << 13, 2 << 13, 3 << 13];
+
+    fn set_mode(mode: u32) {
+        let word: u32 = 0x1f80 | mode;
+        // SAFETY: this masks every exception, as the default does, and reads only `word`.
+        unsafe { std::arch::asm!("ldmxcsr [{}]", in(reg) &word) };
+    }
+
+    #[test]
+    fn every_world_refuses_to_step_on_a_thread_in_another_mode() {
+        let mut world = pyramids(Settings::default(), 1, 6);
+        let hero = world.add_character(Body::kinematic().shape(Shape::circle(1.0)), Character::default()).unwrap();
+        let mut batch = skerry2d::Batch::copies(&world, 64);
+        batch.set_threads(3).unwrap();
+        for mode in MODES {
+            set_mode(mode);
+            let refusals = [world.step(DT), world.move_character(hero, [1.0, 0.0], DT).map(drop)];
+            let in_batch = batch.map_mut(|_, world| world.step(DT));
+            set_mode(0);
+            assert!(refusals.iter().chain(&in_batch).all(|outcome| *outcome == Err(Error::FloatMode)));
+            world.step(DT).unwrap();
+            batch.step(DT).unwrap();
+            assert_eq!(batch.map(|_, world| world.state_hash()), [world.state_hash(); 64]);
+        }
+    }
+
+    #[test]
+    fn helpers_in_another_mode_take_no_part() {
+        // Rounding down changes every result, so a helper that took part would show.
+        let pool = ThreadPoolBuilder::new().num_threads(3).start_handler(|_| set_mode(MODES[2])).build().unwrap();
+        let settings = Settings::default().parallel_collision(true);
+        let mut worlds =
+            [settings.clone().threads(1), settings.thread_pool(pool.into())].map(|it| pyramids(it, 40, 14));
+        for _ in 0..20 {
+            worlds.iter_mut().for_each(|world| world.step(DT).unwrap());
+        }
+        assert_eq!(worlds[0].state_hash(), worlds[1].state_hash());
+    }
+}

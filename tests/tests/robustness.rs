@@ -26,8 +26,7 @@ fn random_call(world: &mut World, dice: &mut Dice) -> Result<bool> {
 fn random_calls(seed: u64) -> u64 {
     let (oddness, is_vast) = [(0.0, false), (0.05, false), (0.02, true), (0.15, true)][seed as usize % 4];
     let mut dice = Dice::new(seed).with_oddness(oddness, is_vast);
-    // Only with this setting does a snapshot hold what the last step reported, which some of the questions ask about.
-    let [mut world, mut twin] = [(); 2].map(|()| World::new(Settings::default().threads(1).rollback(true)).unwrap());
+    let [mut world, mut twin] = [(); 2].map(|()| World::new(Settings::default().threads(1)).unwrap());
     testing::check_caches(&mut world);
     testing::set_simd_level(&mut twin, "scalar");
     calls::populate(&mut world, &mut dice).unwrap();
@@ -41,6 +40,7 @@ fn random_calls(seed: u64) -> u64 {
         testing::check_invariants(&world).unwrap_or_else(|cause| panic!("{place}: {cause}"));
         assert!(result.is_ok() || after == before, "{place}: a refused call changed the world");
         assert!(after == bytes(&twin), "{place}: the twin differs in {}", first_difference(&world, &twin));
+        assert_eq!(world.state_hash(), twin.state_hash(), "{place}");
         assert_eq!(calls::ask(&world, &mut dice.clone()), calls::ask(&twin, &mut dice.clone()), "{place}");
         if call % 10 == 0 {
             let differences = Snapshot::from_bytes(&before).unwrap().diff(&world.snapshot());
@@ -118,7 +118,7 @@ fn a_diverging_body_is_put_back_and_every_other_island_keeps_its_bits() -> Resul
         testing::check_invariants(&world).unwrap();
 
         (0..30).try_for_each(|_| calm.step(DT).and(world.step(DT)))?;
-        [&mut calm, &mut world].into_iter().try_for_each(|world| world.remove_body(speck))?;
+        [&mut calm, &mut world].into_iter().try_for_each(|world| world.remove_body(speck).and(world.step(DT)))?;
         assert_eq!(world.state_hash(), calm.state_hash(), "{level}");
     }
     Ok(())

@@ -40,10 +40,10 @@ fn fixture_bodies(groups: [GroupId; 2], compound: CompoundId) -> Vec<Body> {
         Shape::segment([-40.0, 4.0], [-36.0, 4.0]).one_way([0.0, 1.0]).pre_solve(true),
         Shape::chain([[40.0, 2.0], [42.0, 3.0], [44.0, 2.0]]),
         Shape::closed_chain([[50.0, 2.0], [54.0, 2.0], [52.0, 6.0]]),
-        Shape::circle(2.0).offset([-20.0, 3.0]).sensor(true).filter(filter.sensor(2, 7)),
+        Shape::circle(2.0).offset([-20.0, 3.0]).sensor(true).filter(filter.sensor(2, 7).collision(1, u32::MAX)),
         (Shape::rectangle(8.0, 4.0).offset([-30.0, 3.0]))
             .fluid(Fluid::new(2.0, 3.0).gravity([0.0, -8.0]))
-            .filter(filter.fluid(3, 5)),
+            .filter(filter.fluid(3, 5).collision(1, u32::MAX)),
     ]);
     let rubber = Shape::circle(0.5).material(material(Combine::Average, Some(Combine::GeometricMean))).density(3.0);
     let rubber = rubber.friction(0.25).restitution(0.5).rolling_resistance(0.125).filter(filter.collision(3, !2));
@@ -298,7 +298,7 @@ fn a_fault_is_refused_with_its_place_and_cause() {
         (r#""dt": 0.02"#, r#""dt": 1e99"#, "dt", "out of range"),
         (r#""steps": 40"#, r#""steps": 40.5"#, "steps", "expected a whole number"),
         (r#""substeps": 5"#, r#""substeps": 0"#, "substeps", "from 1 to 256"),
-        (r#""version": 1"#, r#""wind": 3, "version": 2"#, "version", "version 2 needs a newer release"),
+        (r#""version": 1"#, r#""wind": 3, "version": 3"#, "version", "version 3 needs a newer release"),
         (r#""kinematic""#, r#""kinetic""#, "bodies[1].type", "one of `dynamic`, `static`, `kinematic`"),
         (r#""name": "spare""#, r#""name": "ball""#, "bodies[5].name", "bodies[2] is already named \"ball\""),
         ("[-10, 1]", "[-10, 1, 0]", "bodies[1].position", "found a list of 3, expected a list of two"),

@@ -11,10 +11,21 @@ const FORMAT_1_PORTRAIT: &str = include_str!("../fixtures/snapshot-format-1.json
 const HEADER: usize = 16;
 
 fn load(bytes: &[u8]) -> Result<World> {
-    let (snapshot, mut world) =
-        (Snapshot::from_bytes(bytes)?, World::new(Settings::default().threads(1).rollback(true))?);
+    let (snapshot, mut world) = (Snapshot::from_bytes(bytes)?, World::new(Settings::default().threads(1))?);
     world.restore(&snapshot);
     Ok(world)
+}
+
+/// A portrait of format 1 or 2, in which every sensor and fluid has a collision filter. A scene file must now say so.
+fn earlier_portrait(text: &str) -> serde_json::Value {
+    let mut portrait: serde_json::Value = serde_json::from_str(text).unwrap();
+    let bodies = portrait["scene"]["bodies"].as_array_mut().unwrap();
+    for shape in bodies.iter_mut().filter_map(|body| body.get_mut("shapes")?.as_array_mut()).flatten() {
+        if shape.get("sensor").or(shape.get("fluid")).is_some() {
+            shape["collision_filter"] = [1, u32::MAX].into();
+        }
+    }
+    portrait
 }
 
 fn newest_format() -> u32 {
@@ -128,7 +139,7 @@ fn format_1_opens_whole() -> Result<()> {
 
 #[test]
 fn format_1_shows_what_it_showed_in_the_first_release() -> Result<()> {
-    let mut recorded: serde_json::Value = serde_json::from_str(FORMAT_1_PORTRAIT).unwrap();
+    let mut recorded = earlier_portrait(FORMAT_1_PORTRAIT);
     // A scene file leaves out what is default, and this cap was the default of the first release.
     recorded["scene"]["max_boost"] = 8.into();
     let saved_again = Snapshot::from_bytes(FORMAT_1)?.to_bytes();
@@ -143,9 +154,30 @@ fn format_1_shows_what_it_showed_in_the_first_release() -> Result<()> {
 
 #[test]
 fn format_2_shows_what_it_showed_when_it_was_written() -> Result<()> {
-    let recorded = serde_json::from_str(include_str!("../fixtures/snapshot-format-2.json")).unwrap();
+    let recorded = earlier_portrait(include_str!("../fixtures/snapshot-format-2.json"));
     let world = load(include_bytes!("../fixtures/snapshot-format-2.bin"))?;
     assert_eq!(portrait::difference(&recorded, &portrait::of(&world)), None);
+    Ok(())
+}
+
+#[test]
+fn format_3_shows_what_it_showed_when_it_was_written() -> Result<()> {
+    let recorded = serde_json::from_str(include_str!("../fixtures/snapshot-format-3.json")).unwrap();
+    let world = load(include_bytes!("../fixtures/snapshot-format-3.bin"))?;
+    assert_eq!(portrait::difference(&recorded, &portrait::of(&world)), None);
+    Ok(())
+}
+
+/// The fixture is a chain of 40 links rounded into a capsule, afloat at a density of 0.5, beside a sensor that notices
+/// nothing and so bears a box. The second release wrote it, and gave the chain 17.7 kg.
+#[test]
+fn a_rounded_chain_of_format_2_still_floats_and_its_sensor_is_still_solid() -> Result<()> {
+    let mut world = load(include_bytes!("../fixtures/rounded-format-2.bin"))?;
+    let [chain, block] = [1, 2].map(|tag| world.bodies().find(|body| body.user_data() == tag).unwrap().id());
+    assert!((world.body(chain)?.mass() - 0.5 * 4.7854).abs() < 1e-3);
+    (0..120).try_for_each(|_| world.step(DT))?;
+    assert!(world.body(chain)?.position().y.abs() < 0.01);
+    assert!((world.body(block)?.position().y - 1.0).abs() < 0.01);
     Ok(())
 }
 

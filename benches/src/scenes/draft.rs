@@ -36,7 +36,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(steps: u32) -> Self {
-        let settings = Object::new("version", 1).with("steps", steps);
+        let settings = Object::new("version", 2).with("steps", steps);
         Self { settings, bodies: String::new(), joints: String::new(), body_count: 0 }
     }
 

@@ -10,12 +10,12 @@ use crate::stepping::{advance, check, in_slices};
 use crate::store::{Contents, Kept, Origin, Store};
 use crate::world::{World, revive};
 use numpy::PyArray1;
-use pyo3::exceptions::{PyIndexError, PyTypeError};
+use pyo3::exceptions::{PyIndexError, PyMemoryError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList};
 use std::sync::Arc;
 
-/// A slip in a count should be an exception, and not the end of the process for want of memory.
+/// A larger count is surely a slip, even where the system promises any amount of memory.
 const MOST_COPIES: i64 = 1_000_000;
 
 /// Worlds that step together on all cores, with arrays that have a leading axis for the world.
@@ -24,7 +24,8 @@ const MOST_COPIES: i64 = 1_000_000;
 /// has the bits that it would have alone, on any number of `threads`. By default there is one for each core.
 ///
 /// Name bodies and joints by their ids, or by their handles in the world that was copied. `batch[i]` is a `World` that
-/// stays in the batch, for all that arrays do not cover.
+/// stays in the batch, for all that arrays do not cover. Pickling it takes the whole batch along, and its `copy()` is free
+/// of the batch.
 #[pyclass(frozen, sequence, module = "skerry2d")]
 pub struct Batch {
     pub store: Arc<Store>,
@@ -99,6 +100,7 @@ impl Batch {
     /// A batch that goes on exactly as this one would, and resets to the same starts.
     fn copy(&self) -> Outcome<Self> {
         let contents = self.store.read()?;
+        require_memory(contents.kept.worlds().iter().map(skerry2d::World::memory_estimate).sum())?;
         Self::of(contents.kept.batch().clone(), contents.origins.clone(), self.threads)
     }
 
@@ -106,14 +108,15 @@ impl Batch {
         self.count
     }
 
-    fn __getitem__(&self, index: isize) -> PyResult<World> {
-        let place = if index < 0 { self.count.checked_add_signed(index) } else { Some(index.cast_unsigned()) };
-        let missing = || PyIndexError::new_err(format!("there is no world {index} in a batch of {}", self.count));
-        Ok(self.world(place.filter(|&place| place < self.count).ok_or_else(missing)?))
+    fn __getitem__(this: &Bound<'_, Self>, index: isize) -> PyResult<World> {
+        let count = this.get().count;
+        let place = if index < 0 { count.checked_add_signed(index) } else { Some(index.cast_unsigned()) };
+        let missing = || PyIndexError::new_err(format!("there is no world {index} in a batch of {count}"));
+        Ok(Self::world(this, place.filter(|&place| place < count).ok_or_else(missing)?))
     }
 
-    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
-        PyList::new(py, (0..self.count).map(|index| self.world(index)))?.try_iter()
+    fn __iter__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyIterator>> {
+        PyList::new(this.py(), (0..this.get().count).map(|index| Self::world(this, index)))?.try_iter()
     }
 
     fn __repr__(&self) -> String {
@@ -132,6 +135,7 @@ impl Batch {
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, (Vec<Pickled>, Option<usize>)> {
         let contents = self.store.read()?;
         let batch = contents.kept.batch();
+        require_memory(batch.worlds().iter().map(skerry2d::World::memory_estimate).sum())?;
         let mut pickled: Vec<Pickled> = Vec::new();
         for (index, world) in batch.worlds().iter().enumerate() {
             // Neighbours that share a start share its object, which pickle then writes once.
@@ -152,9 +156,12 @@ impl Batch {
     fn _revive(py: Python<'_>, pickled: Vec<Pickled>, threads: Option<usize>) -> Outcome<Self> {
         let mut worlds = Vec::new();
         let mut origins = Vec::new();
+        let mut bytes: usize = 0;
         for (state, _, scene, machine) in &pickled {
             let scene = scene.as_ref().map(|scene| scene.clone_ref(py));
             let (world, origin) = revive(state.get(), scene, machine.bind(py))?;
+            bytes = bytes.saturating_add(world.memory_estimate());
+            require_memory(bytes)?;
             worlds.push(world);
             origins.push(origin);
         }
@@ -175,26 +182,46 @@ impl Batch {
         Ok(Self { count: origins.len(), store: Store::new(Kept::Many(batch), origins), threads })
     }
 
-    fn world(&self, index: usize) -> World {
-        World { store: self.store.clone(), index }
+    fn world(this: &Bound<'_, Self>, index: usize) -> World {
+        World { store: this.get().store.clone(), index, batch: Some(this.clone().unbind()) }
     }
+}
+
+/// Raises `MemoryError` unless the system would give so many bytes. Once the engine is allocating, a refusal would end
+/// the process.
+fn require_memory(bytes: usize) -> PyResult<()> {
+    let mut room = Vec::<u8>::new();
+    let refused = |_| PyMemoryError::new_err(format!("this batch needs about {} MB", bytes / 1_000_000));
+    room.try_reserve_exact(bytes).map_err(refused)?;
+    // Otherwise the compiler may leave the allocation out.
+    std::hint::black_box(&room);
+    Ok(())
 }
 
 fn copies(world: &World, count: i64) -> Outcome<(skerry2d::Batch, Vec<Origin>)> {
     if !(1..=MOST_COPIES).contains(&count) {
         return Err(InvalidValueError::new_err(format!("count must be from 1 to {MOST_COPIES}, but is {count}")).into());
     }
-    let batch = world.read(|world| Ok(skerry2d::Batch::copies(world, count as usize)))?;
+    let batch = world.read(|world| {
+        require_memory(world.memory_estimate().saturating_mul(count as usize))?;
+        Ok(skerry2d::Batch::copies(world, count as usize))
+    })?;
     Ok((batch, vec![world.origin()?; count as usize]))
 }
 
 fn clones(worlds: &Object<'_>) -> Outcome<(skerry2d::Batch, Vec<Origin>)> {
     let mut clones = Vec::new();
     let mut origins = Vec::new();
+    let mut bytes: usize = 0;
     for item in worlds.try_iter()? {
         let item = item?;
         let world = item.cast::<World>().map_err(|_| wrong_type("a World", &item))?.get();
-        clones.push(world.read(|world| Ok(world.clone()))?);
+        clones.push(world.read(|world| {
+            // The worlds so far will each need as much again, for their starts.
+            bytes = bytes.saturating_add(world.memory_estimate());
+            require_memory(bytes)?;
+            Ok(world.clone())
+        })?);
         origins.push(world.origin()?);
     }
     Ok((skerry2d::Batch::new(clones), origins))

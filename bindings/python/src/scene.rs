@@ -44,7 +44,7 @@ impl Scene {
 
     /// Makes the world, as `World.from_scene` does.
     #[pyo3(signature = (**machine))]
-    #[pyo3(text_signature = "($self, *, rollback=False, threads=None, parallel_collision=False, simd='best')")]
+    #[pyo3(text_signature = "($self, *, rollback=True, threads=None, parallel_collision=False, simd='best')")]
     pub fn build(this: &Bound<'_, Self>, machine: Option<&Bound<'_, PyDict>>) -> Outcome<World> {
         let machine = Machine::from_keywords(this.py(), machine)?;
         let own = this.get();

@@ -37,19 +37,19 @@ pub fn in_slices(py: Python<'_>, steps: u64, mut take: impl FnMut(u64) -> Outcom
     Ok(())
 }
 
-/// Makes the edits that the world's scene has for its next step.
-pub fn apply_actions(world: &mut skerry2d::World, origin: &Origin) -> Outcome<()> {
+/// Makes the edits that the world's scene has for its next step, and calls `step`. If that is refused, they are undone.
+pub fn play(
+    world: &mut skerry2d::World,
+    origin: &Origin,
+    step: impl FnOnce(&mut skerry2d::World) -> Outcome<()>,
+) -> Outcome<()> {
     match origin.scene() {
-        Some(scene) => Ok(scene.script()?.apply_to_remaining(world.step_count().saturating_add(1), world)?),
-        None => Ok(()),
+        Some(scene) => scene.script()?.play(world, step),
+        None => step(world),
     }
 }
 
 /// Takes steps without a hook.
 pub fn advance(world: &mut skerry2d::World, origin: &Origin, dt: f32, steps: u64) -> Outcome<()> {
-    for _ in 0..steps {
-        apply_actions(world, origin)?;
-        world.step(dt)?;
-    }
-    Ok(())
+    (0..steps).try_for_each(|_| play(world, origin, |world| Ok(world.step(dt)?)))
 }

@@ -156,3 +156,23 @@ def test_a_bad_array_says_what_was_wanted_and_changes_nothing(call, exception, m
     with pytest.raises(exception, match=re.escape(message)):
         call(world, ids)
     assert world.snapshot() == before
+
+
+def test_masked_elements_are_refused():
+    batch = sk.Batch(heap(count=2), 2)
+    world = batch[0]
+    ids = np.array([body.id for body in world.bodies[1:]], np.uint64)
+    rows = np.ma.array(np.ones((2, 3)), mask=[[0, 0, 0], [0, 1, 0]])
+    before = batch.state_hashes()
+    for call in (
+        lambda: world.set_velocities(ids, rows),
+        lambda: world.set_velocities(ids, list(rows)),
+        lambda: world.set_velocities(np.ma.array(ids, mask=[0, 1]), (1, 1, 1)),
+        lambda: world.add_bodies(sk.Circle(1), rows[:, :2]),
+        lambda: batch.reset(np.ma.array([True, True], mask=[0, 1])),
+    ):
+        with pytest.raises(sk.InvalidValueError, match="masked"):
+            call()
+    assert (batch.state_hashes() == before).all()
+    world.set_velocities(ids, np.ma.array(rows.data))
+    assert (world.velocities(ids) == 1).all()

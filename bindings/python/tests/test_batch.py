@@ -2,13 +2,14 @@ import copy
 import json
 import pickle
 import re
+import sys
 
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
 import skerry2d as sk
-from support import DT, hash_after, heap, seeds
+from support import DT, hash_after, heap, run_python, seeds
 
 
 def hashes(worlds):
@@ -141,3 +142,23 @@ def test_bad_input_changes_no_world(call, exception, message):
     with pytest.raises(exception, match=re.escape(message)):
         call(batch, batch[0].body_ids())
     assert [world.snapshot() for world in batch] == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
+@pytest.mark.parametrize("make", ["sk.Batch(world, 1_000_000)", "sk.Batch([world] * 1_000_000)"])
+def test_a_batch_that_does_not_fit_in_memory_raises(make):
+    code = f"""
+        import resource
+        from support import DT, heap, sk
+        world = heap()
+        with open("/proc/self/statm") as sizes:
+            limit = int(sizes.read().split()[0]) * resource.getpagesize() + 400_000_000
+        resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+        try:
+            {make}
+        except MemoryError:
+            batch = sk.Batch(world, 100, threads=1)
+            batch.step(DT)
+            print(batch[99].step_count)
+    """
+    assert run_python(code) == "1\n"

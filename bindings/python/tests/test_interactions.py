@@ -1,3 +1,6 @@
+import dataclasses
+import pickle
+
 import pytest
 from pytest import approx
 
@@ -195,3 +198,36 @@ def test_a_hook_that_misbehaves_changes_nothing(misuse, exception):
     with pytest.raises(exception):
         world.step(DT, pre_solve=misuse)
     assert world.snapshot() == before
+
+
+def test_a_hook_or_a_predicate_that_would_not_run_is_refused():
+    world = sk.World()
+    world.add_body(sk.Rectangle(9, 1, pre_solve=True), type="static")
+    world.add_body(sk.Circle(0.5), position=(0, 1))
+
+    async def coroutine(_):
+        pass
+
+    def generator(_):
+        yield
+
+    async def both(_):
+        yield
+
+    for function in (coroutine, generator, both, lambda argument: coroutine(argument)):
+        with pytest.raises(TypeError, match="may not be async"):
+            world.step(DT, pre_solve=function)
+        with pytest.raises(TypeError, match="may not be async"):
+            world.overlap_point((0, 0), filter=sk.QueryFilter(predicate=function))
+    assert world.step_count == 0
+
+
+@pytest.mark.parametrize(("collision", "is_solid"), [({}, False), ({"collision": (1, sk.ALL)}, True)])
+def test_a_sensor_is_solid_only_if_its_collision_filter_was_given(collision, is_solid):
+    world = sk.World()
+    lid = world.add_body(sk.Rectangle(9, 1, sensor=True, filter=sk.Filter(**collision)), type="static").shapes[0]
+    lid.filter = dataclasses.replace(pickle.loads(pickle.dumps(lid.filter)), sensor=(1, 2))
+    assert lid.filter.collision == (1, sk.ALL)
+    ball = world.add_body(sk.Circle(0.5), position=(0, 2))
+    world.step(DT, 60)
+    assert (ball.position.y > 0) == is_solid

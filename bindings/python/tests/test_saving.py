@@ -209,3 +209,45 @@ def test_a_child_process_goes_on_with_the_same_bits(method, threads):
     batch.step(DT, 10)
     assert answer == [[expected] * 5 + batch.state_hashes().tolist(), 2, 1 if method == "fork" else batch.threads]
     assert (child.exitcode, hash_after(returned, 5)) == (0, hash_after(world, 5))
+
+
+def test_a_copy_reads_as_its_original_by_default():
+    world = heap()
+    world.step(DT, 30)
+    while not world.events:
+        world.step(DT)
+
+    def readings(world):
+        return repr(world.events), [body.id for body in world.moved_bodies], world.stats.islands
+
+    batch = sk.Batch(world, 1)
+    batch.step(DT, 200)
+    batch.reset()
+    for twin in [duplicate(world) for duplicate in COPIES.values()] + [batch[0]]:
+        assert readings(twin) == readings(world)
+
+
+@pytest.mark.parametrize("duplicate", [COPIES["pickle"], copy.deepcopy])
+def test_a_world_of_a_batch_is_still_in_it_after_a_round_trip(duplicate):
+    batch = sk.Batch(heap(), 3)
+    before, twin, after = duplicate((batch[1], batch, batch[2]))
+    twin.step(DT, 5)
+    assert (before, after) == (twin[1], twin[2])
+    assert (before.step_count, batch[1].step_count) == (5, 0)
+
+
+def test_a_refused_step_undoes_the_actions_of_its_scene(tmp_path):
+    ball = '{"position": [%d, 0], "shapes": [{"circle": 0.5}]}'
+    bodies = ", ".join(ball % (5 * k) for k in range(4))
+    moves = ", ".join(f'{{"step": 3, "body": {k}, "position": [0, 0]}}' for k in range(3))
+    actions = f'{moves}, {{"step": 3, "body": 3, "remove": true}}'
+    (tmp_path / "crowd.json").write_text(f'{{"pair_budget": [1, 0], "bodies": [{bodies}], "actions": [{actions}]}}')
+    world, roomy = (sk.World.from_scene(tmp_path / "crowd.json") for _ in range(2))
+    world.step(DT, 2)
+    before = world.snapshot().to_bytes()
+    for hook in (None, lambda contact: None):
+        with pytest.raises(sk.CrowdedError):
+            world.step(DT, pre_solve=hook)
+        assert world.snapshot().to_bytes() == before
+    world.pair_budget = roomy.pair_budget = (100, 0)
+    assert hash_after(world, 5) == hash_after(roomy, 7)

@@ -9,6 +9,7 @@ mod calls;
 mod descriptions;
 mod failure;
 mod host;
+mod memory;
 mod names;
 mod reply;
 mod reports;
@@ -49,13 +50,14 @@ pub fn new_world(#[wasm_bindgen(unchecked_param_type = "number[]")] request: &[f
     let mut request = request::Request::new(request);
     let changes: calls::settings::Changes = request.read();
     let units_per_meter = request.read::<Option<f32>>().unwrap_or(1.0);
-    let is_for_rollback = request.read::<Option<bool>>().unwrap_or(false);
+    let is_for_rollback = request.read::<Option<bool>>().unwrap_or(true);
     let settings = Settings::default().units_per_meter(units_per_meter).rollback(is_for_rollback);
     Ok(Simulation::of(World::new(changes.made_to(settings))?, None))
 }
 
 #[wasm_bindgen]
 pub fn world_from_scene(text: &str, is_for_rollback: bool) -> Result<Simulation, Failure> {
+    memory::require_for_file(text.len())?;
     let scene = Scene::from_text(text)?;
     let (world, script) = scene.build(Settings::default().rollback(is_for_rollback))?;
     let playbook = Playbook { script, dt: scene.dt(), steps: scene.steps() };
@@ -63,8 +65,9 @@ pub fn world_from_scene(text: &str, is_for_rollback: bool) -> Result<Simulation,
 }
 
 #[wasm_bindgen]
-pub fn copy_world(original: &Simulation) -> Simulation {
-    Simulation::of(original.world.clone(), original.scene.clone())
+pub fn copy_world(original: &Simulation) -> Result<Simulation, Failure> {
+    memory::require(original.world.memory_estimate())?;
+    Ok(Simulation::of(original.world.clone(), original.scene.clone()))
 }
 
 #[wasm_bindgen]

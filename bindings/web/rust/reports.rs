@@ -32,7 +32,9 @@ records! {
     Impulse: |it| (it.linear, it.angular);
     Interaction: |it| (it.kind, it.shapes, it.bodies);
     InteractionFilter: |it| {
-        [InteractionKind::Collision, InteractionKind::Sensor, InteractionKind::Fluid].map(|kind| it.group_and_mask(kind))
+        let [collision, sensor, fluid] =
+            [InteractionKind::Collision, InteractionKind::Sensor, InteractionKind::Fluid].map(|kind| it.group_and_mask(kind));
+        (it.has_collision_filter().then_some(collision), sensor, fluid)
     };
     Intersection: |it| (it.area, it.centroid);
     MassProperties: |it| (it.mass, it.center, it.inertia);

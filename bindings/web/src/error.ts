@@ -15,7 +15,9 @@ export type ErrorCode =
   | "bad-snapshot"
   /** `init()` has not finished. */
   | "not-initialized"
-  /** The module ran out of memory, or met a bug of ours. That world is lost, and the others go on. */
+  /** There is no room to copy, save or load a world. */
+  | "out-of-memory"
+  /** The module ran out of memory in the middle of a call, or met a bug of ours. That world is freed, and the others go on. */
   | "internal";
 
 /** What every call throws when it is refused. The world is then as it was before the call. */

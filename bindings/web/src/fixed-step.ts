@@ -22,7 +22,7 @@ export class FixedStep {
     return this.leftOver;
   }
 
-  /** Adds a frame's time in seconds, and gives the number of steps to take now. */
+  /** Adds a frame's time in seconds, and gives the number of steps to take now. A negative time counts as zero. */
   advance(seconds: number): number {
     const time = asNumber(seconds, "seconds");
     const reply = enter(() => native.advance_clock(this.dt, this.maxSteps, this.leftOver, time));

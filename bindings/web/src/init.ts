@@ -1,5 +1,6 @@
 import load, * as native from "../generated/native.js";
 import { enter, noteReady } from "./host.js";
+import { stackCheck } from "./stack.js";
 
 /** The file `skerry2d.wasm`, or where it is. */
 export type ModuleSource = string | URL | Response | BufferSource | WebAssembly.Module;
@@ -13,9 +14,12 @@ let loading: Promise<void> | undefined;
  */
 export function init(source?: ModuleSource): Promise<void> {
   loading ??= load({ module_or_path: source ?? new URL("./skerry2d.wasm", import.meta.url) })
-    // The glue keeps even a module that is not ours, and then reports success to a second try.
-    .then(() => native.simulation_version())
-    .then(noteReady, (cause: unknown) => {
+    .then(async (exports) => {
+      // The glue keeps even a module that is not ours, and then reports success to a second try.
+      native.simulation_version();
+      noteReady(exports, await stackCheck());
+    })
+    .catch((cause: unknown) => {
       loading = undefined;
       throw new Error(`cannot load skerry2d.wasm: ${cause instanceof Error ? cause.message : cause}`, { cause });
     });

@@ -8,7 +8,7 @@ import { Joint } from "./handles/joint.js";
 import { Registry } from "./handles/registry.js";
 import { Shape } from "./handles/shape.js";
 import { Compound, Group } from "./handles/trees.js";
-import { type Callback, enter } from "./host.js";
+import { type Callback, enter, freeAfterTrap } from "./host.js";
 import { type Decoder, Reply } from "./reply.js";
 import { Request } from "./request.js";
 
@@ -56,6 +56,7 @@ export class Session {
     let after: Session["state"] = "idle";
     const onTrap = (): void => {
       after = "internal";
+      freeAfterTrap(this.simulation);
     };
     this.state = "busy";
     try {

@@ -159,4 +159,6 @@ test("a fixed step carries the time that is left over, and drops what it cannot 
   near([clock.advance(0.125), clock.fraction], [1, 0]);
   assert.equal(clock.advance(100), 3);
   assert.equal(clock.advance(0), 0);
+  // The first frame of a browser may be stamped before the moment at which it was asked for.
+  near([clock.advance(0.125), clock.advance(-0.002), clock.fraction], [0, 0, 0.5]);
 });

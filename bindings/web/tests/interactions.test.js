@@ -110,3 +110,15 @@ test("a character has the options that it was given", () => {
   hero.configure({ snap: 1, stepHeight: null });
   near(hero.options, { ...options, snap: 1, stepHeight: null });
 });
+
+test("a sensor is solid only if its collision filter was given", () => {
+  for (const filter of [{}, { collision: [1, 0xffff_ffff] }]) {
+    const { world, ground } = onFloor({ sensor: true, filter });
+    const [lid] = ground.shapes;
+    lid.filter = { ...lid.filter, sensor: [1, 2] };
+    assert.deepEqual(lid.filter.collision, [1, 0xffff_ffff]);
+    const ball = world.addBody({ position: [0, 1], shape: { circle: 0.5 } });
+    run(world, 60);
+    assert.equal(ball.position.y > 0, "collision" in filter);
+  }
+});

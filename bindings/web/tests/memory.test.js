@@ -9,7 +9,7 @@ const { instantiate } = WebAssembly;
 let memory;
 WebAssembly.instantiate = async (...parts) => {
   const made = await instantiate(...parts);
-  memory = (made.instance ?? made).exports.memory;
+  memory ??= (made.instance ?? made).exports.memory;
   return made;
 };
 const { DT, dice, onFloor, run } = await import("./support.js");

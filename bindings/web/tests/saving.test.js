@@ -83,3 +83,33 @@ test("a diff names what differs", () => {
   ground.userData = 9;
   near(diffSnapshots(before, world.snapshot()), [{ part: String(ground), field: "user_data", values: ["0", "9"] }]);
 });
+
+test("by default a restore brings back the events and the picture", () => {
+  const { world } = onFloor();
+  for (let level = 0; level < 3; level++) world.addBody({ position: [0, 0.5 + level], shape: { box: [1, 1] } });
+  world.step(DT);
+  const readings = (world) => [world.events.map(({ type }) => type), world.figures(), world.movedBodies.length];
+  const before = readings(world);
+  assert.equal(before[0].length, 3);
+  const twin = new World();
+  twin.restore(world.snapshot());
+  world.save(0);
+  run(world, 60);
+  world.load(0);
+  for (const each of [world, twin, world.copy()]) {
+    assert.equal(JSON.stringify(readings(each), withoutHandles), JSON.stringify(before, withoutHandles));
+  }
+});
+
+function withoutHandles(_key, value) {
+  return typeof value?.id === "bigint" ? String(value.id) : value;
+}
+
+test("a refused step undoes the actions of its scene", () => {
+  const bodies = [0, 5, 10].map((x) => ({ position: [x, 0], shapes: [{ circle: 0.5 }] }));
+  const actions = [1, 2].map((body) => ({ step: 1, body, position: [0, 0] }));
+  const world = World.fromScene(JSON.stringify({ pair_budget: [1, 0], bodies, actions }));
+  const before = world.snapshot();
+  refused(() => world.step(DT), "crowded");
+  assert.deepEqual(world.snapshot(), before);
+});

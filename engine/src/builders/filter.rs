@@ -6,18 +6,19 @@ use crate::ids::{CompoundId, GroupId};
 /// A group and a mask for each kind of interaction. Two shapes agree on a kind when each one's group shares a bit
 /// with the other's mask. By default every group is 1 and every mask is full.
 ///
-/// **A sensor or fluid whose filter rejects a shape falls through to the later kinds, so it may turn out solid.**
-/// Give it `collision(1, 0)` as well if it never should.
+/// A sensor or a fluid is never solid, unless its [`collision`](Self::collision) filter was set. Then, as in Nape, it may
+/// collide with the shapes that its sensor or fluid filter rejects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct InteractionFilter {
     /// By kind, then group and mask.
     pub(crate) bits: [[u32; 2]; 3],
+    pub(crate) has_collision_filter: bool,
 }
 
 impl Default for InteractionFilter {
     fn default() -> Self {
-        Self { bits: [[1, u32::MAX]; 3] }
+        Self { bits: [[1, u32::MAX]; 3], has_collision_filter: false }
     }
 }
 
@@ -42,6 +43,16 @@ impl InteractionFilter {
         self.bits[kind as usize]
     }
 
+    /// Whether [`collision`](Self::collision) was called, even with the default group and mask.
+    pub fn has_collision_filter(&self) -> bool {
+        self.has_collision_filter
+    }
+
+    pub(crate) fn has_default_collision_bits(&self) -> bool {
+        let kind = InteractionKind::Collision;
+        self.group_and_mask(kind) == Self::default().group_and_mask(kind)
+    }
+
     /// Whether the two filters agree on `kind`.
     #[inline]
     pub fn agrees(&self, other: &Self, kind: InteractionKind) -> bool {
@@ -50,8 +61,9 @@ impl InteractionFilter {
         group & other_mask != 0 && other_group & mask != 0
     }
 
-    fn with(mut self, kind: InteractionKind, bits: [u32; 2]) -> Self {
+    pub(crate) fn with(mut self, kind: InteractionKind, bits: [u32; 2]) -> Self {
         self.bits[kind as usize] = bits;
+        self.has_collision_filter |= kind == InteractionKind::Collision;
         self
     }
 }

@@ -3,6 +3,7 @@
 use super::filter::InteractionFilter;
 use super::material::{Combine, Fluid, Material};
 use crate::error::{Result, check};
+use crate::events::InteractionKind;
 use crate::ids::GroupId;
 use glam::Vec2;
 
@@ -48,6 +49,24 @@ impl Default for ShapeProps {
 }
 
 impl ShapeProps {
+    fn is_sensor_or_fluid(&self) -> bool {
+        self.sensor || self.fluid.is_some()
+    }
+
+    /// Whether the two collide, if they do not interact in another way.
+    #[inline]
+    pub fn collides_with(&self, other: &Self) -> bool {
+        let may_be_solid = |props: &Self| props.filter.has_collision_filter || !props.is_sensor_or_fluid();
+        self.filter.agrees(&other.filter, InteractionKind::Collision) && may_be_solid(self) && may_be_solid(other)
+    }
+
+    /// What the properties mean in scene format 1 and in snapshot formats 1 and 2, where a sensor or a fluid always has a
+    /// collision filter.
+    pub fn with_implied_collision_filter(mut self) -> Self {
+        self.filter.has_collision_filter = self.is_sensor_or_fluid() || !self.filter.has_default_collision_bits();
+        self
+    }
+
     pub fn check(&self) -> Result<()> {
         check::non_negative("density", self.density)?;
         self.material.check()?;
@@ -184,13 +203,13 @@ impl Shape {
         self
     }
 
-    /// Whether the shape reports overlaps instead of colliding. It is solid to shapes that its sensor filter rejects.
+    /// Whether the shape reports overlaps instead of colliding.
     pub fn sensor(mut self, sensor: bool) -> Self {
         self.props.sensor = sensor;
         self
     }
 
-    /// Fills the shape with a fluid. It is solid to shapes that its fluid filter rejects.
+    /// Fills the shape with a fluid.
     pub fn fluid(mut self, fluid: Fluid) -> Self {
         self.props.fluid = Some(fluid);
         self

@@ -29,7 +29,7 @@ pub enum Class {
     /// The same for a sleeping body.
     Asleep,
     /// The same under [`Coloring::Island`], with the lowest [`BodyId::index`] in the body's island, awake or asleep.
-    /// Awake islands are those of the last step: until the next, a body that was added, woken or restored is alone.
+    /// Awake islands are those of the last step: until the next, a body that was added or woken is alone.
     Island(usize),
     /// A fluid, on any body.
     Fluid,

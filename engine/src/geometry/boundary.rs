@@ -122,6 +122,13 @@ impl Curve {
         (1.0 - cosine / (cosine.abs() + sine.abs())).copysign(sine)
     }
 
+    /// The [`progress`](Self::progress) of a point that lies strictly between the curve's ends.
+    #[inline]
+    pub fn progress_within(&self, point: DVec2) -> Option<f64> {
+        // The end of half a turn may round to either side of it.
+        Some(self.progress(point)).filter(|&progress| progress > 0.0 && progress < self.progress(self.end).abs())
+    }
+
     /// Whether the curve may come within `distance` of the origin.
     #[inline]
     pub fn may_pass_within(&self, distance: f64) -> bool {

@@ -18,6 +18,14 @@ pub(crate) struct HullMass {
     pub inertia: f64,
 }
 
+impl HullMass {
+    /// From the moments about the origin, by the parallel axis theorem. `None` if there is no area.
+    pub(super) fn of(Moments { area, first, second }: Moments) -> Option<Self> {
+        let centroid = first / area;
+        (area > 0.0).then(|| Self { area, centroid, inertia: second - area * centroid.length_squared() })
+    }
+}
+
 impl Hull {
     /// Exact for every hull. A segment has no area, and its centroid is its middle.
     pub fn mass(&self) -> HullMass {
@@ -38,13 +46,11 @@ impl Hull {
                 sum += Moments::triangle(start.as_dvec2(), end.as_dvec2());
             }
         }
-        if sum.area <= 0.0 {
+        let Some(mass) = HullMass::of(sum) else {
             return HullMass { area: 0.0, centroid: 0.5 * (first + self.corners[1].vertex.as_dvec2()), inertia: 0.0 };
-        }
+        };
         // Rounding must not move the centre of a symmetric shape off its origin.
-        let centroid = sum.first / sum.area;
         let noise = DVec2::splat(CENTROID_NOISE * f64::from(self.outer_radius));
-        let centroid = DVec2::select(centroid.abs().cmple(noise), DVec2::ZERO, centroid);
-        HullMass { area: sum.area, centroid, inertia: sum.second - sum.area * centroid.length_squared() }
+        HullMass { centroid: DVec2::select(mass.centroid.abs().cmple(noise), DVec2::ZERO, mass.centroid), ..mass }
     }
 }

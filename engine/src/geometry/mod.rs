@@ -2,7 +2,7 @@
 
 // A `Shape` is cut into convex `Piece`s, each a `Hull` with an origin (`pieces`, with `ring` and `split` for polygons).
 // A hull with a pose is `Placed`. Exact geometry works on a `Convex`, which is that in double precision: `distance`,
-// `cast`, `joined`, and by way of `boundary`, `mass` and `overlap`. The public API is `placed_shape`, `primitives`,
+// `cast`, `joined`, and by way of `boundary`, `mass`, `overlap` and `region`. The public API is `placed_shape`, `primitives`,
 // `outline`, `convex_hull` and `cut`.
 
 mod boundary;
@@ -19,6 +19,7 @@ mod overlap;
 mod pieces;
 mod placed_shape;
 mod primitives;
+mod region;
 mod ring;
 mod seams;
 mod split;
@@ -32,8 +33,9 @@ pub use cut::{Cut, cut_polygon};
 pub(crate) use distance::{Gap, Separation, face_gap, gap, separation};
 pub(crate) use hull::{Corner, Hull, MAX_VERTICES, Piece, Placed, rotation_of, unrotate};
 pub(crate) use joined::{Approach, Joined, OpenFace, SeamTolerances, ShapePart, is_mid_face};
+pub(crate) use mass::HullMass;
 pub use outline::Geometry;
-pub(crate) use overlap::immersion;
 pub use placed_shape::{Distance, PlacedShape};
 pub use primitives::{Intersection, Penetration, body_aabb, distance, intersection, penetration};
+pub(crate) use region::{Covering, Region};
 pub(crate) use seams::Seams;

@@ -13,7 +13,7 @@ use glam::{DVec2, DVec3};
 
 /// The fluid is grown by this share of the hulls' size, far above rounding and far below single precision. Where the
 /// boundaries coincide, the shape's is then inside and the fluid's outside, and the shared part is counted once.
-const GROWTH: f64 = 1e-12;
+pub(super) const GROWTH: f64 = 1e-12;
 /// What single precision may have lost of the outer radius and the normals, as a share of the hulls' size.
 const ROUNDING: f64 = 1e-6;
 /// A line for each edge, and an arc for each vertex.
@@ -105,7 +105,7 @@ fn integrate(fluid: &Convex, surface: &Curves, shape: &Convex) -> (Moments, [DVe
 
 /// `∫ (1, r) (u · n) ds` along a part of the waterline, for `u` each of x, y and `perp(r)`.
 #[inline]
-fn outflow(part: &Curve, bulge: &Moments) -> [DVec3; 3] {
+pub(super) fn outflow(part: &Curve, bulge: &Moments) -> [DVec3; 3] {
     let middle = 0.5 * (part.start + part.end);
     let chord = part.end - part.start;
     let mean = DVec3::new(1.0, middle.x, middle.y);
@@ -159,9 +159,7 @@ struct Cuts {
 impl Cuts {
     #[inline]
     fn add(&mut self, curve: &Curve, point: DVec2) {
-        let progress = curve.progress(point);
-        // The end of half a turn may round to either side of it.
-        if progress > 0.0 && progress < curve.progress(curve.end).abs() {
+        if let Some(progress) = curve.progress_within(point) {
             let mut slot = self.count;
             while slot > 0 && self.cuts[slot - 1].progress > progress {
                 self.cuts[slot] = self.cuts[slot - 1];

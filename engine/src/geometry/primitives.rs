@@ -1,8 +1,8 @@
 //! Boxes, distances, overlaps and polygon contacts that need no world.
 
 use super::hull::Piece;
-use super::overlap::immersion;
 use super::placed_shape::{Distance, PlacedShape, least_distance};
+use super::region::{Covering, Region};
 use crate::builders::Body;
 use crate::error::{Error, Result};
 use crate::sort;
@@ -60,16 +60,15 @@ pub fn distance(a: &PlacedShape, b: &PlacedShape) -> Distance {
 /// The exact area and centroid of the region that two shapes share, or `None` if it has no area.
 ///
 /// # Errors
-/// [`Error::NotApplicable`] for a rounded shape of several convex parts, since its parts overlap each other.
+/// None at present.
 pub fn intersection(a: &PlacedShape, b: &PlacedShape) -> Result<Option<Intersection>> {
-    if [a, b].iter().any(|shape| shape.pieces.len() > 1 && shape.pieces[0].hull.radius > 0.0) {
-        return Err(Error::NotApplicable("a rounded shape of several convex parts has no exact intersection"));
-    }
+    let [own, theirs] = [a, b].map(|shape| Region::of_pieces(&shape.pieces));
     let mut area = 0.0;
     let mut moment = DVec2::ZERO;
-    for first in a.parts() {
-        for second in b.parts().filter(|second| least_distance(&first, second) < 0.0) {
-            if let Some(overlap) = immersion(&first, &second) {
+    for (index, first) in a.parts().enumerate() {
+        let fluid = Covering { placed: first, region: own.get(index) };
+        for (index, second) in b.parts().enumerate().filter(|(_, second)| least_distance(&first, second) < 0.0) {
+            if let Some(overlap) = (Covering { placed: second, region: theirs.get(index) }).immersion_in(&fluid) {
                 area += overlap.area;
                 moment += (second.position - b.position + overlap.centroid) * overlap.area;
             }

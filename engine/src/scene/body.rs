@@ -9,7 +9,7 @@ use crate::{Body, BodyType, MassProperties};
 use glam::Vec2;
 
 impl BodyRecord {
-    pub fn to_body(&self, ids: &Ids) -> Result<Body> {
+    pub fn to_body(&self, ids: &Ids, version: u32) -> Result<Body> {
         let mut body = Body::new(self.r#type.map_or(BodyType::Dynamic, |word| word.0));
         set(&mut body.position, self.position);
         set(&mut body.angle, self.angle);
@@ -30,7 +30,7 @@ impl BodyRecord {
         body.options.group = ids.group(self.group, "group")?;
         body.options.compound = ids.compound(self.compound, "compound")?;
         for (index, shape) in self.shapes.iter().flatten().enumerate() {
-            body.shapes.push(shape.to_shape(ids).map_err(|error| error.within_item("shapes", index))?);
+            body.shapes.push(shape.to_shape(ids, version).map_err(|error| error.within_item("shapes", index))?);
         }
         Ok(body)
     }

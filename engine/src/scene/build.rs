@@ -13,9 +13,11 @@ pub fn build(scene: &Parsed, settings: Settings, file: Option<PathBuf>) -> Resul
     let mut ids = add_trees(scene, &mut world)?;
     for index in 0..scene.bodies.len() {
         let record = scene.body_record(index)?;
-        match world.add_body(record.to_body(&ids)?) {
+        match world.add_body(record.to_body(&ids, scene.version)?) {
             Ok(id) => ids.bodies.push(id),
-            Err(error) => return Err(blame(error, record.to_body(&ids)?, &mut world).within_item("bodies", index)),
+            Err(error) => {
+                return Err(blame(error, record.to_body(&ids, scene.version)?, &mut world).within_item("bodies", index));
+            }
         }
     }
     for index in 0..scene.joints.len() {

@@ -122,10 +122,10 @@ impl Scene {
         &self.parsed.text
     }
 
-    /// Writes [`as_json`](Self::as_json) under a temporary name, and renames that to `path`.
+    /// Writes [`as_json`](Self::as_json) under a temporary name, and renames that to `path`, or to where a link there leads.
     ///
     /// # Errors
-    /// If the file cannot be written. One that was already there is then unchanged.
+    /// If the file is read-only, or cannot be written. One that was already there is then unchanged.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SceneError> {
         let path = path.as_ref();
         files::replace(path, self.parsed.text.as_bytes())

@@ -4,7 +4,7 @@ use super::error::{Result, SceneError, SceneErrorKind, require};
 use super::numbering::{BodyKeys, Ids};
 use super::records::{BodyRecord, CompoundRecord, GroupRecord, JointRecord, SceneRecord, Span};
 use super::values::{Pair, Whole, set};
-use super::version::VERSION;
+use super::version::{UNNAMED_VERSION, VERSION};
 use super::{place, script};
 use crate::Error;
 use crate::error::check;
@@ -24,6 +24,7 @@ pub struct Parsed {
     /// Plain JSON, in the lines and columns of the file.
     pub text: String,
     pub rules: Rules,
+    pub version: u32,
     pub dt: f32,
     pub steps: u64,
     pub groups: Vec<GroupRecord>,
@@ -47,6 +48,7 @@ pub fn read(text: String) -> Result<Parsed> {
         rules: rules(&record),
         dt: record.dt.unwrap_or(1.0 / 60.0),
         steps: record.steps.map_or(600, u64::from),
+        version: record.version.map_or(UNNAMED_VERSION, u32::from),
         groups: record.groups.unwrap_or_default(),
         compounds: record.compounds.unwrap_or_default(),
         keys: BodyKeys { count: record.bodies.as_ref().map_or(0, Vec::len), names: BTreeMap::new() },
@@ -74,7 +76,7 @@ fn parse_scene(text: &str) -> Result<SceneRecord> {
         Ok(record) => record.version,
         Err(_) => serde_json::from_str::<Versioned>(text).ok().map(|found| found.version),
     };
-    match version.map_or(VERSION, u32::from) {
+    match version.map_or(UNNAMED_VERSION, u32::from) {
         0 => Err(SceneError::invalid("versions count from 1").within("version")),
         1..=VERSION => record,
         newer => Err(SceneError::new(SceneErrorKind::NewerVersion(newer)).within("version")),
@@ -174,7 +176,7 @@ impl Parsed {
 
     fn check_body(&mut self, index: usize, ids: &Ids) -> Result<()> {
         let record = self.body_record(index)?;
-        record.to_body(ids).map(drop)?;
+        record.to_body(ids, self.version).map(drop)?;
         let Some(name) = record.name else { return Ok(()) };
         require(!name.is_empty(), "a name may not be empty").map_err(|error| error.within("name"))?;
         match self.keys.names.entry(name) {

@@ -63,6 +63,24 @@ impl Script {
         })
     }
 
+    /// Makes the edits that are due before the world's next step, as [`apply_to_remaining`](Self::apply_to_remaining) does,
+    /// and calls `step`. If either fails, the edits are undone. It is for the bindings.
+    #[doc(hidden)]
+    pub fn play<E: From<SceneError>>(
+        &self,
+        world: &mut World,
+        step: impl FnOnce(&mut World) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
+        let next = world.step_count().saturating_add(1);
+        if self.due(next).next().is_none() {
+            return step(world);
+        }
+        world.undoing_on_error(|world| {
+            self.apply_to_remaining(next, world)?;
+            step(world)
+        })
+    }
+
     /// The gravity that the last action up to this step sets, if one does.
     pub fn gravity_at(&self, step: u64) -> Option<Vec2> {
         let done = self.actions.iter().rev().filter(|action| action.step <= step);

@@ -9,7 +9,7 @@ use crate::{Fluid, InteractionKind, Shape};
 use glam::Vec2;
 
 impl ShapeRecord {
-    pub fn to_shape(&self, ids: &Ids) -> Result<Shape> {
+    pub fn to_shape(&self, ids: &Ids, version: u32) -> Result<Shape> {
         let mut shape = Shape::new(self.outline()?, self.circle.or(self.radius).unwrap_or_default());
         require(self.circle.is_none() || self.radius.is_none(), "`circle` is already the radius: leave `radius` out")?;
         require(self.capsule.is_none() || self.radius.is_some(), "a capsule needs a `radius`")?;
@@ -34,7 +34,12 @@ impl ShapeRecord {
             (InteractionKind::Sensor, self.sensor_filter),
             (InteractionKind::Fluid, self.fluid_filter),
         ] {
-            set(&mut props.filter.bits[kind as usize], bits.map(|pair| pair.0.map(u32::from)));
+            if let Some(Pair(bits)) = bits {
+                props.filter = props.filter.with(kind, bits.map(u32::from));
+            }
+        }
+        if version == 1 {
+            *props = props.with_implied_collision_filter();
         }
         Ok(shape)
     }
@@ -62,10 +67,9 @@ impl ShapeRecord {
     pub fn of(shape: &Shape, numbering: &Numbering) -> Self {
         let props = &shape.props;
         let plain = ShapeProps::default();
-        let filter = |kind| {
-            changed(props.filter.group_and_mask(kind), plain.filter.group_and_mask(kind))
-                .map(|bits| Pair(bits.map(Whole)))
-        };
+        let bits = |kind| Pair(props.filter.group_and_mask(kind).map(Whole));
+        let filter =
+            |kind| (props.filter.group_and_mask(kind) != plain.filter.group_and_mask(kind)).then(|| bits(kind));
         Self {
             offset: changed(shape.offset, Vec2::ZERO).map(Pair::from),
             angle: changed(shape.angle, 0.0),
@@ -80,7 +84,7 @@ impl ShapeRecord {
             fluid: props.fluid.map(FluidRecord::of),
             one_way: props.one_way.map(Pair::from),
             pre_solve: changed(props.pre_solve, plain.pre_solve),
-            collision_filter: filter(InteractionKind::Collision),
+            collision_filter: props.filter.has_collision_filter().then(|| bits(InteractionKind::Collision)),
             sensor_filter: filter(InteractionKind::Sensor),
             fluid_filter: filter(InteractionKind::Fluid),
             group: numbering.group(props.group),

@@ -1,10 +1,10 @@
 //! Checks a world's caches, by comparing them with those that reading its snapshot builds afresh.
 
-use super::{read, write};
+use super::Snapshot;
 use crate::BodyType;
 use crate::error::Result;
 use crate::state::storage::Lists;
-use crate::state::{Report, State, Status, require, tags};
+use crate::state::{State, Status, require, tags};
 use skerry2d_solver::BodyState;
 
 /// Checks every invariant that holds between steps.
@@ -13,17 +13,16 @@ pub(crate) fn audit(state: &State) -> Result<()> {
     measured.measure_edited_bodies();
     let is_unmoved = |part: u32| state.shapes.offset(part) == measured.shapes.offset(part);
     require(state.shapes.slots.used().all(is_unmoved), "measuring a body moves its parts")?;
-    let state = &measured;
+    let measured = Snapshot::of(measured);
+    let state = &measured.state;
     state.validate()?;
-    let mut bytes = Vec::new();
-    let mut again = Vec::new();
-    write::state(state, &Report::default(), &mut bytes);
-    let (fresh, report) = read::state(&bytes)?;
-    write::state(&fresh, &report, &mut again);
-    require(bytes == again, "saving, loading and saving gives other bytes")?;
-    state.bodies.slots.used().try_for_each(|body| audit_body(state, &fresh, body))?;
-    audit_sets(state, &fresh)?;
-    require(memberships(state) == memberships(&fresh), "a list of members is wrong")?;
+    let bytes = measured.to_bytes();
+    let read = Snapshot::from_bytes(&bytes)?;
+    let fresh = &read.state;
+    require(bytes == read.to_bytes(), "saving, loading and saving gives other bytes")?;
+    state.bodies.slots.used().try_for_each(|body| audit_body(state, fresh, body))?;
+    audit_sets(state, fresh)?;
+    require(memberships(state) == memberships(fresh), "a list of members is wrong")?;
     audit_arbiters(state)
 }
 
@@ -36,6 +35,7 @@ fn audit_body(state: &State, fresh: &State, body: u32) -> Result<()> {
     let is_static = state.bodies.kind(body) == BodyType::Static;
     let own = if is_static { BodyState { radius: theirs.radius, core_radius: theirs.core_radius, ..own } } else { own };
     require(own == theirs && state.bodies.props[index] == fresh.bodies.props[index], "a body's mass is outdated")?;
+    require(state.caches.travels[index] == fresh.caches.travels[index], "a body at rest has a last move")?;
     let summary = |state: &State| format!("{:?}", state.bodies.summaries[index]);
     require(summary(state) == summary(fresh), "a body's summary is outdated")?;
     require(joints_of(&state.joints.of_body, body) == joints_of(&fresh.joints.of_body, body), "a joint list is wrong")?;
@@ -71,7 +71,8 @@ fn audit_body(state: &State, fresh: &State, body: u32) -> Result<()> {
 fn audit_sets(state: &State, fresh: &State) -> Result<()> {
     let sets = |state: &State| {
         let State { bodies, joints, .. } = state;
-        [&bodies.awake, &bodies.kinematic, &joints.awake, &joints.breakable].map(|set| set.iter().collect::<Vec<_>>())
+        let sets = [&bodies.awake, &bodies.asleep, &bodies.kinematic, &joints.awake, &joints.breakable];
+        sets.map(|set| set.iter().collect::<Vec<_>>())
     };
     require(sets(state) == sets(fresh), "a set of bodies or joints is wrong")?;
     let counts = |state: &State| [state.bodies.stationary, state.shapes.sensors, state.shapes.sources.len()];

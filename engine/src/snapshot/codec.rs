@@ -136,6 +136,30 @@ impl<const N: usize> Codec for Sparse<N> {
     }
 }
 
+/// Integers of which most are near the one before: their number, then each one's difference from that, in zigzag form.
+pub(super) struct Differences(pub Vec<u32>);
+
+impl Codec for Differences {
+    fn write(&self, out: &mut Vec<u8>) {
+        (self.0.len() as u32).write(out);
+        let mut previous = 0;
+        for &value in &self.0 {
+            let difference = value.wrapping_sub(std::mem::replace(&mut previous, value)).cast_signed();
+            (difference << 1 ^ difference >> 31).cast_unsigned().write(out);
+        }
+    }
+
+    fn read(input: &mut Reader) -> Result<Self> {
+        let mut values: Vec<u32> = input.get()?;
+        let mut previous = 0_u32;
+        for value in &mut values {
+            previous = previous.wrapping_add(*value >> 1 ^ (*value & 1).wrapping_neg());
+            *value = previous;
+        }
+        Ok(Self(values))
+    }
+}
+
 impl<T: Codec, const N: usize> Codec for [T; N] {
     fn write(&self, out: &mut Vec<u8>) {
         self.iter().for_each(|item| item.write(out));

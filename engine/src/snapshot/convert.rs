@@ -5,7 +5,7 @@
 
 use super::codec::{Sparse, Word};
 use super::record::{Record, convert_enums, convert_structs};
-use super::{format_1, format_2};
+use super::{format_1, format_2, format_3};
 use crate::builders::{Anchoring, BodyOptions, MassSource, Outline, ShapeProps};
 use crate::settings::Rules;
 use crate::state::storage::Slots;
@@ -57,13 +57,12 @@ convert_structs! {
     BodyOptions => format_1::BodyOptions {
         kind, enabled, bullet, fixed_rotation, fixed_position, boost, mass, group, compound
     };
-    ShapeProps => format_1::ShapeProps { material, filter, density, sensor, pre_solve, group, fluid, one_way };
     Material => format_1::Material {
         friction, restitution, rolling_resistance, surface_speed, friction_rule, restitution_rule
     };
-    InteractionFilter => format_1::Filter { bits };
+    InteractionFilter => format_1::Filter { bits } without { has_collision_filter: false };
     Fluid => format_1::Fluid { density, viscosity, gravity };
-    Source => format_1::Source { outline, offset, angle };
+    Source => format_1::Source { outline, offset, angle } without { regions: Default::default() };
     Joint => format_1::Joint {
         kind, bodies, anchors, vector, points, ratio, limits, motor, spring, rest, reference_angle, max_force, breaks,
         interact, enabled, compound, user_data
@@ -194,6 +193,48 @@ impl Record<SavedBody> for format_2::Body {
     fn value(self) -> SavedBody {
         let Sparse([factor, wanted]) = self.held_boost;
         SavedBody { held_boost: HeldBoost { factor, wanted }, ..self.base.value() }
+    }
+}
+
+impl Record<ShapeProps> for format_1::ShapeProps {
+    fn of(&ShapeProps { material, filter, density, sensor, pre_solve, group, fluid, one_way }: &ShapeProps) -> Self {
+        Self {
+            material: Record::of(&material),
+            filter: Record::of(&filter),
+            density,
+            sensor,
+            pre_solve,
+            group: Record::of(&group),
+            fluid: Record::of(&fluid),
+            one_way: Record::of(&one_way),
+        }
+    }
+
+    fn value(self) -> ShapeProps {
+        let props = ShapeProps {
+            material: self.material.value(),
+            filter: self.filter.value(),
+            density: self.density,
+            sensor: self.sensor,
+            pre_solve: self.pre_solve,
+            group: self.group.value(),
+            fluid: self.fluid.value(),
+            one_way: self.one_way.value(),
+        };
+        props.with_implied_collision_filter()
+    }
+}
+
+impl Record<ShapeProps> for format_3::ShapeProps {
+    fn of(props: &ShapeProps) -> Self {
+        Self { base: Record::of(props), has_collision_filter: props.filter.has_collision_filter }
+    }
+
+    fn value(self) -> ShapeProps {
+        let mut props: ShapeProps = self.base.value();
+        // A group or a mask that is not the default has been set, whatever the flag says.
+        props.filter.has_collision_filter = self.has_collision_filter || !props.filter.has_default_collision_bits();
+        props
     }
 }
 

@@ -66,7 +66,6 @@ fn world(snapshot: &Snapshot, out: &mut Fields) {
     let state = &snapshot.state;
     out.add("simulation_version", snapshot.simulation_version);
     out.add("step_count", state.step_count);
-    out.add("has_stepped", state.has_stepped);
     out.add("dt", state.dt);
     let slots = [
         ("next_body_ids", &state.bodies.slots),
@@ -86,6 +85,11 @@ fn world(snapshot: &Snapshot, out: &mut Fields) {
     out.add("removed", &state.removed);
     out.add("events", &snapshot.report.events);
     out.add("removed_before_the_step", &snapshot.report.removed);
+    out.add("moved_bodies", &snapshot.moved);
+    let stats = &snapshot.report.stats;
+    out.add("counts", [stats.awake_bodies, stats.constraints, stats.joints, stats.islands, stats.largest_island]);
+    out.add("boosted_islands", stats.boosted_islands);
+    out.add("swept_bodies", stats.swept_bodies);
 }
 
 fn body(state: &State, index: u32, out: &mut Fields) {
@@ -94,6 +98,7 @@ fn body(state: &State, index: u32, out: &mut Fields) {
     } except { center, options, props, mass, next_asleep });
     // The position comes first, as what a reader looks for.
     out.0.insert(0, ("center_of_mass", format!("{center:?}")));
+    out.add("last_move", state.caches.travels[index as usize]);
     out.add("mass_properties", mass);
     out.add("next_asleep", (status == Status::Asleep).then_some(next_asleep));
     out.add("has_target_pose", state.arriving.bodies.binary_search(&index).is_ok());
@@ -112,8 +117,8 @@ fn body(state: &State, index: u32, out: &mut Fields) {
 
 fn character(controller: &Controller, out: &mut Fields) {
     add_fields!(out, controller => Controller {
-        ground, is_crushed, dropped_from
-    } except { options, body: _, trail: _ });
+        ground, is_crushed, dropped_from, trail
+    } except { options, body: _ });
     add_fields!(out, options => Character { up, skin, max_climb, min_slide, step_height, snap, mass });
 }
 
@@ -131,7 +136,7 @@ fn shape(state: &State, leader: u32, out: &mut Fields) {
         (shapes.origins[part as usize], hull.vertices().collect::<Vec<_>>(), hull.radius)
     };
     out.add("geometry", shapes.parts_of(leader).map(piece).collect::<Vec<_>>());
-    out.add("outline", shapes.sources.get(&leader));
+    out.add("outline", shapes.sources.get(&leader).map(|source| (&source.outline, source.offset, source.angle)));
     out.add("parts", shapes.parts_of(leader).collect::<Vec<_>>());
 }
 

@@ -14,7 +14,9 @@ mod extras;
 mod fields;
 mod format_1;
 mod format_2;
+mod format_3;
 mod formats;
+mod hash;
 mod read;
 mod record;
 mod write;
@@ -23,10 +25,11 @@ mod write;
 pub(crate) use audit::audit;
 
 pub use diff::{Difference, StatePart};
+pub(crate) use hash::Hashes;
 
 use crate::SIMULATION_VERSION;
 use crate::error::{Error, Result};
-use crate::state::{Report, State};
+use crate::state::{Moved, Report, State};
 use skerry2d_broadphase::clone_reusing_buffers;
 
 /// Everything that a world's future depends on, at one moment. Ids keep their meaning in it.
@@ -47,14 +50,25 @@ use skerry2d_broadphase::clone_reusing_buffers;
 /// ```
 pub struct Snapshot {
     pub(crate) state: State,
-    /// Empty unless the world is for rollback.
     pub(crate) report: Report,
+    pub(crate) moved: Moved,
     pub(crate) simulation_version: u32,
 }
 
-clone_reusing_buffers!(Snapshot { state, report, simulation_version });
+clone_reusing_buffers!(Snapshot { state, report, moved, simulation_version });
 
 impl Snapshot {
+    /// With nothing to tell of the last step.
+    pub(crate) fn of(state: State) -> Self {
+        Self { state, report: Report::default(), moved: Moved::default(), simulation_version: SIMULATION_VERSION }
+    }
+
+    /// The length of the world's last step in seconds, if it had taken one.
+    #[doc(hidden)]
+    pub fn last_dt(&self) -> Option<f32> {
+        (self.state.step_count > 0).then_some(self.state.dt)
+    }
+
     /// The number of steps that the world had taken.
     pub fn step_count(&self) -> u64 {
         self.state.step_count
@@ -69,7 +83,7 @@ impl Snapshot {
     /// The snapshot in a form that this release and every later one can read, on any platform. Equal states give
     /// equal bytes, whatever their history.
     pub fn to_bytes(&self) -> Vec<u8> {
-        envelope::seal(self.simulation_version, |out| write::state(&self.state, &self.report, out))
+        envelope::seal(self.simulation_version, |out| write::snapshot(self, out))
     }
 
     /// The inverse of [`to_bytes`](Self::to_bytes). It takes memory in proportion to the length of `bytes`.
@@ -79,18 +93,18 @@ impl Snapshot {
     /// impossible world.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let envelope::Opened { format, simulation_version, contents } = envelope::open(bytes)?;
-        let (state, report) = formats::reader(format)(contents).map_err(|error| match error {
+        let snapshot = formats::reader(format)(contents).map_err(|error| match error {
             Error::BadSnapshot(_) => error,
             _ => Error::BadSnapshot(error.to_string()),
         })?;
-        Ok(Self { state, report, simulation_version })
+        Ok(Self { simulation_version, ..snapshot })
     }
 }
 
 impl Default for Snapshot {
     /// The snapshot of an empty world with the default settings.
     fn default() -> Self {
-        Self { state: State::default(), report: Report::default(), simulation_version: SIMULATION_VERSION }
+        Self::of(State::default())
     }
 }
 

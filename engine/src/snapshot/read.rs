@@ -5,29 +5,30 @@
 use super::codec::{Reader, Sparse, bad};
 use super::convert::SavedBody;
 use super::extras::Extras;
-use super::format_1;
 use super::record::Record;
+use super::{Snapshot, format_1};
 use crate::builders::ShapeProps;
 use crate::error::Result;
 use crate::geometry::{Hull, MAX_VERTICES, Piece};
 use crate::settings::Rules;
-use crate::state::{ContactConstraint, NewArbiter, Report, State, require};
-use crate::{Body, Compound, InteractionGroup, InteractionKind, Joint};
+use crate::sort;
+use crate::state::{ContactConstraint, NewArbiter, State, require};
+use crate::{Body, BodyType, Compound, InteractionGroup, InteractionKind, Joint};
 use glam::Vec2;
 use skerry2d_broadphase::{Alone, PairKey};
 use skerry2d_solver::NONE;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// Reads what `write::state` wrote.
-#[cfg(feature = "testing")]
-pub(super) fn state(contents: &[u8]) -> Result<(State, Report)> {
-    super::formats::reader(super::formats::NEWEST)(contents)
-}
-
-/// Reads a format whose settings, bodies, joints and extras have these records.
-pub(super) fn with<S: Record<Rules>, B: Record<SavedBody>, J: Record<Joint>, X: Record<Extras>>(
-    contents: &[u8],
-) -> Result<(State, Report)> {
+/// Reads what `write::snapshot` wrote, in a format whose settings, bodies, shapes, joints and extras have these records.
+pub(super) fn with<S, B, P, J, X>(contents: &[u8]) -> Result<Snapshot>
+where
+    S: Record<Rules>,
+    B: Record<SavedBody>,
+    P: Record<ShapeProps>,
+    J: Record<Joint>,
+    X: Record<Extras>,
+{
     let mut loader = Loader {
         input: Reader(contents),
         state: State::default(),
@@ -40,7 +41,7 @@ pub(super) fn with<S: Record<Rules>, B: Record<SavedBody>, J: Record<Joint>, X: 
     for index in loader.state.bodies.slots.used().collect::<Vec<_>>() {
         let body = loader.input.get::<B>()?.value();
         loader.body(index, body)?;
-        (0..loader.input.length()?).try_for_each(|_| loader.shape(index))?;
+        (0..loader.input.length()?).try_for_each(|_| loader.shape(index, |input| Ok(input.get::<P>()?.value())))?;
     }
     require(!loader.unread_parts.contains(&true), "a shape has no body")?;
     for index in loader.state.joints.slots.used().collect::<Vec<_>>() {
@@ -52,12 +53,23 @@ pub(super) fn with<S: Record<Rules>, B: Record<SavedBody>, J: Record<Joint>, X: 
     let Loader { mut input, mut state, .. } = loader;
     state.unexamined = input.get()?;
     state.events = input.get::<Vec<format_1::Event>>()?.value();
-    let report = input.get::<X>()?.value().put_into(&mut state);
+    let mut snapshot = input.get::<X>()?.value().added_to(state)?;
+    let state = &mut snapshot.state;
     require(state.unexamined.iter().all(|&part| state.shapes.slots.is_used(part)), "an edit names a missing shape")?;
     require(input.0.is_empty(), "there is more after the contents")?;
     state.validate()?;
-    build_caches(&mut state);
-    Ok((state, report))
+    build_caches(state);
+    Ok(snapshot)
+}
+
+/// Formats 1 and 2 hold masses in which the parts of a rounded shape count twice where they overlap. Buoyancy no longer
+/// does, so such a body would sink.
+pub(super) fn weigh_rounded_shapes_again(mut snapshot: Snapshot) -> Snapshot {
+    let state = &mut snapshot.state;
+    let rounded = state.shapes.sources.keys().filter(|&&leader| state.shapes.hull(leader).radius > 0.0);
+    let bodies: BTreeSet<u32> = sort::inserted(rounded.map(|&leader| state.shapes.body(leader)));
+    state.review(bodies.into_iter().filter(|&body| state.bodies.kind(body) == BodyType::Dynamic).collect());
+    snapshot
 }
 
 /// Every part enters the broadphase as new, so the next step finds all pairs again.
@@ -123,10 +135,10 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn shape(&mut self, body: u32) -> Result<()> {
+    fn shape(&mut self, body: u32, read_props: fn(&mut Reader) -> Result<ShapeProps>) -> Result<()> {
         let input = &mut self.input;
         let shapes = &mut self.state.shapes;
-        let props = from_table(&mut self.props, input, |input| Ok(input.get::<format_1::ShapeProps>()?.value()))?;
+        let props = from_table(&mut self.props, input, read_props)?;
         self.state.groups.check_group(props.group)?;
         let user_data: u64 = input.get()?;
         let count = input.length()?;

@@ -1,6 +1,6 @@
 //! What ties a record of the byte form to the engine's type that it stands for.
 
-use super::codec::{Codec, Sparse};
+use super::codec::{Codec, Differences, Sparse};
 use glam::{DVec2, Vec2, Vec3};
 
 /// The stored form of a `T`.
@@ -37,7 +37,7 @@ macro_rules! vectors {
         }
     )+};
 }
-vectors!(Vec2 => [f32; 2], DVec2 => [f64; 2], Vec3 => Sparse<3>);
+vectors!(Vec2 => [f32; 2], Vec2 => Sparse<2>, DVec2 => [f64; 2], Vec3 => Sparse<3>);
 
 impl<const N: usize> Record<[f32; N]> for Sparse<N> {
     fn of(numbers: &[f32; N]) -> Self {
@@ -45,6 +45,26 @@ impl<const N: usize> Record<[f32; N]> for Sparse<N> {
     }
 
     fn value(self) -> [f32; N] {
+        self.0
+    }
+}
+
+impl Record<usize> for u32 {
+    fn of(count: &usize) -> Self {
+        *count as Self
+    }
+
+    fn value(self) -> usize {
+        self as usize
+    }
+}
+
+impl Record<Vec<u32>> for Differences {
+    fn of(values: &Vec<u32>) -> Self {
+        Self(values.clone())
+    }
+
+    fn value(self) -> Vec<u32> {
         self.0
     }
 }
@@ -80,12 +100,14 @@ impl<T, R: Record<T>> Record<Option<T>> for Option<R> {
 }
 
 /// Converts structs to and from records whose fields have the same names. After `without` come the fields that the
-/// record lacks, with the values that reading gives them. A field that is in neither list does not compile.
+/// record lacks, with the values that reading gives them. After `ignoring` come those that only the record has. A field
+/// that is in no list does not compile.
 macro_rules! convert_structs {
-    ($($name:ty => $record:ty { $($field:ident),+ $(,)? } $(without { $($lacking:ident: $default:expr),+ })?;)+) => {$(
+    ($($name:ty => $record:ty { $($field:ident),+ $(,)? } $(without { $($lacking:ident: $default:expr),+ })?
+        $(ignoring { $($unused:ident),+ })?;)+) => {$(
         impl Record<$name> for $record {
             fn of(value: &$name) -> Self {
-                Self { $($field: Record::of(&value.$field)),+ }
+                Self { $($field: Record::of(&value.$field),)+ $($($unused: Default::default()),+)? }
             }
 
             fn value(self) -> $name {

@@ -4,12 +4,13 @@ use super::codec::{Codec, Sparse, write_all};
 use super::convert::SavedBody;
 use super::extras::Extras;
 use super::record::Record;
-use super::{format_1, formats};
+use super::{Snapshot, format_1, formats};
 use crate::InteractionKind;
-use crate::state::{Bodies, Life, Report, State};
+use crate::state::{Bodies, Life, State};
 use std::collections::BTreeMap;
 
-pub(super) fn state(state: &State, report: &Report, out: &mut Vec<u8>) {
+pub(super) fn snapshot(snapshot: &Snapshot, out: &mut Vec<u8>) {
+    let state = &snapshot.state;
     let State { groups, bodies, shapes, joints, pairs, .. } = state;
     write_all!(out; formats::Settings::of(&state.rules), state.step_count, state.dt);
     for slots in [&groups.group_slots, &groups.compound_slots, &bodies.slots, &shapes.slots, &joints.slots] {
@@ -37,7 +38,7 @@ pub(super) fn state(state: &State, report: &Report, out: &mut Vec<u8>) {
     (slots.len() as u32).write(out);
     slots.into_iter().for_each(|slot| arbiter(state, slot, out));
     write_all!(out; unexamined_parts(state), Vec::<format_1::Event>::of(&state.events));
-    formats::Extras::of(&Extras::of(state, report)).write(out);
+    formats::Extras::of(&Extras::of(snapshot)).write(out);
 }
 
 /// The edited parts that rest. A step skips the others, and a part that comes to rest by an edit is listed again.
@@ -71,7 +72,7 @@ pub(super) fn saved_body(bodies: &Bodies, index: u32) -> SavedBody {
 fn shape(state: &State, leader: u32, tables: &mut Tables, out: &mut Vec<u8>) {
     let shapes = &state.shapes;
     let parts = shapes.parts_of(leader);
-    tables.props.write(&format_1::ShapeProps::of(shapes.props(leader)), out);
+    tables.props.write(&formats::ShapeProps::of(shapes.props(leader)), out);
     write_all!(out; shapes.user_data[leader as usize], parts.clone().count() as u32);
     for part in parts {
         part.write(out);

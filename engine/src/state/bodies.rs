@@ -89,6 +89,10 @@ pub(crate) struct Bodies {
     pub held_boosts: Optional<HeldBoost>,
     /// The bodies that are `Awake`.
     pub awake: BitSet,
+    /// The bodies that are `Asleep`.
+    pub asleep: BitSet,
+    /// Whether every awake body's quiet time is known to be zero. A step clears it.
+    pub are_timers_reset: bool,
     /// The bodies that are `Kinematic`.
     pub kinematic: BitSet,
     /// The number of bodies that are `Stationary`.
@@ -109,6 +113,8 @@ clone_reusing_buffers!(Bodies {
     user_data,
     held_boosts,
     awake,
+    asleep,
+    are_timers_reset,
     kinematic,
     stationary,
     forced
@@ -215,6 +221,7 @@ impl Bodies {
         self.stationary =
             self.stationary + usize::from(status == Status::Stationary) - usize::from(old == Status::Stationary);
         self.awake.set(index, status == Status::Awake);
+        self.asleep.set(index, status == Status::Asleep);
         self.kinematic.set(index, status == Status::Kinematic);
     }
 

@@ -42,10 +42,10 @@ pub(crate) struct Controller {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Trail {
     /// The sum of the moves between two steps: those since the last, or else those just before it.
-    walked: Vec2,
-    has_walked_since_step: bool,
+    pub walked: Vec2,
+    pub has_walked_since_step: bool,
     /// How far the last step carried or pushed it.
-    carried: Vec2,
+    pub carried: Vec2,
 }
 
 impl Trail {

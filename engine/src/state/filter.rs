@@ -1,4 +1,5 @@
-//! Which interaction a pair of shapes has. The rules and their order are Nape's.
+//! Which interaction a pair of shapes has. The rules and their order are Nape's, but a sensor or a fluid is solid only by
+//! request.
 
 use super::bodies::Bodies;
 use super::groups::Groups;
@@ -40,7 +41,7 @@ impl Filter<'_> {
         } else if (a.fluid.is_some() || b.fluid.is_some()) && agree(InteractionKind::Fluid) {
             Some(InteractionKind::Fluid)
         } else {
-            agree(InteractionKind::Collision).then_some(InteractionKind::Collision)
+            a.collides_with(b).then_some(InteractionKind::Collision)
         };
         // These two cost the most to ask.
         kind.filter(|_| !self.joints.forbid(bodies) && !self.groups_ignore(parts))
@@ -55,7 +56,7 @@ impl Filter<'_> {
         let is_sensed = b.sensor && agree(InteractionKind::Sensor);
         let is_immersed = b.fluid.is_some() && agree(InteractionKind::Fluid);
         let is_excused = bodies[0] == bodies[1] || self.joints.forbid(bodies) || self.groups_ignore(parts);
-        agree(InteractionKind::Collision) && !is_sensed && !is_immersed && !is_excused
+        a.collides_with(b) && !is_sensed && !is_immersed && !is_excused
     }
 
     /// Moves the pairs that could interact to the front, and returns their number.

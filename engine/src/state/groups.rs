@@ -2,10 +2,13 @@
 
 use super::storage::{Lists, Slots, put};
 use crate::builders::ShapeProps;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, check};
 use crate::{Compound, CompoundId, GroupId, InteractionGroup};
 use skerry2d_broadphase::clone_reusing_buffers;
 use std::iter::successors;
+
+/// The most levels in a tree of groups or of compounds. Each pair's look-up walks to the top.
+const MOST_LEVELS: usize = 256;
 
 /// Every id that a group, compound, body, shape or joint holds names something that exists.
 #[derive(Debug, Default)]
@@ -77,6 +80,18 @@ impl Groups {
             .map_or(Ok(()), |id| Err(Error::StaleCompound(id)))
     }
 
+    /// Checks that a new group, or an old one with all that is under it, can be put under `parent`.
+    pub fn check_group_parent(&self, group: Option<GroupId>, parent: Option<GroupId>) -> Result<()> {
+        self.check_group(parent)?;
+        check_nesting(group.map(|id| id.index), self.group_line(parent).map(|id| id.index), &self.subgroups)
+    }
+
+    /// The same for a compound.
+    pub fn check_compound_parent(&self, compound: Option<CompoundId>, parent: Option<CompoundId>) -> Result<()> {
+        self.check_compound(parent)?;
+        check_nesting(compound.map(|id| id.index), self.compound_line(parent).map(|id| id.index), &self.subcompounds)
+    }
+
     /// Checks a shape's properties, and that their group exists.
     pub fn check_props(&self, props: &ShapeProps) -> Result<()> {
         props.check().and(self.check_group(props.group))
@@ -109,4 +124,18 @@ impl Groups {
         let level_b = self.group_line(Some(b)).skip(depth_b.saturating_sub(depth_a));
         level_a.zip(level_b).find(|(a, b)| a == b).is_some_and(|(common, _)| self.groups[common.index()].ignore)
     }
+}
+
+/// Checks that a node can be put under these ancestors. `node` is `None` if it is new.
+fn check_nesting(node: Option<u32>, ancestors: impl Iterator<Item = u32>, children: &Lists) -> Result<()> {
+    let mut levels = 1;
+    for ancestor in ancestors.take(MOST_LEVELS) {
+        if Some(ancestor) == node {
+            return Err(Error::Cycle);
+        }
+        levels += 1;
+    }
+    let next_level = |level: &Vec<u32>| Some(children.sorted(level)).filter(|next| !next.is_empty());
+    levels += successors(node.map(|node| vec![node]), next_level).skip(1).take(MOST_LEVELS).count();
+    check::that(levels <= MOST_LEVELS, "the number of levels in a tree", levels as f64, "at most 256")
 }

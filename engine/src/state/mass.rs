@@ -141,7 +141,7 @@ impl State {
             .of_body
             .iter(body)
             .take_while(|_| options.kind == BodyType::Dynamic)
-            .map(|part| self.shapes.hull(part).mass().area);
+            .map(|part| self.shapes.mass(part).area);
         self.bodies.details[body as usize].area = areas.sum::<f64>() as f32;
         let state = &mut self.bodies.states[body as usize];
         state.radius = radius;
@@ -233,7 +233,7 @@ impl State {
                 return [length, moment.x, moment.y, length * (middle.length_squared() + length * length / 12.0)];
             }
         };
-        let own = hull.mass();
+        let own = self.shapes.mass(part);
         let arm = origin + own.centroid;
         let moment = density * own.area * arm;
         [density * own.area, moment.x, moment.y, density * (own.inertia + own.area * arm.length_squared())]

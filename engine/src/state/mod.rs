@@ -10,13 +10,13 @@ mod characters;
 mod edits;
 mod filter;
 mod groups;
-mod hash;
 mod joint_rows;
 mod joints;
 mod loads;
 mod mass;
 mod pairs;
 mod removed;
+mod report;
 mod shapes;
 mod sleep;
 mod solids;
@@ -28,16 +28,16 @@ pub(crate) use arriving::Arriving;
 pub(crate) use bodies::{Bodies, Details, HeldBoost, Status};
 pub(crate) use caches::{Caches, Clearance, KnownSeams, least_box};
 pub use characters::Ground;
-pub(crate) use characters::{Characters, Controller};
+pub(crate) use characters::{Characters, Controller, Trail};
 pub(crate) use filter::Filter;
 pub(crate) use groups::Groups;
-pub(crate) use hash::BodyHashes;
 pub(crate) use joints::Joints;
 pub(crate) use pairs::{
     ApartPair, ArbiterRecord, Chunk, ContactConstraint, FlushBuffers, Ignore, Life, NewArbiter, Pairs, Previous,
     Renewal, SlotRun,
 };
-pub(crate) use removed::{Removed, Report};
+pub(crate) use removed::Removed;
+pub(crate) use report::{Moved, Report};
 pub(crate) use shapes::{Part, Shapes, Source};
 pub(crate) use solids::Solids;
 pub(crate) use validate::require;
@@ -52,8 +52,6 @@ use skerry2d_broadphase::clone_reusing_buffers;
 pub(crate) struct State {
     pub rules: Rules,
     pub step_count: u64,
-    /// Whether this simulation version has taken it through a step.
-    pub has_stepped: bool,
     /// The length of the step that is being taken, or else of the last one.
     pub dt: f32,
     pub bodies: Bodies,
@@ -75,7 +73,6 @@ pub(crate) struct State {
 clone_reusing_buffers!(State {
     rules,
     step_count,
-    has_stepped,
     dt,
     bodies,
     shapes,

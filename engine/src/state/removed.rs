@@ -1,31 +1,13 @@
 //! The user data of what was removed, for the events that still name it.
 
 use super::State;
-use crate::{BodyId, Event, ShapeId};
-use skerry2d_broadphase::clone_reusing_buffers;
+use crate::{BodyId, ShapeId};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Removed {
     pub bodies: BTreeMap<BodyId, u64>,
     pub shapes: BTreeMap<ShapeId, u64>,
-}
-
-/// What a step leaves to be read.
-#[derive(Debug, Default)]
-pub(crate) struct Report {
-    pub events: Vec<Event>,
-    /// What the edits before the step removed.
-    pub removed: Removed,
-}
-
-clone_reusing_buffers!(Report { events, removed });
-
-impl Report {
-    pub fn clear(&mut self) {
-        self.events.clear();
-        self.removed = Removed::default();
-    }
 }
 
 impl State {

@@ -5,13 +5,13 @@ use crate::ShapeId;
 use crate::builders::{Outline, ShapeProps};
 use crate::error::{Error, Result};
 use crate::events::InteractionKind;
-use crate::geometry::{Hull, Piece, Placed};
+use crate::geometry::{Hull, HullMass, Piece, Placed, Region};
 use glam::Vec2;
 use skerry2d_broadphase::{Paged, PairKey, clone_reusing_buffers};
 use skerry2d_solver::lanes::prefetch;
 use skerry2d_solver::{BodyState, NONE};
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// One convex part. Its index is also its proxy in the broadphase.
 #[derive(Clone, Copy, Debug)]
@@ -35,11 +35,13 @@ pub(crate) struct Part {
 }
 
 /// The geometry that a shape of several parts was made from.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Source {
     pub outline: Outline,
     pub offset: Vec2,
     pub angle: f32,
+    /// A cache, for a rounded shape that is weighed or floats: its parts, ascending, and the region of each.
+    pub regions: OnceLock<(Vec<u32>, Vec<Region>)>,
 }
 
 #[derive(Debug, Default)]
@@ -91,7 +93,12 @@ impl Shapes {
         if pieces.len() > 1 {
             Arc::make_mut(&mut self.sources).insert(
                 leader,
-                Arc::new(Source { outline: shape.outline.clone(), offset: shape.offset, angle: shape.angle }),
+                Arc::new(Source {
+                    outline: shape.outline.clone(),
+                    offset: shape.offset,
+                    angle: shape.angle,
+                    regions: OnceLock::new(),
+                }),
             );
         }
         leader
@@ -200,6 +207,29 @@ impl Shapes {
     #[inline]
     pub fn hull(&self, part: u32) -> &Hull {
         &self.hulls[self.parts[part as usize].hull]
+    }
+
+    pub fn pieces_of(&self, leader: u32) -> Vec<Piece> {
+        self.parts_of(leader)
+            .map(|part| Piece { hull: *self.hull(part), origin: self.origins[part as usize] })
+            .collect()
+    }
+
+    /// What the part alone covers, if its shape's parts overlap.
+    #[inline]
+    pub fn region(&self, part: u32) -> Option<&Region> {
+        let Part { leader, has_siblings, .. } = self.parts[part as usize];
+        if !has_siblings || self.hull(part).radius == 0.0 {
+            return None;
+        }
+        let find = || (self.parts_of(leader).collect(), Region::of_pieces(&self.pieces_of(leader)));
+        let (parts, regions) = self.sources.get(&leader)?.regions.get_or_init(find);
+        regions.get(parts.binary_search(&part).ok()?)
+    }
+
+    /// How the part weighs at unit density. Those of a shape add up to what it covers.
+    pub fn mass(&self, part: u32) -> HullMass {
+        self.region(part).map_or_else(|| self.hull(part).mass(), |region| region.mass)
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use crate::geometry::separation;
 use crate::sort;
 use crate::{Event, InteractionKind};
 use glam::Vec2;
-use skerry2d_broadphase::{Aabb, PairKey};
+use skerry2d_broadphase::{Aabb, PairKey, work};
 use skerry2d_solver::{NONE, Travel};
 use std::collections::BTreeSet;
 
@@ -153,10 +153,14 @@ impl State {
         sleepers.into_iter().for_each(|sleeper| self.wake(sleeper));
     }
 
+    /// Wakes every body. To do so again before the next step costs nothing.
     pub fn wake_all(&mut self) {
-        for body in 0..self.bodies.states.len() as u32 {
-            self.wake(body);
+        let mut bodies: Vec<u32> = self.bodies.asleep.iter().collect();
+        if !std::mem::replace(&mut self.bodies.are_timers_reset, true) {
+            bodies.extend(self.bodies.awake.iter());
         }
+        work::count(bodies.len());
+        bodies.into_iter().for_each(|body| self.wake(body));
     }
 
     /// Follows a change of velocity: wakes a dynamic body, and starts a kinematic one and what it carries.

@@ -72,6 +72,7 @@ impl Stepper {
 
     pub fn step(&mut self, state: &mut State, dt: f32, hook: &mut Hook) -> Result<StepStats> {
         check::time_step("the time step", dt)?;
+        check::float_mode()?;
         if self.is_stepping {
             *self = Self::new(self.machine.clone());
             // The broken step may have taken the bodies' travels from the gaps already, or may have moved them since.
@@ -89,7 +90,7 @@ impl Stepper {
         meter.charge(|times| &mut times.broadphase);
         *is_stepping = true;
         state.step_count += 1;
-        state.has_stepped = true;
+        state.bodies.are_timers_reset = false;
         state.dt = dt;
 
         // 2. Contacts.

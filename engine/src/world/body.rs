@@ -93,13 +93,17 @@ impl World {
     /// The bodies that the last step moved: those that were awake, island by island, then the kinematic ones,
     /// then the characters that walked or were carried.
     ///
-    /// Read them before adding bodies, since one that takes a removed body's index is listed in its place. A clone or
-    /// a restored world lists none until it has stepped, unless it is [for rollback](crate::Settings::rollback).
+    /// After a restore, those that it displaced follow: see [`Settings::rollback`](crate::Settings::rollback).
+    ///
+    /// Read them before adding bodies, since one that takes a removed body's index is listed in its place.
     pub fn moved_bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
-        let displaced = self.displaced.bodies();
-        let stepped = displaced.is_none().then(|| super::bodies_moved_by(&self.stepper, &self.state));
-        let displaced = displaced.into_iter().flatten().filter(|&index| self.state.bodies.slots.is_used(index));
-        stepped.into_iter().flatten().chain(displaced).map(|index| BodyRef::new(&self.state, index))
+        let Self { state, stepper, .. } = self;
+        let displaced = self.displaced.bodies().filter(|&body| {
+            let is_listed = super::character_of(state, body)
+                .map_or_else(|| stepper.plan.has_moved(body), |own| own.trail.has_moved());
+            state.bodies.slots.is_used(body) && !is_listed
+        });
+        super::bodies_moved_by(stepper, state).chain(displaced).map(|index| BodyRef::new(state, index))
     }
 
     /// The user data of a body that exists, or that was removed so lately that an event may still name it: since the

@@ -62,12 +62,14 @@ impl World {
     ///
     /// # Errors
     /// If the id is stale or not a character's, the translation is not finite, or `dt` is not from 1e-6 to 10. Also if
-    /// the body is disabled, or was changed into one that [`add_character`](Self::add_character) would refuse.
+    /// the body is disabled, or was changed into one that [`add_character`](Self::add_character) would refuse, and in
+    /// another [floating-point mode](crate::Error::FloatMode).
     pub fn move_character(&mut self, id: BodyId, translation: impl Into<Point>, dt: f32) -> Result<Movement> {
         let own = *self.character(id)?.own;
         let translation = translation.into().0;
         check::point("translation", translation)?;
         check::time_step("the time step", dt)?;
+        check::float_mode()?;
         character::walk(&mut self.state, own, translation, dt, &mut self.character_buffers)
     }
 

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::builders::ShapeProps;
-use crate::error::{Error, Result, check};
+use crate::error::{Result, check};
 use crate::geometry::rotation_of;
 use crate::sort;
 use crate::{BodyId, Compound, CompoundId, GroupId, InteractionGroup, Joint, JointKind, JointRef, Point};
@@ -13,10 +13,10 @@ impl World {
     /// Adds an interaction group.
     ///
     /// # Errors
-    /// If its parent is stale.
+    /// If its parent is stale, or its tree would have more than 256 levels.
     pub fn add_group(&mut self, group: InteractionGroup) -> Result<GroupId> {
         let groups = &mut self.state.groups;
-        groups.check_group(group.parent)?;
+        groups.check_group_parent(None, group.parent)?;
         let index = groups.group_slots.take();
         groups.write_group(index, group);
         Ok(GroupId { index, generation: groups.group_slots.generation(index) })
@@ -41,13 +41,10 @@ impl World {
     /// Changes a group's parent or flag, and wakes the bodies under it.
     ///
     /// # Errors
-    /// If an id is stale, or the group would become its own ancestor.
+    /// If an id is stale, the group would become its own ancestor, or its tree would have more than 256 levels.
     pub fn set_group(&mut self, id: GroupId, group: InteractionGroup) -> Result<()> {
         let old = self.group(id)?;
-        self.state.groups.check_group(group.parent)?;
-        if self.state.groups.group_line(group.parent).any(|ancestor| ancestor == id) {
-            return Err(Error::Cycle);
-        }
+        self.state.groups.check_group_parent(Some(id), group.parent)?;
         if group != old {
             self.state.groups.replace_group(id.index, group);
             self.state.review(self.state.filter().bodies_under(id));
@@ -84,10 +81,10 @@ impl World {
     /// Adds an empty compound. Bodies and joints join it through their own `compound` option.
     ///
     /// # Errors
-    /// If its parent or group is stale.
+    /// If its parent or group is stale, or its tree would have more than 256 levels.
     pub fn add_compound(&mut self, compound: Compound) -> Result<CompoundId> {
         let groups = &mut self.state.groups;
-        groups.check_compound(compound.parent).and(groups.check_group(compound.group))?;
+        groups.check_compound_parent(None, compound.parent).and(groups.check_group(compound.group))?;
         let index = groups.compound_slots.take();
         groups.write_compound(index, compound);
         Ok(CompoundId { index, generation: groups.compound_slots.generation(index) })
@@ -125,13 +122,11 @@ impl World {
     /// Changes a compound's parent or group, and wakes its bodies.
     ///
     /// # Errors
-    /// If an id is stale, or the compound would become its own ancestor.
+    /// If an id is stale, the compound would become its own ancestor, or its tree would have more than 256 levels.
     pub fn set_compound(&mut self, id: CompoundId, compound: Compound) -> Result<()> {
         let members = self.compound_bodies(id)?;
-        self.state.groups.check_compound(compound.parent).and(self.state.groups.check_group(compound.group))?;
-        if self.state.groups.is_inside(compound.parent, id) {
-            return Err(Error::Cycle);
-        }
+        let groups = &self.state.groups;
+        groups.check_compound_parent(Some(id), compound.parent).and(groups.check_group(compound.group))?;
         if self.compound(id)? != compound {
             self.state.groups.replace_compound(id.index, compound);
             self.state.review(members.into_iter().map(|body| body.index).collect());

@@ -26,7 +26,8 @@ pub use pre_solve::PreSolve;
 pub use shape::{ShapeMut, ShapeRef};
 
 use crate::error::{Result, check};
-use crate::state::{BodyHashes, Report, State};
+use crate::snapshot::Hashes;
+use crate::state::{Controller, Moved, Report, State};
 use crate::step::{Machine, Scratch, Stepper, warm_up};
 use crate::{BodyType, Event, IslandSet, Settings, StepStats};
 use glam::Vec2;
@@ -41,14 +42,16 @@ use std::sync::Mutex;
 pub struct World {
     pub(crate) state: State,
     report: Report,
-    stats: StepStats,
     stepper: Stepper,
     /// Whether other worlds have probably pushed this one out of the cache since its last step.
     is_cold: bool,
     is_for_rollback: bool,
     displaced: Displaced,
+    /// What a scene's edits go back to if their step is refused. It is kept for its buffers.
+    #[cfg(feature = "serde")]
+    undo: Option<Box<State>>,
     character_buffers: crate::character::Buffers,
-    body_hashes: Mutex<BodyHashes>,
+    hashes: Mutex<Hashes>,
 }
 
 impl World {
@@ -64,20 +67,22 @@ impl World {
         Ok(Self {
             state,
             report: Report::default(),
-            stats: StepStats::default(),
             stepper: Stepper::new(machine),
             is_cold: false,
             is_for_rollback,
             displaced: Displaced::default(),
+            #[cfg(feature = "serde")]
+            undo: None,
             character_buffers: Default::default(),
-            body_hashes: Mutex::default(),
+            hashes: Mutex::default(),
         })
     }
 
     /// Advances the world by `dt` seconds. A fixed step, such as 1/60, gives the best results.
     ///
     /// # Errors
-    /// If `dt` is not from 1e-6 to 10, or more shapes overlap than the [pair budget](Settings::pair_budget) allows.
+    /// If `dt` is not from 1e-6 to 10, more shapes overlap than the [pair budget](Settings::pair_budget) allows, or the
+    /// thread is in another [floating-point mode](crate::Error::FloatMode).
     pub fn step(&mut self, dt: f32) -> Result<()> {
         self.step_with(dt, |_| {})
     }
@@ -92,7 +97,7 @@ impl World {
             prefetch_front(std::slice::from_ref(self), size_of::<Self>());
             warm_up(&self.state, &self.stepper.plan);
         }
-        self.stats =
+        self.report.stats =
             self.stepper.step(&mut self.state, dt, &mut |state, contact| PreSolve::ask(&mut hook, state, contact))?;
         self.conclude_step();
         Ok(())
@@ -128,12 +133,11 @@ impl World {
 
     /// The times and counts of the last step.
     pub fn stats(&self) -> &StepStats {
-        &self.stats
+        &self.report.stats
     }
 
     /// The islands that the last step solved. Bodies are named by [`BodyId::index`](crate::BodyId::index), and
-    /// contacts and joints by numbers of the engine's own, which serve only to count them. A clone or a restored world
-    /// has none until it has stepped.
+    /// contacts and joints by numbers of the engine's own, which serve only to count them.
     pub fn islands(&self) -> &IslandSet {
         self.stepper.plan.islands()
     }
@@ -143,13 +147,16 @@ impl World {
         self.state.step_count
     }
 
-    /// A hash of every body's pose, velocity and sleep, and of every contact's and joint's force. Worlds that differ in
-    /// it have diverged. It takes time for each contact and joint, and for the bodies that changed since the last hash.
+    /// A hash of all that the future depends on: the settings, the ids, and every body, shape, joint, contact, group and
+    /// character. Worlds that differ in it have diverged. It leaves out user data, the step count and
+    /// [`hit_speed`](Self::hit_speed).
+    ///
+    /// It takes time for each joint and awake contact, and for the bodies and shapes that changed since the last hash.
     pub fn state_hash(&self) -> u64 {
         // A second thread that asks at the same time does without the cache.
-        match self.body_hashes.try_lock() {
-            Ok(mut cache) => self.state.hash(&mut cache),
-            Err(_) => self.state.hash(&mut BodyHashes::default()),
+        match self.hashes.try_lock() {
+            Ok(mut cache) => cache.hash(&self.state),
+            Err(_) => Hashes::default().hash(&self.state),
         }
     }
 
@@ -195,8 +202,7 @@ impl World {
 /// The bodies that the last step moved, and then the characters that moved in it or walked just before or after it.
 fn bodies_moved_by<'a>(stepper: &'a Stepper, state: &'a State) -> impl Iterator<Item = u32> {
     // A character is listed once, in its own place, even if the step moved it as a kinematic body.
-    let is_character =
-        |body: u32| state.bodies.kind(body) == BodyType::Kinematic && state.characters.get(body).is_some();
+    let is_character = |body: u32| character_of(state, body).is_some();
     let has_characters = !state.characters.is_empty();
     let stepped = stepper
         .plan
@@ -206,18 +212,28 @@ fn bodies_moved_by<'a>(stepper: &'a Stepper, state: &'a State) -> impl Iterator<
     stepped.chain(walked.map(|own| own.body))
 }
 
+/// A body walks as a character only while it is kinematic.
+fn character_of(state: &State, body: u32) -> Option<&Controller> {
+    state.characters.get(body).filter(|_| state.bodies.kind(body) == BodyType::Kinematic)
+}
+
 impl Clone for World {
     fn clone(&self) -> Self {
+        let mut moved = Moved::default();
+        self.stepper.plan.save(&mut moved);
+        let mut stepper = Stepper::new(self.stepper.machine.clone());
+        stepper.plan.restore(&moved);
         Self {
             state: self.state.clone(),
             report: self.report.clone(),
-            stats: self.stats,
-            stepper: Stepper::new(self.stepper.machine.clone()),
+            stepper,
             is_cold: false,
             is_for_rollback: self.is_for_rollback,
             displaced: Displaced::default(),
+            #[cfg(feature = "serde")]
+            undo: None,
             character_buffers: Default::default(),
-            body_hashes: Mutex::default(),
+            hashes: Mutex::default(),
         }
     }
 }

@@ -37,13 +37,17 @@ impl Displaced {
         if now <= self.until {
             moved.for_each(|body| _ = self.bodies.set(body, true));
         } else if self.until > 0 {
-            self.bodies.clear();
-            self.until = 0;
+            self.clear();
         }
     }
 
-    /// What to list in place of the last step's bodies, ascending, while the world is catching up.
-    pub fn bodies(&self) -> Option<impl Iterator<Item = u32>> {
-        (self.until > 0).then(|| self.bodies.iter())
+    pub fn clear(&mut self) {
+        self.bodies.clear();
+        self.until = 0;
+    }
+
+    /// What to list besides the last step's bodies, ascending. It may repeat those.
+    pub fn bodies(&self) -> impl Iterator<Item = u32> {
+        self.bodies.iter()
     }
 }

@@ -3,7 +3,7 @@
 use super::World;
 use crate::builders::{Outline, ShapeProps};
 use crate::error::{Error, Result};
-use crate::geometry::{Geometry, Piece, PlacedShape};
+use crate::geometry::{Geometry, PlacedShape};
 use crate::state::State;
 use crate::{Aabb, BodyId, BodyRef, Fluid, GroupId, InteractionFilter, Material, Shape, ShapeId};
 use glam::Vec2;
@@ -106,10 +106,8 @@ impl<'a> ShapeRef<'a> {
 
     /// The shape where it is now, to measure or to cast.
     pub fn placed(&self) -> PlacedShape {
-        let shapes = &self.state.shapes;
-        let piece = |part: u32| Piece { hull: *shapes.hull(part), origin: shapes.origins[part as usize] };
         let body = self.body();
-        let pieces = shapes.parts_of(self.leader).map(piece).collect();
+        let pieces = self.state.shapes.pieces_of(self.leader);
         PlacedShape::of_pieces(&self.description(), pieces, body.precise_position(), body.rotation())
     }
 
@@ -121,9 +119,9 @@ impl<'a> ShapeRef<'a> {
             .fold(Aabb::EMPTY, |all, part| all.union(&self.state.placed(part).aabb()))
     }
 
-    /// The area in square units. The parts of a rounded concave polygon overlap, and count twice where they do.
+    /// The area that it covers, in square units.
     pub fn area(&self) -> f32 {
-        self.state.shapes.parts_of(self.leader).map(|part| self.state.shapes.hull(part).mass().area).sum::<f64>() as f32
+        self.state.shapes.parts_of(self.leader).map(|part| self.state.shapes.mass(part).area).sum::<f64>() as f32
     }
 
     /// The number of convex parts: one, but for a polygon that was split and for a chain.

@@ -50,8 +50,8 @@ pub fn held_boost(world: &World, body: crate::BodyId) -> f32 {
 
 /// Checks the world's internal invariants, which hold between calls. The error names the first that is broken.
 pub fn check_invariants(world: &World) -> Result<(), String> {
-    if world.state_hash() != world.state.hash(&mut Default::default()) {
-        return Err("the bodies' hashes are outdated".into());
+    if world.state_hash() != crate::snapshot::Hashes::default().hash(&world.state) {
+        return Err("the cached hashes are outdated".into());
     }
     crate::snapshot::audit(&world.state).map_err(|error| match error {
         crate::Error::BadSnapshot(cause) => cause,

@@ -121,6 +121,28 @@ impl IslandSet {
         [self.bodies.slice(&islands), self.constraints.slice(&islands), self.joints.slice(&islands)]
     }
 
+    /// The order and the starts of the bodies, of the contacts and of the joints.
+    #[doc(hidden)]
+    pub fn lists(&self) -> [[&Vec<u32>; 2]; 3] {
+        [&self.bodies, &self.constraints, &self.joints].map(|grouping| [&grouping.order, &grouping.start])
+    }
+
+    /// Becomes the set that had these [`lists`](Self::lists).
+    #[doc(hidden)]
+    pub fn assign(&mut self, lists: [[&Vec<u32>; 2]; 3]) {
+        self.enroll([]);
+        let groupings = [&mut self.bodies, &mut self.constraints, &mut self.joints];
+        for (grouping, [order, start]) in groupings.into_iter().zip(lists) {
+            grouping.order.clone_from(order);
+            grouping.start.clone_from(start);
+        }
+        let needed = self.bodies.order.iter().max().map_or(0, |&highest| highest as usize + 1);
+        self.place_of.resize(needed.max(self.place_of.len()), NONE);
+        for (place, &body) in (0..).zip(&self.bodies.order) {
+            self.place_of[body as usize] = place;
+        }
+    }
+
     /// Gives back the memory that only a build needs.
     #[doc(hidden)]
     pub fn release_scratch(&mut self) {

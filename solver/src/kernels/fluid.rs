@@ -18,6 +18,8 @@ use glam::{Vec2, Vec3};
 
 /// One of the two bodies, with its velocity as x, y and angular.
 struct Side<'a> {
+    /// In the pack.
+    place: u32,
     state: &'a BodyState,
     velocity: Vec3,
     /// From this body's centre to the immersed body's.
@@ -43,32 +45,50 @@ impl Side<'_> {
 }
 
 /// Applies one substep's impulses, in order, and adds them to `totals`.
+///
+/// All the drags come first. Gravity has yet to answer a buoyancy, so a later part's drag would see that as motion, and a
+/// body of many parts would float too low.
 pub(crate) fn apply(links: &[Link], context: &Context, bodies: PackBodies, totals: &mut [FluidImpulses]) {
     debug_assert_eq!(links.len(), totals.len());
-    let inputs = context.inputs;
     let h = context.substep.h;
-    for (link, total) in links.iter().zip(totals) {
-        let immersion = &inputs.immersions[link.item as usize];
-        let order = if immersion.flipped { [1, 0] } else { [0, 1] };
-        let local = order.map(|k| link.local[k]);
-        let states = order.map(|k| context.start.at(link.local[k]));
-        let [mut fluid, mut body] = [0, 1].map(|k| Side {
-            state: states[k],
-            velocity: Vec3::from_slice(&bodies.velocity(local[k])),
-            offset: (states[1].center - states[k].center).as_vec2(),
-        });
-        let [fluid_delta, body_delta] = local.map(|body| Vec3::from_slice(&bodies.delta(body)));
-        let moved = body_delta - fluid.motion_at(fluid_delta, Vec2::ZERO);
-        let buoyancy = immersion.buoyancy(moved, body_delta.z) * h;
-        let drag = immersion.drag(&fluid, &body, h);
-        fluid.push(-(buoyancy + drag));
-        body.push(buoyancy + drag);
-        total.buoyancy += buoyancy;
-        total.drag += drag;
-        for (index, side) in local.into_iter().zip([fluid, body]) {
-            bodies.set_velocity(index, [side.velocity.x, side.velocity.y, side.velocity.z, 0.0]);
-        }
+    for (link, total) in links.iter().zip(&mut *totals) {
+        total.drag += exchange(link, context, bodies, |immersion, [fluid, body]| immersion.drag(fluid, body, h));
     }
+    for (link, total) in links.iter().zip(totals) {
+        total.buoyancy += exchange(link, context, bodies, |immersion, sides| {
+            let [fluid_delta, body_delta] = sides.each_ref().map(|side| Vec3::from_slice(&bodies.delta(side.place)));
+            let moved = body_delta - sides[0].motion_at(fluid_delta, Vec2::ZERO);
+            immersion.buoyancy(moved, body_delta.z) * h
+        });
+    }
+}
+
+/// Gives an impulse to the immersed body and its opposite to the fluid's, which `find` is shown first. Returns it.
+#[inline]
+fn exchange(
+    link: &Link,
+    context: &Context,
+    bodies: PackBodies,
+    find: impl FnOnce(&Immersion, &[Side; 2]) -> Vec3,
+) -> Vec3 {
+    let immersion = &context.inputs.immersions[link.item as usize];
+    let places = if immersion.flipped { [link.local[1], link.local[0]] } else { link.local };
+    let center = context.start.at(places[1]).center;
+    let sides = places.map(|place| {
+        let state = context.start.at(place);
+        Side {
+            place,
+            state,
+            velocity: Vec3::from_slice(&bodies.velocity(place)),
+            offset: (center - state.center).as_vec2(),
+        }
+    });
+    let impulse = find(immersion, &sides);
+    for (mut side, impulse) in sides.into_iter().zip([-impulse, impulse]) {
+        side.push(impulse);
+        bodies.set_velocity(side.place, side.velocity.extend(0.0).into());
+    }
+    impulse
 }
 
 impl Immersion {

@@ -4,22 +4,29 @@
 use super::wide::Vector;
 use fearless_simd::prelude::*;
 
-/// Whether [`transpose`] serves this vector.
-#[inline(always)]
-pub fn applies<S: Simd, V: Vector<S>>(simd: S) -> bool {
-    transpose(simd, [V::splat(simd, 0.0); 4]).is_some()
+/// Whether [`transpose`] serves this vector. It is a constant, so that no lane's code is compiled for both layouts.
+pub const fn applies<S: Simd, V: Vector<S>>() -> bool {
+    cfg!(target_arch = "x86_64") && V::LEN >= 8
 }
 
+/// Transposes each group of four lanes of four rows.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-pub fn transpose<S: Simd, V: Vector<S>>(simd: S, rows: [V; 4]) -> Option<[V; 4]> {
-    match simd.level() {
-        #[cfg(target_arch = "x86_64")]
-        fearless_simd::Level::Avx2(token) if V::LEN == 8 => Some(avx2::transpose(token, rows)),
-        #[cfg(target_arch = "x86_64")]
-        fearless_simd::Level::Avx512(token) if V::LEN == 16 => Some(avx512::transpose(token, rows)),
-        _ => None,
+pub fn transpose<S: Simd, V: Vector<S>>(simd: S, rows: [V; 4]) -> [V; 4] {
+    #[cfg(target_arch = "x86_64")]
+    if const { V::LEN == 8 } {
+        if let fearless_simd::Level::Avx2(token) = simd.level() {
+            return avx2::transpose(token, rows);
+        }
+    } else if let fearless_simd::Level::Avx512(token) = simd.level() {
+        return avx512::transpose(token, rows);
     }
+    by_element(simd, rows)
+}
+
+/// For a vector that is wider than its level's registers, as only tests use.
+fn by_element<S: Simd, V: Vector<S>>(simd: S, rows: [V; 4]) -> [V; 4] {
+    std::array::from_fn(|row| V::from_fn(simd, |lane| rows[lane % 4][lane / 4 * 4 + row]))
 }
 
 macro_rules! level {

@@ -133,40 +133,35 @@ impl<S: Simd, V: Vector<S>> Float for Wide<S, V> {
     fn gather(simd: S, record: impl Fn(usize) -> Record) -> [Self; 4] {
         let mut rows = [V::splat(simd, 0.0); 4];
         for_each_lane!(lane < V::LEN, {
-            let (row, start) = place::<S, V>(simd, lane);
-            rows[row].as_mut_slice()[start..start + 4].copy_from_slice(&record(lane));
+            let (row, group) = place::<S, V>(lane);
+            rows[row].as_mut_slice().as_chunks_mut().0[group] = record(lane);
         });
-        let [x, y, z, w] = quarters::transpose(simd, rows).unwrap_or_else(
-            #[inline(always)]
-            || {
-                let (even_low, odd_low) = rows[0].deinterleave(rows[1]);
-                let (even_high, odd_high) = rows[2].deinterleave(rows[3]);
-                let (x, z) = even_low.deinterleave(even_high);
-                let (y, w) = odd_low.deinterleave(odd_high);
-                [x, y, z, w]
-            },
-        );
+        let [x, y, z, w] = if const { quarters::applies::<S, V>() } {
+            quarters::transpose(simd, rows)
+        } else {
+            let (even_low, odd_low) = rows[0].deinterleave(rows[1]);
+            let (even_high, odd_high) = rows[2].deinterleave(rows[3]);
+            let (x, z) = even_low.deinterleave(even_high);
+            let (y, w) = odd_low.deinterleave(odd_high);
+            [x, y, z, w]
+        };
         [wide(x), wide(y), wide(z), wide(w)]
     }
 
     #[inline(always)]
     fn scatter([x, y, z, w]: [Self; 4], mut store: impl FnMut(usize, Record)) {
-        let simd = x.token();
-        let rows = match quarters::transpose(simd, [x.0, y.0, z.0, w.0]) {
-            Some(rows) => rows,
-            None => {
-                let (even_low, even_high) = x.0.interleave(z.0);
-                let (odd_low, odd_high) = y.0.interleave(w.0);
-                let low = even_low.interleave(odd_low);
-                let high = even_high.interleave(odd_high);
-                [low.0, low.1, high.0, high.1]
-            }
+        let rows = if const { quarters::applies::<S, V>() } {
+            quarters::transpose(x.token(), [x.0, y.0, z.0, w.0])
+        } else {
+            let (even_low, even_high) = x.0.interleave(z.0);
+            let (odd_low, odd_high) = y.0.interleave(w.0);
+            let low = even_low.interleave(odd_low);
+            let high = even_high.interleave(odd_high);
+            [low.0, low.1, high.0, high.1]
         };
         for_each_lane!(lane < V::LEN, {
-            let (row, start) = place::<S, V>(simd, lane);
-            let mut record = [0.0; 4];
-            record.copy_from_slice(&rows[row].as_slice()[start..start + 4]);
-            store(lane, record);
+            let (row, group) = place::<S, V>(lane);
+            store(lane, rows[row].as_slice().as_chunks().0[group]);
         });
     }
 
@@ -205,11 +200,14 @@ impl<S: Simd, V: Vector<S>> Float for Wide<S, V> {
     }
 }
 
-/// The row, and the offset in it, at which a lane's record sits before the transpose.
+/// The row, and the group of four lanes in it, at which a lane's record sits before the transpose.
 #[inline(always)]
-fn place<S: Simd, V: Vector<S>>(simd: S, lane: usize) -> (usize, usize) {
-    let per_row = V::LEN / 4;
-    if quarters::applies::<S, V>(simd) { (lane % 4, 4 * (lane / 4)) } else { (lane / per_row, 4 * (lane % per_row)) }
+fn place<S: Simd, V: Vector<S>>(lane: usize) -> (usize, usize) {
+    if const { quarters::applies::<S, V>() } {
+        (lane % 4, lane / 4)
+    } else {
+        (lane / (V::LEN / 4), lane % (V::LEN / 4))
+    }
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `workers` | Chooses the rayon pool to ask for help |
 //! | `cores` | Counts the cores that a thread may run on |
+//! | `float_mode` | Tells whether a thread's arithmetic is the standard one |
 //! | `shift` | Keeps the helpers on call through one step, and deals out the pieces of a phase |
 //! | `queue` | Hands whole jobs to the threads that come |
 //! | `sharing` | Lends borrowed work to those threads. It alone has unsafe code |
@@ -11,6 +12,7 @@
 
 #[cfg(feature = "parallel")]
 pub(crate) mod cores;
+pub(crate) mod float_mode;
 #[cfg(feature = "parallel")]
 pub(crate) mod queue;
 pub(crate) mod sharing;

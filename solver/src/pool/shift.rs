@@ -7,6 +7,7 @@ use super::workers::Workers;
 #[cfg(feature = "parallel")]
 use {
     super::cores::HelperCores,
+    super::float_mode::has_default_float_mode,
     super::sharing::gate::{Gate, Invitation},
     super::workers::parallel::Team,
     parking_lot::Mutex,
@@ -84,7 +85,11 @@ impl Shift<'_> {
         let stay = self.cores() == self.threads();
         let Some(Some(team)) = self.team.get() else { return own_work() };
         let Helpers { gate, cores } = self.helpers;
-        let send = |invitation: Invitation| team.spawn(|| invitation.answer());
+        // A thread in another floating-point mode would give other bits, so it leaves the work to the others.
+        let reply = |invitation: Invitation| {
+            if has_default_float_mode() { invitation.answer() } else { invitation.decline() }
+        };
+        let send = |invitation: Invitation| team.spawn(move || reply(invitation));
         let task = |seat: usize| {
             cores.report();
             task(seat);

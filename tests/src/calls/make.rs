@@ -50,7 +50,8 @@ pub fn mass_properties(dice: &mut Dice) -> MassProperties {
 
 pub fn filter(dice: &mut Dice) -> InteractionFilter {
     let [a, b, c, d] = [(); 4].map(|()| 1 + dice.below(3) as u32);
-    InteractionFilter::default().collision(a, b).sensor(c, d).fluid(b, c)
+    let filter = InteractionFilter::default().sensor(c, d).fluid(b, c);
+    if a == d { filter } else { filter.collision(a, b) }
 }
 
 pub fn fluid(dice: &mut Dice) -> Fluid {

@@ -8,7 +8,8 @@ cases! {
         spawns_beside_sleepers, joints_to_the_map, teleports_beside_sleepers, compounds_beside_sleepers;
     Linear: sensor_over_a_map, adding_far_flung_bodies, adding_a_long_row, looking_before_each_spawn,
         building_a_body_shape_by_shape, removing_every_body, removing_a_hub, removing_every_tile, joining_to_one_hub,
-        unhooking_from_a_hub, cutting_a_net, removing_knots_of_a_net, tearing_a_net, lightening_knots_of_a_net;
+        unhooking_from_a_hub, cutting_a_net, removing_knots_of_a_net, tearing_a_net, lightening_knots_of_a_net,
+        changing_gravity_for_each_body;
 }
 
 fn tile_edits_beside_sleepers(count: usize) -> Job {
@@ -19,6 +20,15 @@ fn tile_edits_beside_sleepers(count: usize) -> Job {
             world.shape_mut(added).unwrap().set_density(2.0).unwrap();
             world.remove_shape(added).unwrap();
         }
+        advance(&mut world, 1);
+    })
+}
+
+fn changing_gravity_for_each_body(count: usize) -> Job {
+    let mut world = new_world(0.0);
+    add_all(&mut world, (0..count).map(|k| ball(0.3, in_square(k, count, 1.0)).asleep(k % 2 == 0)));
+    Box::new(move || {
+        (0..count).for_each(|k| world.set_gravity([0.0, k as f32 / count as f32]).unwrap());
         advance(&mut world, 1);
     })
 }

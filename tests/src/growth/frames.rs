@@ -10,7 +10,7 @@ cases! {
 
 /// 200 crates that tumble, are pushed, come and go. The job is a rollback's share of a frame, without the step.
 fn rollback_beside(tiles: impl IntoIterator<Item = Body>) -> Job {
-    let mut world = World::new(Settings::default().threads(1).rollback(true)).unwrap();
+    let mut world = World::new(Settings::default().threads(1)).unwrap();
     let player = world.add_body(crate_at(Vec2::new(-0.2, 0.4))).unwrap();
     add_all(&mut world, tiles);
     let crates = add_all(&mut world, (1..200).map(|k| crate_at(in_square(k, 200, 1.1) + 0.6).angle(k as f32)));

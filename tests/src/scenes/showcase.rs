@@ -11,7 +11,7 @@ pub fn showcase() -> World {
     let settings = Settings::default().threads(1).substeps(5).gravity([0.0, -9.0]).max_strain(0.001);
     let settings = settings.contact_hertz(25.0).contact_damping(8.0).joint_hertz(50.0).joint_damping(0.6);
     let settings = settings.max_push_speed(2.0).min_bounce_speed(0.8).sleep_speed(0.06).sleep_time(0.4);
-    let mut world = World::new(settings.rollback(true)).unwrap();
+    let mut world = World::new(settings).unwrap();
     let [doomed, pushed] = build(&mut world).unwrap();
     (0..59).for_each(|_| Scene::step(&mut world));
     add_game(&mut world).unwrap();
@@ -54,7 +54,7 @@ fn build(world: &mut World) -> Result<[BodyId; 2]> {
     (material.friction_rule, material.restitution_rule) = (Some(Combine::Min), Some(Combine::Average));
     let places = [
         Shape::rectangle(4.0, 3.0).fluid(Fluid::new(1.5, 2.0).gravity([0.0, -8.0])),
-        Shape::circle(2.0).sensor(true).group(inner),
+        Shape::circle(2.0).sensor(true).group(inner).filter(InteractionFilter::default().collision(1, u32::MAX)),
         Shape::rectangle(4.0, 0.3).one_way([0.0, 1.0]),
         Shape::chain([[-2.0, 0.0], [0.0, -0.2], [2.0, 0.0]]).material(material).surface_speed(0.2),
     ];

@@ -14,7 +14,7 @@ fn it_obeys_filters_groups_and_joints() {
             1 => tall.group(group),
             2 => tall.sensor(true),
             3 => tall.fluid(Fluid::new(1.0, 1.0)),
-            4 => tall.sensor(true).filter(unsensed),
+            4 => tall.sensor(true).filter(unsensed.collision(1, 1)),
             _ => tall,
         };
         let wall = world.add(fixed(2.0, 0.0, shape));

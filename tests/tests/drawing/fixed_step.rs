@@ -43,9 +43,16 @@ fn a_long_frame_is_capped_and_leaves_no_debt() {
 }
 
 #[test]
+fn a_negative_time_counts_as_zero() {
+    let mut clock = clock_at(0.5);
+    assert_eq!([-1e-9, -0.002, -9.0].map(|time| clock.advance(time)), [Ok(0), Ok(0), Ok(0)]);
+    assert_eq!(clock, clock_at(0.5));
+}
+
+#[test]
 fn bad_times_are_refused_and_change_nothing() {
     let mut clock = clock_at(0.5);
-    for time in [-1e-9, f64::NAN, f64::INFINITY] {
+    for time in [f64::NEG_INFINITY, f64::NAN, f64::INFINITY] {
         assert!(clock.advance(time).unwrap_err().to_string().starts_with("the frame time must be finite"));
         assert_eq!(clock, clock_at(0.5));
     }
@@ -125,7 +132,7 @@ fn edits_and_rollbacks_leave_no_streak() {
     assert_near(shown(&world, kept), [1.25, 0.0], 1e-5);
     assert_near(shown(&world, removed), [1.25, 5.0], 1e-5);
     world.restore(&skerry2d::Snapshot::from_bytes(&saved.to_bytes()).unwrap());
-    assert_near(shown(&world, kept), [2.0, 0.0], 1e-5);
+    assert_near(shown(&world, kept), [1.25, 0.0], 1e-5);
 
     let lift = world.add_body(Body::kinematic().velocity([0.0, 60.0])).unwrap();
     run(&mut world, 1);

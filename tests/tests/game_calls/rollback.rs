@@ -1,9 +1,10 @@
 //! Events and moved bodies across a restore, and the differences between two states.
 
 use crate::support::*;
-use skerry2d::StatePart;
+use skerry2d::draw::{Coloring, DrawOptions};
+use skerry2d::{Batch, StatePart, StepStats};
 use skerry2d_tests::{calls, scenes};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 fn heap(is_for_rollback: bool, dice: &mut Dice) -> World {
     let mut world = world_with(settings().rollback(is_for_rollback));
@@ -51,7 +52,7 @@ fn a_game_that_reads_events_before_its_next_step_stays_in_sync() {
 #[test]
 fn a_broken_joint_and_what_was_removed_come_back_with_the_events() {
     let world = scenes::showcase();
-    let mut copy = world_with(settings().rollback(true));
+    let mut copy = world_with(settings());
     copy.restore(&Snapshot::from_bytes(&world.snapshot().to_bytes()).unwrap());
     assert!(copy.is_for_rollback() && copy.events().iter().any(|event| matches!(event, Event::JointBroke { .. })));
     assert_eq!(copy.events(), world.events());
@@ -61,7 +62,7 @@ fn a_broken_joint_and_what_was_removed_come_back_with_the_events() {
 #[test]
 fn sprites_that_follow_moved_bodies_are_right_after_a_rollback() {
     family(12, |dice| {
-        let mut world = world_with(settings().rollback(true));
+        let mut world = world_with(settings());
         world.add(ground());
         let blocks: Vec<BodyId> =
             (0..12).map(|k| world.add(body(5.0 * f64::from(k), 0.5, square()).asleep(true))).collect();
@@ -143,4 +144,92 @@ fn there_is_a_difference_exactly_if_the_bytes_differ() {
             assert_eq!(differences.is_empty(), bytes == before.to_bytes(), "{differences:?}");
         }
     });
+}
+
+/// All that can be read or drawn of the last step, but for its times.
+fn readings(world: &World) -> String {
+    let mut clock = FixedStep::new(DT).unwrap();
+    clock.advance(0.3 * DT).unwrap();
+    let poses: Vec<_> = world.bodies().map(|body| clock.pose(body)).collect();
+    let moved: Vec<_> = world.moved_bodies().map(|body| body.id()).collect();
+    let islands = world.islands();
+    let members = [islands.body_order(), islands.constraint_order(), islands.joint_order()];
+    let starts = [islands.body_start(), islands.constraint_start(), islands.joint_start()];
+    let homes: Vec<_> = world.bodies().map(|body| islands.island_of(body.id().index() as u32)).collect();
+    let StepStats { awake_bodies, constraints, joints, largest_island, boosted_islands, swept_bodies, .. } =
+        *world.stats();
+    let counts = [awake_bodies, constraints, joints, largest_island, boosted_islands, swept_bodies];
+    let mut picture = Vec::new();
+    world.draw(&DrawOptions::default().coloring(Coloring::Island), |item| picture.push(format!("{item:?}"))).unwrap();
+    format!("{:?}", (world.events(), poses, moved, members, starts, homes, counts, picture))
+}
+
+#[test]
+fn by_default_a_copy_or_a_restored_world_reads_and_draws_as_the_saved_one() {
+    family(4, |dice| {
+        let mut world = heap(true, dice);
+        for _ in 0..30 {
+            (0..dice.below(9)).for_each(|_| drop(calls::edit(&mut world, dice)));
+            world.run(1 + dice.below(4));
+            (0..dice.below(3)).for_each(|_| drop(calls::edit(&mut world, dice)));
+            let saved = world.snapshot();
+            let mut through_bytes = world_with(Settings::default());
+            through_bytes.restore(&Snapshot::from_bytes(&saved.to_bytes()).unwrap());
+            let mut in_place = world.clone();
+            in_place.restore(&saved);
+            let mut batch = Batch::copies(&world, 1);
+            (0..5).for_each(|_| batch.step(DT).unwrap());
+            batch.reset(&[0]).unwrap();
+            for copy in [&world.clone(), &through_bytes, &in_place, &batch.worlds()[0]] {
+                assert!(readings(copy) == readings(&world));
+            }
+        }
+    });
+}
+
+#[test]
+fn the_hash_differs_exactly_if_more_than_user_data_or_the_past_does() {
+    const NO_FUTURE: [&str; 7] = ["user_data", "hit_speed", "removed", "trail", "last_move", "totals", "age"];
+    let mut changes = 0;
+    for seed in seeds(10) {
+        let mut dice = Dice::new(seed);
+        let mut world = heap(true, &mut dice);
+        for _ in 0..200 {
+            if dice.chance(0.2) {
+                world.run(1 + dice.below(20));
+            }
+            let (before, hash) = (world.snapshot(), world.state_hash());
+            drop(calls::edit(&mut world, &mut dice));
+            let mut differences = before.diff(&world.snapshot());
+            differences.retain(|difference| !NO_FUTURE.contains(&difference.field));
+            assert_eq!(differences.is_empty(), hash == world.state_hash(), "seed {seed}: {differences:?}");
+            changes += differences.len().min(1);
+        }
+    }
+    assert!(changes > 1000);
+}
+
+#[test]
+fn worlds_whose_terrain_differs_have_different_hashes() {
+    let hash_with = |shape: Shape| {
+        let mut world = world();
+        world.add(fixed(0.0, 0.0, shape));
+        world.run(1);
+        world.state_hash()
+    };
+    let hill = |height: f32| Shape::chain([[0.0, 0.0], [1.0, height], [2.0, 0.0]]);
+    let shapes = [
+        square(),
+        square().offset([0.0, 1e-6]),
+        square().rounded(0.01),
+        square().friction(0.5),
+        square().sensor(true),
+        square().one_way([0.0, 1.0]),
+        square().filter(ghostly()),
+        hill(1.0),
+        hill(1.0001),
+    ];
+    let count = shapes.len();
+    assert_eq!(BTreeSet::from(shapes.map(hash_with)).len(), count);
+    assert_eq!(hash_with(square().user_data(7)), hash_with(square()));
 }

@@ -17,6 +17,7 @@ mod basics {
 
 mod interactions {
     mod arbiters;
+    mod coverage;
     mod events;
     mod fluids;
     mod hook;

@@ -45,6 +45,7 @@ def length(named: list[tuple[str, ArrayLike]]) -> int:
 
 def ids(array: NDArray[Any], name: str) -> NDArray[np.uint64]:
     """Gives a contiguous array of ids."""
+    array = _array(array, name)
     if array.ndim != 1:
         raise InvalidValueError(f"{name} must have shape (n,), but has shape {array.shape}")
     if array.size and array.dtype.kind not in "iu":
@@ -72,6 +73,16 @@ def selection(value: ArrayLike, count: int) -> list[int]:
 
 def _array(value: ArrayLike, name: str) -> NDArray[Any]:
     try:
-        return np.asarray(value)
+        # `np.asarray` would drop a mask, and show the numbers that it hides.
+        array = np.ma.asarray(value) if _may_have_mask(value) else np.asarray(value)
     except ValueError as error:
         raise InvalidValueError(f"{name} is not an array: {error}") from None
+    if np.ma.is_masked(array):
+        raise InvalidValueError(f"{name} has masked elements: fill them in, or leave them out")
+    return np.asarray(array)
+
+
+def _may_have_mask(value: ArrayLike) -> bool:
+    """Whether a value is a masked array, or has one among its rows. A masked array is slow to make."""
+    rows = value if isinstance(value, list | tuple) else [value]
+    return any(isinstance(row, np.ma.MaskedArray) for row in rows)

@@ -98,7 +98,7 @@ class World:
         sleep_speed: float = 0.05,
         sleep_time: float = 0.5,
         pair_budget: tuple[int, int] = (500000, 32),
-        rollback: bool = False,
+        rollback: bool = True,
         threads: int | None = None,
         parallel_collision: bool = False,
         simd: _Simd = "best",
@@ -107,7 +107,7 @@ class World:
     def from_scene(
         path: _Path,
         *,
-        rollback: bool = False,
+        rollback: bool = True,
         threads: int | None = None,
         parallel_collision: bool = False,
         simd: _Simd = "best",
@@ -585,7 +585,7 @@ class Scene:
     def build(
         self,
         *,
-        rollback: bool = False,
+        rollback: bool = True,
         threads: int | None = None,
         parallel_collision: bool = False,
         simd: _Simd = "best",

@@ -77,7 +77,9 @@ impl Import for InteractionFilter {
         let collision: [u32; 2] = scope.field(value, "collision")?;
         let sensor: [u32; 2] = scope.field(value, "sensor")?;
         let fluid: [u32; 2] = scope.field(value, "fluid")?;
-        Ok(Self::default().collision(collision[0], collision[1]).sensor(sensor[0], sensor[1]).fluid(fluid[0], fluid[1]))
+        let filter = Self::default().sensor(sensor[0], sensor[1]).fluid(fluid[0], fluid[1]);
+        let is_unset = value.getattr("collision")?.is_instance(&unset_collision(scope.py)?.get_type())?;
+        Ok(if is_unset { filter } else { filter.collision(collision[0], collision[1]) })
     }
 }
 
@@ -85,8 +87,15 @@ impl Export for InteractionFilter {
     fn export<'py>(self, scope: Scope<'_, 'py>) -> PyResult<Object<'py>> {
         use InteractionKind::*;
         let bits = |kind| self.group_and_mask(kind);
-        Record("Filter", (bits(Collision), bits(Sensor), bits(Fluid))).export(scope)
+        let collision =
+            if self.has_collision_filter() { bits(Collision).export(scope)? } else { unset_collision(scope.py)? };
+        class(scope.py, "Filter")?.call1((collision, bits(Sensor).export(scope)?, bits(Fluid).export(scope)?))
     }
+}
+
+/// The default of `Filter.collision`, which has a type of its own.
+fn unset_collision(py: Python<'_>) -> PyResult<Object<'_>> {
+    class(py, "Filter")?.getattr("collision")
 }
 
 impl Import for Fluid {

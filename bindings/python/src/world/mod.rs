@@ -10,6 +10,7 @@ mod step;
 pub use saving::revive;
 pub use settings::Machine;
 
+use crate::batch::Batch;
 use crate::convert::{Export, Object, Scope};
 use crate::failure::{Edited, Outcome};
 use crate::handles::properties;
@@ -51,11 +52,13 @@ pub struct World {
     pub store: Arc<Store>,
     /// The world's place in its store.
     pub index: usize,
+    /// The batch that it is a part of. A pickle or a deep copy takes that along.
+    pub batch: Option<Py<Batch>>,
 }
 
 impl World {
     pub fn alone(world: skerry2d::World, origin: Origin) -> Self {
-        Self { store: Store::new(Kept::One(Box::new(world)), vec![origin]), index: 0 }
+        Self { store: Store::new(Kept::One(Box::new(world)), vec![origin]), index: 0, batch: None }
     }
 
     pub fn read<T>(&self, read: impl FnOnce(&skerry2d::World) -> Outcome<T>) -> Outcome<T> {
@@ -128,7 +131,7 @@ properties! { World, world, value;
 
 #[pymethods]
 impl World {
-    /// A 64-bit hash of every pose, velocity and force. Worlds that differ in it have diverged.
+    /// A 64-bit hash of all that the future depends on, but not of user data. Worlds that differ in it have diverged.
     fn state_hash(&self) -> Outcome<u64> {
         self.read(|world| Ok(world.state_hash()))
     }

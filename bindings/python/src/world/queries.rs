@@ -3,7 +3,7 @@
 use super::World;
 use crate::convert::{Export, Import, Object, Scope, require, with, wrong_type};
 use crate::failure::Outcome;
-use crate::nesting::nested;
+use crate::nesting::call_back;
 use crate::placed_shape::PlacedShape;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -56,8 +56,9 @@ impl Sight {
         let Some((predicate, world)) = &self.predicate else { return Ok(query(self.filter)?) };
         let raised = OnceLock::new();
         let ask = |py: Python<'_>, shape: ShapeId| {
-            let verdict =
-                shape.export(Scope::of(world.bind(py))).and_then(|shape| nested(|| predicate.bind(py).call1((shape,))));
+            let verdict = shape
+                .export(Scope::of(world.bind(py)))
+                .and_then(|shape| call_back(predicate.bind(py), &shape, "a predicate"));
             verdict.and_then(|verdict| verdict.is_truthy()).map_err(|error| raised.set(error)).unwrap_or(false)
         };
         let accepts =

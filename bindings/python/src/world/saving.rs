@@ -19,7 +19,7 @@ impl World {
     /// The file gives every setting but `rollback`, `threads`, `parallel_collision` and `simd`.
     #[staticmethod]
     #[pyo3(signature = (path, **machine))]
-    #[pyo3(text_signature = "(path, *, rollback=False, threads=None, parallel_collision=False, simd='best')")]
+    #[pyo3(text_signature = "(path, *, rollback=True, threads=None, parallel_collision=False, simd='best')")]
     fn from_scene(py: Python<'_>, path: PathBuf, machine: Option<&Bound<'_, PyDict>>) -> Outcome<Self> {
         Scene::build(&Bound::new(py, Scene::load(py, path)?)?, machine)
     }
@@ -57,12 +57,19 @@ impl World {
         self.copy()
     }
 
-    #[pyo3(signature = (_memo, /))]
-    fn __deepcopy__(&self, _memo: &Object<'_>) -> Outcome<Self> {
-        self.copy()
+    #[pyo3(signature = (memo, /))]
+    fn __deepcopy__<'py>(&self, memo: &Object<'py>) -> Outcome<Object<'py>> {
+        let py = memo.py();
+        Ok(match &self.batch {
+            Some(batch) => py.import("copy")?.call_method1("deepcopy", (batch, memo))?.get_item(self.index)?,
+            None => Bound::new(py, self.copy()?)?.into_any(),
+        })
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Outcome<(Object<'py>, Bound<'py, PyTuple>)> {
+        if let Some(batch) = &self.batch {
+            return Ok((py.import("operator")?.getattr("getitem")?, (batch, self.index).into_pyobject(py)?));
+        }
         let machine = self.origin()?.machine.to_keywords(py)?;
         let arguments = (self.snapshot()?, self.scene(py)?, machine).into_pyobject(py)?;
         Ok((py.get_type::<Self>().getattr("_revive")?, arguments))

@@ -10,12 +10,18 @@ use pyo3::types::PyDict;
 use skerry2d::{Settings, Simd, Vec2};
 
 /// The settings that say how a world is stepped. No result depends on them, so no snapshot or scene holds them.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Machine {
     threads: Option<usize>,
     simd: Simd,
     rollback: bool,
     parallel_collision: bool,
+}
+
+impl Default for Machine {
+    fn default() -> Self {
+        Self { threads: None, simd: Simd::default(), rollback: true, parallel_collision: false }
+    }
 }
 
 impl Machine {
@@ -65,7 +71,7 @@ impl World {
     #[pyo3(text_signature = "(*, gravity=(0.0, -10.0), substeps=4, sleep=True, units_per_meter=1.0, hit_speed=1.0, \
         max_speed=1000.0, max_boost=32, max_strain=0.02, contact_hertz=30.0, contact_damping=10.0, joint_hertz=60.0, \
         joint_damping=0.5, max_push_speed=3.0, min_bounce_speed=1.0, sleep_speed=0.05, sleep_time=0.5, \
-        pair_budget=(500000, 32), rollback=False, threads=None, parallel_collision=False, simd='best')")]
+        pair_budget=(500000, 32), rollback=True, threads=None, parallel_collision=False, simd='best')")]
     fn new(py: Python<'_>, given: Option<&Bound<'_, PyDict>>) -> Outcome<Self> {
         let scope = Scope::anywhere(py);
         let mut settings = Settings::default();

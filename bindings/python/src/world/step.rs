@@ -3,8 +3,8 @@
 use super::World;
 use crate::convert::{Record, Scope, wrong_type};
 use crate::failure::Outcome;
-use crate::nesting::nested;
-use crate::stepping::{advance, apply_actions, check, in_slices};
+use crate::nesting::call_back;
+use crate::stepping::{advance, check, in_slices, play};
 use pyo3::prelude::*;
 use skerry2d::PreSolve;
 
@@ -21,7 +21,7 @@ impl World {
     #[pyo3(signature = (dt, steps=1, *, pre_solve=None))]
     fn step(this: &Bound<'_, Self>, dt: f32, steps: i64, pre_solve: Option<&Bound<'_, PyAny>>) -> Outcome<()> {
         let steps = check(dt, steps)?;
-        let Self { store, index } = this.get();
+        let Self { store, index, .. } = this.get();
         let Some(hook) = pre_solve else {
             return in_slices(this.py(), steps, |slice| {
                 let contents = &mut *store.write()?;
@@ -39,14 +39,14 @@ impl World {
 fn step_with_hook(this: &Bound<'_, World>, dt: f32, hook: &Py<PyAny>) -> Outcome<()> {
     let owner = this.as_unbound();
     owner.get().on_loan(this.py(), |world, origin| {
-        apply_actions(world, origin)?;
         let mut answer = Ok(());
-        world.step_with(dt, |contact| {
+        let ask_python = |contact: &mut PreSolve<'_>| {
             if answer.is_ok() {
                 // There is nobody to ask once the interpreter is shutting down.
                 answer = Python::try_attach(|py| ask(hook.bind(py), owner, contact)).unwrap_or(Ok(()));
             }
-        })?;
+        };
+        play(world, origin, |world| Ok(world.step_with(dt, ask_python)?))?;
         answer
     })
 }
@@ -64,7 +64,7 @@ fn ask(hook: &Bound<'_, PyAny>, owner: &Py<World>, contact: &mut PreSolve<'_>) -
         contact.surface_speed(),
     );
     let shown = scope.give(Record("PreSolve", fields))?;
-    nested(|| hook.call1((&shown,)))?;
+    call_back(hook, &shown, "pre_solve")?;
 
     // What the hook left alone is not written back, since the engine's own values need not pass its checks.
     let changed = |name, old: f32| scope.field::<f32>(&shown, name).map(|new| (new != old).then_some(new));

@@ -1,7 +1,7 @@
 //! Snapshots and scene files.
 
 use crate::reply::reply;
-use crate::{Failure, Simulation};
+use crate::{Failure, Simulation, memory};
 use skerry2d::Snapshot;
 use skerry2d::scene::Scene;
 use wasm_bindgen::prelude::*;
@@ -18,22 +18,26 @@ calls! {
 }
 
 #[wasm_bindgen]
-pub fn snapshot(simulation: &mut Simulation) -> Vec<u8> {
-    simulation.world.snapshot().to_bytes()
+pub fn snapshot(simulation: &mut Simulation) -> Result<Vec<u8>, Failure> {
+    memory::require(simulation.world.memory_estimate())?;
+    Ok(simulation.world.snapshot().to_bytes())
 }
 
 #[wasm_bindgen]
 pub fn restore(simulation: &mut Simulation, bytes: &[u8]) -> Result<(), Failure> {
+    memory::require_for_file(bytes.len())?;
     simulation.world.restore(&Snapshot::from_bytes(bytes)?);
     Ok(())
 }
 
 #[wasm_bindgen]
 pub fn diff_snapshots(first: &[u8], second: &[u8]) -> Result<Vec<f64>, Failure> {
+    memory::require_for_file(first.len() + second.len())?;
     Ok(reply(Snapshot::from_bytes(first)?.diff(&Snapshot::from_bytes(second)?)))
 }
 
 #[wasm_bindgen]
 pub fn to_scene(simulation: &mut Simulation, dt: f32, steps: f64) -> Result<String, Failure> {
+    memory::require(simulation.world.memory_estimate())?;
     Ok(Scene::from_world(&simulation.world, dt, steps as u64)?.as_json().to_owned())
 }

@@ -18,17 +18,17 @@ calls! {
 }
 
 fn take_step(world: &mut World, scene: Option<&Playbook>, dt: f32, has_hook: bool) -> Result<(), Failure> {
-    // A bad `dt` must be refused before the scene's actions change anything.
-    let _ = FixedStep::new(dt)?;
-    if let Some(scene) = scene {
-        scene.script.apply_to_remaining(world.step_count().saturating_add(1), world)?;
-    }
     let mut refusal = Ok(());
-    world.step_with(dt, |contact| {
+    let hook = |contact: &mut PreSolve| {
         if has_hook && refusal.is_ok() {
             refusal = ask_hook(contact);
         }
-    })?;
+    };
+    let step = |world: &mut World| world.step_with(dt, hook).map_err(Failure::from);
+    match scene {
+        Some(scene) => scene.script.play(world, step)?,
+        None => step(world)?,
+    }
     Ok(refusal?)
 }
 

@@ -45,8 +45,8 @@ export interface Settings extends Tuning {
   /** How many world units make a metre, such as 50 for pixels. It scales the engine's tolerances. Default 1. */
   unitsPerMeter?: number;
   /**
-   * Whether snapshots hold the last step's events, and `movedBodies` lists what a restore displaced. A game that rolls
-   * back should set it. It changes no result.
+   * Whether snapshots hold the last step's events, and `movedBodies` lists what a restore displaced. It changes no
+   * result. Default true.
    */
   rollback?: boolean;
 }

@@ -43,6 +43,7 @@ export type GroupAndMask = readonly [group: number, mask: number];
 
 /** Which other shapes a shape collides with, senses and floats. */
 export interface Filter {
+  /** A sensor or a fluid is never solid unless this is given. It may then collide with what its other filters reject. */
   collision?: GroupAndMask;
   sensor?: GroupAndMask;
   fluid?: GroupAndMask;
@@ -120,9 +121,15 @@ export const material = put.record<Material>(MATERIAL);
 /** @internal */
 export const groupAndMask = put.pair(put.bits);
 /** @internal */
-export const filter = put.record<Filter>(
-  put.optionals<Filter>({ collision: groupAndMask, sensor: groupAndMask, fluid: groupAndMask }),
-);
+export const UNSET_COLLISION: GroupAndMask = Object.freeze([1, 0xffff_ffff] as const);
+/** @internal */
+export const filter = put.record<Filter>({
+  // A filter that was read from a shape can be changed and given back, and this part then stays unset.
+  collision: (request, value, name) =>
+    put.optional(groupAndMask)(request, value === UNSET_COLLISION ? null : value, name),
+  sensor: put.optional(groupAndMask),
+  fluid: put.optional(groupAndMask),
+});
 /** @internal */
 export const fluid = put.record<Fluid>(
   put.optionals<Fluid>({ density: put.number, viscosity: put.number, gravity: put.vector }),

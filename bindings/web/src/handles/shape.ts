@@ -8,6 +8,7 @@ import {
   material,
   type ShapeDef,
   shapeDef,
+  UNSET_COLLISION,
 } from "../descriptions/shape.js";
 import { COMBINE_RULES } from "../names.js";
 import * as get from "../reply.js";
@@ -51,7 +52,7 @@ const presentMaterial: get.Decoder<Material> = (reply) => ({
 });
 
 const presentFilter: get.Decoder<Required<Filter>> = (reply) => ({
-  collision: groupAndMask(reply),
+  collision: get.nullable(groupAndMask)(reply) ?? UNSET_COLLISION,
   sensor: groupAndMask(reply),
   fluid: groupAndMask(reply),
 });

@@ -22,7 +22,7 @@ import { Saving } from "./saving.js";
 
 type SceneOptions = Pick<config.Settings, "rollback">;
 
-const sceneOptions = put.record<SceneOptions>({ rollback: put.withDefault(put.boolean, false) });
+const sceneOptions = put.record<SceneOptions>({ rollback: put.withDefault(put.boolean, true) });
 
 const EXISTS: Record<Kind, Export> = {
   body: native.body_exists,

@@ -1,6 +1,6 @@
 //! Doubly linked lists in two arrays.
 
-use skerry2d_broadphase::{Paged, clone_reusing_buffers, work};
+use skerry2d_broadphase::{Paged, Stamps, clone_reusing_buffers, work};
 use skerry2d_solver::NONE;
 
 #[derive(Clone, Copy, Debug)]
@@ -101,8 +101,13 @@ impl Lists {
         self.heads.get(owner as usize).map(|head| head.first).filter(|&node| node != NONE)
     }
 
+    /// Visits the pages of nodes whose [`next`](Self::next) may have changed: see [`Paged::changes_since`].
+    pub fn changes_since(&self, seen: &mut Stamps, visit: impl FnMut(usize)) {
+        self.links.changes_since(seen, visit);
+    }
+
     #[inline]
-    fn next(&self, node: u32) -> Option<u32> {
+    pub fn next(&self, node: u32) -> Option<u32> {
         work::count(1);
         Some(self.links[node as usize][1]).filter(|&node| node != NONE)
     }

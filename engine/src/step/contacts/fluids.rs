@@ -1,7 +1,7 @@
 //! Measures a shape's overlap with a fluid, for the solver to turn into buoyancy and drag.
 
 use crate::builders::Fluid;
-use crate::geometry::{Placed, immersion, unrotate};
+use crate::geometry::{Covering, Placed, unrotate};
 use crate::state::{Details, State};
 use glam::{DVec3, Vec2};
 use skerry2d_broadphase::PairKey;
@@ -35,8 +35,10 @@ fn between(denser: &Fluid, lighter: &Fluid) -> Fluid {
 
 fn measure(state: &State, pool: u32, part: u32, fluid: &Fluid) -> Option<Immersion> {
     let bodies = &state.bodies;
-    let placed = state.placed(part);
-    let overlap = immersion(&state.placed(pool), &placed)?;
+    let covering = |part: u32| Covering { placed: state.placed(part), region: state.shapes.region(part) };
+    let immersed = covering(part);
+    let placed = immersed.placed;
+    let overlap = immersed.immersion_in(&covering(pool))?;
     let pool_body = state.shapes.body(pool) as usize;
     let body = state.shapes.body(part) as usize;
 
@@ -58,7 +60,7 @@ fn measure(state: &State, pool: u32, part: u32, fluid: &Fluid) -> Option<Immersi
         flipped: false,
         area: overlap.area as f32,
         centroid: (overlap.centroid + arm).as_vec2(),
-        full_area: placed.hull.mass().area as f32,
+        full_area: state.shapes.mass(part).area as f32,
         derivatives,
         lift: -fluid.density * fluid.gravity.unwrap_or(state.rules.gravity),
         linear_drag: (rate * mass.mass * broadside(&placed, velocity)).at_most(MOST_DRAG),

@@ -86,8 +86,9 @@ impl IslandGraph {
         )
     }
 
-    pub fn clear(&mut self) {
-        self.islands.build([], [], []);
+    /// Shows these islands until the next update, which must start afresh.
+    pub fn show(&mut self, lists: [[&Vec<u32>; 2]; 3]) {
+        self.islands.assign(lists);
     }
 
     pub fn release_scratch(&mut self) {

@@ -20,13 +20,13 @@ mod waves;
 
 use super::machine::Machine;
 use super::solve::{Job, Wave};
-use crate::state::{Pairs, State};
+use crate::state::{Moved, Pairs, State};
 use crate::stats::StepStats;
 use boosts::Boosts;
 use graph::IslandGraph;
 use packs::Packs;
 use skerry2d_solver::lanes::{prefetch, prefetch_front};
-use skerry2d_solver::{IslandSet, Pack, Shift};
+use skerry2d_solver::{IslandSet, NONE, Pack, Shift};
 use waves::Waves;
 
 #[derive(Debug, Default)]
@@ -83,11 +83,29 @@ impl Plan {
         self.packs.jobs().first().map(|job| &job.pack)
     }
 
-    /// Forgets the islands, because the state or the machine was replaced. The buffers stay.
+    /// Has the next update start afresh, because the state or the machine was replaced. The buffers stay.
     pub fn reset(&mut self) {
         self.is_built = false;
-        self.graph.clear();
         self.packs.clear();
+    }
+
+    /// Copies what can be read of the last step's plan.
+    pub fn save(&self, moved: &mut Moved) {
+        let lists = self.islands().lists();
+        moved
+            .islands
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(lists.as_flattened())
+            .for_each(|(to, from)| to.clone_from(from));
+        self.kinematic_bodies().clone_into(&mut moved.kinematic);
+    }
+
+    /// As [`reset`](Self::reset), and reads as the plan that was saved until the next update.
+    pub fn restore(&mut self, moved: &Moved) {
+        self.reset();
+        self.graph.show(moved.islands.each_ref().map(|lists| lists.each_ref()));
+        self.packs.show_kinematic(&moved.kinematic);
     }
 
     /// Gives back the memory that only a full build needs.
@@ -111,6 +129,11 @@ impl Plan {
     /// The bodies that the last step moved.
     pub fn moved_bodies(&self) -> impl Iterator<Item = u32> {
         self.islands().body_order().iter().chain(self.kinematic_bodies()).copied()
+    }
+
+    /// Whether a body is among the [`moved_bodies`](Self::moved_bodies).
+    pub fn has_moved(&self, body: u32) -> bool {
+        self.islands().place_of(body) != NONE || self.kinematic_bodies().binary_search(&body).is_ok()
     }
 
     /// Follows a boost that an island's bodies have been given to hold.

@@ -60,7 +60,11 @@ impl Packs {
 
     pub fn clear(&mut self) {
         self.spare.extend(self.jobs.drain(..).rev());
-        self.kinematic_bodies.clear();
+    }
+
+    /// Shows these kinematic bodies until the next update.
+    pub fn show_kinematic(&mut self, bodies: &[u32]) {
+        bodies.clone_into(&mut self.kinematic_bodies);
     }
 
     pub fn jobs(&self) -> &[Job] {

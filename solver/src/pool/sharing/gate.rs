@@ -107,6 +107,11 @@ impl Gate {
 }
 
 impl Invitation {
+    /// Leaves without entering, so that the next run sends another invitation.
+    pub fn decline(self) {
+        self.0.entrance.lock().invited -= 1;
+    }
+
     pub fn answer(self) {
         let shared = &self.0;
         let mut last_run = 0;

@@ -248,7 +248,8 @@ fn a_shape_that_is_only_sensed_covers_no_face() {
     let unsensed = InteractionFilter::default().sensor(0, 0);
     world.add(fixed(0.0, -0.5, square().filter(unsensed)));
     world.add(fixed(0.0, 0.0, Shape::rectangle(4.0, 4.0)));
-    let probe = world.add(body(0.0, 1.0, Shape::circle(0.25).sensor(true)));
+    let solid = InteractionFilter::default().collision(1, 1);
+    let probe = world.add(body(0.0, 1.0, Shape::circle(0.25).sensor(true).filter(solid)));
     world.run(120);
     near!(world.at(probe).y, 0.25, 0.01);
 }

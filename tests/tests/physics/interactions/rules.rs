@@ -24,18 +24,52 @@ fn interaction_kinds_agree_with_nape() {
     });
 }
 
+/// A sensor and a fluid that notice nothing.
+fn picky_lids(filter: InteractionFilter) -> [Shape; 2] {
+    let lid = || Shape::rectangle(6.0, 1.0);
+    [lid().sensor(true).filter(filter.sensor(1, 0)), lid().fluid(Fluid::default()).filter(filter.fluid(1, 0))]
+}
+
+/// Whether the static body of this world bears a box, and a character.
+fn bears(mut world: World) -> bool {
+    let dropped = world.add(body(-2.0, 2.0, square()));
+    let hero = world.add_character(Body::kinematic().at([2.0, 2.0]).shape(square()), Character::default()).unwrap();
+    world.move_character(hero, [0.0, -9.0], DT).unwrap();
+    world.run(120);
+    let [bears_box, bears_hero] = [dropped, hero].map(|id| (world.at(id).y - 0.5).abs() < 0.03);
+    assert_eq!(bears_box, bears_hero);
+    bears_box
+}
+
 #[test]
-fn rejected_sensor_falls_through_to_solid() {
-    let (filter, lid) = (InteractionFilter::default(), || Shape::rectangle(6.0, 1.0));
-    let lids =
-        [lid().sensor(true).filter(filter.sensor(1, 0)), lid().fluid(Fluid::default()).filter(filter.fluid(1, 0))];
-    each(lids, |lid| {
-        let mut world = world();
-        world.add(fixed(0.0, -0.5, lid));
-        let dropped = world.add(body(0.0, 2.0, square()));
-        world.run(120);
-        near!(world.at(dropped).y, 0.5, 0.01);
-    });
+fn a_sensor_or_a_fluid_is_solid_only_if_its_collision_filter_was_set() {
+    let unset = InteractionFilter::default();
+    for (filter, is_solid) in [(unset, false), (unset.collision(1, u32::MAX), true)] {
+        each(picky_lids(filter), |lid| {
+            let mut world = world();
+            let id = world.add(fixed(0.0, -0.5, lid));
+            let mut restored = world_with(settings());
+            restored.restore(&Snapshot::from_bytes(&world.snapshot().to_bytes()).unwrap());
+            let (rebuilt, _) = Scene::from_world(&world, DT, 0).unwrap().build(settings()).unwrap();
+            assert_eq!([world.clone(), restored, rebuilt].map(bears), [is_solid; 3]);
+            world.edit_shape_of(id).set_sensor(false);
+            world.edit_shape_of(id).set_fluid(None).unwrap();
+            assert!(bears(world));
+        });
+    }
+}
+
+#[test]
+fn in_scene_format_1_a_sensor_or_a_fluid_has_a_collision_filter() {
+    let lids = [r#""sensor": true, "sensor_filter": [1, 0]"#, r#""fluid": {}, "fluid_filter": [1, 0]"#];
+    each(
+        pairs([("", true), (r#""version": 1,"#, true), (r#""version": 2,"#, false)], lids),
+        |((version, is_solid), lid)| {
+            let body = format!(r#"{{"type": "static", "position": [0, -0.5], "shapes": [{{"box": [6, 1], {lid}}}]}}"#);
+            let scene = Scene::from_text(&format!(r#"{{{version} "bodies": [{body}]}}"#)).unwrap();
+            assert_eq!(bears(scene.build(settings()).unwrap().0), is_solid);
+        },
+    );
 }
 
 #[test]
@@ -47,7 +81,7 @@ fn a_change_of_filter_steps_down_through_the_kinds() {
     let (filter, fluid) = (InteractionFilter::default().sensor(2, 2), InteractionKind::Fluid);
     let changes = [
         (filter, vec![Touch::End(Sensor), Touch::Begin(fluid)]),
-        (filter.fluid(0, 1), vec![Touch::End(fluid), Touch::Begin(Collision)]),
+        (filter.fluid(0, 1).collision(1, 1), vec![Touch::End(fluid), Touch::Begin(Collision)]),
         (filter.fluid(0, 1).collision(1, 2), vec![Touch::End(Collision)]),
     ];
     for (filter, want) in changes {
@@ -137,6 +171,27 @@ fn cycles_are_refused() {
     let inner = world.add_compound(Compound::default().parent(outer)).unwrap();
     assert_eq!(world.set_compound(outer, Compound::default().parent(inner)), Err(Error::Cycle));
     assert_eq!(world.compound(outer), Ok(Compound::default()));
+}
+
+#[test]
+fn a_tree_has_at_most_256_levels() {
+    let mut world = world();
+    let is_too_deep = |error| matches!(error, Error::InvalidValue { value: 257.0, .. });
+    let mut groups = vec![world.add_group(InteractionGroup::default()).unwrap()];
+    let mut compounds = vec![world.add_compound(Compound::default()).unwrap()];
+    for level in 0..255 {
+        groups.push(world.add_group(InteractionGroup::default().parent(groups[level])).unwrap());
+        compounds.push(world.add_compound(Compound::default().parent(compounds[level])).unwrap());
+    }
+    let above = InteractionGroup::default().parent(world.add_group(InteractionGroup::default()).unwrap());
+    let around = Compound::default().parent(world.add_compound(Compound::default()).unwrap());
+    let before = world.state_hash();
+    assert!(world.add_group(InteractionGroup::default().parent(groups[255])).is_err_and(is_too_deep));
+    assert!(world.add_compound(Compound::default().parent(compounds[255])).is_err_and(is_too_deep));
+    assert!(world.set_group(groups[0], above).is_err_and(is_too_deep));
+    assert!(world.set_compound(compounds[0], around).is_err_and(is_too_deep));
+    assert_eq!(world.state_hash(), before);
+    assert_eq!(world.set_group(groups[1], above).and(world.set_compound(compounds[1], around)), Ok(()));
 }
 
 #[test]

@@ -58,7 +58,7 @@ impl FixedStep {
         let seconds = seconds.into();
         let dt = f64::from(self.dt);
         check::that(seconds.is_finite(), "the frame time", seconds, "finite")?;
-        let total = self.remainder + seconds.max(0.0);
+        let total = self.remainder + if seconds > 0.0 { seconds } else { 0.0 };
         // 1/60 in double precision is a hair short of 1/60 in single, and must still make a step.
         self.remainder = Some(total % dt).filter(|left| dt - left > dt * f64::from(f32::EPSILON)).unwrap_or(0.0);
         Ok((((total - self.remainder) / dt).round() as u32).min(self.max_steps))

@@ -211,7 +211,8 @@ impl Settings {
     }
 
     /// The frequency of the springs that stand for rigid joints and limits, in hertz, from 0.01 to 1e6. It is held to a
-    /// quarter of the rate of substeps. Default 60.
+    /// quarter of the rate of substeps. From the default of 60 up, joints that would give too much are solved exactly. Below it
+    /// they stay soft.
     pub fn joint_hertz(mut self, hertz: f32) -> Self {
         self.rules.joint_hertz = hertz;
         self

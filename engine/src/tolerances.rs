@@ -14,6 +14,12 @@ pub(crate) const STEP_ROUNDING: f32 = 4.0 * f32::EPSILON;
 /// [`Tolerances::drift`]. The normal has then turned by about two degrees.
 pub(crate) const DRIFT_SHARE: f32 = 0.04;
 
+/// A joint may give by this share of the strain that is tolerated. That is for a mean over contacts, and this is for the worst
+/// joint, whose error adds up with those of the others along a chain or a beam.
+const JOINT_STRAIN_SHARE: f32 = 0.25;
+/// The highest speed at which an open joint closes, in metres a second: that at which an overlap is pushed out by default.
+const CLOSING_SPEED: f32 = 3.0;
+
 /// No body keeps a faster spin than this, in radians a second: about a turn in a step of 1/60 s.
 const MAX_SPIN: f32 = 400.0;
 
@@ -101,6 +107,11 @@ impl Rules {
         speed > self.hit_speed * self.units_per_meter && speed.is_finite()
     }
 
+    /// Whether the user has asked for joints that give.
+    fn has_soft_joints(&self) -> bool {
+        self.joint_hertz < Self::default().joint_hertz
+    }
+
     pub fn tuning(&self, dt: f32) -> Tuning {
         Tuning {
             dt,
@@ -110,6 +121,11 @@ impl Rules {
             contact_damping: self.contact_damping,
             joint_hertz: self.joint_hertz,
             joint_damping: self.joint_damping,
+            max_joint_strain: if self.has_soft_joints() { f32::INFINITY } else { JOINT_STRAIN_SHARE * self.max_strain },
+            has_stiff_contacts: self.contact_hertz >= Self::default().contact_hertz,
+            may_sleep: self.sleep,
+            least_size: self.tolerances().margin,
+            closing_speed: CLOSING_SPEED * self.units_per_meter,
             max_push_speed: self.max_push_speed * self.units_per_meter,
             min_bounce_speed: self.min_bounce_speed * self.units_per_meter,
             sleep_speed: self.sleep_speed * self.units_per_meter,

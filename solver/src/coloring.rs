@@ -10,7 +10,7 @@
 pub(crate) const COLORS: usize = 16;
 
 /// One constraint in its pack.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Link {
     /// Its record in the world.
     pub item: u32,

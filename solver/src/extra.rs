@@ -1,6 +1,7 @@
 //! Contacts that a pack takes on for one solve, beside those of its plan.
 
 use crate::coloring::Link;
+use crate::direct::Machines;
 use crate::kernels::block::Context;
 use crate::kernels::contact::ContactBlock;
 use crate::passes::{Pass, Sequence};
@@ -57,7 +58,8 @@ impl ExtraContacts {
         }
     }
 
-    pub(crate) fn prepare(&mut self, context: &Context, bodies: PackBodies) {
+    /// Prepares the contacts. Those that a machine takes over are switched off here.
+    pub(crate) fn prepare(&mut self, context: &Context, bodies: PackBodies, machines: Option<&mut Machines>) {
         self.impulses.resize(self.links.len(), ContactImpulses::default());
         let inputs = &StepInputs {
             manifolds: &self.manifolds,
@@ -65,7 +67,9 @@ impl ExtraContacts {
             tractions: &self.tractions,
             ..*context.inputs
         };
-        self.blocks.prepare(&self.links, &Context { inputs, ..*context }, bodies);
+        let context = Context { inputs, ..*context };
+        let direct_contacts = &machines.map(|machines| machines.take_over(&self.links, &context)).unwrap_or_default();
+        self.blocks.prepare(&self.links, &Context { direct_contacts, ..context }, bodies);
     }
 
     pub(crate) fn run(&mut self, pass: Pass, substep: &Substep, bodies: PackBodies) {

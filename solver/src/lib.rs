@@ -11,7 +11,7 @@
 //! | Ground | `tolerances`, `stopwatch`, `lanes`, `islands`, `coloring`, and `pool` but for its `family` |
 //! | Data | `records`, `softness`, `step`, `tables` |
 //! | Physics | `integrator`, `kernels` |
-//! | A pack's plan, and loops over it | `pack`, `arrangement`, `lookahead`, `passes`, `pool::sharing::family`, `extra`, `warm_start` |
+//! | A pack's plan, and loops over it | `pack`, `arrangement`, `lookahead`, `passes`, `pool::sharing::family`, `extra`, `warm_start`, `direct` |
 //! | The whole solve | `substeps`, which is the place to start reading, and `handoff` |
 //!
 //! This crate is a part of `skerry2d`: depend on that. Only [`IslandSet`], which it re-exports, is promised to keep
@@ -19,6 +19,7 @@
 
 mod arrangement;
 mod coloring;
+mod direct;
 mod extra;
 mod handoff;
 mod integrator;
@@ -47,7 +48,7 @@ pub use islands::IslandSet;
 #[doc(hidden)]
 pub use islands::{EditedEdges, IslandUpdater, Renumbering, find_root};
 #[doc(hidden)]
-pub use pack::{Edge, Graph, JointError, Pack, PackResults};
+pub use pack::{Edge, Graph, Pack, PackResults};
 #[doc(hidden)]
 pub use pool::float_mode::has_default_float_mode;
 #[doc(hidden)]

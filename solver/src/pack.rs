@@ -8,6 +8,7 @@
 
 use crate::NONE;
 use crate::coloring::{Link, Palette, Schedule};
+use crate::direct::Machines;
 use crate::integrator::BodyResults;
 use crate::islands::IslandSet;
 use crate::lanes::prefetch_front;
@@ -15,6 +16,7 @@ use crate::records::body::{BodyState, Travel};
 use crate::records::contact::ContactResult;
 use crate::records::fluid::FluidImpulses;
 use crate::records::joint::{JointOutline, RECORD_OF, ROW_KINDS, RowImpulses, RowKind};
+use crate::step::StepInputs;
 use std::ops::Range;
 
 /// A constraint between two bodies.
@@ -56,8 +58,10 @@ pub struct Pack {
     pub(crate) own: usize,
     /// For each stand-in, the dynamic body at the other end of its constraint.
     pub(crate) partners: Vec<u32>,
-    /// The pack's bodies that a motor is driving.
-    pub(crate) driven: Vec<u32>,
+    /// The rows that a motor is driving.
+    pub(crate) driven: Vec<(RowKind, Link)>,
+    /// `None` until the pack has had a joint.
+    pub(crate) machines: Option<Box<Machines>>,
     /// The pack's bodies that no constraint acts on.
     pub(crate) free: Vec<u32>,
     /// For each of `bodies`, how many joint rows act on it. Empty if there are none.
@@ -77,21 +81,6 @@ pub struct PackResults {
     pub(crate) contacts: Vec<ContactResult>,
     pub(crate) rows: [Vec<RowImpulses>; ROW_KINDS],
     pub(crate) fluids: Vec<FluidImpulses>,
-}
-
-/// How far a joint's row is from being satisfied.
-#[derive(Clone, Copy, Debug)]
-pub struct JointError {
-    /// The joint's record.
-    pub item: u32,
-    /// As in [`Pack::contact_places`].
-    pub places: [usize; 2],
-    /// Whether the error is an angle, and not a length.
-    pub is_angle: bool,
-    /// Whether it is the gap between the anchors.
-    pub is_point: bool,
-    /// In radians or in units.
-    pub error: f32,
 }
 
 /// A worker's scratch space for planning.
@@ -175,19 +164,6 @@ impl Pack {
         self.contacts.links().iter().map(|link| link.local.map(|place| place as usize)).zip(&self.results.contacts)
     }
 
-    /// How far each solved joint row is from being satisfied.
-    pub fn joint_errors(&self) -> impl Iterator<Item = JointError> {
-        self.rows.iter().zip(&self.results.rows).enumerate().flat_map(|(kind, (schedule, results))| {
-            schedule.links().iter().zip(results).map(move |(link, result)| JointError {
-                item: link.item,
-                places: link.local.map(|place| place as usize),
-                is_angle: kind == RowKind::Angle as usize,
-                is_point: kind == RowKind::Point as usize,
-                error: result.error(),
-            })
-        })
-    }
-
     /// Each solved fluid overlap's item and impulses.
     pub fn fluids(&self) -> impl Iterator<Item = (u32, &FluidImpulses)> {
         self.fluids.iter().map(|link| link.item).zip(&self.results.fluids)
@@ -196,6 +172,13 @@ impl Pack {
     /// The items of the solved joint rows, of which a joint may have several.
     pub fn joint_items(&self) -> impl Iterator<Item = u32> {
         self.rows.iter().flat_map(Schedule::links).map(|link| link.item)
+    }
+
+    /// Visits each joint whose count of [direct steps](StepInputs::direct_steps) has changed, with its new count.
+    pub fn count_direct_steps(&self, inputs: &StepInputs, visit: impl FnMut(u32, u8)) {
+        if let Some(machines) = &self.machines {
+            machines.count_steps(inputs, visit);
+        }
     }
 
     /// Copies the solved rows' impulses into the world's, which are given from the item `first` on.
@@ -210,7 +193,8 @@ impl Pack {
 
     /// Hints that the pack will soon be solved. It asks for up to `most_bytes` of each of its lists.
     pub fn prefetch(&self, most_bytes: usize) {
-        [&self.bodies, &self.partners, &self.driven].into_iter().for_each(|list| prefetch_front(list, most_bytes));
+        [&self.bodies, &self.partners].into_iter().for_each(|list| prefetch_front(list, most_bytes));
+        prefetch_front(&self.driven, most_bytes);
         prefetch_front(&self.joint_rows, most_bytes);
         self.rows.iter().chain([&self.contacts]).for_each(|schedule| prefetch_front(schedule.links(), most_bytes));
     }
@@ -238,18 +222,20 @@ impl Pack {
             if edge.item & Edge::FLUID == 0 { planner.contacts.push(link) } else { self.fluids.push(link) }
         }
         for (edge, outline) in joint_order.iter().map(|&index| &graph.joints[index as usize]) {
-            let JointOutline { mut rows, is_running } = *outline;
+            let JointOutline { mut rows, running } = *outline;
             // One link for each bit that is set.
             while rows != 0 {
                 let kind = rows.trailing_zeros() as usize;
-                let local = self.localize(edge, graph.islands, first_place);
-                planner.rows[kind].push(Link { item: edge.item, local });
-                if is_running {
-                    // Stand-ins come last, so the lower of the two is the pack's own.
-                    self.driven.push(local[0].min(local[1]));
+                let link = Link { item: edge.item, local: self.localize(edge, graph.islands, first_place) };
+                planner.rows[kind].push(link);
+                if running >> kind & 1 != 0 {
+                    self.driven.push((RowKind::ALL[kind], link));
                 }
                 rows &= rows - 1;
             }
+        }
+        if self.machines.is_some() || !joint_order.is_empty() {
+            self.machines.get_or_insert_default().forget_sets();
         }
         self.count_joint_rows(&planner.rows);
         self.list_free_bodies(graph.islands);

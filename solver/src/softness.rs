@@ -32,8 +32,21 @@ impl<F: Float> Softness<F> {
     pub fn new(hertz: F, damping_ratio: F, h: f32) -> Self {
         let omega = hertz * std::f32::consts::TAU;
         let damping = damping_ratio * 2.0 + omega * h;
-        let stiffness = omega * h * damping;
+        let stiffness = Self::stiffness(hertz, damping_ratio, h);
         Self { bias_rate: omega * damping.reciprocal_or_zero(), mass_scale: stiffness / (stiffness + 1.0) }
+    }
+
+    /// The `s` of this module's head: the spring's impulse for each unit of speed and of mass.
+    #[inline(always)]
+    pub fn stiffness(hertz: F, damping_ratio: F, h: f32) -> F {
+        let omega = hertz * std::f32::consts::TAU;
+        omega * h * (damping_ratio * 2.0 + omega * h)
+    }
+
+    /// The steady error under a load that would change the row's rate by one unit in each substep: `1 / (s bias_rate)`.
+    #[inline(always)]
+    pub fn give_per_speed(self) -> F {
+        (self.mass_scale.constant(1.0) - self.mass_scale) * (self.mass_scale * self.bias_rate).reciprocal_or_zero()
     }
 
     #[inline(always)]

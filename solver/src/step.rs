@@ -28,6 +28,8 @@ pub struct StepInputs<'a> {
     pub joints: &'a [Joint],
     /// By row, then by the `item` of a joint edge.
     pub row_impulses: &'a [Vec<RowImpulses>; 3],
+    /// By the `item` of a joint edge, and zero past its end: the steps for which its machine is still solved directly.
+    pub direct_steps: &'a [u8],
     /// The step's constants.
     pub tuning: Tuning,
 }
@@ -58,6 +60,16 @@ pub struct Tuning {
     pub joint_hertz: f32,
     /// The damping ratio of joints.
     pub joint_damping: f32,
+    /// The error that the lanes may leave in a joint, as a share of its size. It is infinite if joints are meant to be soft.
+    pub max_joint_strain: f32,
+    /// Whether contacts are meant to be stiff, so that a machine may solve its own as rigid ones.
+    pub has_stiff_contacts: bool,
+    /// Whether islands may fall asleep at all.
+    pub may_sleep: bool,
+    /// The size of a joint whose bodies have none.
+    pub least_size: f32,
+    /// The highest speed at which a machine closes an open joint.
+    pub closing_speed: f32,
     /// The highest speed at which an overlap is pushed out.
     pub max_push_speed: f32,
     /// The approach speed below which nothing bounces.

@@ -6,6 +6,7 @@
 use crate::arrangement::Arrangement;
 use crate::extra::ExtraContacts;
 use crate::integrator::Integrator;
+use crate::islands::IslandSet;
 use crate::kernels::axis::AxisBlock;
 use crate::kernels::block::Context;
 use crate::kernels::bounce::{Bounce, Bounces};
@@ -153,7 +154,13 @@ impl Pack {
             Lookahead::new(next, inputs, visits, &mut addresses)
         });
         let extra = &mut ExtraContacts::default();
-        if worker.hands.crew.is_alone() || self.is_in_spatial_order() {
+        let mut machines = self.machines.take();
+        if let Some(machines) = &mut machines {
+            machines.begin(self, graph.islands, inputs);
+        }
+        let has_machines = machines.as_ref().is_some_and(|machines| machines.has_any());
+        self.machines = machines;
+        if worker.hands.crew.is_alone() || has_machines || self.is_in_spatial_order() {
             level.run(Solve { pack: self, contact_places: None, inputs, extra, worker, lookahead });
         } else {
             let mut arrangement = worker.scratch.arrangement.take().unwrap_or_default();
@@ -164,9 +171,49 @@ impl Pack {
             worker.scratch.arrangement = Some(arrangement);
             // The crew could not help with a second solve, which is of the pack as it is.
             worker.hands.crew.dismiss();
+            tables::load_states(
+                &mut worker.scratch.start,
+                &self.bodies[..self.own],
+                &self.bodies[self.own..],
+                inputs.bodies,
+            );
         }
         worker.scratch.addresses = addresses;
-        self.keep_driven_bodies_awake(inputs.bodies);
+        if self.review(Some(graph.islands), inputs, &worker.scratch.start) {
+            self.solve_again(level, inputs, extra, worker);
+        }
+    }
+
+    /// What the kernels may read, given the bodies at the start of the step.
+    fn context<'a>(&'a self, inputs: &'a StepInputs<'a>, start: &'a [BodyState]) -> Context<'a> {
+        Context {
+            inputs,
+            substep: Substep::new(&inputs.tuning, self.boost),
+            start: Table::new(start),
+            first_stand_in: self.own as u32,
+            joint_rows: &self.joint_rows,
+            reach: &[],
+            direct_contacts: &[],
+            is_cold: false,
+        }
+    }
+
+    /// Follows a solve. Given the `islands`, it also judges the joints, and returns whether the lanes have left a machine too
+    /// much error, so that the pack must be solved again.
+    fn review(&mut self, islands: Option<&IslandSet>, inputs: &StepInputs, start: &[BodyState]) -> bool {
+        // However slowly a kinematic body pushes, or a motor that has not stalled, what it pushes must not fall asleep.
+        for (stand_in, &partner) in start[self.own..].iter().zip(&self.partners) {
+            if stand_in.is_moving() {
+                self.results.bodies.states[partner as usize].quiet_time = 0.0;
+            }
+        }
+        let Some(mut machines) = self.machines.take() else { return false };
+        let context = self.context(inputs, start);
+        let must_solve_again = islands.is_some_and(|islands| machines.choose_strained(self, islands, &context));
+        let advancing = machines.find_advancing(self, &context);
+        advancing.iter().for_each(|&body| self.results.bodies.states[body as usize].quiet_time = 0.0);
+        self.machines = Some(machines);
+        must_solve_again
     }
 
     /// Takes a solved pack through the same step again, with more contacts. Islands that get none keep their results.
@@ -183,7 +230,7 @@ impl Pack {
         self.was_fetched = true;
         level.run(Solve { pack: self, contact_places: None, inputs, extra, worker, lookahead: Lookahead::default() });
         self.bodies.truncate(planned);
-        self.keep_driven_bodies_awake(inputs.bodies);
+        self.review(None, inputs, &worker.scratch.start);
     }
 
     /// Whether most constraints join bodies of nearby index. In a well-stirred pile they do not.
@@ -202,16 +249,6 @@ impl Pack {
             if has_stand_in || a.abs_diff(b) <= reach { near += 1 } else { far += 1 }
         }
         NEAR_FOR_EACH_FAR * far <= near
-    }
-
-    /// However slowly a motor or a kinematic body pushes, what it pushes must not fall asleep.
-    fn keep_driven_bodies_awake(&mut self, bodies: &[BodyState]) {
-        let is_moving = |body: u32| bodies.get(body as usize).is_some_and(BodyState::is_moving);
-        let stand_ins = self.bodies[self.own..].iter().zip(&self.partners);
-        let carried = stand_ins.filter_map(|(&body, partner)| is_moving(body).then_some(partner));
-        for &body in carried.chain(&self.driven) {
-            self.results.bodies.states[body as usize].quiet_time = 0.0;
-        }
     }
 }
 
@@ -241,18 +278,19 @@ impl Kernel for Solve<'_, '_> {
         let integrator = &mut scratch.integrator;
         let families = Families::<F>::in_scratch(&mut scratch.families);
         let mut results = std::mem::take(&mut pack.results);
-        let substep = Substep::new(&inputs.tuning, pack.boost);
+        let mut machines = pack.machines.take_if(|machines| machines.has_any());
+        let mut switches = Default::default();
+        machines.iter_mut().for_each(|machines| machines.swap_switches(&mut switches));
+        let is_cold = !std::mem::take(&mut pack.was_fetched);
         let (own, stand_ins) = pack.bodies.split_at(pack.own);
         vectorized!(tables::load_states(&mut scratch.start, own, stand_ins, inputs.bodies));
-        let is_cold = !std::mem::take(&mut pack.was_fetched);
         let mut context = Context {
-            inputs,
-            substep,
-            start: Table::new(&scratch.start),
-            first_stand_in: pack.own as u32,
-            joint_rows: &pack.joint_rows,
+            reach: &switches.0,
+            direct_contacts: &switches.1,
             is_cold,
+            ..pack.context(inputs, &scratch.start)
         };
+        let substep = context.substep;
         results.fluids.clear();
         results.fluids.resize(pack.fluids.len(), FluidImpulses::default());
 
@@ -265,7 +303,10 @@ impl Kernel for Solve<'_, '_> {
             // Preparing warm starts. In later substeps `integrate_velocities` has done that.
             if index == 0 {
                 families.prepare(token, pack, &context, integrator.bodies(), hands);
-                extra.prepare(&context, integrator.bodies());
+                machines.iter_mut().for_each(|machines| machines.prepare(&context));
+                extra.prepare(&context, integrator.bodies(), machines.as_deref_mut());
+                // This is their warm start.
+                machines.iter_mut().for_each(|machines| machines.run(Pass::Solve, &substep, integrator.bodies()));
             }
             let mut run = |pass: Pass, bodies: PackBodies| {
                 let substep = &context.substep;
@@ -273,6 +314,7 @@ impl Kernel for Solve<'_, '_> {
                     family.run(token, pass, substep, bodies, hands, &mut lookahead);
                 });
                 families.contacts.run(token, pass, substep, bodies, hands, &mut lookahead);
+                machines.iter_mut().for_each(|machines| machines.run(pass, substep, bodies));
                 extra.run(pass, substep, bodies);
             };
             run(Pass::Solve, integrator.bodies());
@@ -282,11 +324,16 @@ impl Kernel for Solve<'_, '_> {
 
         families.store(token, pack, &substep, hands, &mut results);
         extra.store(&substep);
+        machines.iter_mut().for_each(|machines| machines.store(&substep, &mut results, &mut extra.results));
         bounce(pack, contact_places, &context, integrator, &mut scratch.bounces, &mut results.contacts, extra);
         steady_forces(pack, inputs, &mut results, &mut extra.results);
         integrator.follow_parabolas(&pack.free, inputs.tuning.dt);
         vectorized!(integrator.finish::<F>(token, own, &scratch.start, inputs, &substep, &mut results.bodies));
         pack.results = results;
+        if let Some(mut machines) = machines {
+            machines.swap_switches(&mut switches);
+            pack.machines = Some(machines);
+        }
     }
 }
 

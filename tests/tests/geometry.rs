@@ -255,7 +255,7 @@ fn shapes_whose_edges_coincide_overlap_and_those_that_touch_do_not() {
     let rounded_star = placed(&Shape::polygon(regular(20, |_| 1.0)).rounded(0.1), [0.0, 0.0], 0.0);
     // Steiner's formula: the polygon, a strip along each of its sides, and a whole disc from its corners.
     let covered = 10.0 * libm::sin(PI / 10.0) + 0.1 * 40.0 * libm::sin(PI / 20.0) + PI * 0.01;
-    assert!((f64::from(intersection(&rounded_star, &rounded_star).unwrap().unwrap().area) - covered).abs() < 1e-5);
+    assert!((intersection(&rounded_star, &rounded_star).unwrap().unwrap().area - covered).abs() < 1e-5);
 }
 
 #[test]

@@ -15,6 +15,7 @@ use super::mass::HullMass;
 use super::overlap::{GROWTH, Overlap, outflow};
 use glam::{DVec2, DVec3};
 use skerry2d_broadphase::{Aabb, Selection, Tree, work};
+use skerry2d_solver::lanes::Float;
 
 /// A curve of a region's boundary. The region is on its left, or on its right if it is reversed.
 #[derive(Clone, Copy, Debug)]
@@ -137,7 +138,7 @@ impl Region {
         };
         let mut tree = Tree::default();
         tree.build((0..).zip(pieces).map(|(index, piece)| (index, index, bounds(piece))), &mut Vec::new());
-        let size = pieces.iter().fold(0.0, |most: f64, piece| most.max(piece.hull.outer_radius.into()));
+        let size = f64::from(pieces.iter().map(|piece| piece.hull.outer_radius).fold(0.0, Float::at_least));
         let region = |(index, piece): (u32, &Piece)| {
             // Each piece is grown by another hair, so that no two boundaries coincide.
             let hull = |other: u32| {

@@ -14,6 +14,8 @@ use std::collections::BTreeMap;
 
 #[derive(Default)]
 pub(super) struct Extras {
+    /// For each joint that exists.
+    direct_steps: Vec<u8>,
     characters: Vec<Controller>,
     arriving: Vec<u32>,
     removed: Removed,
@@ -28,6 +30,7 @@ pub(super) struct Extras {
 impl Extras {
     pub fn of(Snapshot { state, report, moved, .. }: &Snapshot) -> Self {
         Self {
+            direct_steps: state.joints.slots.used().map(|joint| state.joints.direct_steps[joint as usize]).collect(),
             characters: state.characters.iter().copied().collect(),
             arriving: state.arriving.bodies.clone(),
             removed: state.removed.clone(),
@@ -47,6 +50,9 @@ impl Extras {
         require(self.travels.iter().all(is_finite), "a body's last move is out of range")?;
         for (body, travel) in active_bodies(&state).into_iter().zip(self.travels) {
             state.caches.travels[body as usize] = travel;
+        }
+        for (joint, steps) in state.joints.slots.used().zip(self.direct_steps) {
+            state.joints.direct_steps.set(joint, steps);
         }
         state.characters = Characters::from_list(self.characters);
         state.arriving = Arriving { bodies: self.arriving };
@@ -70,9 +76,11 @@ impl Record<Extras> for () {
 
 convert_structs! {
     Extras => format_2::Extras { characters, arriving, removed, last_events, last_removed }
-        without { moved: Moved::default(), counts: StepStats::default(), travels: Vec::new() }
+        without { direct_steps: Vec::new(), moved: Moved::default(), counts: StepStats::default(), travels: Vec::new() }
         ignoring { has_stepped };
-    Extras => format_3::Extras { characters, arriving, removed, last_events, last_removed, moved, counts, travels };
+    Extras => format_3::Extras {
+        direct_steps, characters, arriving, removed, last_events, last_removed, moved, counts, travels
+    };
     Moved => format_3::Moved { islands, kinematic };
     // The other numbers depend on the machine or on its caches.
     StepStats => format_3::Counts {

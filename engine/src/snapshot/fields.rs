@@ -150,6 +150,7 @@ fn joint(state: &State, index: u32, out: &mut Fields) {
     out.add("break_force", breaks[0]);
     out.add("break_torque", breaks[1]);
     out.add("break_error", breaks[2]);
+    out.add("direct_steps", state.joints.direct_steps[index as usize]);
     out.add("forces", state.joints.impulses_of(index));
 }
 

@@ -7,8 +7,9 @@ structs! {
     ShapeProps { base: format_1::ShapeProps, has_collision_filter: bool }
 
     // These take the place of format 2's extras. The last step's events are empty unless the world is for rollback.
+    // `direct_steps` has a count for each joint.
     Extras {
-        characters: Vec<Controller>, arriving: Vec<u32>, removed: format_2::Removed, last_events: Vec<format_2::Event>,
+        direct_steps: Vec<u8>, characters: Vec<Controller>, arriving: Vec<u32>, removed: format_2::Removed, last_events: Vec<format_2::Event>,
         last_removed: format_2::Removed, moved: Moved, counts: Counts, travels: Vec<Travel>,
     }
     Controller { base: format_2::Controller, trail: Trail }

@@ -151,7 +151,11 @@ impl Hashes {
             },
         );
         let joint_forces = sum(joints.slots.used().map(|joint| {
-            joints.impulses_of(joint).iter().fold(Hasher(joint.into()), |hasher, row| hasher.floats(row.forces))
+            // The last error tells the next step whether the joint was opened in between.
+            let start = Hasher(0).pair([joint, joints.direct_steps[joint as usize].into()]);
+            let rows = joints.impulses_of(joint);
+            let errors = [rows[0].report[3], rows[1].report[3], rows[2].report[3], 0.0];
+            rows.iter().fold(start.floats(errors), |hasher, row| hasher.floats(row.forces))
         }));
         let changing = pairs.living().filter(|&slot| !is_frozen(pairs.record(slot)));
         let arbiters = sum(changing.map(|slot| hash_arbiter(state, slot, buffer)));

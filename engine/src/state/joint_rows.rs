@@ -73,7 +73,13 @@ impl Joint {
         let is_idle = self.motor.is_none() && self.spring.is_none();
         let [motor_speed, max_motor_force] = self.motor.unwrap_or_default();
         let [hertz, damping_ratio] = self.spring.unwrap_or_default();
-        let limits = self.limits.unwrap_or(if is_idle { idle_limits } else { Drive::FREE.limits });
+        let mut limits = self.limits.unwrap_or(if is_idle { idle_limits } else { Drive::FREE.limits });
+        // A length cannot fall below zero, and a limit there would stop a body that only passes its anchor. A motor that reels
+        // in does need the stop.
+        let is_length = matches!(self.kind, JointKind::Distance | JointKind::Pulley);
+        if is_length && limits[0] <= 0.0 && limits[1] > 0.0 && self.motor.is_none() {
+            limits[0] = -Drive::UNLIMITED;
+        }
         Drive { limits, motor_speed, max_motor_force, hertz, damping_ratio, rest: self.rest.unwrap_or_default() }
     }
 

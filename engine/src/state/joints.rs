@@ -1,7 +1,7 @@
 //! The joints' arrays.
 
 use super::bodies::{Bodies, Status};
-use super::storage::{BitSet, ChangeLog, Lists, Slots, put};
+use super::storage::{BitSet, ChangeLog, Lists, Optional, Slots, put};
 use crate::builders::Joint;
 use crate::error::{Error, Result};
 use crate::ids::JointId;
@@ -35,6 +35,8 @@ pub(crate) struct Joints {
     pub rows: Paged<solver::Joint>,
     /// By row, then by joint.
     pub impulses: [Vec<RowImpulses>; 3],
+    /// The steps for which each joint's machine is still solved directly.
+    pub direct_steps: Optional<u8>,
     links: Vec<Link>,
     pub of_body: Lists,
     pub of_compound: Lists,
@@ -46,7 +48,19 @@ pub(crate) struct Joints {
     pub changed: ChangeLog,
 }
 
-clone_reusing_buffers!(Joints { slots, specs, rows, impulses, links, of_body, of_compound, awake, breakable, changed });
+clone_reusing_buffers!(Joints {
+    slots,
+    specs,
+    rows,
+    impulses,
+    direct_steps,
+    links,
+    of_body,
+    of_compound,
+    awake,
+    breakable,
+    changed
+});
 
 impl Joints {
     pub fn id(&self, index: u32) -> JointId {
@@ -67,6 +81,8 @@ impl Joints {
         self.of_compound.transfer(index, [None, spec.compound.map(|id| id.index)]);
         self.rows.put(index, solver::Joint::default());
         self.set_impulses(index, Default::default());
+        // A direct solve finds its true load, which tells whether the lanes can carry it.
+        self.direct_steps.set(index, 1);
         put(&mut self.links, index, Link { bodies: spec.bodies.map(|id| id.index), forbids_interaction: false });
         self.of_body.link_edge(self.bodies(index), index);
         self.refresh(index, bodies);

@@ -136,6 +136,7 @@ impl Stepper {
         // 6. Finish.
         merged.report_hits(&mut state.events);
         finish::hold_boosts(&mut state.bodies, plan, &merged.notices.boosts);
+        merged.notices.direct_steps.iter().for_each(|&(joint, steps)| state.joints.direct_steps.set(joint, steps));
         finish::resolve_impacts(state, flights, &merged.notices, plan, hook);
         finish::conclude(state, plan, &merged.notices, contacts.late_touches());
         // The next search would have to index what the finish has moved, and until then queries would pay for it.

@@ -70,7 +70,7 @@ impl World {
             [&state.bodies.slots, &state.shapes.slots, &state.joints.slots].map(|slots| slots.generations().len());
         let [bodies, parts, joints] = counts;
         // Bytes for the world itself and for each thing in it, with room for arrays that have just doubled.
-        let sizes = [(1, 40_000), (bodies, 450), (parts, 550), (joints, 1_000), (state.pairs.living().count(), 400)];
+        let sizes = [(1, 40_000), (bodies, 450), (parts, 550), (joints, 2_500), (state.pairs.living().count(), 400)];
         sizes.into_iter().fold(0, |sum: usize, (count, bytes)| sum.saturating_add(count.saturating_mul(bytes)))
     }
 

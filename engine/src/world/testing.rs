@@ -48,6 +48,11 @@ pub fn held_boost(world: &World, body: crate::BodyId) -> f32 {
     world.state.bodies.held_boosts[body.index()].factor
 }
 
+/// Whether a joint is to be solved directly in the next step.
+pub fn is_direct(world: &World, joint: crate::JointId) -> bool {
+    world.state.joints.direct_steps[joint.index()] > 0
+}
+
 /// Checks the world's internal invariants, which hold between calls. The error names the first that is broken.
 pub fn check_invariants(world: &World) -> Result<(), String> {
     if world.state_hash() != crate::snapshot::Hashes::default().hash(&world.state) {

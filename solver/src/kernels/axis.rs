@@ -12,7 +12,7 @@
 //! | Row | Constraint | Impulse | Softness |
 //! |---|---|---|---|
 //! | Spring | `C = q - rest = 0` | Any | Its own, in both passes |
-//! | Motor | `q' = motor_speed` | At most `max_motor_force h` in size | Rigid |
+//! | Motor | `q' = motor_speed`, as far as the limits allow | At most `max_motor_force h` in size | Rigid |
 //! | Lower limit | `C = q - low >= 0` | Positive | Speculative while `C > 0`, and the joints' spring beyond |
 //! | Upper limit | `C = high - q >= 0` | Positive, along `-J` | The same |
 //!
@@ -116,6 +116,13 @@ impl<F: Float, C: Coordinate<F>> AxisBlock<F, C> {
         let mass = self.mass;
         let zero = speed.constant(0.0);
 
+        // Short of a limit, the coordinate may reach it within one substep and no sooner.
+        let approaching = Softness { bias_rate: zero.constant(substep.inverse_h), mass_scale: zero.constant(1.0) };
+        let lower_separation = self.value - self.limits[0];
+        let upper_separation = self.limits[1] - self.value;
+        let at_lower = Softness::select(lower_separation.positive() & !self.locked, approaching, softness);
+        let at_upper = Softness::select(upper_separation.positive(), approaching, softness);
+
         let mut spring = zero;
         let mut motor = zero;
         // The change of the net impulse so far in this pass.
@@ -123,27 +130,21 @@ impl<F: Float, C: Coordinate<F>> AxisBlock<F, C> {
         if self.has_drive {
             spring = self.spring.impulse(old[SPRING], mass, speed, self.value - self.rest).only(self.driven);
             applied = spring - old[SPRING];
-            motor = (old[MOTOR] - mass * (speed + self.response * applied - self.motor_speed))
+            // A limit outranks a motor, which therefore aims at no speed that the limit would have to stop.
+            let least = -(lower_separation * at_lower.bias_rate);
+            let most = upper_separation * at_upper.bias_rate;
+            let target = F::select(self.locked, least, self.motor_speed.at_least(least).at_most(most));
+            motor = (old[MOTOR] - mass * (speed + self.response * applied - target))
                 .within(self.max_motor_impulse)
                 .only(self.driven);
             applied += motor - old[MOTOR];
         }
 
-        // Short of a limit, the coordinate may reach it within one substep and no sooner.
-        let approaching = Softness { bias_rate: zero.constant(substep.inverse_h), mass_scale: zero.constant(1.0) };
-        let lower_separation = self.value - self.limits[0];
-        let is_short = lower_separation.positive() & !self.locked;
-        let lower_speed = speed + self.response * applied;
-        let lower =
-            Softness::select(is_short, approaching, softness).impulse(old[LOWER], mass, lower_speed, lower_separation);
+        let lower = at_lower.impulse(old[LOWER], mass, speed + self.response * applied, lower_separation);
         let lower = F::select(self.locked, lower, lower.at_least(zero));
         applied += lower - old[LOWER];
 
-        let upper_separation = self.limits[1] - self.value;
-        let is_short = upper_separation.positive();
-        let upper_speed = -(speed + self.response * applied);
-        let upper =
-            Softness::select(is_short, approaching, softness).impulse(old[UPPER], mass, upper_speed, upper_separation);
+        let upper = at_upper.impulse(old[UPPER], mass, -(speed + self.response * applied), upper_separation);
         let upper = upper.at_least(zero);
         applied -= upper - old[UPPER];
 
@@ -160,7 +161,8 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
         let source = Source::<F>::new(token, lanes, context);
         let zero = F::splat(token, 0.0);
         let h = context.substep.h;
-        let (pair, anchors, first_rotation) = source.load();
+        let (mut pair, anchors, first_rotation) = source.load();
+        source.switch_off_direct(&mut pair);
         let coordinate = C::load(&source, anchors, first_rotation);
         let unmoved = Twist { linear: Vec2Wide::new(zero, zero), angular: zero };
         let (value, jacobian) = coordinate.measure(&[unmoved; 2]);

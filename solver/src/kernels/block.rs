@@ -3,6 +3,7 @@
 //! A kernel is a function of values: velocities in, velocities out. It never sees where they are kept.
 
 use crate::coloring::Link;
+use crate::direct::Reach;
 use crate::kernels::pair::Twist;
 use crate::lanes::{Float, MOST_LANES};
 use crate::records::body::BodyState;
@@ -44,6 +45,10 @@ pub(crate) struct Context<'a> {
     pub first_stand_in: u32,
     /// For each of them, how many joint rows act on it.
     pub joint_rows: &'a [u16],
+    /// For each of the pack's own, what is solved directly. Empty if nothing is.
+    pub reach: &'a [Reach],
+    /// The items of the contacts that are solved directly, ascending.
+    pub direct_contacts: &'a [u32],
     /// Whether the pack's records are yet to be brought into the cache.
     pub is_cold: bool,
 }
@@ -66,5 +71,14 @@ impl Lanes<'_> {
     #[inline(always)]
     pub fn body(&self, side: usize, lane: usize) -> u32 {
         self.bodies[side][lane]
+    }
+}
+
+impl Context<'_> {
+    /// Whether a machine has taken over the contact in a lane.
+    pub fn is_direct_contact(&self, lanes: &Lanes, lane: usize) -> bool {
+        let is_reached =
+            |side: usize| self.reach.get(lanes.body(side, lane) as usize).is_some_and(|&reach| reach > Reach::Nothing);
+        (is_reached(0) || is_reached(1)) && self.direct_contacts.binary_search(&(lanes.item(lane) as u32)).is_ok()
     }
 }

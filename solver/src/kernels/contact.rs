@@ -38,6 +38,7 @@ use crate::records::contact::{ContactResult, Manifold};
 use crate::softness::Softness;
 use crate::step::{StepInputs, Substep};
 use crate::tolerances::LEAST_INDEPENDENCE;
+use glam::Vec2;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -249,6 +250,42 @@ impl<F: Float> ContactBlock<F> {
     }
 }
 
+/// One contact as the kernel has prepared it, for a direct solve.
+#[derive(Clone, Copy)]
+pub(crate) struct ContactRows {
+    pub normal: Vec2,
+    /// Of points.
+    pub count: usize,
+    /// Of the two points and of friction.
+    pub levers: [[f32; 2]; 3],
+    /// Of the two points, of friction and of rolling.
+    pub impulses: [f32; 4],
+    pub separations: [f32; 2],
+    pub start_speeds: [f32; 2],
+    pub bias_rate: f32,
+    pub friction: f32,
+    pub surface_speed: f32,
+    pub rolling: f32,
+}
+
+impl ContactBlock<f32> {
+    pub fn rows(&self) -> ContactRows {
+        let [p, q] = self.points;
+        ContactRows {
+            normal: Vec2::new(self.normal.x, self.normal.y),
+            count: 1 + usize::from(q.mass > 0.0),
+            levers: [p.levers, q.levers, self.tangent.levers],
+            impulses: [p.impulse, q.impulse, self.tangent.impulse, self.rolling_impulse],
+            separations: self.start_separation,
+            start_speeds: self.start_speed,
+            bias_rate: self.softness.bias_rate,
+            friction: self.friction,
+            surface_speed: self.surface_speed,
+            rolling: self.rolling,
+        }
+    }
+}
+
 impl<F: Float> Block<F> for ContactBlock<F> {
     type Output = ContactResult;
 
@@ -269,7 +306,10 @@ impl<F: Float> Block<F> for ContactBlock<F> {
         let manifold = |lane: usize| manifolds[lane];
         let start = context.start;
         let state = |side: usize, lane: usize| start.at(lanes.body(side, lane));
-        let (pair, pose) = BodyPair::<F>::load(token, state);
+        let (mut pair, pose) = BodyPair::<F>::load(token, state);
+        if !context.direct_contacts.is_empty() {
+            pair.switch_off(token, |lane| context.is_direct_contact(lanes, lane));
+        }
         let [ax, ay, spin_a, _] = F::gather(token, |lane| state(0, lane).motion());
         let [bx, by, spin_b, _] = F::gather(token, |lane| state(1, lane).motion());
         let before_step = [

@@ -1,5 +1,6 @@
 //! What the joint kernels share: reading a block's joints, their anchors, and the spring of a rigid row.
 
+use crate::direct::Reach;
 use crate::kernels::block::{Context, Lanes};
 use crate::kernels::pair::{BodyPair, Twist};
 use crate::lanes::{Float, MOST_LANES, Vec2Wide, rotation};
@@ -55,6 +56,16 @@ impl<'a, F: Float> Source<'a, F> {
             Anchors { arms: [pose.rotation[0].rotate(a), pose.rotation[1].rotate(b)], offset: pose.offset },
             pose.rotation[0],
         )
+    }
+
+    /// Switches off the lanes that are solved directly.
+    #[inline(always)]
+    pub fn switch_off_direct(&self, pair: &mut BodyPair<F>) {
+        if !self.context.reach.is_empty() {
+            // Stand-ins come last, so the lower body is the pack's own.
+            let own = |lane: usize| self.lanes.body(0, lane).min(self.lanes.body(1, lane)) as usize;
+            pair.switch_off(self.token, |lane| self.context.reach[own(lane)] > Reach::Nothing);
+        }
     }
 
     /// The spring that takes the place of a rigid row, given each body's part of the row's inverse mass in each direction.

@@ -17,7 +17,7 @@ pub(crate) mod bounce;
 pub(crate) mod contact;
 pub(crate) mod coordinate;
 pub(crate) mod fluid;
-mod joint;
+pub(crate) mod joint;
 pub(crate) mod pair;
 pub(crate) mod point;
 #[cfg(test)]

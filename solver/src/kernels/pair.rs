@@ -40,6 +40,16 @@ pub(crate) struct PairPose<F> {
 }
 
 impl<F: Float> BodyPair<F> {
+    /// Makes some lanes' bodies immovable, so that their rows do nothing.
+    #[inline(always)]
+    pub fn switch_off(&mut self, token: F::Token, is_off: impl Fn(usize) -> bool) {
+        let acts = F::from_fn(token, |lane| if is_off(lane) { 0.0 } else { 1.0 }).positive();
+        for side in 0..2 {
+            self.inverse_mass[side] = self.inverse_mass[side].only(acts);
+            self.inverse_inertia[side] = self.inverse_inertia[side].only(acts);
+        }
+    }
+
     /// `state(side, lane)` is a body at the start of the step.
     #[inline(always)]
     pub fn load<'a>(token: F::Token, state: impl Fn(usize, usize) -> &'a BodyState) -> (Self, PairPose<F>) {

@@ -140,7 +140,7 @@ impl<F: Float> Block<F> for PointBlock<F> {
         let zero = F::splat(token, 0.0);
         let one = zero.constant(1.0);
         let h = context.substep.h;
-        let (pair, mut start, first_rotation) = source.load();
+        let (mut pair, mut start, first_rotation) = source.load();
         let row = |lane: usize| source.joint(lane).point.as_ref().unwrap_or(&PointRow::RIGID);
         let has_drive = (0..F::LANES).any(|lane| row(lane).spring.is_some());
         let origin = Vec2Wide::new(zero, zero);
@@ -177,6 +177,7 @@ impl<F: Float> Block<F> for PointBlock<F> {
             };
             start.offset = Vec2Wide::select(drive.lanes, offset, start.offset);
         }
+        source.switch_off_direct(&mut pair);
         // A drive's anchors may be far apart, and it acts at the second.
         let arms = [Vec2Wide::select(drive.lanes, start.offset + start.arms[1], start.arms[0]), start.arms[1]];
         // A body gives least along its arm, and most across it.

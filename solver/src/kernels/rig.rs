@@ -26,6 +26,11 @@ pub const TUNING: Tuning = Tuning {
     contact_damping: 10.0,
     joint_hertz: 50.0,
     joint_damping: 0.5,
+    max_joint_strain: 0.005,
+    has_stiff_contacts: true,
+    may_sleep: true,
+    least_size: 0.02,
+    closing_speed: 3.0,
     max_push_speed: 3.0,
     min_bounce_speed: 1.0,
     sleep_speed: 0.05,
@@ -84,6 +89,7 @@ impl Rig {
             immersions: &[self.immersion],
             joints: &[self.joint],
             row_impulses: &std::array::from_fn(|_| vec![RowImpulses::default()]),
+            direct_steps: &[],
             tuning: TUNING,
         };
         work(&Context {
@@ -92,6 +98,8 @@ impl Rig {
             start: Table::new(&self.bodies),
             first_stand_in: self.first_stand_in,
             joint_rows: &[1, 1],
+            reach: &[],
+            direct_contacts: &[],
             is_cold: false,
         })
     }

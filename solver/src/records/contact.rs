@@ -133,6 +133,13 @@ impl ContactResult {
         self.records[1][point] += impulse;
     }
 
+    /// Replaces the last `forces` and the step's `totals`, each of the two points, of friction and of rolling.
+    pub(crate) fn set_impulses(&mut self, forces: [f32; 4], totals: [f32; 4], impact_speed: f32) {
+        self.forces_mut().zip(forces).for_each(|(old, new)| *old = new);
+        self.records[1] = [totals[0], totals[1], totals[2], impact_speed];
+        self.rolling[1] = totals[3];
+    }
+
     /// The forces from which the next step starts: those of the two points, of friction and of rolling.
     pub(crate) fn forces_mut(&mut self) -> impl Iterator<Item = &mut f32> {
         self.records[0][..3].iter_mut().chain(&mut self.rolling[..1])

@@ -3,7 +3,7 @@
 //! A joint is a point row, an angle row and a line row, each optional. The angle and the line are both single
 //! coordinates with limits, a spring and a motor, and share one kernel.
 
-use crate::lanes::Record;
+use crate::lanes::{Float, Record};
 use crate::records::body::{BodyState, wrapped};
 use glam::{DVec2, Vec2};
 
@@ -13,7 +13,7 @@ pub(crate) const ANGLE_RECORD: usize = 1;
 pub(crate) const LINE_RECORD: usize = 2;
 
 /// The kinds of joint row, in the order in which they are solved: what must hold most firmly goes last.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RowKind {
     Angle,
     Slide,
@@ -21,6 +21,11 @@ pub(crate) enum RowKind {
     Pulley,
     Rail,
     Point,
+}
+
+impl RowKind {
+    pub const ALL: [Self; ROW_KINDS] =
+        [Self::Angle, Self::Slide, Self::Distance, Self::Pulley, Self::Rail, Self::Point];
 }
 
 pub(crate) const ROW_KINDS: usize = 6;
@@ -146,6 +151,12 @@ impl Drive {
     /// Holds the coordinate at zero.
     pub const LOCKED: Self = Self { limits: [0.0; 2], ..Self::FREE };
 
+    /// How far a value is beyond the limits.
+    #[inline]
+    pub(crate) fn overrun(&self, value: f32) -> f32 {
+        (self.limits[0] - value).at_least(value - self.limits[1]).at_least(0.0)
+    }
+
     fn is_running(&self) -> bool {
         self.motor_speed != 0.0 && self.max_motor_force > 0.0
     }
@@ -162,23 +173,34 @@ impl Joint {
         };
         let kinds =
             line.iter().copied().chain(self.point.map(|_| RowKind::Point)).chain(self.angle.map(|_| RowKind::Angle));
-        JointOutline { rows: kinds.map(|kind| 1 << kind as u8).sum(), is_running: self.is_running() }
+        let bits = |kinds: &mut dyn Iterator<Item = RowKind>| kinds.map(|kind| 1 << kind as u8).sum();
+        JointOutline { rows: bits(&mut kinds.clone()), running: bits(&mut kinds.filter(|&kind| self.is_running(kind))) }
     }
 
-    /// Whether a motor is trying to move the joint, which keeps its island awake however slow it is.
-    fn is_running(&self) -> bool {
-        self.point.is_some_and(|row| row.velocity != Vec2::ZERO && row.max_force > 0.0)
-            || self.angle.is_some_and(|row| row.drive.is_running())
-            || self.line.is_some_and(|row| row.drive.is_running())
+    /// The limits, spring and motor of one of its rows. A pin and a rail are locked at zero.
+    #[inline]
+    pub(crate) fn drive(&self, kind: RowKind) -> &Drive {
+        match kind {
+            RowKind::Point | RowKind::Rail => &Drive::LOCKED,
+            RowKind::Angle => self.angle.as_ref().map_or(&Drive::FREE, |row| &row.drive),
+            _ => self.line.as_ref().map_or(&Drive::FREE, |row| &row.drive),
+        }
+    }
+
+    /// Whether a motor is trying to move one of its rows.
+    fn is_running(&self, kind: RowKind) -> bool {
+        match self.point {
+            Some(row) if kind == RowKind::Point => row.velocity != Vec2::ZERO && row.max_force > 0.0,
+            _ => self.drive(kind).is_running(),
+        }
     }
 }
 
-/// Which rows a joint has, and whether a motor drives it.
+/// Which rows a joint has, and which of them a motor drives. Each has a bit for each kind of row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct JointOutline {
-    /// A bit for each kind of row.
     pub(crate) rows: u8,
-    pub(crate) is_running: bool,
+    pub(crate) running: u8,
 }
 
 /// What a step leaves in a row. A joint has three: for its point or its slide's rail, its angle, and its line.

@@ -5,7 +5,7 @@ use super::*;
 cases! {
     Linear: volley, volley_across_a_crowd, asteroids, swarm_and_train, shots_and_a_stray, pile_among_asteroids,
         tall_column, long_row, balls_on_a_moving_chain, spinning_body, spinning_kinematic_body, fast_body_over_tiles,
-        bulky_bodies_adrift, mixed_sizes, crates_on_a_raft, heavy_crates_on_a_raft, hub_of_joints, units_with_sensors, crowd_in_one_sensor,
+        bulky_bodies_adrift, mixed_sizes, crates_on_a_raft, heavy_crates_on_a_raft, hub_of_joints, loaded_tree, units_with_sensors, crowd_in_one_sensor,
         crowd_in_one_pool, rain_on_tiles, many_fast_kinematic_bodies, sleepers_that_all_wake, plank_through_one_way_tiles;
     Flat: ball_among_sleepers, bullets_among_sleepers, ball_on_a_tile_map, fast_paddle_among_sleepers;
 }
@@ -134,6 +134,15 @@ fn on_a_raft(count: usize, mass_of: fn(usize) -> f32) -> Job {
     add_all(&mut world, [Body::fixed().at([0.5 * length, -1.5]).shape(Shape::rectangle(2.0 * length, 1.0))]);
     add_all(&mut world, [Body::dynamic().can_sleep(false).shapes((0..count).map(tile))]);
     add_all(&mut world, (0..count).map(|k| crate_at(Vec2::new(k as f32, 0.4)).mass(mass_of(k)).velocity([1.0, 0.0])));
+    stepping(world)
+}
+
+/// Its leaves are far too heavy for the lanes.
+fn loaded_tree(count: usize) -> Job {
+    let mut world = new_world(10.0);
+    let part = |k: usize| ball(0.2, in_square(k, count, 1.0)).mass(if 2 * k > count { 1000.0 } else { 1.0 });
+    let parts = add_all(&mut world, [Body::fixed()].into_iter().chain((1..count).map(part)));
+    (1..count).for_each(|k| _ = world.add_joint(Joint::weld(parts[k / 2], parts[k])).unwrap());
     stepping(world)
 }
 

@@ -132,19 +132,23 @@ fn the_scenes_use_every_feature() {
 }
 
 #[test]
-fn the_crane_scene_gains_boosts_and_loses_them() {
+fn the_crane_scene_gains_boosts_and_direct_solves_and_loses_them() {
     let scene = scenes::ALL.iter().find(|scene| scene.name == "crane").unwrap();
     let mut world = Way::PLAIN.world();
     (scene.build)(&mut world).unwrap();
     let mut boosts = Vec::new();
+    let mut direct = Vec::new();
     for _ in 0..scene.steps {
         scene.edit(&mut world);
         Scene::step(&mut world);
+        direct.push(world.joints().filter(|joint| testing::is_direct(&world, joint.id())).count());
         boosts.push(world.bodies().map(|body| testing::held_boost(&world, body.id())).collect::<Vec<_>>());
     }
     let changes = || boosts.windows(2).flat_map(|steps| steps[0].iter().zip(&steps[1]));
     assert!(changes().any(|(before, after)| *before > 1.0 && after > before), "no boost rises");
     assert!(changes().any(|(before, after)| *after > 1.0 && after < before), "no boost falls");
+    assert!(direct.windows(2).any(|steps| steps[1] > steps[0]), "no chain goes to the direct solve");
+    assert!(direct.windows(2).any(|steps| steps[1] < steps[0]), "no chain goes back to the lanes");
 }
 
 const STRANGER: u64 = 0xdead;

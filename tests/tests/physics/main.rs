@@ -39,15 +39,18 @@ mod joints {
 mod hard {
     mod bounces;
     mod containment;
+    mod exact_joints;
     mod fast_bodies;
     mod fast_joints;
     mod heavy_loads;
     mod machines;
     mod moving_surfaces;
     mod near_misses;
+    mod open_joints;
     mod outlines;
     mod pace;
     mod seams;
     mod structures;
     mod upsets;
+    mod working_machines;
 }

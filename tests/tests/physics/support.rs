@@ -145,6 +145,52 @@ pub fn ghostly() -> InteractionFilter {
     InteractionFilter::default().collision(1, 0)
 }
 
+/// Kinetic and potential, at a gravity of 10.
+pub fn energy(world: &World) -> f64 {
+    let own = |body: BodyRef| {
+        let spin = body.mass_properties().inertia * body.angular_velocity() * body.angular_velocity();
+        let kinetic = 0.5 * (body.mass() * body.velocity().length_squared() + spin);
+        f64::from(kinetic) + 10.0 * f64::from(body.mass()) * body.center_of_mass().y
+    };
+    world.bodies().filter(|body| body.body_type() == BodyType::Dynamic).map(own).sum()
+}
+
+pub fn top_speed(world: &World) -> f64 {
+    highest(world.bodies().map(|body| body.velocity().length()))
+}
+
+/// The largest error of any joint.
+pub fn worst_joint(world: &World) -> f64 {
+    highest(world.joints().map(|joint| joint.error()))
+}
+
+/// A bar of this mass from one point to another, an eighth as thick as it is long, which collides with nothing.
+pub fn bar(from: DVec2, to: DVec2, mass: f32) -> Body {
+    let (middle, half) = (from.midpoint(to), (0.5 * (to - from)).as_vec2());
+    body(middle.x, middle.y, Shape::capsule(-half, half, half.length() / 8.0).filter(ghostly())).mass(mass)
+}
+
+/// Adds a bar between each two `points`, and joins each to the one before, or to `first`, at their common point.
+pub fn bars(
+    world: &mut World,
+    first: BodyId,
+    points: &[DVec2],
+    mass: f32,
+    joint: impl Fn(BodyId, BodyId) -> Joint,
+) -> Vec<(BodyId, JointId)> {
+    let mut previous = first;
+    let add = |ends: &[DVec2]| {
+        let link = world.add(bar(ends[0], ends[1], mass));
+        (link, world.join(joint(std::mem::replace(&mut previous, link), link).at(ends[0])))
+    };
+    points.windows(2).map(add).collect()
+}
+
+/// The ends of `count` equal steps from a point.
+pub fn line(from: DVec2, step: DVec2, count: u32) -> Vec<DVec2> {
+    (0..=count).map(|k| from + step * f64::from(k)).collect()
+}
+
 /// The kinds of shape that have an area.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Solid {

@@ -36,7 +36,7 @@ use std::sync::Arc;
 ///     max_strain: The mean overlap, as a share of the shapes' thickness, above which an island is boosted.
 ///     contact_hertz: The frequency of the spring that pushes an overlap out.
 ///     contact_damping: Its damping ratio.
-///     joint_hertz: The frequency of the springs that stand for rigid joints and limits.
+///     joint_hertz: The frequency of the springs that stand for rigid joints and limits. Below 60 they stay soft.
 ///     joint_damping: Their damping ratio.
 ///     max_push_speed: The highest speed at which an overlap is pushed out, in metres a second.
 ///     min_bounce_speed: The approach speed below which nothing bounces, in metres a second.

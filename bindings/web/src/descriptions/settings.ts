@@ -23,7 +23,7 @@ export interface Tuning {
   contactHertz?: number;
   /** That spring's damping ratio. Default 10. */
   contactDamping?: number;
-  /** The frequency of the springs that stand for rigid joints. Default 60. */
+  /** The frequency of the springs that stand for rigid joints. Below the default of 60 they stay soft. */
   jointHertz?: number;
   /** Those springs' damping ratio. Default 0.5. */
   jointDamping?: number;

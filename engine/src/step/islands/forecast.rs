@@ -4,8 +4,6 @@
 //! other count as one load. A load that is carried by anything immovable asks for nothing, and neither does one
 //! that nothing carries.
 //!
-//! A chain may be about to lift a load that still stands on the ground. So a load is also weighed against its links alone.
-//!
 //! For example, 500 kg on two crates of 1 kg has a ratio of 250. That passes two of the `DOUBLINGS`, so the boost is 4.
 
 use crate::InteractionKind;
@@ -19,8 +17,6 @@ pub(super) const STEEP: f32 = 30.0;
 /// The ratio from which each further doubling is taken. They are fitted to the heavy-load tests, and not derived. The last
 /// ones are four times apart, as give falls with the square of the boost.
 const DOUBLINGS: [f64; 6] = [STEEP as f64, 80.0, 1.5e3, 6e3, 2.4e4, 9.6e4];
-/// A chain damps nothing, so its load swings past its weight. A load on links counts this many times.
-const LINK_FACTOR: f64 = 4.0;
 /// The square of the height, in bodies, at which a column buckles as soon as it is crushed.
 const STOUT: u64 = 10;
 /// Taller columns count as this tall.
@@ -41,7 +37,7 @@ pub(super) struct Forecast {
     /// By root.
     loads: Vec<Load>,
     /// The mass under a body, in the tier in hand.
-    grounds: Memo<u64>,
+    grounds: Memo<Option<u64>>,
     /// What a body stands on, if that is one thing alone.
     sole_supports: Memo<Option<u32>>,
 }
@@ -65,14 +61,6 @@ struct Load {
     support: u64,
 }
 
-/// What counts as carrying a body.
-#[derive(Clone, Copy, PartialEq)]
-enum Carriers {
-    All,
-    /// The bodies jointed to it that have another joint, and those that are not dynamic.
-    Links,
-}
-
 impl Forecast {
     /// The boost for the island of these bodies: a power of two.
     pub fn boost(&mut self, state: &State, bodies: &[u32]) -> f32 {
@@ -90,17 +78,15 @@ impl Forecast {
             }
             self.heavy.clear();
             self.heavy.extend(tier().filter(|(_, own)| own.mass > heaviest / STEEP).map(|(body, _)| body));
-            let carried = self.steepest_load(state, heaviest, Carriers::All);
-            let hung = self.steepest_load(state, heaviest, Carriers::Links);
-            let hung = if hung >= DOUBLINGS[0] { LINK_FACTOR * hung } else { 0.0 };
-            ratio = [carried, hung].into_iter().fold(ratio, |most, own| if own > most { own } else { most });
+            let carried = self.steepest_load(state, heaviest);
+            ratio = if carried > ratio { carried } else { ratio };
             ceiling = (heaviest / STEEP).next_up();
         }
         f32::from(1_u8 << DOUBLINGS.iter().filter(|&&from| ratio >= from).count())
     }
 
     /// The highest ratio of a load among `heavy` to what carries it.
-    fn steepest_load(&mut self, state: &State, heaviest: f32, carriers: Carriers) -> f64 {
+    fn steepest_load(&mut self, state: &State, heaviest: f32) -> f64 {
         // An infinite mass, which is that of anything immovable, saturates to `u64::MAX`.
         let units =
             |body: u32| (f64::from(state.bodies.summaries[body as usize].mass / heaviest) * MASS_UNITS + 1.0) as u64;
@@ -112,17 +98,17 @@ impl Forecast {
         for (index, &body) in self.heavy.iter().enumerate() {
             // Joints first: one to the ground settles the matter, however many contacts there are.
             let is_pinned = jointed(state, body).any(|other| units(other) == u64::MAX);
-            let is_carrier =
-                |&other: &u32| carriers == Carriers::All || is_pinned || jointed(state, other).nth(1).is_some();
-            let supports = (carriers == Carriers::All && !is_pinned).then(|| beneath(state, body));
+            let supports = (!is_pinned).then(|| beneath(state, body));
             // A wheel bears no more than what it stands on.
             let mut ground_under = |wheel: u32| {
-                let sum = || beneath(state, wheel).map(units).reduce(u64::saturating_add).unwrap_or(u64::MAX);
+                let sum = || beneath(state, wheel).map(units).reduce(u64::saturating_add);
                 self.grounds.recall(state, wheel, sum)
             };
-            let by_joints = jointed(state, body)
-                .filter(is_carrier)
-                .map(|other| (other, if is_pinned { units(other) } else { units(other).min(ground_under(other)) }));
+            // A joint bears any load, so only a body that stands on something is a limit.
+            let by_joints = jointed(state, body).map(|other| match ground_under(other) {
+                Some(ground) if !is_pinned => (other, units(other).min(ground)),
+                _ => (other, if is_pinned { units(other) } else { 0 }),
+            });
             let by_contacts = supports
                 .into_iter()
                 .flatten()

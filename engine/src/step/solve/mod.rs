@@ -90,6 +90,7 @@ impl Solver {
                 report.notices.impacts.extend(report.sweeps.retry.impacts());
             }
 
+            pack.count_direct_steps(&inputs, |joint, steps| report.notices.direct_steps.push((joint, steps)));
             report.refit_boxes(pack, state);
             report.measure_spans(pack, is_copied_by_workers);
             report.gauge.measure(pack, state, graph.islands, &mut report.notices.boosts);
@@ -146,6 +147,7 @@ fn inputs_of(state: &State) -> StepInputs<'_> {
         immersions: arbiters.immersions,
         joints: &state.joints.rows,
         row_impulses: &state.joints.impulses,
+        direct_steps: state.joints.direct_steps.stored(),
         tuning: state.rules.tuning(state.dt),
     }
 }

@@ -58,6 +58,8 @@ pub(crate) struct Notices {
     pub quiet_islands: Vec<usize>,
     /// The islands whose bodies are to hold another boost, and that boost.
     pub boosts: Vec<(usize, HeldBoost)>,
+    /// The joints that are to count other steps of direct solving, and that count.
+    pub direct_steps: Vec<(u32, u8)>,
     /// The bodies whose new pose or velocity was not finite.
     pub diverged: Vec<u32>,
     /// The contacts that jointed bodies made within the step.
@@ -71,6 +73,7 @@ impl Notices {
         self.relocations.clear();
         self.quiet_islands.clear();
         self.boosts.clear();
+        self.direct_steps.clear();
         self.diverged.clear();
         self.impacts.clear();
         self.flights.clear();
@@ -81,6 +84,7 @@ impl Notices {
         self.relocations.append(&mut later.relocations);
         self.quiet_islands.append(&mut later.quiet_islands);
         self.boosts.append(&mut later.boosts);
+        self.direct_steps.append(&mut later.direct_steps);
         self.diverged.append(&mut later.diverged);
         self.impacts.append(&mut later.impacts);
         self.flights.append(&mut later.flights);

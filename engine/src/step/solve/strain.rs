@@ -11,7 +11,7 @@ use crate::state::{HeldBoost, State};
 use crate::tolerances::DEEPEST_SHARE;
 use glam::{DVec2, Vec2};
 use skerry2d_solver::lanes::Float;
-use skerry2d_solver::{BodyState, IslandSet, JointError, Pack};
+use skerry2d_solver::{IslandSet, Pack};
 
 /// An island without a boost is measured once in this many steps.
 const PERIOD: u64 = 8;
@@ -25,20 +25,16 @@ const BUCKLING_PER_STRAIN: f32 = 15.0;
 /// Give shows in what is at rest, and a churning island would pay for a boost and gain little. So the tolerated strain
 /// grows with the square of the bodies' speed against each other, and has doubled at this many metres a second.
 const CHURNING_SPEED: f32 = 0.5;
-/// A bend at a limit counts for this share of one at a weld, since few of an island's limits bear its weight in a row.
-const LIMIT_SHARE: f32 = 0.1;
 /// A boost falls only while it is this many times what is needed.
 const SURPLUS: f32 = 1.25;
 /// The share by which it then falls in a second.
 const FALL_RATE: f32 = 0.25;
-/// Stiffening a stretched spring lifts its load. A boost rises only as fast as lifts it at these speeds, in metres a
-/// second, for contacts and for joints, which damp less. While the load still sinks, it may also undo that.
-const LIFT_SPEEDS: [f32; 2] = [0.5, 0.07];
+/// Stiffening a squeezed spring lifts its load. A boost rises only as fast as lifts it at this speed, in metres a second. While
+/// the load still sinks, it may also undo that.
+const LIFT_SPEED: f32 = 0.5;
 /// But it may always rise by this share in a second, and by no more than this share at once.
 const LEAST_RISE_RATE: f32 = 0.1;
 const MOST_RISE: f32 = 0.5;
-/// Pinned bodies are ready for a blow that changes their speed by this many metres a second in one step.
-const BLOW_SPEED: f32 = 10.0;
 
 /// A contact's load counts up to this many times its island's weight.
 const MOST_WEIGHTS: f32 = 2.0;
@@ -62,12 +58,8 @@ struct Member {
     inverse_mass: f32,
     /// The least width of its shapes.
     thickness: f32,
-    radius: f32,
     /// Along its island's upward direction, from the island's first body.
     height: f32,
-    inverse_inertia: f32,
-    /// Of its pins' arms times the masses that they join it to, the two greatest.
-    levers: [f32; 2],
 }
 
 /// The sums over one island.
@@ -90,30 +82,12 @@ struct Reading {
     footing: Option<f32>,
     /// Of the loaded contacts, each over the thinner body's thickness.
     overlaps: Mean,
-    /// Of the joints' errors of position, each over its bodies' radii.
-    gaps: Mean,
-    /// Of the joints' errors of angle, in radians.
-    bends: Mean,
-    mass: f32,
-    /// The greatest of the members' second levers, each over its inertia.
-    leverage: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Mean {
     sum: f32,
     count: f32,
-}
-
-impl Mean {
-    fn add(&mut self, value: f32) {
-        self.sum += value;
-        self.count += 1.0;
-    }
-
-    fn value(self) -> f32 {
-        self.sum * self.count.reciprocal_or_zero()
-    }
 }
 
 impl StrainGauge {
@@ -126,12 +100,11 @@ impl StrainGauge {
         }
         self.read_bodies(pack, state, islands);
         self.read_contacts(pack, state);
-        pack.joint_errors().for_each(|row| self.read_joint_row(&row, state));
 
         let elapsed = state.dt * if is_boosted { 1.0 } else { PERIOD as f32 };
         for (island, reading) in pack.islands().zip(&self.readings) {
             let [bodies, ..] = islands.members_of(island..island + 1);
-            if !is_boosted && reading.overlaps.count + reading.gaps.count + reading.bends.count == 0.0 {
+            if !is_boosted && reading.overlaps.count == 0.0 {
                 continue;
             }
             let held = || bodies.iter().map(|&body| state.bodies.held_boosts[body as usize]);
@@ -163,7 +136,6 @@ impl StrainGauge {
                 // A body's safe travel is a share of half its thickness.
                 let thickness = (2.0 / DEEPEST_SHARE) * props.safe_travel.at_most(pose.radius);
                 reading.weight += gravity * props.gravity_scale.abs() * pose.inverse_mass.reciprocal_or_zero();
-                reading.mass += pose.inverse_mass.reciprocal_or_zero();
                 reading.radii += pose.radius;
                 let velocity = pose.velocity - first_velocity;
                 reading.velocities += Vec2::new(up.perp_dot(velocity), up.dot(velocity));
@@ -171,10 +143,7 @@ impl StrainGauge {
                 reading.area += std::f32::consts::SQRT_2 * pose.radius * thickness;
                 reading.low = reading.low.min(position);
                 reading.high = reading.high.max(position);
-                let BodyState { inverse_mass, inverse_inertia, radius, .. } = *pose;
-                let height = position.y;
-                let levers = [0.0; 2];
-                self.members.push(Member { island, inverse_mass, thickness, radius, height, inverse_inertia, levers });
+                self.members.push(Member { island, inverse_mass: pose.inverse_mass, thickness, height: position.y });
             }
             self.readings.push(reading);
         }
@@ -207,37 +176,6 @@ impl StrainGauge {
             reading.overlaps.count += f32::from(load > 0.0);
         }
     }
-
-    /// A joint's own spring is meant to give, so its error is no strain.
-    fn read_joint_row(&mut self, row: &JointError, state: &State) {
-        let rows = &state.joints.rows[row.item as usize];
-        if row.is_point && rows.point.is_some_and(|point| point.spring.is_some()) {
-            return;
-        }
-        let [a, b] = row.places;
-        if row.is_point {
-            self.read_lever(a, b, rows.anchors[0]);
-            self.read_lever(b, a, rows.anchors[1]);
-        }
-        let own = &self.members[a.min(b)];
-        let reading = &mut self.readings[own.island];
-        if row.is_angle {
-            let is_locked = rows.angle.is_some_and(|row| row.drive.limits[0] == row.drive.limits[1]);
-            return reading.bends.add(row.error * if is_locked { 1.0 } else { LIMIT_SHARE });
-        }
-        let length = own.radius + self.members.get(a.max(b)).unwrap_or(own).radius;
-        reading.gaps.add(row.error * length.reciprocal_or_zero());
-    }
-
-    /// A body passes a blow from one pin to another, so the lesser of its two greatest levers is what turns it.
-    fn read_lever(&mut self, place: usize, other: usize, arm: Vec2) {
-        let mass = self.members.get(other).map_or(f32::INFINITY, |other| 1.0 / other.inverse_mass);
-        let Some(own) = self.members.get_mut(place) else { return };
-        let reading = &mut self.readings[own.island];
-        let lever = mass.at_most(reading.mass) * arm.length();
-        own.levers = [own.levers[0].at_least(lever), own.levers[0].at_most(lever).at_least(own.levers[1])];
-        reading.leverage = reading.leverage.at_least(own.levers[1] * own.inverse_inertia);
-    }
 }
 
 impl Reading {
@@ -247,16 +185,14 @@ impl Reading {
         let boost = before.factor;
         let size = 2.0 * self.radii / bodies;
         let length = self.low.distance(self.high) + size;
-        // Along a beam, the bends of all its joints add up, and each moves the end by the length beyond it.
-        let joint_strain = self.gaps.value() + self.bends.value() * length * size.reciprocal_or_zero();
         // A jointed figure stands on a few contacts, and their overlap is a small strain of the whole.
         let contact_strain = self.overlaps.sum / self.overlaps.count.at_least(bodies);
-        let excess = (contact_strain * self.slenderness(size).at_least(1.0)).at_least(joint_strain);
+        let excess = contact_strain * self.slenderness(size).at_least(1.0);
         let meter = state.rules.units_per_meter;
         let mean_velocity = self.velocities / bodies;
         let variance = (self.squared_speeds / bodies - mean_velocity.length_squared()).at_least(0.0);
         let tolerated = state.rules.max_strain * (1.0 + variance / (CHURNING_SPEED * CHURNING_SPEED * meter * meter));
-        let needed = (boost * (excess / tolerated).sqrt()).at_least(self.steadying_boost(state));
+        let needed = boost * (excess / tolerated).sqrt();
 
         // What was needed lately fades slowly, and the boost falls no faster.
         let cap = state.rules.max_boost as f32;
@@ -270,22 +206,13 @@ impl Reading {
 
         // It must rise. The give goes with the inverse square of the boost, so a rise by a share takes back twice that
         // share of it.
-        let [overlap, gap] = [contact_strain, joint_strain].map(|strain| 2.0 * strain * length);
-        // The share a second by which it may rise, and lift the load no faster than `LIFT_SPEEDS`.
-        let gentle_rate = meter / (overlap / LIFT_SPEEDS[0] + gap / LIFT_SPEEDS[1]);
+        let overlap = 2.0 * contact_strain * length;
+        // The share a second by which it may rise, and lift the load no faster than `LIFT_SPEED`.
+        let gentle_rate = LIFT_SPEED * meter / overlap;
         // The end of what sags sinks about twice as fast as its middle.
         let sinking = -2.0 * (self.climb + mean_velocity.y).only(needed > FAR_TOO_SOFT * boost);
-        let rate = gentle_rate.at_least(sinking / (overlap + gap)).at_least(LEAST_RISE_RATE);
+        let rate = gentle_rate.at_least(sinking / overlap).at_least(LEAST_RISE_RATE);
         HeldBoost { factor: (boost * (1.0 + (rate * elapsed).at_most(MOST_RISE))).at_most(rung(wanted)), wanted }
-    }
-
-    /// The boost at which no light body on long arms is set spinning by a blow.
-    ///
-    /// A pull `F` at an arm `r` swings a body of inertia `I` like a pendulum, at `w^2 = F r / I`. The substeps follow that
-    /// swing explicitly, so it grows unless `w h < 2`. In a blow, `F` is the mass that pulls times its speed over `dt`.
-    fn steadying_boost(&self, state: &State) -> f32 {
-        let speed = BLOW_SPEED * state.rules.units_per_meter;
-        (self.leverage * speed * state.dt).sqrt() / (2.0 * state.rules.substeps as f32)
     }
 
     /// How many times nearer the island is to buckling than to being crushed: the square of its height above its footing

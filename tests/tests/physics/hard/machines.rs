@@ -9,16 +9,6 @@ const KINDS: [JointKind; 9] = {
     [Revolute, Prismatic, Distance, Weld, Wheel, Gear, Pulley, LinearMotor, Target]
 };
 
-/// Kinetic and potential, at a gravity of 10.
-fn energy(world: &World) -> f64 {
-    let own = |body: skerry2d::BodyRef| {
-        let spin = body.mass_properties().inertia * body.angular_velocity() * body.angular_velocity();
-        let kinetic = 0.5 * (body.mass() * body.velocity().length_squared() + spin);
-        f64::from(kinetic) + 10.0 * f64::from(body.mass()) * body.center_of_mass().y
-    };
-    world.bodies().filter(|body| body.body_type() == BodyType::Dynamic).map(own).sum()
-}
-
 /// Joins `b` to `a` by a joint that starts at rest and drives nothing.
 fn join(world: &mut World, dice: &mut Dice, kind: JointKind, [a, b]: [BodyId; 2]) {
     let [first, second] = [a, b].map(|id| world.at(id));

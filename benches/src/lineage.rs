@@ -9,6 +9,8 @@ use skerry2d::{BodyRef, BodyType, DVec2, InteractionKind, JointKind, JointRef, S
 const OLDER_ROUNDING: f32 = 1e-4;
 /// The default `max_boost` of the first release.
 const FIRST_MAX_BOOST: u8 = 8;
+/// The default `min_bounce_speed` of the first two.
+const FIRST_MIN_BOUNCE_SPEED: f32 = 1.0;
 
 /// A hash of a world as built. It covers what a run may change or remove, which a later state cannot show.
 pub fn fingerprint(built: &World) -> u64 {
@@ -62,7 +64,10 @@ pub fn could_follow(built: &World, saved: &World, is_older: bool) -> bool {
     let has_body = |body: BodyRef| built.body(body.id()).is_ok_and(|own| is_same_body(own, body, tolerance));
     let has_joint = |joint: JointRef| built.joint(joint.id()).is_ok_and(|own| is_same_joint(own, joint, tolerance));
     let has_max_boost = saved.max_boost() == built.max_boost() || (is_older && saved.max_boost() == FIRST_MAX_BOOST);
+    let bounce = saved.min_bounce_speed();
+    let has_bounce = bounce == built.min_bounce_speed() || (is_older && bounce == FIRST_MIN_BOUNCE_SPEED);
     settings(built) == settings(saved)
+        && has_bounce
         && has_max_boost
         && built.groups().eq(saved.groups())
         && built.compounds().eq(saved.compounds())
@@ -72,7 +77,7 @@ pub fn could_follow(built: &World, saved: &World, is_older: bool) -> bool {
 
 fn settings(world: &World) -> impl PartialEq + use<> {
     let springs = [world.contact_hertz(), world.contact_damping(), world.joint_hertz(), world.joint_damping()];
-    let speeds = [world.hit_speed(), world.max_speed(), world.max_push_speed(), world.min_bounce_speed()];
+    let speeds = [world.hit_speed(), world.max_speed(), world.max_push_speed()];
     let sleep = (world.allows_sleep(), world.sleep_speed(), world.sleep_time());
     (world.substeps(), world.units_per_meter(), world.max_strain(), world.pair_budget(), springs, speeds, sleep)
 }

@@ -77,7 +77,7 @@ impl Default for Rules {
             joint_hertz: 60.0,
             joint_damping: 0.5,
             max_push_speed: 3.0,
-            min_bounce_speed: 1.0,
+            min_bounce_speed: 0.05,
             sleep_speed: 0.05,
             sleep_time: 0.5,
             max_strain: 0.02,
@@ -183,14 +183,14 @@ impl Settings {
         self
     }
 
-    /// The most that an island under strain may multiply its substeps and the frequency of its springs by, from 1 to
-    /// 64. One turns that off. Default 32.
+    /// The most that the frequency of contacts under strain may be multiplied by, from 1 to 64, and with it an island's
+    /// substeps. One turns all stiffening off. Default 32.
     pub fn max_boost(mut self, factor: u8) -> Self {
         self.rules.max_boost = factor.into();
         self
     }
 
-    /// The mean overlap in an island, as a share of its shapes' thickness, above which it is boosted. Joints and towers
+    /// The overlap, as a share of the thinner shape's thickness, above which contacts are stiffened. Joints and towers
     /// are held in proportion. Less is firmer and costs more time. From 1e-6 to 1. Default 0.02.
     pub fn max_strain(mut self, share: f32) -> Self {
         self.rules.max_strain = share;
@@ -231,7 +231,8 @@ impl Settings {
         self
     }
 
-    /// The approach speed below which nothing bounces, in metres a second, from 0 to 1e9. Default 1.
+    /// The approach speed below which nothing bounces, in metres a second, from 0 to 1e9. Nor does anything bounce at a
+    /// speed that gravity, or the load on it, adds in two steps. Default 0.05.
     pub fn min_bounce_speed(mut self, meters_per_second: f32) -> Self {
         self.rules.min_bounce_speed = meters_per_second;
         self

@@ -49,7 +49,7 @@ pub struct StepStats {
     pub islands: usize,
     /// The bodies in the largest of them.
     pub largest_island: usize,
-    /// The islands that took extra substeps.
+    /// The islands that took extra substeps, or a direct solve of their contacts in place of those.
     pub boosted_islands: usize,
     /// The packs that the work was cut into.
     #[doc(hidden)]

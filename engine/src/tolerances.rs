@@ -2,6 +2,7 @@
 
 use crate::error::check::LARGEST;
 use crate::settings::Rules;
+use skerry2d_solver::lanes::Float;
 use skerry2d_solver::{BodyState, Tuning};
 
 /// A generous bound on what a few single-precision operations lose, as a share of the lengths in them.
@@ -13,9 +14,11 @@ pub(crate) const STEP_ROUNDING: f32 = 4.0 * f32::EPSILON;
 /// A manifold is made again once its shapes have drifted by this share of the smaller one's radius, if that is less than
 /// [`Tolerances::drift`]. The normal has then turned by about two degrees.
 pub(crate) const DRIFT_SHARE: f32 = 0.04;
+/// Or by this share of the thicker one's inner radius. The corner of one card is soon past the edge of another.
+pub(crate) const THIN_DRIFT_SHARE: f32 = 0.2;
 
-/// A joint may give by this share of the strain that is tolerated. That is for a mean over contacts, and this is for the worst
-/// joint, whose error adds up with those of the others along a chain or a beam.
+/// A joint may give by this share of the strain that is tolerated. That is for a contact, and a
+/// joint's error adds up with those of the others along a chain or a beam.
 const JOINT_STRAIN_SHARE: f32 = 0.25;
 /// The highest speed at which an open joint closes, in metres a second: that at which an overlap is pushed out by default.
 const CLOSING_SPEED: f32 = 3.0;
@@ -112,6 +115,17 @@ impl Rules {
         self.joint_hertz < Self::default().joint_hertz
     }
 
+    /// That of gravity. Without it, something else may be pulling about as hard as the Earth does.
+    #[inline]
+    pub fn usual_acceleration(&self) -> f32 {
+        self.gravity.length().at_least(10.0 * self.units_per_meter)
+    }
+
+    /// Whether contacts stand for rigid ones, and were not softened on purpose.
+    pub fn has_stiff_contacts(&self) -> bool {
+        self.contact_hertz >= Self::default().contact_hertz
+    }
+
     pub fn tuning(&self, dt: f32) -> Tuning {
         Tuning {
             dt,
@@ -122,7 +136,7 @@ impl Rules {
             joint_hertz: self.joint_hertz,
             joint_damping: self.joint_damping,
             max_joint_strain: if self.has_soft_joints() { f32::INFINITY } else { JOINT_STRAIN_SHARE * self.max_strain },
-            has_stiff_contacts: self.contact_hertz >= Self::default().contact_hertz,
+            has_stiff_contacts: self.has_stiff_contacts(),
             may_sleep: self.sleep,
             least_size: self.tolerances().margin,
             closing_speed: CLOSING_SPEED * self.units_per_meter,

@@ -9,6 +9,7 @@ use crate::coloring::{Link, Permutation};
 use crate::pack::Pack;
 use crate::records::body::BodyState;
 use crate::records::joint::ROW_KINDS;
+use crate::support::Support;
 use glam::{DVec2, Vec2};
 
 /// The pile is cut into so many slabs. Bodies keep their order within one.
@@ -38,8 +39,11 @@ impl Arrangement {
         let Self { twin, places, contact_places, row_places, .. } = self;
         twin.own = pack.own;
         twin.boost = pack.boost;
+        twin.results.visits = 0;
         places.scatter(&pack.bodies, &mut twin.bodies);
         places.scatter(&pack.joint_rows, &mut twin.joint_rows);
+        twin.supports.clear();
+        twin.supports.extend(pack.supports.iter().map(|&old| Support { place: places.of(old.place), ..old }));
         twin.free.clear();
         twin.free.extend(pack.free.iter().map(|&body| places.of(body)));
         twin.fluids.clear();
@@ -63,6 +67,8 @@ impl Arrangement {
             gather(from, places, to);
         }
         to.fluids.clone_from(&from.fluids);
+        to.furthest_closing = from.furthest_closing;
+        to.visits = from.visits;
     }
 
     fn find_slabs(&mut self, bodies: &[u32], world: &[BodyState]) {

@@ -3,6 +3,7 @@
 use crate::coloring::Link;
 use crate::direct::Machines;
 use crate::kernels::block::Context;
+use crate::kernels::bounce::Touch;
 use crate::kernels::contact::ContactBlock;
 use crate::passes::{Pass, Sequence};
 use crate::records::contact::{ContactImpulses, ContactResult, Manifold, Traction};
@@ -46,8 +47,9 @@ impl ExtraContacts {
         &self.results
     }
 
-    pub(crate) fn solved(&self) -> impl Iterator<Item = (&Link, &Manifold, &ContactResult)> + Clone {
-        (0..self.links.len()).map(|index| (&self.links[index], &self.manifolds[index], &self.results[index]))
+    pub(crate) fn touch(&self, index: usize) -> Touch<'_> {
+        let Self { links, manifolds, impulses, results, .. } = self;
+        Touch { link: &links[index], manifold: &manifolds[index], before: &impulses[index], result: &results[index] }
     }
 
     /// Appends a stand-in for each obstacle to a pack's bodies.

@@ -3,6 +3,7 @@
 use crate::lanes::{Float, Record, flushed, rotation};
 use crate::records::body::{BodyState, Travel, wrapped};
 use crate::step::{StepInputs, Substep};
+use crate::support::Support;
 use crate::tables::{self, PackBodies};
 use crate::tolerances::SLEEP_TRAVEL_SHARE;
 use glam::Vec2;
@@ -66,6 +67,20 @@ impl Integrator {
             *velocity = state.motion();
         }
         self.unconstrained.copy_from_slice(&self.velocity[..own.len()]);
+    }
+
+    /// Ballast is inertia alone. It has no weight, and damping does not act on it.
+    pub fn discount_ballast(&mut self, supports: &[Support], own: &[u32], inputs: &StepInputs, h: f32) {
+        for &Support { place, share, .. } in supports.iter().filter(|support| support.share < 1.0) {
+            let body = own[place as usize] as usize;
+            let (state, props) = (&inputs.bodies[body], &inputs.props[body]);
+            let linear = props.force * state.inverse_mass + inputs.tuning.gravity * props.gravity_scale;
+            let kick = linear.extend(props.torque * state.inverse_inertia) * (share * h);
+            self.kick[place as usize] = kick.extend(0.0).into();
+            for retained in &mut self.retained[place as usize][..3] {
+                *retained = 1.0 - share * (1.0 - *retained);
+            }
+        }
     }
 
     #[inline(always)]

@@ -36,6 +36,7 @@ mod softness;
 mod step;
 mod stopwatch;
 mod substeps;
+mod support;
 mod tables;
 mod tolerances;
 mod warm_start;
@@ -69,6 +70,7 @@ pub use step::{StepInputs, Tuning};
 pub use stopwatch::Stopwatch;
 #[doc(hidden)]
 pub use substeps::Worker;
+pub use support::Support;
 
 /// The index that stands for no body, or no island.
 #[doc(hidden)]

@@ -17,6 +17,7 @@ use crate::records::contact::ContactResult;
 use crate::records::fluid::FluidImpulses;
 use crate::records::joint::{JointOutline, RECORD_OF, ROW_KINDS, RowImpulses, RowKind};
 use crate::step::StepInputs;
+use crate::support::Support;
 use std::ops::Range;
 
 /// A constraint between two bodies.
@@ -60,12 +61,16 @@ pub struct Pack {
     pub(crate) partners: Vec<u32>,
     /// The rows that a motor is driving.
     pub(crate) driven: Vec<(RowKind, Link)>,
-    /// `None` until the pack has had a joint.
+    /// `None` until the pack has had a joint, or a body that is solved directly.
     pub(crate) machines: Option<Box<Machines>>,
     /// The pack's bodies that no constraint acts on.
     pub(crate) free: Vec<u32>,
     /// For each of `bodies`, how many joint rows act on it. Empty if there are none.
     pub(crate) joint_rows: Vec<u16>,
+    /// What the bodies that bear too much are lent for this solve.
+    pub supports: Vec<Support>,
+    /// The bodies whose contacts are solved directly.
+    pub direct: Vec<u32>,
     pub(crate) contacts: Schedule,
     pub(crate) rows: [Schedule; ROW_KINDS],
     /// In their given order, and not coloured.
@@ -81,6 +86,8 @@ pub struct PackResults {
     pub(crate) contacts: Vec<ContactResult>,
     pub(crate) rows: [Vec<RowImpulses>; ROW_KINDS],
     pub(crate) fluids: Vec<FluidImpulses>,
+    pub(crate) furthest_closing: f32,
+    pub(crate) visits: usize,
 }
 
 /// A worker's scratch space for planning.
@@ -167,6 +174,23 @@ impl Pack {
     /// Each solved fluid overlap's item and impulses.
     pub fn fluids(&self) -> impl Iterator<Item = (u32, &FluidImpulses)> {
         self.fluids.iter().map(|link| link.item).zip(&self.results.fluids)
+    }
+
+    /// How often the step's solves have visited a constraint in a pass. It is a measure of work that no clock disturbs.
+    pub fn visits(&self) -> usize {
+        self.results.visits
+    }
+
+    /// The furthest that a solved contact has closed in the step.
+    pub fn furthest_closing(&self) -> f32 {
+        self.results.furthest_closing
+    }
+
+    /// The places of the bodies that a moving kinematic body touches or is jointed to, given the world's `bodies`.
+    pub fn pushed_places(&self, bodies: &[BodyState]) -> impl Iterator<Item = usize> {
+        let is_moving = |body: u32| bodies.get(body as usize).is_some_and(BodyState::is_moving);
+        let ends = self.bodies[self.own..].iter().zip(&self.partners);
+        ends.filter(move |&(&body, _)| is_moving(body)).map(|(_, &partner)| partner as usize)
     }
 
     /// The items of the solved joint rows, of which a joint may have several.

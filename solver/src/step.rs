@@ -6,7 +6,7 @@ use crate::records::contact::{ContactImpulses, Manifold, Traction};
 use crate::records::fluid::Immersion;
 use crate::records::joint::{Joint, RowImpulses};
 use crate::softness::Softness;
-use crate::tolerances::{CONTACT_SWINGS_PER_SUBSTEP, JOINT_SWINGS_PER_SUBSTEP, STAND_IN_HERTZ_FACTOR};
+use crate::tolerances::{CONTACT_SWINGS_PER_SUBSTEP, JOINT_SWINGS_PER_SUBSTEP, RESTING_STEPS, STAND_IN_HERTZ_FACTOR};
 use glam::Vec2;
 
 /// The world's arrays, which every worker reads and none writes.
@@ -82,6 +82,18 @@ pub struct Tuning {
     pub max_angular_speed: f32,
 }
 
+impl Tuning {
+    /// The speed of approach up to which bodies do not bounce, if they are pressed together with this acceleration.
+    pub fn least_bounce(&self, pressing: f32) -> f32 {
+        self.min_bounce_speed.at_least(RESTING_STEPS * pressing * self.dt)
+    }
+
+    /// The frequency of contacts between dynamic bodies before any boost, in hertz.
+    pub fn plain_contact_hertz(&self) -> f32 {
+        self.contact_hertz.at_most(CONTACT_SWINGS_PER_SUBSTEP * self.substeps as f32 / self.dt)
+    }
+}
+
 /// The constants of one pack's substeps.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Substep {
@@ -105,7 +117,11 @@ pub(crate) struct Substep {
 impl Substep {
     /// `boost` multiplies both the number of substeps and the frequency of the springs.
     pub fn new(tuning: &Tuning, boost: f32) -> Self {
-        let wanted = tuning.substeps as f32 * boost;
+        let given = tuning.substeps as f32;
+        // A short step has substeps to spare for stiffer springs.
+        let rate =
+            (tuning.contact_hertz / CONTACT_SWINGS_PER_SUBSTEP).at_least(tuning.joint_hertz / JOINT_SWINGS_PER_SUBSTEP);
+        let wanted = (given.at_most(rate * tuning.dt) * boost).at_least(given);
         // Rounds up. On baseline x86, `ceil` would be a call into the C library.
         let count = wanted as u32 + u32::from((wanted as u32 as f32) < wanted);
         assert!(count > 0, "a step has at least one substep");

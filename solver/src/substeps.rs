@@ -4,12 +4,13 @@
 //! bias. Friction is solved while relaxing, and the bounces of `bounce` follow the last substep.
 
 use crate::arrangement::Arrangement;
+use crate::direct::Machines;
 use crate::extra::ExtraContacts;
 use crate::integrator::Integrator;
 use crate::islands::IslandSet;
 use crate::kernels::axis::AxisBlock;
 use crate::kernels::block::Context;
-use crate::kernels::bounce::{Bounce, Bounces};
+use crate::kernels::bounce::{Bounce, Bounces, Touch};
 use crate::kernels::contact::ContactBlock;
 use crate::kernels::coordinate::{Angle, Length, Pulley, Slide};
 use crate::kernels::fluid;
@@ -39,6 +40,7 @@ pub(crate) struct Scratch {
     bounces: Bounces,
     /// The pack's bodies at the start of the step.
     start: Vec<BodyState>,
+    push_speeds: Vec<f32>,
     /// What to fetch for the next pack.
     addresses: Vec<usize>,
     /// The [`Families`] of the lane type last used.
@@ -146,6 +148,7 @@ impl Pack {
         worker: &mut Worker,
     ) {
         self.plan(graph, &mut worker.scratch.planner);
+        self.results.visits = 0;
         let mut addresses = std::mem::take(&mut worker.scratch.addresses);
         let lookahead = next.map_or_else(Lookahead::default, |next| {
             next.plan(graph, &mut worker.scratch.planner);
@@ -154,12 +157,8 @@ impl Pack {
             Lookahead::new(next, inputs, visits, &mut addresses)
         });
         let extra = &mut ExtraContacts::default();
-        let mut machines = self.machines.take();
-        if let Some(machines) = &mut machines {
-            machines.begin(self, graph.islands, inputs);
-        }
-        let has_machines = machines.as_ref().is_some_and(|machines| machines.has_any());
-        self.machines = machines;
+        self.with_machines(|machines, pack| machines.begin(pack, graph.islands, inputs));
+        let has_machines = self.machines.as_ref().is_some_and(|machines| machines.has_any());
         if worker.hands.crew.is_alone() || has_machines || self.is_in_spatial_order() {
             level.run(Solve { pack: self, contact_places: None, inputs, extra, worker, lookahead });
         } else {
@@ -184,6 +183,25 @@ impl Pack {
         }
     }
 
+    /// Takes a solved pack through the same step again, with its new `supports` and `direct` bodies.
+    pub fn solve_reinforced(
+        &mut self,
+        level: SimdLevel,
+        islands: &IslandSet,
+        inputs: &StepInputs,
+        worker: &mut Worker,
+    ) {
+        self.with_machines(|machines, pack| machines.reinforce(pack, islands, inputs));
+        self.solve_again(level, inputs, &mut ExtraContacts::default(), worker);
+    }
+
+    fn with_machines(&mut self, work: impl FnOnce(&mut Machines, &Self)) {
+        if let Some(mut machines) = self.machines.take().or_else(|| (!self.direct.is_empty()).then(Box::default)) {
+            work(&mut machines, self);
+            self.machines = Some(machines);
+        }
+    }
+
     /// What the kernels may read, given the bodies at the start of the step.
     fn context<'a>(&'a self, inputs: &'a StepInputs<'a>, start: &'a [BodyState]) -> Context<'a> {
         Context {
@@ -194,6 +212,7 @@ impl Pack {
             joint_rows: &self.joint_rows,
             reach: &[],
             direct_contacts: &[],
+            push_speeds: &[],
             is_cold: false,
         }
     }
@@ -284,6 +303,7 @@ impl Kernel for Solve<'_, '_> {
         let is_cold = !std::mem::take(&mut pack.was_fetched);
         let (own, stand_ins) = pack.bodies.split_at(pack.own);
         vectorized!(tables::load_states(&mut scratch.start, own, stand_ins, inputs.bodies));
+        pack.supports.iter().for_each(|support| support.lend(&mut scratch.start[support.place as usize]));
         let mut context = Context {
             reach: &switches.0,
             direct_contacts: &switches.1,
@@ -291,10 +311,18 @@ impl Kernel for Solve<'_, '_> {
             ..pack.context(inputs, &scratch.start)
         };
         let substep = context.substep;
+        if !pack.supports.is_empty() {
+            let speeds = &mut scratch.push_speeds;
+            speeds.clear();
+            speeds.resize(pack.bodies.len(), f32::MAX);
+            pack.supports.iter().for_each(|support| speeds[support.place as usize] = support.push_speed);
+            context.push_speeds = speeds;
+        }
         results.fluids.clear();
         results.fluids.resize(pack.fluids.len(), FluidImpulses::default());
 
         vectorized!(integrator.load::<F>(token, own, &scratch.start[..pack.bodies.len()], inputs, substep.h));
+        integrator.discount_ballast(&pack.supports, own, inputs, substep.h);
         for index in 0..substep.count {
             context.substep.is_last = index + 1 == substep.count;
             let has_fluids = !pack.fluids.is_empty();
@@ -325,16 +353,35 @@ impl Kernel for Solve<'_, '_> {
         families.store(token, pack, &substep, hands, &mut results);
         extra.store(&substep);
         machines.iter_mut().for_each(|machines| machines.store(&substep, &mut results, &mut extra.results));
-        bounce(pack, contact_places, &context, integrator, &mut scratch.bounces, &mut results.contacts, extra);
+        results.visits += 2 * substep.count as usize * pack.constraint_count();
+        let [hardest_hit, furthest_closing] = extremes(&results.contacts);
+        results.furthest_closing = furthest_closing;
+        // Most packs have no hit at all, and the results alone tell that.
+        if hardest_hit.at_least(extremes(&extra.results)[0]) > substep.min_bounce_speed {
+            bounce(pack, contact_places, &context, integrator, &mut scratch.bounces, &mut results.contacts, extra);
+        }
         steady_forces(pack, inputs, &mut results, &mut extra.results);
         integrator.follow_parabolas(&pack.free, inputs.tuning.dt);
         vectorized!(integrator.finish::<F>(token, own, &scratch.start, inputs, &substep, &mut results.bodies));
+        for body in pack.supports.iter().map(|support| support.place) {
+            let [state, before] = [&mut results.bodies.states[body as usize], &mut scratch.start[body as usize]];
+            *before = inputs.bodies[own[body as usize] as usize];
+            state.inverse_mass = before.inverse_mass;
+            state.inverse_inertia = before.inverse_inertia;
+        }
         pack.results = results;
         if let Some(mut machines) = machines {
             machines.swap_switches(&mut switches);
             pack.machines = Some(machines);
         }
     }
+}
+
+/// The highest speed at which one of the contacts was hit, and the furthest that one closed.
+fn extremes(results: &[ContactResult]) -> [f32; 2] {
+    // As integers, which need no order of evaluation. A negative number is then less than any other.
+    let bits = results.iter().map(|own| [own.impulses().impact_speed, -own.opening].map(|x| x.to_bits().cast_signed()));
+    bits.fold([0; 2], |[a, b], [c, d]| [a.max(c), b.max(d)]).map(|most| f32::from_bits(most.cast_unsigned()))
 }
 
 /// Applies restitution to the planned contacts and the extra ones, and adds its impulses to their results.
@@ -347,20 +394,26 @@ fn bounce(
     planned: &mut [ContactResult],
     extra: &mut ExtraContacts,
 ) {
-    // Most packs have no hard hit, and the results alone tell that.
-    let is_hit = |result: &ContactResult| result.impulses().impact_speed > context.substep.min_bounce_speed;
-    if !planned.iter().any(is_hit) && !extra.results.iter().any(is_hit) {
-        return;
-    }
     // Unlike the passes, bounces depend on the order of the contacts.
     let place = |contact: usize| contact_places.map_or(contact, |places| places[contact] as usize);
-    let solved = (0..planned.len()).map(place).map(|place| (&pack.contacts.links()[place], &planned[place]));
-    let solved = solved.map(|(link, result)| (link, &context.inputs.manifolds[link.item as usize], result));
-    bounces.solve(solved.chain(extra.solved()), context, integrator);
-    for Bounce { contact, point, impulse } in bounces.impulses() {
+    let touch = |contact: usize| match contact.checked_sub(planned.len()) {
+        Some(index) => extra.touch(index),
+        None => {
+            let link = &pack.contacts.links()[place(contact)];
+            let StepInputs { manifolds, impulses, .. } = context.inputs;
+            let item = link.item as usize;
+            Touch { link, manifold: &manifolds[item], before: &impulses[item], result: &planned[place(contact)] }
+        }
+    };
+    let speeds = (0..planned.len())
+        .map(|contact| &planned[place(contact)])
+        .chain(&extra.results)
+        .map(|result| result.impulses().impact_speed);
+    bounces.solve(speeds, planned.len() + extra.results.len(), touch, context, integrator);
+    for &Bounce { contact, point, impulse, most_force } in bounces.impulses() {
         match contact.checked_sub(planned.len()) {
-            None => planned[place(contact)].add_impulse(point, impulse),
-            Some(index) => extra.results[index].add_impulse(point, impulse),
+            None => planned[place(contact)].add_impulse(point, impulse, most_force),
+            Some(index) => extra.results[index].add_impulse(point, impulse, most_force),
         }
     }
 }

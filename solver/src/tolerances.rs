@@ -8,6 +8,12 @@ pub(crate) const STAND_IN_HERTZ_FACTOR: f32 = 2.0;
 /// The most swings of a contact's spring in one substep. Against a stand-in that makes the same as for a joint.
 pub(crate) const CONTACT_SWINGS_PER_SUBSTEP: f32 = JOINT_SWINGS_PER_SUBSTEP / STAND_IN_HERTZ_FACTOR;
 
+/// The `(h omega)^2` from which a user's spring is wholly implicit: 13 Hz at the default substep. The explicit part of a
+/// softer one is then at most 0.034, so over 100 of them may share a body.
+pub(crate) const IMPLICIT_SPRING: f32 = 0.125;
+/// Keeps the bias rate of an undamped spring finite.
+pub(crate) const LEAST_LEAD: f32 = 1e-3;
+
 /// A manifold's two points are solved as a pair only if the determinant of their system, scaled to at most 1, is above
 /// this. Dividing by less would magnify rounding.
 pub(crate) const LEAST_INDEPENDENCE: f32 = 2e-3;
@@ -23,9 +29,16 @@ pub(crate) const PIN_REGULARIZATION: f32 = 1e-4;
 pub(crate) const MOST_BOUNCE_ROUNDS: usize = 32;
 /// The most Gauss-Seidel iterations of one round. Points that lie close together under one body settle slowly.
 pub(crate) const MOST_BOUNCE_ITERATIONS: usize = 64;
-/// A point is left alone once its speed is within this share of the least that bounces. An island that has settled is
-/// then unchanged by the iterations that others in its pack still need.
-pub(crate) const BOUNCE_TOLERANCE: f32 = 1e-3;
+/// A point is left alone once its speed is within this share of the blow's.
+pub(crate) const BOUNCE_TOLERANCE: f32 = 2e-4;
+/// How many of the resting contacts around a blow hold against it. It is a bound on the work of one blow on a pile.
+pub(crate) const MOST_SUPPORTS: usize = 16;
+/// An inelastic blow is deadened if no more contacts than this take it. More of them spread it, and spring back less.
+pub(crate) const MOST_DEADENED: usize = 4;
+/// It is dead once no point parts at more than this share of the least speed that counts as a blow.
+pub(crate) const DEAD_SHARE: f32 = 3e-3;
+/// Nothing bounces at a speed that the forces which press it add in this many steps. It would be back at once, and never rest.
+pub(crate) const RESTING_STEPS: f32 = 2.0;
 
 /// Steps of at least this many seconds hand on their forces as they are. It is just short of a step at 120 Hz.
 pub(crate) const FULL_STEP: f32 = 1.0 / 121.0;

@@ -25,6 +25,8 @@ fn earlier_portrait(text: &str) -> serde_json::Value {
             shape["collision_filter"] = [1, u32::MAX].into();
         }
     }
+    // A scene file leaves out what is default, and this was the default of both releases.
+    portrait["scene"].as_object_mut().unwrap().entry("min_bounce_speed").or_insert(1.0.into());
     portrait
 }
 

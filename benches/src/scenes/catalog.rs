@@ -1,10 +1,11 @@
 //! The scenes themselves. Each takes the factor by which to multiply its bodies.
 
 use super::draft::{Draft, assortment, body, capsule, circle, drum, fixed, pin, rectangle, round, segment};
+pub use super::mixed::{rubble, truck_on_pile};
 pub use super::showcase::showcase;
 
 /// A count at this scale.
-fn scaled(count: u32, scale: f64) -> u32 {
+pub fn scaled(count: u32, scale: f64) -> u32 {
     ((f64::from(count) * scale).round() as u32).max(1)
 }
 
@@ -13,7 +14,7 @@ fn up_to(count: u32) -> impl Iterator<Item = f64> {
     (0..count).map(f64::from)
 }
 
-fn grid(outer: u32, inner: u32) -> impl Iterator<Item = (f64, f64)> {
+pub fn grid(outer: u32, inner: u32) -> impl Iterator<Item = (f64, f64)> {
     up_to(outer).flat_map(move |i| up_to(inner).map(move |j| (i, j)))
 }
 

@@ -4,6 +4,7 @@
 
 mod catalog;
 mod draft;
+mod mixed;
 mod showcase;
 
 use draft::Draft;
@@ -39,6 +40,8 @@ pub const ALL: &[BuiltIn] = built_ins! {
     ragdolls 10_000 "Many jointed islands: 1,000 figures of ten capsules falling onto tiled floors.",
     debris 50_000 "Mostly one-body islands, all moving: 50,000 mixed shapes adrift without gravity.",
     mostly_asleep 202_220 "Cost must follow the awake part: 20 mixers beside 200,000 sleeping boxes.",
+    rubble 2_400 "Mixed masses: blocks cut into 2,400 shards that differ some hundredfold, falling into a pit.",
+    truck_on_pile 5_000 "One heavy machine on a large pile: a truck of 1.2 t on 5,000 balls and boxes of 0.2 kg.",
     showcase 90 "For pictures, and no benchmark: a car, water, ragdolls and a stack.",
 };
 

@@ -26,9 +26,7 @@ def test_a_hinge_is_driven_to_its_limit(world, ground):
     world.step(DT, 30)
     assert joint.coordinate == approx(1, abs=0.01)
     world.step(DT, 60)
-    # A limit is a spring of 60 Hz, which the motor's torque bends by T / (I w^2).
-    overrun = 100 / (0.02 * (2 * math.pi * 60) ** 2)
-    assert (joint.kind, joint.coordinate) == ("revolute", approx(1.5 + overrun, abs=0.001))
+    assert (joint.kind, joint.coordinate) == ("revolute", approx(1.5, abs=0.001))
 
 
 def test_a_slider_takes_gravitys_share_along_its_axis(world, ground):

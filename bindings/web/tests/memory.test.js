@@ -9,7 +9,9 @@ const { instantiate } = WebAssembly;
 let memory;
 WebAssembly.instantiate = async (...parts) => {
   const made = await instantiate(...parts);
-  memory ??= (made.instance ?? made).exports.memory;
+  const { exports } = made.instance ?? made;
+  // Node makes modules of its own.
+  if (exports.simulation_version) memory = exports.memory;
   return made;
 };
 const { DT, dice, onFloor, run } = await import("./support.js");

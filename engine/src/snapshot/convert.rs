@@ -9,12 +9,12 @@ use super::{format_1, format_2, format_3};
 use crate::builders::{Anchoring, BodyOptions, MassSource, Outline, ShapeProps};
 use crate::settings::Rules;
 use crate::state::storage::Slots;
-use crate::state::{HeldBoost, Ignore, Source, Status};
+use crate::state::{Ignore, Need, Source, Status};
 use crate::{
     BodyId, BodyType, Combine, Compound, CompoundId, Event, Fluid, GroupId, Hit, Interaction, InteractionFilter,
     InteractionGroup, InteractionKind, Joint, JointId, JointKind, MassProperties, Material, ShapeId,
 };
-use glam::{DVec2, Vec2};
+use glam::{DVec2, Vec2, Vec3};
 use skerry2d_solver::{BodyProps, ContactImpulses, FluidImpulses, Immersion, Manifold, NONE, RowImpulses, Traction};
 
 /// What is stored of a body, gathered from the state's arrays.
@@ -30,7 +30,8 @@ pub(super) struct SavedBody {
     pub mass: MassProperties,
     pub status: Status,
     pub next_asleep: u32,
-    pub held_boost: HeldBoost,
+    pub need: Need,
+    pub drift: Vec3,
 }
 
 convert_structs! {
@@ -47,7 +48,7 @@ convert_structs! {
         joint_hertz: Rules::default().joint_hertz,
         joint_damping: Rules::default().joint_damping,
         max_push_speed: Rules::default().max_push_speed,
-        min_bounce_speed: Rules::default().min_bounce_speed,
+        min_bounce_speed: 1.0,
         sleep_speed: Rules::default().sleep_speed,
         sleep_time: Rules::default().sleep_time,
         max_strain: Rules::default().max_strain
@@ -148,7 +149,8 @@ impl Record<SavedBody> for format_1::Body {
             mass: self.mass.value(),
             status,
             next_asleep,
-            held_boost: HeldBoost::default(),
+            need: Need::default(),
+            drift: Vec3::ZERO,
         }
     }
 }
@@ -187,12 +189,26 @@ impl Record<Rules> for format_2::Settings {
 
 impl Record<SavedBody> for format_2::Body {
     fn of(body: &SavedBody) -> Self {
-        Self { base: Record::of(body), held_boost: Sparse([body.held_boost.factor, body.held_boost.wanted]) }
+        Self { base: Record::of(body), held_boost: Sparse([body.need.factor, 0.0]) }
     }
 
     fn value(self) -> SavedBody {
-        let Sparse([factor, wanted]) = self.held_boost;
-        SavedBody { held_boost: HeldBoost { factor, wanted }, ..self.base.value() }
+        let Sparse([factor, _]) = self.held_boost;
+        SavedBody { need: Need { factor, contrast: 0.0 }, ..self.base.value() }
+    }
+}
+
+impl Record<SavedBody> for format_3::Body {
+    fn of(body: &SavedBody) -> Self {
+        Self {
+            base: Record::of(body),
+            gauges: Sparse([body.need.factor, body.need.contrast, body.drift.x, body.drift.y, body.drift.z]),
+        }
+    }
+
+    fn value(self) -> SavedBody {
+        let Sparse([factor, contrast, drift @ ..]) = self.gauges;
+        SavedBody { need: Need { factor, contrast }, drift: drift.into(), ..self.base.value() }
     }
 }
 

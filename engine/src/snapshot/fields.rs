@@ -94,7 +94,7 @@ fn world(snapshot: &Snapshot, out: &mut Fields) {
 
 fn body(state: &State, index: u32, out: &mut Fields) {
     add_fields!(out, saved_body(&state.bodies, index) => SavedBody {
-        angle, velocity, angular_velocity, status, quiet_time, user_data, held_boost
+        angle, velocity, angular_velocity, status, quiet_time, user_data, need, drift
     } except { center, options, props, mass, next_asleep });
     // The position comes first, as what a reader looks for.
     out.0.insert(0, ("center_of_mass", format!("{center:?}")));

@@ -4,6 +4,8 @@ use super::codec::{Differences, Sparse, structs};
 use super::{format_1, format_2};
 
 structs! {
+    // Its need, and then its drift.
+    Body { base: format_1::Body, gauges: Sparse<5> }
     ShapeProps { base: format_1::ShapeProps, has_collision_filter: bool }
 
     // These take the place of format 2's extras. The last step's events are empty unless the world is for rollback.

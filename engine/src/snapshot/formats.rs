@@ -26,8 +26,8 @@ pub(super) const NEWEST: u32 = READERS.len() as u32;
 
 /// The records that are written, of those in which formats may differ.
 pub(super) use {
-    format_2::{Body, Joint, Settings},
-    format_3::{Extras, ShapeProps},
+    format_2::{Joint, Settings},
+    format_3::{Body, Extras, ShapeProps},
 };
 
 /// The reader of a format from 1 to [`NEWEST`].

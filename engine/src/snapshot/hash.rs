@@ -118,9 +118,10 @@ impl Hashes {
         let State { bodies, shapes, joints, pairs, .. } = state;
         let motions = motions.update(
             &bodies.slots,
-            |[states, boosts, _], outdate| {
+            |[states, needs, drifts], outdate| {
                 bodies.states.changes_since(states, &mut *outdate);
-                bodies.held_boosts.stored().changes_since(boosts, outdate);
+                bodies.needs.stored().changes_since(needs, &mut *outdate);
+                bodies.drifts.stored().changes_since(drifts, outdate);
             },
             |hasher, body| hash_motion(hasher, state, body),
         );
@@ -167,12 +168,13 @@ impl Hashes {
 #[inline]
 fn hash_motion(hasher: Hasher, state: &State, body: u32) -> Hasher {
     let motion = &state.bodies.states[body as usize];
-    let boost = state.bodies.held_boosts[body as usize];
     let pose = [motion.center.x, motion.center.y, motion.angle].map(f64::to_bits);
+    let need = state.bodies.needs[body as usize];
     pose.into_iter()
         .fold(hasher, Hasher::word)
         .floats([motion.velocity.x, motion.velocity.y, motion.angular_velocity, motion.quiet_time])
-        .pair([boost.factor, boost.wanted].map(f32::to_bits))
+        .floats(state.bodies.drifts[body as usize].extend(need.factor).into())
+        .word(need.contrast.to_bits().into())
 }
 
 fn hash_body(hasher: Hasher, state: &State, body: u32, buffer: &mut Vec<u8>) -> Hasher {

@@ -130,7 +130,8 @@ impl Loader<'_> {
         bodies.states[index as usize].quiet_time = saved.quiet_time;
         bodies.details[index as usize].mass = saved.mass;
         bodies.details[index as usize].next_asleep = saved.next_asleep;
-        bodies.held_boosts.set(index, saved.held_boost);
+        bodies.needs.set(index, saved.need);
+        bodies.drifts.set(index, saved.drift);
         bodies.set_status(index, saved.status);
         Ok(())
     }

@@ -4,7 +4,7 @@ use super::storage::{BitSet, Lists, Optional, Shared, Slots};
 use crate::builders::{BodyOptions, MassSource};
 use crate::error::{Error, Result};
 use crate::{Body, BodyId, BodyType, MassProperties};
-use glam::DVec2;
+use glam::{DVec2, Vec3};
 use skerry2d_broadphase::{Paged, clone_reusing_buffers};
 use skerry2d_solver::{BodyProps, BodyState, NONE};
 
@@ -51,13 +51,18 @@ pub(crate) struct Summary {
     pub mass: f32,
 }
 
-/// What the strain of a body's island has called for. Bodies hold it since islands do not last. All zero for no boost.
+/// What a body's load calls for. It is all zero for most. See `step::remedies`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct HeldBoost {
-    /// The boost for the next step.
+pub(crate) struct Need {
+    /// How many times faster its contacts' springs must be.
     pub factor: f32,
-    /// The highest that was needed lately, toward which the factor moves.
-    pub wanted: f32,
+    /// How much of that ballast could give: the root of how many times heavier the things are that press on it.
+    pub contrast: f32,
+}
+
+impl Need {
+    /// The highest of either number.
+    pub const MOST: f32 = 64.0;
 }
 
 /// What a step seldom asks.
@@ -86,7 +91,9 @@ pub(crate) struct Bodies {
     pub of_group: Lists,
     pub of_compound: Lists,
     pub user_data: Optional<u64>,
-    pub held_boosts: Optional<HeldBoost>,
+    pub needs: Optional<Need>,
+    /// The shift, and the turn times the radius, of each body that moves in place. See `step::solve::settling`.
+    pub drifts: Optional<Vec3>,
     /// The bodies that are `Awake`.
     pub awake: BitSet,
     /// The bodies that are `Asleep`.
@@ -111,7 +118,8 @@ clone_reusing_buffers!(Bodies {
     of_group,
     of_compound,
     user_data,
-    held_boosts,
+    needs,
+    drifts,
     awake,
     asleep,
     are_timers_reset,
@@ -147,7 +155,8 @@ impl Bodies {
         let options = self.share(body.options);
         self.details.put(index, Details { options, mass: MassProperties::default(), area: 0.0, next_asleep: NONE });
         self.user_data.set(index, body.user_data);
-        self.held_boosts.set(index, HeldBoost::default());
+        self.needs.set(index, Need::default());
+        self.drifts.set(index, Vec3::ZERO);
     }
 
     pub fn remove(&mut self, index: u32) {

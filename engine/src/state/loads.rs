@@ -1,6 +1,6 @@
 //! Keeps the forces that warm start the next step true to edits.
 
-use super::State;
+use super::{Need, State};
 use crate::JointKind;
 use crate::sort;
 use glam::Vec2;
@@ -41,10 +41,15 @@ impl State {
     pub fn follow_loss_of_mass(&mut self, body: u32, before: f32) {
         let after = self.moving_mass(body);
         if after < LIGHTENED * before {
-            // Without gravity, something else may have been pulling about as hard as the Earth does.
-            let gravity = self.rules.gravity.length().at_least(0.25 * KICK * self.rules.units_per_meter);
-            self.unload(body, (before - after) * gravity, true);
+            self.unload(body, (before - after) * self.rules.usual_acceleration(), true);
         }
+    }
+
+    /// What a body's load calls for, as far as the settings allow it.
+    #[inline]
+    pub fn need_of(&self, body: u32) -> Need {
+        let need = self.bodies.needs[body as usize];
+        Need { factor: need.factor.at_most(self.rules.max_boost as f32), ..need }
     }
 
     /// The mass that the body's contacts and joints may be bearing.
@@ -64,7 +69,7 @@ impl State {
         let mut pending = Vec::from_iter((always || is_at_risk(self, body)).then_some(body));
         let mut seen: BTreeSet<u32> = sort::inserted(pending.iter().copied());
         while let Some(body) = pending.pop() {
-            self.bodies.held_boosts.set(body, Default::default());
+            self.bodies.needs.set(body, Default::default());
             let joints = Vec::from_iter(self.joints.of_body.edges(body));
             let mut neighbors = Vec::from_iter(joints.iter().flat_map(|&joint| self.joints.bodies(joint)));
             neighbors.retain(|&other| other != body);

@@ -25,7 +25,7 @@ pub(crate) mod tags;
 mod validate;
 
 pub(crate) use arriving::Arriving;
-pub(crate) use bodies::{Bodies, Details, HeldBoost, Status};
+pub(crate) use bodies::{Bodies, Details, Need, Status};
 pub(crate) use caches::{Caches, Clearance, KnownSeams, least_box};
 pub use characters::Ground;
 pub(crate) use characters::{Characters, Controller, Trail};

@@ -1,11 +1,11 @@
 //! Falling asleep and waking. A sleeping island keeps its contacts and joints, and wakes whole.
 
-use super::{Life, State, Status, tags};
+use super::{Life, Need, State, Status, tags};
 use crate::error::{Error, Result};
 use crate::geometry::separation;
 use crate::sort;
 use crate::{Event, InteractionKind};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use skerry2d_broadphase::{Aabb, PairKey, work};
 use skerry2d_solver::{NONE, Travel};
 use std::collections::BTreeSet;
@@ -36,6 +36,7 @@ impl State {
             let state = &mut self.bodies.states[body as usize];
             state.velocity = Vec2::ZERO;
             state.angular_velocity = 0.0;
+            self.bodies.drifts.set(body, Vec3::ZERO);
             self.bodies.details[body as usize].next_asleep = next;
             self.set_status(body, Status::Asleep);
             self.events.push(Event::Sleep(self.bodies.id(body)));
@@ -165,6 +166,8 @@ impl State {
 
     /// Follows a change of velocity: wakes a dynamic body, and starts a kinematic one and what it carries.
     pub fn set_in_motion(&mut self, body: u32) {
+        // Ballast would get the new velocity for nothing, and hand it on.
+        self.bodies.needs.set(body, Need { contrast: 0.0, ..self.bodies.needs[body as usize] });
         self.wake(body);
         if self.bodies.status(body) == Status::Stationary && self.bodies.states[body as usize].is_moving() {
             self.set_status(body, Status::Kinematic);

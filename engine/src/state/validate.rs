@@ -4,7 +4,7 @@
 //! Forces and manifolds may be anything: at worst their bodies diverge.
 
 use super::storage::Slots;
-use super::{Ground, Ignore, Life, State, Status};
+use super::{Ground, Ignore, Life, Need, State, Status};
 use crate::builders::Anchoring;
 use crate::error::{Error, Result, check};
 use crate::geometry::Hull;
@@ -56,11 +56,12 @@ impl State {
         let is_finite = motion.velocity.is_finite() && motion.angular_velocity.is_finite();
         let has_time = (0.0..=f32::MAX).contains(&motion.quiet_time);
         require(is_placed && is_finite && has_time, "a body's pose or velocity is out of range")?;
-        let boost = self.bodies.held_boosts[body as usize];
+        let Need { factor, contrast } = self.bodies.needs[body as usize];
         require(
-            [boost.factor, boost.wanted].iter().all(|factor| (0.0..=64.0).contains(factor)),
+            [factor, contrast].iter().all(|own| (0.0..=Need::MOST).contains(own)),
             "a body's boost is out of range",
         )?;
+        require(self.bodies.drifts[body as usize].is_finite(), "a body's drift is out of range")?;
         let has_mass = match options.kind {
             BodyType::Dynamic => mass.mass > 0.0 && mass.inertia >= 0.0 && mass.mass + mass.inertia < 1e31,
             _ => mass == Default::default(),

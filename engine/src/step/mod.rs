@@ -8,6 +8,7 @@ mod finish;
 mod islands;
 mod machine;
 mod merge;
+mod remedies;
 mod sharing;
 mod solve;
 mod warm_up;
@@ -135,7 +136,8 @@ impl Stepper {
 
         // 6. Finish.
         merged.report_hits(&mut state.events);
-        finish::hold_boosts(&mut state.bodies, plan, &merged.notices.boosts);
+        finish::hold_needs(&mut state.bodies, plan, &merged.notices.needs);
+        merged.notices.drifts.iter().for_each(|&(body, drift)| state.bodies.drifts.set(body, drift));
         merged.notices.direct_steps.iter().for_each(|&(joint, steps)| state.joints.direct_steps.set(joint, steps));
         finish::resolve_impacts(state, flights, &merged.notices, plan, hook);
         finish::conclude(state, plan, &merged.notices, contacts.late_touches());

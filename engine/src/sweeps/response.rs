@@ -30,6 +30,10 @@ pub(super) struct Response {
     turns: Vec<usize>,
 }
 
+fn least_bounce(state: &State) -> f32 {
+    state.rules.tuning(state.dt).least_bounce(state.rules.gravity.length())
+}
+
 impl Response {
     /// Removes from `contacts` those that squeeze the body against the others, and calls `yields` for each. Dynamic
     /// obstacles give way first, then the fastest. What stands still never does.
@@ -90,7 +94,7 @@ impl Response {
             let body = &state.bodies.states[party.body as usize];
             party.velocity = Twist { linear: body.velocity - later_fall(party.body), angular: body.angular_velocity };
         }
-        self.solver.solve(state.rules.tuning(state.dt).min_bounce_speed);
+        self.solver.solve(least_bounce(state));
         self.solver.parties.iter_mut().for_each(|party| party.velocity.linear += later_fall(party.body));
         self.solver.stop_approach();
         self.dynamic_parties(state)
@@ -125,7 +129,7 @@ impl Response {
             let motion = leg_of(party.body).motion;
             party.velocity = Twist { linear: motion.shift / dt - mean_fall(party.body), angular: motion.turn / dt };
         }
-        self.solver.solve(state.rules.tuning(dt).min_bounce_speed);
+        self.solver.solve(least_bounce(state));
         for party in &mut self.solver.parties {
             let Twist { linear, angular } = party.velocity;
             party.velocity = Twist { linear: (linear + mean_fall(party.body)) * dt, angular: angular * dt };

@@ -87,8 +87,6 @@ impl World {
         if rules != state.rules {
             state.rules = rules;
             state.wake_all();
-            // Which islands may need a boost is decided when they are built, under the rules of that time.
-            state.bodies.awake.iter().for_each(|body| state.caches.changed_bodies.push(body));
         }
         Ok(())
     }

@@ -43,9 +43,14 @@ pub fn work_done() -> u64 {
     skerry2d_broadphase::work::done()
 }
 
-/// The boost that the strain of a body's island has called for, or zero.
-pub fn held_boost(world: &World, body: crate::BodyId) -> f32 {
-    world.state.bodies.held_boosts[body.index()].factor
+/// How often this thread's solver has visited a constraint so far.
+pub fn solver_visits() -> u64 {
+    skerry2d_broadphase::work::visits()
+}
+
+/// How many times faster a body's contacts must be to bear its load, or zero.
+pub fn need(world: &World, body: crate::BodyId) -> f32 {
+    world.state.bodies.needs[body.index()].factor
 }
 
 /// Whether a joint is to be solved directly in the next step.

@@ -24,6 +24,8 @@ pub(crate) enum Reach {
     Joints,
     /// Also its contacts with heavier bodies and other machines.
     Neighbours,
+    /// All its contacts.
+    Everything,
 }
 
 /// A set of `Assembly::sets`, with the machine that solves it.
@@ -63,9 +65,9 @@ impl Assembly {
         let inverse_mass = |body: u32| inputs.bodies[pack.bodies[body as usize] as usize].inverse_mass;
         let reach = |body: u32| self.reach.get(body as usize).copied();
         let takes = |own: u32, other: u32| match (reach(own), reach(other)) {
-            (Some(Reach::Joints | Reach::Neighbours), None) | (Some(Reach::Neighbours), Some(Reach::Neighbours)) => {
-                true
-            }
+            (Some(Reach::Everything), _) => true,
+            (Some(Reach::Joints | Reach::Neighbours), None) => true,
+            (Some(Reach::Neighbours), Some(Reach::Neighbours)) => true,
             (Some(Reach::Neighbours), Some(Reach::Nothing)) => inverse_mass(other) < inverse_mass(own),
             _ => false,
         };

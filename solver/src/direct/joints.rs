@@ -12,7 +12,7 @@ use crate::kernels::block::Context;
 use crate::lanes::{Float, Record, flushed};
 use crate::passes::Pass;
 use crate::records::joint::{Drive, RECORD_OF, ROW_KINDS, RowImpulses, RowKind};
-use crate::softness::Softness;
+use crate::softness::Spring;
 use crate::step::Substep;
 use crate::tables::PackBodies;
 use glam::{DVec2, DVec3, Vec2};
@@ -40,7 +40,7 @@ pub(super) struct Joint {
     terms: Range<usize>,
     /// The distance from each centre of mass to its anchor.
     arms: [f32; 2],
-    spring_rate: f32,
+    spring: Spring<f32>,
     /// The error that a unit impulse in each substep would leave in the lanes, over the error that is allowed there.
     strain_per_impulse: f32,
     allowed_error: f32,
@@ -87,7 +87,7 @@ impl Joint {
             rows: first_row..system.rows.len(),
             terms: first_term..system.terms.len(),
             arms: joint.anchors.map(Vec2::length),
-            spring_rate: Softness::new(drive.hertz, drive.damping_ratio, substep.h).bias_rate,
+            spring: Spring::new(drive.hertz, drive.damping_ratio, substep.h),
             strain_per_impulse: in_lanes.give_per_speed() * (responses[0] + responses[1]) / allowed_error,
             allowed_error,
         }
@@ -142,8 +142,12 @@ impl Joint {
             let rates = allowed_rates(&self.drive, value, substep.inverse_h, |error| error * closing_share);
             let [least, most] = rates.map(|rate| rate - drifts[axis]);
             term.target = f64::from(match (term.role, self.velocity) {
-                (_, Some(velocity)) => velocity[axis] - self.spring_rate * value,
-                (Role::Spring, _) => self.spring_rate * (self.drive.rest - value),
+                (Role::Spring, velocity) => {
+                    let pull = self.spring.softness.bias_rate * (self.drive.rest - value);
+                    let target = velocity.map_or(0.0, |velocity| velocity[axis]) + pull;
+                    if let Pass::Solve = pass { target } else { self.spring.relaxed(term.target as f32, target) }
+                }
+                (_, Some(velocity)) => velocity[axis],
                 // A limit outranks a motor.
                 (Role::Motor, _) => self.drive.motor_speed.at_least(least).at_most(most),
                 (Role::Lower | Role::Lock, _) => least,
@@ -233,7 +237,7 @@ impl Joint {
         }
         let total: DVec3 = rows.iter().map(|row| row.measure.jacobian[1] * row.total).sum();
         let [x, y, torque] = (total.as_vec3() * substep.inverse_dt).into();
-        let has_rest = self.velocity.is_some() && self.spring_rate > 0.0;
+        let has_rest = self.velocity.is_some() && self.drive.hertz > 0.0;
         let error =
             if has_rest { Vec2::new(rows[0].measure.value, rows[1].measure.value).length() } else { self.error(rows) };
         results[kind as usize][index as usize] = RowImpulses {
@@ -254,7 +258,7 @@ impl Joint {
 fn add_terms(system: &mut System, row: &Row, drive: &Drive, is_driven_point: bool, impulses: [f32; 4], h: f32) {
     let most = f64::from(drive.max_motor_force) * f64::from(h);
     if drive.hertz > 0.0 {
-        let stiffness = row.mass * f64::from(Softness::stiffness(drive.hertz, drive.damping_ratio, h));
+        let stiffness = row.mass * f64::from(Spring::new(drive.hertz, drive.damping_ratio, h).stiffness);
         let most = if is_driven_point { most } else { f64::INFINITY };
         system.add_term(Role::Spring, if stiffness < row.rigid { stiffness } else { row.rigid }, most, impulses[0]);
     }

@@ -8,7 +8,6 @@ use super::joints::Joint;
 use super::measures::motor_speed;
 use super::sets::{Member, Sets};
 use super::system::System;
-use super::terms::{Next, Pivoting};
 use crate::coloring::Link;
 use crate::kernels::block::Context;
 use crate::pack::PackResults;
@@ -21,10 +20,12 @@ use crate::tables::PackBodies;
 /// The bounds that depend on other rows, such as friction's, follow this many solves of a pass. They need not settle, and with
 /// them fixed there is one answer.
 const FOLLOWING_ROUNDS: usize = 4;
-/// A pass that is not done goes on to the next of these rules after so many solves. Four in five need only one solve.
-const PIVOTING: [Pivoting; 3] = [Pivoting::All, Pivoting::First, Pivoting::Harmful];
-const ROUNDS_PER_RULE: usize = 8;
-const MOST_ROUNDS: usize = 48;
+/// Four in five passes need only one solve. To change all the wrong terms at once mostly ends soon, but can go in a circle. So
+/// after this many such changes, a pass searches for the least energy, which is sure and slow.
+const BOLD_ROUNDS: usize = 6;
+/// After this many solves it settles for any answer that adds no energy.
+const SEARCHING_ROUNDS: usize = 32;
+const MOST_ROUNDS: usize = 80;
 
 /// Joints and contacts that are solved as one system.
 #[derive(Default)]
@@ -37,6 +38,8 @@ pub(super) struct Machine {
     tensions: Tensions,
     /// Whether the system's factors are those of its present rows, terms and ballast.
     is_factored: bool,
+    /// The solves of this step.
+    solves: usize,
 }
 
 impl Machine {
@@ -59,6 +62,7 @@ impl Machine {
         self.tensions.renew(system, joints, context.substep.h);
         system.keep_ballast();
         self.is_factored = false;
+        self.solves = 0;
     }
 
     pub fn add_extra(&mut self, link: Link, node_of: &[u32], context: &Context) {
@@ -67,7 +71,7 @@ impl Machine {
 
     /// Solves the machine together, at the velocities that the lanes have left.
     pub fn run(&mut self, pass: Pass, substep: &Substep, bodies: PackBodies) {
-        let Self { system, joints, contacts, tensions, is_factored, .. } = self;
+        let Self { system, joints, contacts, tensions, is_factored, solves, .. } = self;
         if let Pass::Relax = pass {
             joints.iter().for_each(|joint| joint.measure(system, bodies));
             tensions.renew(system, joints, substep.h);
@@ -82,17 +86,28 @@ impl Machine {
             *is_factored &= !joint.aim(system, pass, haste, substep, bodies);
         }
         contacts.iter().for_each(|contact| contact.aim(system, pass, substep, bodies));
+        let mut followed = 0;
         for round in 0..MOST_ROUNDS {
             system.solve(!*is_factored);
-            if round < FOLLOWING_ROUNDS {
+            *solves += 1;
+            let is_searching = round < SEARCHING_ROUNDS;
+            if is_searching && system.is_inconsistent() {
+                if round - followed < BOLD_ROUNDS {
+                    system.follow_terms(false);
+                } else {
+                    system.search_back();
+                }
+                *is_factored = false;
+                continue;
+            }
+            if is_searching && followed < FOLLOWING_ROUNDS {
                 joints.iter().for_each(|joint| joint.share_force(system, substep.h));
                 contacts.iter().for_each(|contact| contact.follow_load(system));
             }
-            let pivoting = PIVOTING[(round / ROUNDS_PER_RULE).min(PIVOTING.len() - 1)];
-            let next = system.follow_terms(pivoting);
-            let has_new_ballast = tensions.top_up(system, joints, substep.h);
-            *is_factored = next < Next::FactorAndSolve && !has_new_ballast;
-            if *is_factored && next == Next::Nothing {
+            followed += 1;
+            let [has_switched, has_moved] = system.follow_terms(!is_searching);
+            *is_factored = !(tensions.top_up(system, joints, substep.h) || has_switched);
+            if *is_factored && !has_moved {
                 break;
             }
         }
@@ -105,6 +120,7 @@ impl Machine {
     /// Writes its results over those of the lanes.
     pub fn store(&self, substep: &Substep, results: &mut PackResults, extra: &mut [ContactResult]) {
         self.joints.iter().for_each(|joint| joint.store(&self.system, substep, &mut results.rows));
+        results.visits += self.solves * self.system.rows.len();
         let (planned, others) = self.contacts.split_at(self.planned);
         planned.iter().for_each(|contact| contact.store(&self.system, substep, &mut results.contacts));
         others.iter().for_each(|contact| contact.store(&self.system, substep, extra));

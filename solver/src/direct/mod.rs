@@ -8,6 +8,8 @@
 //! (Mizerski, "Improving an Iterative Physics Solver Using a Direct Method", GDC 2020). Its joints then hold a
 //! count of steps for which it stays so, and which its load renews.
 //!
+//! The contacts of a small island that is being crushed are solved in the same way, if the pack lists its bodies as `direct`.
+//!
 //! | Module | Job |
 //! |---|---|
 //! | `measures`, `strain` | Say which errors are too much |
@@ -105,6 +107,15 @@ impl Machines {
                 }
             }
         }
+        self.reinforce(pack, islands, inputs);
+    }
+
+    /// Adds the sets of the bodies that the pack wants solved directly. A body without joints is a set by itself.
+    pub fn reinforce(&mut self, pack: &Pack, islands: &IslandSet, inputs: &StepInputs) {
+        for &body in &pack.direct {
+            let set = self.set_of(body, pack);
+            self.choose(set);
+        }
         if !self.chosen.is_empty() {
             self.assemble(pack, islands, inputs);
         }
@@ -151,6 +162,9 @@ impl Machines {
         let reach = |&set: &u32| if is_solved(set) { Reach::Neighbours } else { Reach::Nothing };
         self.assembly.reach.clear();
         self.assembly.reach.extend(self.sets.set_of.iter().map(reach));
+        for &body in pack.direct.iter().filter(|&&body| is_solved(self.sets.set_of[body as usize])) {
+            self.assembly.reach[body as usize] = Reach::Everything;
+        }
         self.assembly.assemble(pack, islands, inputs);
     }
 

@@ -15,7 +15,7 @@ use super::ballast::Ballast;
 use super::geometry::{Measure, widened};
 use super::matrix::Matrix;
 use super::pattern::Pattern;
-use super::terms::{Next, Pivoting, Role, Term};
+use super::terms::{Role, Term};
 use crate::kernels::block::Context;
 use crate::records::body::BodyState;
 use crate::tables::PackBodies;
@@ -28,6 +28,8 @@ const RIGIDITY: f64 = 3e3;
 const MOST_STIFFNESS: f64 = 1e11;
 /// A rate below this share of the closing speed is no reason to solve again.
 const SLACK: f64 = 1e-5;
+/// The most points at which the energy's slope is taken along one step.
+const MOST_SEARCHES: usize = 24;
 
 /// One of the machine's bodies, or a stand-in. Each vector has x, y and the angle.
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,6 +70,8 @@ pub(super) struct Row {
     /// The rate at the free velocities, and after the last solve.
     free_rate: f64,
     rate: f64,
+    /// The rate after the solve before that.
+    last_rate: f64,
     /// The sum of the free terms' stiffness, and of all the terms' impulses.
     stiffness: f64,
     pub impulse: f64,
@@ -101,6 +105,7 @@ pub(super) struct System {
     matrix: Matrix,
     /// By node: the right side, and then the change of velocity.
     change: Vec<DVec3>,
+    last_change: Vec<DVec3>,
 }
 
 pub(super) fn reciprocal_or(value: f64, otherwise: f64) -> f64 {
@@ -243,6 +248,7 @@ impl System {
         if must_factor {
             self.factor();
         }
+        std::mem::swap(&mut self.change, &mut self.last_change);
         self.change.clear();
         self.change.extend(
             self.nodes.iter().map(|node| DVec3::Z * node.ballast.impulse(node.previous.z, node.free_velocity.z)),
@@ -264,6 +270,7 @@ impl System {
         self.change.iter_mut().zip(&self.nodes).for_each(|(change, node)| *change *= node.moves);
         self.matrix.solve(&self.pattern, &mut self.change);
         for row in &mut self.rows {
+            row.last_rate = row.rate;
             row.rate = row.free_rate + row.measure.rate([self.change[row.nodes[0]], self.change[row.nodes[1]]]);
             row.impulse = 0.0;
         }
@@ -314,29 +321,72 @@ impl System {
         self.terms.iter().for_each(|term| self.rows[term.row].impulse += term.bounded_impulse());
     }
 
-    /// Holds and frees terms as the last solve calls for.
-    pub fn follow_terms(&mut self, pivoting: Pivoting) -> Next {
-        let mut next = Next::Nothing;
+    /// Whether the last solve has left a term wrongly held or free.
+    pub fn is_inconsistent(&self) -> bool {
+        self.terms.iter().any(|term| {
+            let row = &self.rows[term.row];
+            let held = term.called_for(SLACK * f64::from(row.closing_rate), row.mass);
+            held != term.held && (held.is_none() || term.bounds[0] < term.bounds[1])
+        })
+    }
+
+    /// Holds and frees terms as the last solve calls for. Returns whether any has changed from one to the other, and whether any
+    /// is held at a bound that has moved. With `only_harmful`, each term changes at most twice in all.
+    pub fn follow_terms(&mut self, only_harmful: bool) -> [bool; 2] {
+        let [mut has_switched, mut has_moved] = [false; 2];
         for term in &mut self.terms {
             let row = &self.rows[term.row];
             let slack = SLACK * f64::from(row.closing_rate);
             let held = term.called_for(slack, row.mass);
-            let may_change = match pivoting {
-                Pivoting::All => true,
-                Pivoting::First => next < Next::FactorAndSolve,
-                Pivoting::Harmful => term.is_harmful(held),
-            };
-            if held.is_some() == term.held.is_some() {
+            let switches = held.is_some() != term.held.is_some();
+            if !switches || !only_harmful || term.is_harmful(held) {
                 term.held = held;
-            } else if may_change {
-                term.held = held;
-                next = Next::FactorAndSolve;
+                has_switched |= switches;
             }
-            if term.has_moved(slack * row.mass) {
-                next = next.max(Next::Solve);
-            }
+            has_moved |= term.has_moved(slack * row.mass);
         }
-        next
+        [has_switched, has_moved]
+    }
+
+    /// Goes back along the way from the solve before the last, to where the energy is least, and holds and frees terms as
+    /// they are there.
+    ///
+    /// The terms' laws make the system the least of a convex energy, and each solve is a step of Newton's method on that. At the
+    /// share `t` of the step, its slope is `(t - 1) e^T M e - sum (p(t) - q) J e`, where `e` is the step and `q` the solve's impulse.
+    pub fn search_back(&mut self) {
+        let steps = self.change.iter().zip(&self.last_change).map(|(&to, &from)| to - from);
+        let mut inertia: f64 = steps
+            .zip(&self.nodes)
+            .map(|(step, node)| (step * step).dot(node.mass + DVec3::Z * node.ballast.mass))
+            .sum();
+        for row in self.rows.iter().filter(|row| row.sway.mass > 0.0) {
+            let across = row.measure.across().rate(row.nodes.map(|node| self.change[node] - self.last_change[node]));
+            inertia += row.sway.mass * across * across;
+        }
+        let [mut low, mut high, mut share] = [0.0, 1.0, 1.0];
+        for _ in 0..MOST_SEARCHES {
+            let [mut slope, mut curvature] = [(share - 1.0) * inertia, inertia];
+            for term in &self.terms {
+                let row = &self.rows[term.row];
+                let step = row.rate - row.last_rate;
+                let mut there = *term;
+                there.settle_at(row.last_rate + share * step);
+                slope -= (there.impulse - term.impulse) * step;
+                curvature += if there.held.is_none() { term.stiffness * step * step } else { 0.0 };
+            }
+            if slope.abs() <= 1e-3 * inertia || high == low {
+                break;
+            }
+            *(if slope > 0.0 { &mut high } else { &mut low }) = share;
+            let newton = share - slope / curvature;
+            share = if low < newton && newton < high { newton } else { 0.5 * (low + high) };
+        }
+        for (change, &from) in self.change.iter_mut().zip(&self.last_change) {
+            *change = from + (*change - from) * share;
+        }
+        self.rows.iter_mut().for_each(|row| row.rate = row.last_rate + share * (row.rate - row.last_rate));
+        self.terms.iter_mut().for_each(|term| term.settle_at(self.rows[term.row].rate));
+        self.sum_impulses();
     }
 
     /// Ends a pass.

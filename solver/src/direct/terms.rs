@@ -42,25 +42,6 @@ impl Role {
     }
 }
 
-/// What a solve has left to do, from the least to the most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Next {
-    Nothing,
-    Solve,
-    FactorAndSolve,
-}
-
-/// Which of the terms that are wrongly held or free are changed for the next solve.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Pivoting {
-    /// This mostly ends in a few solves, but it can go in a circle.
-    All,
-    /// Only the first, which cannot (Murty, 1974), but is slow if there are many.
-    First,
-    /// Only those that could add energy. Each then changes at most twice.
-    Harmful,
-}
-
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Term {
     pub row: usize,
@@ -159,6 +140,16 @@ impl Term {
             None => called_for.is_some_and(|side| self.bounds[side] == 0.0),
             Some(side) => self.bounds[side] != 0.0,
         }
+    }
+
+    /// Takes the state and the impulse that its law gives it at a rate.
+    #[inline]
+    pub fn settle_at(&mut self, rate: f64) {
+        let wanted = self.unbounded(rate);
+        let [least, most] = self.bounds;
+        self.held = (wanted <= least || wanted >= most).then_some(usize::from(wanted > least));
+        self.rate = rate;
+        self.impulse = self.impulse_at(rate);
     }
 }
 

@@ -27,7 +27,7 @@ use crate::kernels::joint::Source;
 use crate::kernels::pair::{BodyPair, Twist};
 use crate::lanes::{Float, MOST_LANES, Mask, Vec2Wide, flushed, prefetch};
 use crate::records::joint::{Drive, RowImpulses};
-use crate::softness::Softness;
+use crate::softness::{Softness, Spring};
 use crate::step::{StepInputs, Substep};
 use std::slice::from_ref;
 
@@ -60,7 +60,7 @@ pub(crate) struct AxisBlock<F: Float, C> {
     /// The lanes with a spring or a motor. In the others both impulses are exactly zero, solved or skipped.
     driven: F::Mask,
     has_drive: bool,
-    spring: Softness<F>,
+    spring: Spring<F>,
     rest: F,
     motor_speed: F,
     max_motor_impulse: F,
@@ -103,9 +103,15 @@ impl<F: Float, C: Coordinate<F>> AxisBlock<F, C> {
         after
     }
 
-    /// Solves the four rows. `softness` is how a broken limit is mended.
+    /// Solves the four rows. `softness` is how a broken limit is mended, and `sprung` the coordinate that the spring feels.
     #[inline(always)]
-    fn solve_rows(&mut self, velocities: [Twist<F>; 2], softness: Softness<F>, substep: &Substep) -> [Twist<F>; 2] {
+    fn solve_rows(
+        &mut self,
+        velocities: [Twist<F>; 2],
+        softness: Softness<F>,
+        sprung: F,
+        substep: &Substep,
+    ) -> [Twist<F>; 2] {
         let [a, b] = velocities;
         let Jacobian { linear, angular } = self.jacobian;
         let mut speed = angular[1] * b.angular - angular[0] * a.angular;
@@ -128,7 +134,7 @@ impl<F: Float, C: Coordinate<F>> AxisBlock<F, C> {
         // The change of the net impulse so far in this pass.
         let mut applied = zero;
         if self.has_drive {
-            spring = self.spring.impulse(old[SPRING], mass, speed, self.value - self.rest).only(self.driven);
+            spring = self.spring.softness.impulse(old[SPRING], mass, speed, sprung - self.rest).only(self.driven);
             applied = spring - old[SPRING];
             // A limit outranks a motor, which therefore aims at no speed that the limit would have to stop.
             let least = -(lower_separation * at_lower.bias_rate);
@@ -192,7 +198,7 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
             locked,
             driven,
             has_drive: driven.any(),
-            spring: Softness::new(hertz, damping_ratio, h),
+            spring: Spring::new(hertz, damping_ratio, h),
             rest,
             motor_speed,
             max_motor_impulse: max_motor_force * h,
@@ -212,7 +218,7 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
         if C::IS_LENGTH {
             velocities = self.pair.pushed(velocities, self.correction.linear, self.correction.angular);
         }
-        self.solve_rows(velocities, self.softness, substep)
+        self.solve_rows(velocities, self.softness, self.value, substep)
     }
 
     #[inline(always)]
@@ -220,6 +226,7 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
         let old = self.jacobian;
         let impulse = self.impulse();
         let (value, new) = self.coordinate.measure(deltas);
+        let sprung = self.spring.relaxed(self.value, value);
         self.value = value;
         if C::IS_LENGTH {
             for side in 0..2 {
@@ -230,7 +237,7 @@ impl<F: Float, C: Coordinate<F>> Block<F> for AxisBlock<F, C> {
             self.update_mass();
         }
         let rigid = Softness { bias_rate: value.constant(0.0), mass_scale: value.constant(1.0) };
-        let velocities = self.solve_rows(velocities, rigid, substep);
+        let velocities = self.solve_rows(velocities, rigid, sprung, substep);
         self.total += self.impulse();
         velocities
     }
@@ -309,11 +316,11 @@ mod tests {
     }
 
     #[test]
-    fn a_spring_takes_an_implicit_step_along_its_length() {
+    fn a_stiff_spring_takes_an_implicit_step_along_its_length() {
         let mut rig = Rig::new([0.9, 1.2], [0.0; 3]);
-        let drive = Drive { hertz: 2.0, damping_ratio: 0.5, rest: 1.0, ..Drive::FREE };
+        let drive = Drive { hertz: 20.0, damping_ratio: 0.5, rest: 1.0, ..Drive::FREE };
         rig.joint.line = Some(LineRow { drive, kind: LineKind::Distance });
-        let speed = spring_speed(2.0, 0.5, 0.5);
+        let speed = spring_speed(20.0, 0.5, 0.5);
         assert_near(rig.solved::<AxisBlock<f32, Length<f32>>>()[1], [0.6 * speed, 0.8 * speed, 0.0]);
     }
 

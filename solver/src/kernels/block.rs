@@ -49,6 +49,8 @@ pub(crate) struct Context<'a> {
     pub reach: &'a [Reach],
     /// The items of the contacts that are solved directly, ascending.
     pub direct_contacts: &'a [u32],
+    /// By body, the push speed that its support sets, or else the largest float. Empty if no body has a support.
+    pub push_speeds: &'a [f32],
     /// Whether the pack's records are yet to be brought into the cache.
     pub is_cold: bool,
 }

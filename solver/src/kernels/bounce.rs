@@ -1,26 +1,49 @@
 //! Restitution, which comes after the substeps have brought the contacts to a stop.
 //!
-//! How fast each point should part is worked out on a model: the velocities from before the step, and the elastic points
-//! that pushed. All points that close are reflected together, and that is repeated until none closes (Smith, Kaufman,
-//! Vouga, Tamstorf and Grinspun, "Reflections on Simultaneous Impact", 2012). So a level body stays level, a blow passes
-//! down a row, and no energy is gained. The real velocities are then given those parting speeds.
+//! A blow is solved with its *cluster*: the elastic contacts that it can reach, and the nearest of those that only support.
+//! How fast each point should part is worked out on a model, with the velocities from before the step. All points that close
+//! are reflected together while the supports hold, and that is repeated until none closes (Smith, Kaufman, Vouga, Tamstorf
+//! and Grinspun, "Reflections on Simultaneous Impact", 2012). So a level body stays level, a blow passes down a row, and no
+//! energy is gained. The real velocities are then given those parting speeds.
 //!
 //! A point's row is the normal row of `contact`, with the same `J` and `K`. Newton's law asks for `C' = e u`, where `u` is
 //! how fast it closed and `e` is the restitution. In the step the point has also come closer by `d` under a relative
 //! acceleration `g`, and `u^2` has grown by `2 g d` on the way. So the target is `C' = e sqrt(u^2 + 2 g d)`.
 //!
+//! The substeps' warm start acts like a spring, so after a hard blow two bodies on the ground would hop even with `e = 0`. A small
+//! cluster is therefore given a parting speed of zero in the same way.
+//!
 //! Few contacts bounce in any one step, so this runs at one lane.
 
+use crate::NONE;
 use crate::coloring::Link;
 use crate::integrator::Integrator;
 use crate::kernels::block::Context;
 use crate::lanes::{Float, Record};
-use crate::records::body::BodyState;
-use crate::records::contact::{ContactResult, Manifold};
-use crate::tolerances::{BOUNCE_TOLERANCE, MOST_BOUNCE_ITERATIONS, MOST_BOUNCE_ROUNDS};
+use crate::records::contact::{ContactImpulses, ContactResult, Manifold};
+use crate::tolerances::{
+    BOUNCE_TOLERANCE, DEAD_SHARE, MOST_BOUNCE_ITERATIONS, MOST_BOUNCE_ROUNDS, MOST_DEADENED, MOST_SUPPORTS,
+};
 use glam::Vec2;
 
-/// One point of an elastic contact.
+/// A solved contact.
+#[derive(Clone, Copy)]
+pub(crate) struct Touch<'a> {
+    pub link: &'a Link,
+    pub manifold: &'a Manifold,
+    /// What the last step left in it.
+    pub before: &'a ContactImpulses,
+    pub result: &'a ContactResult,
+}
+
+impl Touch<'_> {
+    /// Whether it only holds its bodies apart while a blow passes: it is inelastic, or bore a load already.
+    fn is_support(&self) -> bool {
+        self.manifold.restitution == 0.0 || self.before.forces[0] + self.before.forces[1] > 0.0
+    }
+}
+
+/// One point of a contact.
 #[derive(Clone, Copy, Debug)]
 struct Row {
     /// Which of the contacts, and which of its points.
@@ -34,132 +57,269 @@ struct Row {
     inverse_masses: [[f32; 2]; 2],
     mass: f32,
     restitution: f32,
+    /// The speed of approach below which it does not bounce.
+    least: f32,
+    is_support: bool,
     /// The speed at which the point is to part.
     target: f32,
     impulse: f32,
     /// The impulse of the substeps, which the bounce may take back.
     pushed: f32,
-    /// How fast the point closed before the step, unless that was fast enough to bounce. It then bounces only once a
-    /// blow has changed that speed.
-    quiet_approach: Option<f32>,
+    /// Its force before the step.
+    borne: f32,
     has_bounced: bool,
 }
 
 /// An impulse that restitution added.
+#[derive(Debug)]
 pub(crate) struct Bounce {
     /// The contact's position among those given.
     pub contact: usize,
     pub point: usize,
     pub impulse: f32,
+    /// The next step starts from no more force than this.
+    pub most_force: f32,
 }
 
 /// Scratch space for bounces.
 #[derive(Debug, Default)]
 pub(crate) struct Bounces {
+    /// Each body's contacts that pushed, as a linked list. An *end* is twice a contact's position, plus its side.
+    first_end: Vec<u32>,
+    next_end: Vec<u32>,
+    /// By contact, whether a cluster has had it.
+    is_taken: Vec<bool>,
+    /// By body, the seed of the last cluster that had it.
+    owners: Vec<u32>,
+    /// The hard inelastic hits between dynamic bodies.
+    thuds: Vec<usize>,
+    /// The present cluster's contacts and bodies, in the order in which they were reached, and its points.
+    cluster: Vec<usize>,
+    reached: Vec<u32>,
     rows: Vec<Row>,
     /// The rows that are being solved.
     active: Vec<usize>,
     /// By body, the velocities from before the step, with the reflections so far.
     model: Vec<Record>,
+    impulses: Vec<Bounce>,
 }
 
 impl Bounces {
-    /// Works out the bounces of some solved contacts, and changes the bodies' velocities.
+    /// Works out the bounces of `count` solved contacts, which were hit at these `speeds`, and changes the bodies' velocities.
     pub fn solve<'a>(
         &mut self,
-        contacts: impl Iterator<Item = (&'a Link, &'a Manifold, &'a ContactResult)> + Clone,
+        speeds: impl Iterator<Item = f32>,
+        count: usize,
+        touch: impl Fn(usize) -> Touch<'a> + Copy,
         context: &Context,
         integrator: &mut Integrator,
     ) {
+        self.impulses.clear();
+        self.is_taken.clear();
+        // Elastic blows come first, since their clusters may hold inelastic ones.
+        self.thuds.clear();
+        for (contact, speed) in speeds.enumerate().filter(|&(_, speed)| speed > context.substep.min_bounce_speed) {
+            if self.is_taken.get(contact) == Some(&true) {
+                continue;
+            }
+            let seed = touch(contact);
+            if seed.manifold.restitution > 0.0 {
+                self.rows.clear();
+                self.add_rows(contact, seed, context, integrator);
+                if self.rows.iter().any(|row| speed > row.least) {
+                    self.gather_cluster(contact, MOST_SUPPORTS, count, touch, integrator);
+                    self.make_rows(touch, context, integrator);
+                    self.solve_cluster(context, integrator);
+                }
+            } else if speed > context.inputs.tuning.closing_speed
+                && seed.link.local.iter().all(|&body| body < context.first_stand_in)
+            {
+                self.thuds.push(contact);
+            }
+        }
+        for index in 0..self.thuds.len() {
+            let contact = self.thuds[index];
+            if self.is_taken.get(contact) != Some(&true)
+                && self.gather_cluster(contact, MOST_DEADENED, count, touch, integrator)
+                && self.is_held(context)
+            {
+                self.make_rows(touch, context, integrator);
+                self.deaden_cluster(context, integrator);
+            }
+        }
+    }
+
+    /// The impulses that the last [`solve`](Self::solve) added.
+    pub fn impulses(&self) -> &[Bounce] {
+        &self.impulses
+    }
+
+    fn list_contacts<'a>(&mut self, count: usize, touch: impl Fn(usize) -> Touch<'a>, bodies: usize) {
+        self.is_taken.resize(count, false);
+        self.model.resize(bodies, [0.0; 4]);
+        self.owners.clear();
+        self.owners.resize(bodies, NONE);
+        self.first_end.clear();
+        self.first_end.resize(bodies, NONE);
+        self.next_end.resize(2 * count, NONE);
+        for contact in 0..count {
+            let Touch { link, result, .. } = touch(contact);
+            let [first, second, _] = result.impulses().totals;
+            for side in (0..2).filter(|_| first + second > 0.0) {
+                let end = 2 * contact + side;
+                self.next_end[end] = std::mem::replace(&mut self.first_end[link.local[side] as usize], end as u32);
+            }
+        }
+    }
+
+    /// Finds the contacts that a blow at `seed` can reach, the nearest first. Returns whether no other touches their bodies.
+    fn gather_cluster<'a>(
+        &mut self,
+        seed: usize,
+        most_supports: usize,
+        count: usize,
+        touch: impl Fn(usize) -> Touch<'a> + Copy,
+        integrator: &mut Integrator,
+    ) -> bool {
+        if self.is_taken.is_empty() {
+            self.list_contacts(count, touch, integrator.velocities_mut().len());
+        }
+        self.is_taken[seed] = true;
+        self.cluster.clear();
+        self.cluster.push(seed);
+        self.reached.clear();
+        self.reached.extend(touch(seed).link.local);
+        let mut is_whole = true;
+        let mut supports = 0;
+        let mut done = 0;
+        while let Some(&body) = self.reached.get(done) {
+            done += 1;
+            let owner = std::mem::replace(&mut self.owners[body as usize], seed as u32);
+            is_whole &= owner == NONE || owner == seed as u32;
+            let mut end = std::mem::replace(&mut self.first_end[body as usize], NONE);
+            while end != NONE {
+                let (contact, side) = (end as usize / 2, end as usize % 2);
+                end = self.next_end[end as usize];
+                if self.is_taken[contact] {
+                    continue;
+                }
+                let next = touch(contact);
+                if supports == most_supports && next.is_support() {
+                    is_whole = false;
+                    continue;
+                }
+                self.is_taken[contact] = true;
+                supports += usize::from(next.is_support());
+                self.cluster.push(contact);
+                self.reached.push(next.link.local[1 - side]);
+            }
+        }
+        is_whole
+    }
+
+    /// Whether the cluster leans on something that is not dynamic, and has no joint, of which its rows would know nothing.
+    fn is_held(&self, context: &Context) -> bool {
+        let has_joint = |&body: &u32| context.joint_rows.get(body as usize).is_some_and(|&rows| rows > 0);
+        self.reached.iter().any(|&body| body >= context.first_stand_in) && !self.reached.iter().any(has_joint)
+    }
+
+    fn make_rows<'a>(&mut self, touch: impl Fn(usize) -> Touch<'a>, context: &Context, integrator: &Integrator) {
         self.rows.clear();
-        let least = context.substep.min_bounce_speed;
-        let bounces = |(_, manifold, result): (_, &Manifold, &ContactResult)| {
-            result.impulses().impact_speed > least && manifold.restitution > 0.0
-        };
-        if !contacts.clone().any(bounces) {
-            return;
+        for index in 0..self.cluster.len() {
+            self.add_rows(self.cluster[index], touch(self.cluster[index]), context, integrator);
         }
-        for (index, (link, manifold, result)) in contacts.enumerate().filter(|(_, contact)| contact.1.restitution > 0.0)
-        {
-            self.add_rows(index, link, manifold, result, context);
+    }
+
+    /// Takes back what the substeps have pushed too much, if that can be found soon.
+    fn deaden_cluster(&mut self, context: &Context, integrator: &mut Integrator) {
+        let velocities = integrator.velocities_mut();
+        self.reached.iter().for_each(|&body| self.model[body as usize] = velocities[body as usize]);
+        self.active.clear();
+        self.active.extend(0..self.rows.len());
+        let tolerance = DEAD_SHARE * context.inputs.tuning.closing_speed;
+        if settle(&mut self.rows, &self.active, &mut self.model, tolerance, |row| -row.pushed) {
+            self.reached.iter().for_each(|&body| velocities[body as usize] = self.model[body as usize]);
+            self.impulses.extend(self.rows.iter().map(|row| row.bounce(row.borne)));
         }
-        let tolerance = BOUNCE_TOLERANCE * least.at_least(context.inputs.tuning.sleep_speed);
-        self.reflect_model(least, tolerance);
+    }
+
+    fn solve_cluster(&mut self, context: &Context, integrator: &mut Integrator) {
+        self.reached.iter().for_each(|&body| self.model[body as usize] = context.start.at(body).motion());
+        let speeds = self.rows.iter().map(|row| -row.rate(row.local.map(|body| self.model[body])));
+        let tolerance = BOUNCE_TOLERANCE * speeds.fold(0.0, Float::at_least);
+        self.reflect_model(tolerance);
 
         self.active.clear();
-        for (index, row) in self.rows.iter_mut().enumerate().filter(|(_, row)| row.has_bounced) {
+        self.active.extend(0..self.rows.len());
+        for row in &mut self.rows {
             // The body leaves from another height than it came from, and must not gain or lose by that.
             let closed = -row.rate(row.local.map(|body| integrator.delta(body)));
             let pull = -row.rate(row.local.map(|body| integrator.kick(body))) * context.substep.inverse_h;
             let parting = row.rate(row.local.map(|body| self.model[body])).at_least(0.0);
-            let fallen = 2.0 * pull * closed * row.restitution * row.restitution;
+            let fallen = (2.0 * pull * closed * row.restitution * row.restitution).only(row.has_bounced);
             row.target = (parting * parting + fallen).at_least(0.0).sqrt();
             row.impulse = 0.0;
-            self.active.push(index);
         }
         settle(&mut self.rows, &self.active, integrator.velocities_mut(), tolerance, |row| -row.pushed);
+        self.impulses.extend(self.rows.iter().map(|row| row.bounce(if row.has_bounced { 0.0 } else { f32::MAX })));
     }
 
-    /// The impulses that the last [`solve`](Self::solve) added.
-    pub fn impulses(&self) -> impl Iterator<Item = Bounce> {
-        self.rows.iter().filter(|row| row.has_bounced).map(|row| Bounce {
-            contact: row.contact,
-            point: row.point,
-            impulse: row.impulse,
-        })
-    }
-
-    fn add_rows(&mut self, index: usize, link: &Link, manifold: &Manifold, result: &ContactResult, context: &Context) {
+    fn add_rows(&mut self, contact: usize, touch: Touch, context: &Context, integrator: &Integrator) {
+        let Touch { link, manifold, before, result } = touch;
         let bodies = link.local.map(|body| context.start.at(body));
         let local = link.local.map(|body| body as usize);
-        self.model.resize(self.model.len().max(local[0].max(local[1]) + 1), [0.0; 4]);
-        (0..2).for_each(|side| self.model[local[side]] = bodies[side].motion());
-
         let (normal, points) = manifold.in_world(bodies);
         let offset = (bodies[1].center - bodies[0].center).as_vec2();
         let inverse_masses = bodies.map(|body| [body.inverse_mass, body.inverse_inertia]);
+        // A body may rest on another that falls as fast, so each one's own acceleration counts.
+        let [a, b] = local.map(|body| normal.dot(Vec2::from_slice(&integrator.kick(body))).abs());
+        let pull = a.at_least(b) * context.substep.inverse_h;
         for (point, (arm, _)) in points.into_iter().enumerate().take(manifold.count.into()) {
             let levers = [arm.perp_dot(normal), (arm - offset).perp_dot(normal)];
-            let response =
-                |side: usize| inverse_masses[side][0] + inverse_masses[side][1] * levers[side] * levers[side];
-            let mut row = Row {
-                contact: index,
-                point,
-                local,
-                normal,
-                levers,
-                inverse_masses,
-                mass: (response(0) + response(1)).reciprocal_or_zero(),
-                restitution: manifold.restitution,
-                target: 0.0,
-                impulse: 0.0,
-                pushed: result.impulses().totals[point],
-                quiet_approach: None,
-                has_bounced: false,
-            };
-            let is_struck = result.impulses().impact_speed > context.substep.min_bounce_speed;
-            row.quiet_approach = (!is_struck).then(|| -row.rate(bodies.map(BodyState::motion)));
+            let part = |side: usize| inverse_masses[side][0] + inverse_masses[side][1] * levers[side] * levers[side];
+            let response = part(0) + part(1);
+            let pressing = pull.at_least(before.forces[point] * response);
+            let pushed = result.impulses().totals[point];
             // A point that never pushed was never reached.
-            if row.pushed > 0.0 {
-                self.rows.push(row);
+            if pushed > 0.0 {
+                self.rows.push(Row {
+                    contact,
+                    point,
+                    local,
+                    normal,
+                    levers,
+                    inverse_masses,
+                    mass: response.reciprocal_or_zero(),
+                    restitution: manifold.restitution,
+                    least: context.inputs.tuning.least_bounce(pressing),
+                    is_support: touch.is_support(),
+                    target: 0.0,
+                    impulse: 0.0,
+                    pushed,
+                    borne: before.forces[point],
+                    has_bounced: false,
+                });
             }
         }
     }
 
-    /// Reflects all points that close faster than `least`, round after round.
-    fn reflect_model(&mut self, least: f32, tolerance: f32) {
+    /// Reflects all points that close, round after round. Supports that do not part hold meanwhile.
+    fn reflect_model(&mut self, tolerance: f32) {
+        let slack = 10.0 * tolerance;
         for _ in 0..MOST_BOUNCE_ROUNDS {
             self.active.clear();
+            let mut is_closing = false;
             for (index, row) in self.rows.iter_mut().enumerate() {
                 let approach = -row.rate(row.local.map(|body| self.model[body]));
-                if approach > least && row.quiet_approach != Some(approach) {
-                    row.target = row.restitution * approach;
+                if approach > if row.is_support { -slack } else { slack } {
+                    row.target = (row.restitution * approach).only(approach > row.least);
                     row.impulse = 0.0;
-                    row.has_bounced = true;
+                    row.has_bounced |= row.target > 0.0;
+                    is_closing |= approach > slack;
                     self.active.push(index);
                 }
             }
-            if self.active.is_empty() {
+            if !is_closing {
                 return;
             }
             settle(&mut self.rows, &self.active, &mut self.model, tolerance, |_| 0.0);
@@ -168,7 +328,13 @@ impl Bounces {
 }
 
 /// Brings the active rows to their targets by projected Gauss-Seidel, with each impulse held above its `floor`.
-fn settle(rows: &mut [Row], active: &[usize], velocities: &mut [Record], tolerance: f32, floor: impl Fn(&Row) -> f32) {
+fn settle(
+    rows: &mut [Row],
+    active: &[usize],
+    velocities: &mut [Record],
+    tolerance: f32,
+    floor: impl Fn(&Row) -> f32,
+) -> bool {
     for _ in 0..MOST_BOUNCE_ITERATIONS {
         let mut has_changed = false;
         for &index in active {
@@ -183,12 +349,17 @@ fn settle(rows: &mut [Row], active: &[usize], velocities: &mut [Record], toleran
             }
         }
         if !has_changed {
-            return;
+            return true;
         }
     }
+    false
 }
 
 impl Row {
+    fn bounce(&self, most_force: f32) -> Bounce {
+        Bounce { contact: self.contact, point: self.point, impulse: self.impulse, most_force }
+    }
+
     /// How fast the point parts, or how far, given each body's velocity or displacement.
     fn rate(&self, [a, b]: [Record; 2]) -> f32 {
         self.normal.dot(Vec2::new(b[0] - a[0], b[1] - a[1])) + (self.levers[1] * b[2] - self.levers[0] * a[2])
@@ -219,7 +390,14 @@ mod tests {
         rig.with_context(|context| {
             integrator.load::<f32>((), &[0, 1], &rig.bodies, context.inputs, H);
             integrator.velocities_mut().copy_from_slice(&stopped.map(|[x, y, angular]| [x, y, angular, 0.0]));
-            Bounces::default().solve([(&LINK, &rig.manifold, &result)].into_iter(), context, &mut integrator);
+            let touch = Touch { link: &LINK, manifold: &rig.manifold, before: &Default::default(), result: &result };
+            Bounces::default().solve(
+                [result.impulses().impact_speed].into_iter(),
+                1,
+                |_| touch,
+                context,
+                &mut integrator,
+            );
         });
         [0, 1].map(|body| std::array::from_fn(|k| integrator.velocities_mut()[body][k]))
     }

@@ -92,6 +92,9 @@ pub(crate) struct ContactBlock<F: Float> {
     surface_speed: F,
     start_separation: [F; 2],
     softness: Softness<F>,
+    /// An overlap is pushed out no faster than `push_speed`, plus each point's `give` times its impulse.
+    push_speed: F,
+    give: [F; 2],
     /// The impulses of the two points and of friction, summed over the substeps.
     totals: [F; 3],
     /// Whether any lane has rolling resistance.
@@ -212,11 +215,27 @@ impl<F: Float> ContactBlock<F> {
     #[inline(always)]
     fn update_bias(&mut self, point: usize, separation: F, substep: &Substep) -> F {
         let closing = separation * substep.inverse_h;
-        let pushing = (separation * self.softness.bias_rate).at_least(separation.constant(-substep.max_push_speed));
+        let most = self.push_speed + self.give[point] * self.points[point].impulse;
+        let pushing = (separation * self.softness.bias_rate).at_least(-most);
         // The spring's rate is below 1 / h, so the larger of the two is the one that applies.
         self.bias[point] = closing.at_least(pushing);
         self.mass_scale[point] = F::select(separation.positive(), separation.constant(1.0), self.softness.mass_scale);
         closing.at_least(separation.constant(0.0))
+    }
+
+    /// Holds the lanes that have a support to its push speed.
+    ///
+    /// A soft row that bears the impulse `p` lags its bias by `p (1 - mass_scale) / (mass_scale mass)`. With that added to the
+    /// bias, it opens at just this speed whatever its load.
+    #[inline(always)]
+    fn limit_push(&mut self, speed: F) {
+        let is_limited = speed.less(speed.constant(f32::MAX));
+        let scale = self.softness.mass_scale;
+        self.push_speed = F::select(is_limited, speed, self.push_speed);
+        for k in 0..2 {
+            let give = (speed.constant(1.0) - scale) * (scale * self.points[k].mass).reciprocal_or_zero();
+            self.give[k] = give.only(is_limited);
+        }
     }
 
     /// Fills in the rows from the manifolds' geometry. `arms` go from the second body's centre to the points, and
@@ -348,6 +367,8 @@ impl<F: Float> Block<F> for ContactBlock<F> {
                 Softness::splat(token, substep.ground_contact),
                 Softness::splat(token, substep.contact),
             ),
+            push_speed: zero.constant(substep.max_push_speed),
+            give: [zero; 2],
             totals: [zero; 3],
             has_rolling: rolling.positive().any(),
             rolling,
@@ -362,6 +383,12 @@ impl<F: Float> Block<F> for ContactBlock<F> {
         // The count is the highest byte of the tags, so comparing them as floats compares the counts.
         let has_second = !tags.less(zero.constant(Manifold::TWO_POINTS));
         block.set_rows(arms, pose.offset, plane, radius, has_second);
+        if !context.push_speeds.is_empty() {
+            let speed = |side: usize, lane: usize| context.push_speeds[lanes.body(side, lane) as usize];
+            let mut least = [f32::MAX; MOST_LANES];
+            for_each_lane!(lane < F::LANES, least[lane] = speed(0, lane).at_most(speed(1, lane)));
+            block.limit_push(F::from_fn(token, |lane| least[lane]));
+        }
         block.update_bias(0, block.start_separation[0], substep);
         block.update_bias(1, block.start_separation[1], substep);
         block.start_speed = block.normal_rates(&before_step);
@@ -431,6 +458,7 @@ impl<F: Float> Block<F> for ContactBlock<F> {
         }
         let [first, second, tangent, torque] = forces;
         let totals = self.totals;
+        let opening = self.last_separation - self.start_separation[0].at_most(self.start_separation[1]);
         // A speculative point that never pushed was not hit.
         let impact_speed = (-self.start_speed[0])
             .only(totals[0].positive())
@@ -438,8 +466,9 @@ impl<F: Float> Block<F> for ContactBlock<F> {
         F::scatter([first, second, tangent, self.drift_budget], |lane, record| out[lane].records[0] = record);
         F::scatter([totals[0], totals[1], totals[2], impact_speed], |lane, record| out[lane].records[1] = record);
         F::scatter(
-            [torque, self.rolling_total, self.last_separation, torque],
-            |lane, [torque, total, separation, _]| {
+            [torque, self.rolling_total, self.last_separation, opening],
+            |lane, [torque, total, separation, opening]| {
+                out[lane].opening = opening;
                 out[lane].rolling = [torque, total];
                 out[lane].separation = separation;
             },

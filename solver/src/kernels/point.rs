@@ -26,7 +26,7 @@ use crate::kernels::joint::{Anchors, Source};
 use crate::kernels::pair::{BodyPair, Twist};
 use crate::lanes::{Float, MOST_LANES, Mask, Vec2Wide, flushed, prefetch};
 use crate::records::joint::{POINT_RECORD, PointRow, RowImpulses};
-use crate::softness::Softness;
+use crate::softness::{Softness, Spring};
 use crate::step::{StepInputs, Substep};
 use crate::tolerances::PIN_REGULARIZATION;
 
@@ -59,7 +59,7 @@ pub(crate) struct PointBlock<F: Float> {
 struct PointDrive<F: Float> {
     /// The lanes that have a drive. The others are rigid.
     lanes: F::Mask,
-    spring: Softness<F>,
+    spring: Spring<F>,
     velocity: Vec2Wide<F>,
     max_impulse: F,
     /// A motor is rigid, and rigid rows that share a body can feed each other's swing. So in the biased pass it goes this
@@ -107,9 +107,14 @@ impl<F: Float> PointBlock<F> {
         self.impulse - Vec2Wide::new(xx * speed.x + xy * speed.y, xy * speed.x + yy * speed.y)
     }
 
-    /// `softness` is that of the rigid lanes, and `None` while relaxing.
+    /// `softness` is that of the rigid lanes, and `None` while relaxing. `old_gap` is that of the biased pass.
     #[inline(always)]
-    fn solve_rows(&mut self, velocities: [Twist<F>; 2], softness: Option<Softness<F>>) -> [Twist<F>; 2] {
+    fn solve_rows(
+        &mut self,
+        velocities: [Twist<F>; 2],
+        softness: Option<Softness<F>>,
+        old_gap: Vec2Wide<F>,
+    ) -> [Twist<F>; 2] {
         let [a, b] = velocities;
         let speed = (b.linear + self.arms[1].perp() * b.angular) - (a.linear + self.arms[0].perp() * a.angular);
         let mut impulse = match softness {
@@ -118,7 +123,9 @@ impl<F: Float> PointBlock<F> {
         };
         if self.has_drive {
             let PointDrive { lanes, spring, velocity, max_impulse, give, first_impulse } = self.drive;
-            let mut driven = self.cancelling(speed - velocity + self.gap * spring.bias_rate) * spring.mass_scale;
+            let gap = Vec2Wide::new(spring.relaxed(old_gap.x, self.gap.x), spring.relaxed(old_gap.y, self.gap.y));
+            let Softness { bias_rate, mass_scale } = spring.softness;
+            let mut driven = self.cancelling(speed - velocity + gap * bias_rate) * mass_scale;
             if softness.is_some() {
                 driven = driven + (first_impulse - driven) * give;
             }
@@ -148,7 +155,7 @@ impl<F: Float> Block<F> for PointBlock<F> {
         let impulse = Vec2Wide::new(x, y);
         let mut drive = PointDrive {
             lanes: zero.positive(),
-            spring: Softness { bias_rate: zero, mass_scale: zero },
+            spring: Spring::none(zero),
             velocity: origin,
             max_impulse: zero,
             give: zero,
@@ -164,9 +171,9 @@ impl<F: Float> Block<F> for PointBlock<F> {
                 let offset = (source.body(1, lane).center - source.body(0, lane).center - row(lane).target).as_vec2();
                 [row(lane).velocity.x, row(lane).velocity.y, offset.x, offset.y]
             }));
-            let mut spring = Softness::new(hertz, damping_ratio, h);
+            let mut spring = Spring::new(hertz, damping_ratio, h);
             // Without a spring the drive is a motor, which is rigid up to its cap.
-            spring.mass_scale = F::select(hertz.positive(), spring.mass_scale, one);
+            spring.softness.mass_scale = F::select(hertz.positive(), spring.softness.mass_scale, one);
             drive = PointDrive {
                 lanes: driven.positive(),
                 spring,
@@ -216,7 +223,7 @@ impl<F: Float> Block<F> for PointBlock<F> {
         let [mut a, mut b] = velocities;
         a.angular -= self.correction[0] * self.pair.inverse_inertia[0];
         b.angular += self.correction[1] * self.pair.inverse_inertia[1];
-        self.solve_rows([a, b], Some(self.softness))
+        self.solve_rows([a, b], Some(self.softness), self.gap)
     }
 
     #[inline(always)]
@@ -225,9 +232,9 @@ impl<F: Float> Block<F> for PointBlock<F> {
         let arms = arms_to_one_point(&anchors, self.share);
         self.correction = [(arms[0] - self.arms[0]).cross(self.impulse), (arms[1] - self.arms[1]).cross(self.impulse)];
         self.arms = arms;
-        self.gap = anchors.gap();
+        let old_gap = std::mem::replace(&mut self.gap, anchors.gap());
         self.update_mass();
-        let velocities = self.solve_rows(velocities, None);
+        let velocities = self.solve_rows(velocities, None, old_gap);
         self.total = self.total + self.impulse;
         velocities
     }
@@ -245,7 +252,8 @@ impl<F: Float> Block<F> for PointBlock<F> {
         let mean = self.total * zero.constant(substep.inverse_dt);
         F::scatter([flushed(force.x), flushed(force.y), zero, zero], |lane, record| out[lane].forces = record);
         // A plain velocity motor has no place to be away from.
-        let error = self.gap.dot(self.gap).sqrt().only(!self.drive.lanes | self.drive.spring.bias_rate.positive());
+        let error =
+            self.gap.dot(self.gap).sqrt().only(!self.drive.lanes | self.drive.spring.softness.bias_rate.positive());
         F::scatter([mean.x, mean.y, zero, error], |lane, record| out[lane].report = record);
     }
 }

@@ -100,6 +100,7 @@ impl Rig {
             joint_rows: &[1, 1],
             reach: &[],
             direct_contacts: &[],
+            push_speeds: &[],
             is_cold: false,
         })
     }

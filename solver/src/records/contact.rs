@@ -125,12 +125,18 @@ pub struct ContactResult {
     pub rolling: [f32; 2],
     /// The least separation of its points at the end of the step.
     pub separation: f32,
+    /// How much that grew in the step.
+    pub opening: f32,
 }
 
 impl ContactResult {
-    /// Adds to the impulse of one of the points.
-    pub(crate) fn add_impulse(&mut self, point: usize, impulse: f32) {
+    /// Adds to the impulse of one of the points. The next step starts from at most `most_force` there, and then without friction.
+    pub(crate) fn add_impulse(&mut self, point: usize, impulse: f32, most_force: f32) {
         self.records[1][point] += impulse;
+        if self.records[0][point] > most_force {
+            self.records[0][point] = most_force;
+            self.records[0][2] = 0.0;
+        }
     }
 
     /// Replaces the last `forces` and the step's `totals`, each of the two points, of friction and of rolling.

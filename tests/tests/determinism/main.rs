@@ -142,7 +142,7 @@ fn the_crane_scene_gains_boosts_and_direct_solves_and_loses_them() {
         scene.edit(&mut world);
         Scene::step(&mut world);
         direct.push(world.joints().filter(|joint| testing::is_direct(&world, joint.id())).count());
-        boosts.push(world.bodies().map(|body| testing::held_boost(&world, body.id())).collect::<Vec<_>>());
+        boosts.push(world.bodies().map(|body| testing::need(&world, body.id())).collect::<Vec<_>>());
     }
     let changes = || boosts.windows(2).flat_map(|steps| steps[0].iter().zip(&steps[1]));
     assert!(changes().any(|(before, after)| *before > 1.0 && after > before), "no boost rises");

@@ -38,7 +38,9 @@ mod joints {
 
 mod hard {
     mod bounces;
+    mod bystanders;
     mod containment;
+    mod crushing;
     mod exact_joints;
     mod fast_bodies;
     mod fast_joints;

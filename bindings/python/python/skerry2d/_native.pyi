@@ -94,7 +94,7 @@ class World:
         joint_hertz: float = 60.0,
         joint_damping: float = 0.5,
         max_push_speed: float = 3.0,
-        min_bounce_speed: float = 1.0,
+        min_bounce_speed: float = 0.05,
         sleep_speed: float = 0.05,
         sleep_time: float = 0.5,
         pair_budget: tuple[int, int] = (500000, 32),

@@ -33,7 +33,7 @@ use std::sync::Arc;
 ///     hit_speed: The approach speed, in metres a second, above which a collision gives a `Hit`.
 ///     max_speed: The speed, in metres a second, that no dynamic body keeps beyond one step.
 ///     max_boost: The most that an island under strain may multiply its substeps and stiffness by, from 1 to 64.
-///     max_strain: The mean overlap, as a share of the shapes' thickness, above which an island is boosted.
+///     max_strain: The overlap, as a share of the shapes' thickness, above which contacts are stiffened.
 ///     contact_hertz: The frequency of the spring that pushes an overlap out.
 ///     contact_damping: Its damping ratio.
 ///     joint_hertz: The frequency of the springs that stand for rigid joints and limits. Below 60 they stay soft.

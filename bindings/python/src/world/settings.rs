@@ -70,7 +70,7 @@ impl World {
     #[pyo3(signature = (**given))]
     #[pyo3(text_signature = "(*, gravity=(0.0, -10.0), substeps=4, sleep=True, units_per_meter=1.0, hit_speed=1.0, \
         max_speed=1000.0, max_boost=32, max_strain=0.02, contact_hertz=30.0, contact_damping=10.0, joint_hertz=60.0, \
-        joint_damping=0.5, max_push_speed=3.0, min_bounce_speed=1.0, sleep_speed=0.05, sleep_time=0.5, \
+        joint_damping=0.5, max_push_speed=3.0, min_bounce_speed=0.05, sleep_speed=0.05, sleep_time=0.5, \
         pair_budget=(500000, 32), rollback=True, threads=None, parallel_collision=False, simd='best')")]
     fn new(py: Python<'_>, given: Option<&Bound<'_, PyDict>>) -> Outcome<Self> {
         let scope = Scope::anywhere(py);
@@ -120,7 +120,7 @@ properties! { World, world, value;
     max_speed: world.max_speed(), set_max_speed(f32): world.set_max_speed(value);
     /// The most that an island under strain may multiply its substeps and stiffness by.
     max_boost: world.max_boost(), set_max_boost(u8): world.set_max_boost(value);
-    /// The mean overlap, as a share of the shapes' thickness, above which an island is boosted.
+    /// The overlap, as a share of the shapes' thickness, above which contacts are stiffened.
     max_strain: world.max_strain(), set_max_strain(f32): world.set_max_strain(value);
     /// The frequency of the spring that pushes an overlap out.
     contact_hertz: world.contact_hertz(), set_contact_hertz(f32): world.set_contact_hertz(value);

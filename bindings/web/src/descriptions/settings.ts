@@ -17,7 +17,7 @@ export interface Tuning {
   maxSpeed?: number;
   /** The most that an island under strain may multiply its substeps by, from 1 to 64. Default 32. */
   maxBoost?: number;
-  /** The mean overlap, as a share of the shapes' thickness, above which an island is boosted. Default 0.02. */
+  /** The overlap, as a share of the shapes' thickness, above which contacts are stiffened. Default 0.02. */
   maxStrain?: number;
   /** The frequency of the spring that pushes an overlap out. Default 30. */
   contactHertz?: number;
@@ -29,7 +29,7 @@ export interface Tuning {
   jointDamping?: number;
   /** The highest speed at which an overlap is pushed out. Default 3. */
   maxPushSpeed?: number;
-  /** The approach speed below which nothing bounces. Default 1. */
+  /** The approach speed below which nothing bounces. Default 0.05. */
   minBounceSpeed?: number;
   /** The speed below which a body counts as quiet. Default 0.05. */
   sleepSpeed?: number;

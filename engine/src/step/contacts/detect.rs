@@ -7,7 +7,7 @@ use crate::collide::{Collider, Collision, FoundSeams, Path, PosedPair, contact_c
 use crate::events::InteractionKind;
 use crate::geometry::separation;
 use crate::state::{ApartPair, NewArbiter, Previous, Renewal, SlotRun, State};
-use crate::tolerances::{DRIFT_SHARE, Tolerances};
+use crate::tolerances::{DRIFT_SHARE, THIN_DRIFT_SHARE, Tolerances};
 use skerry2d_broadphase::PairKey;
 use skerry2d_solver::lanes::{Float, SimdLevel};
 use skerry2d_solver::{Immersion, Manifold};
@@ -76,7 +76,7 @@ pub(super) fn apart_pairs(
             let Some(kind) = state.filter().kind(key) else { continue };
             if view.interacts(Candidate { key, kind, is_loaded: false }, collision, &mut changes.seams) {
                 let constraint = contact_constraint(&state.shapes, key, collision, tolerances);
-                let drift_budget = view.drift_budget(collision);
+                let drift_budget = view.drift_budget(key, collision);
                 changes.met.push((NewArbiter { key, kind, constraint, drift_budget }, pair.bodies));
                 pair.has_begun = true;
             }
@@ -217,8 +217,9 @@ impl<'a> View<'a> {
 
     /// The drift that a new manifold allows. Small shapes allow less, as their normals turn sooner.
     #[inline]
-    fn drift_budget(&self, collision: &Collision) -> f32 {
-        self.tolerances.drift.at_most(DRIFT_SHARE * collision.size())
+    fn drift_budget(&self, key: PairKey, collision: &Collision) -> f32 {
+        let [a, b] = key.proxies().map(|part| self.state.shapes.hull(part).inner_radius);
+        self.tolerances.drift.at_most(DRIFT_SHARE * collision.size()).at_most(THIN_DRIFT_SHARE * a.at_least(b))
     }
 
     /// An arbiter's new manifold, with the warm start carried over from its old one.
@@ -251,6 +252,6 @@ impl<'a> View<'a> {
         let is_kept = |feature: u8| !has_just_begun & ((feature == old_features[0]) | (feature == old_features[1]));
         let marked = |feature: u8| feature | (Manifold::KEPT * u8::from(is_kept(feature)));
         constraint.manifold.features = [marked(new.features[0]), marked(new.features[1])];
-        Renewal { slot, constraint, forces, drift_budget: self.drift_budget(collision) }
+        Renewal { slot, constraint, forces, drift_budget: self.drift_budget(key, collision) }
     }
 }

@@ -6,15 +6,17 @@ use super::islands::Plan;
 use super::solve::{Notices, is_quiet};
 use crate::collide::Hook;
 use crate::events::Event;
-use crate::state::{Bodies, HeldBoost, Joints, State, Status};
+use crate::state::{Bodies, Joints, Need, State, Status};
 use crate::sweeps::Flights;
 use glam::Vec2;
 
-/// Gives the islands' bodies the boosts that their strain has called for.
-pub(super) fn hold_boosts(bodies: &mut Bodies, plan: &mut Plan, boosts: &[(usize, HeldBoost)]) {
-    for &(island, boost) in boosts {
-        plan.bodies_of(island).iter().for_each(|&body| bodies.held_boosts.set(body, boost));
-        plan.note_held_boost(island);
+/// Has the bodies hold the boosts that their loads call for.
+pub(super) fn hold_needs(bodies: &mut Bodies, plan: &mut Plan, needs: &[(u32, Need)]) {
+    for &(body, need) in needs {
+        if bodies.needs[body as usize].factor == 0.0 {
+            plan.note_need(body);
+        }
+        bodies.needs.set(body, need);
     }
 }
 

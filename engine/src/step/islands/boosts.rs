@@ -1,14 +1,9 @@
 //! Chooses each island's boost: the factor on its substeps and on the frequency of its springs.
 //!
-//! A soft contact or joint gives by `load / (m w^2)`, so a boost of `b` divides the give by `b^2`. An island takes the
-//! highest of three factors, each of which depends on that island alone:
-//!
-//! - the one that its bodies hold, which follows the strain that the last solve measured (`solve::strain`);
-//! - a `forecast` from its masses, since a heavy load can crush what carries it before any strain is seen;
-//! - any that one of its bodies asks for.
+//! It is the one that its bodies' needs call for (see `remedies`), or any higher one that a body asks for.
 
-use super::forecast::{Forecast, STEEP};
 use crate::state::{Bodies, State};
+use crate::step::remedies;
 use skerry2d_solver::lanes::Float;
 use skerry2d_solver::{IslandSet, Renumbering};
 use std::ops::Range;
@@ -21,13 +16,12 @@ struct Boosted {
 
 #[derive(Debug, Default)]
 pub(super) struct Boosts {
-    /// Ascending: the islands whose masses differ steeply, or in which a body holds or asks for a boost. No other can be
-    /// boosted, so no other is looked at in each step.
+    /// Ascending: the islands in which a body needs or asks for a boost. No other is looked at in each step.
     candidates: Vec<u32>,
     /// Ascending.
     chosen: Vec<Boosted>,
     previous: Vec<Boosted>,
-    forecast: Forecast,
+    count: usize,
 }
 
 impl Boosts {
@@ -50,17 +44,17 @@ impl Boosts {
         }
     }
 
-    /// Chooses again, as strains change and normals turn without any edge changing. Returns whether the choice differs.
+    /// Chooses again, as needs change without any edge changing. Returns whether the choice differs.
     pub fn choose(&mut self, state: &State, islands: &IslandSet) -> bool {
         std::mem::swap(&mut self.chosen, &mut self.previous);
         self.chosen.clear();
+        self.count = 0;
         for island in self.candidates.iter().map(|&island| island as usize) {
             let [bodies, ..] = islands.members_of(island..island + 1);
-            let held =
-                bodies.iter().fold(1.0, |most, &body| state.bodies.held_boosts[body as usize].factor.at_least(most));
             let asked = bodies.iter().map(|&body| state.bodies.summaries[body as usize].boost).max().unwrap_or(0);
-            let automatic = held.at_least(self.forecast.boost(state, bodies)).at_most(state.rules.max_boost as f32);
-            let factor = automatic.at_least(asked.into());
+            let automatic = remedies::boost(bodies, state);
+            let factor = automatic.unwrap_or(1.0).at_least(asked.into());
+            self.count += usize::from(factor > 1.0 || automatic.is_none());
             if factor > 1.0 {
                 self.chosen.push(Boosted { island, factor });
             }
@@ -68,9 +62,9 @@ impl Boosts {
         self.chosen != self.previous
     }
 
-    /// The number of boosted islands.
+    /// The number of islands that are boosted, or solved directly instead.
     pub fn count(&self) -> usize {
-        self.chosen.len()
+        self.count
     }
 
     /// The boost of the first of these islands, and the end of the run among them that has the same.
@@ -89,14 +83,5 @@ impl Boosts {
 
 #[inline]
 fn is_candidate(bodies: &Bodies, members: &[u32]) -> bool {
-    let mut lightest = f32::INFINITY;
-    let mut heaviest = 0.0_f32;
-    let mut has_boost = false;
-    for &body in members {
-        let summary = &bodies.summaries[body as usize];
-        lightest = lightest.at_most(summary.mass);
-        heaviest = heaviest.at_least(summary.mass);
-        has_boost |= (summary.boost > 1) | (bodies.held_boosts[body as usize].factor > 0.0);
-    }
-    has_boost | (heaviest >= STEEP * lightest)
+    members.iter().any(|&body| (bodies.summaries[body as usize].boost > 1) | (bodies.needs[body as usize].factor > 0.0))
 }

@@ -13,7 +13,6 @@
 //! | `Joints::changed` | A joint is added, edited or removed, wakes or sleeps | Its bodies' islands, if its edge or rows differ |
 
 mod boosts;
-mod forecast;
 mod graph;
 mod packs;
 mod waves;
@@ -136,9 +135,10 @@ impl Plan {
         self.islands().place_of(body) != NONE || self.kinematic_bodies().binary_search(&body).is_ok()
     }
 
-    /// Follows a boost that an island's bodies have been given to hold.
-    pub(super) fn note_held_boost(&mut self, island: usize) {
-        self.boosts.add_candidate(island);
+    /// Follows a body that has come to need a boost.
+    pub(super) fn note_need(&mut self, body: u32) {
+        let place = self.islands().place_of(body);
+        self.boosts.add_candidate(self.islands().body_start().partition_point(|&start| start <= place) - 1);
     }
 
     pub(super) fn wave_count(&self) -> usize {

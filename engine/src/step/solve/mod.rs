@@ -79,7 +79,11 @@ impl Solver {
         let level = if matches!(jobs, [job] if job.work <= TINY) { machine.level.narrowed() } else { machine.level };
         let is_copied_by_workers = is_shared && sharing.shares_merge();
         let solve = |Job { pack, report, .. }: &mut Job, next: Option<&mut Job>, worker: &mut Worker| {
+            report.gauge.start(pack, state, graph.islands);
             pack.solve(level, &graph, &inputs, next.map(|next| &mut next.pack), worker);
+            while report.gauge.measure(pack, state, graph.islands) {
+                pack.solve_reinforced(level, graph.islands, &inputs, worker);
+            }
 
             // If a jointed body's path runs into a wall, the pack is solved once more, with a contact there.
             report.sweeps.retry.clear();
@@ -90,11 +94,12 @@ impl Solver {
                 report.notices.impacts.extend(report.sweeps.retry.impacts());
             }
 
+            skerry2d_broadphase::work::count_visits(pack.visits());
             pack.count_direct_steps(&inputs, |joint, steps| report.notices.direct_steps.push((joint, steps)));
             report.refit_boxes(pack, state);
             report.measure_spans(pack, is_copied_by_workers);
-            report.gauge.measure(pack, state, graph.islands, &mut report.notices.boosts);
-            settling::settle(pack, state, graph.islands, &mut report.notices.quiet_islands);
+            report.gauge.list_changes(pack, state, &mut report.notices.needs);
+            settling::settle(pack, state, graph.islands, &mut report.notices);
         };
         if !is_shared {
             return self.handoff.run(None, jobs, batch, solve);

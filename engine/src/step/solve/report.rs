@@ -4,10 +4,10 @@
 
 use super::strain::StrainGauge;
 use crate::settings::Rules;
-use crate::state::{Clearance, HeldBoost, State};
+use crate::state::{Clearance, Need, State};
 use crate::sweeps::{Attempt, FastKinematics, ImpactRecord, Prefilter};
 use crate::tolerances::{PRESSED_SHARE, is_sound, pose_rounding};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use skerry2d_broadphase::{Aabb, span_of};
 use skerry2d_solver::{BodyState, IslandSet, Pack, Travel};
 use std::ops::Range;
@@ -56,8 +56,10 @@ pub(crate) struct Notices {
     /// The parts that have left their fat boxes, each with its new one.
     pub relocations: Vec<(u32, Aabb)>,
     pub quiet_islands: Vec<usize>,
-    /// The islands whose bodies are to hold another boost, and that boost.
-    pub boosts: Vec<(usize, HeldBoost)>,
+    /// The bodies that now need another boost, and that boost.
+    pub needs: Vec<(u32, Need)>,
+    /// The last restless bodies of their islands, and how far each has drifted.
+    pub drifts: Vec<(u32, Vec3)>,
     /// The joints that are to count other steps of direct solving, and that count.
     pub direct_steps: Vec<(u32, u8)>,
     /// The bodies whose new pose or velocity was not finite.
@@ -72,7 +74,8 @@ impl Notices {
     pub fn clear(&mut self) {
         self.relocations.clear();
         self.quiet_islands.clear();
-        self.boosts.clear();
+        self.needs.clear();
+        self.drifts.clear();
         self.direct_steps.clear();
         self.diverged.clear();
         self.impacts.clear();
@@ -83,7 +86,8 @@ impl Notices {
     pub fn append(&mut self, later: &mut Self) {
         self.relocations.append(&mut later.relocations);
         self.quiet_islands.append(&mut later.quiet_islands);
-        self.boosts.append(&mut later.boosts);
+        self.needs.append(&mut later.needs);
+        self.drifts.append(&mut later.drifts);
         self.direct_steps.append(&mut later.direct_steps);
         self.diverged.append(&mut later.diverged);
         self.impacts.append(&mut later.impacts);

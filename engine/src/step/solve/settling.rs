@@ -1,59 +1,67 @@
-//! Finds the islands that have come to rest, and helps those that nearly have.
+//! Finds the islands that have come to rest.
 //!
-//! A small body in a pile can rock on its neighbours without sliding, and then nothing takes its energy. It would keep
-//! the whole pile awake for minutes.
+//! A small body in a pile can rock on its neighbours without sliding, and then nothing takes its energy. It would keep the
+//! whole pile awake for minutes. So the last restless bodies of an island are judged by the distance that they cover, as Jolt
+//! judges all. Their quiet time runs on, slowly, while they stay as near as a body at `sleep_speed` gets in `sleep_time`.
 
+use super::Notices;
 use crate::settings::Rules;
 use crate::state::State;
 use glam::Vec3;
+use skerry2d_solver::lanes::Float;
 use skerry2d_solver::{BodyState, IslandSet, Pack};
 
 /// An island has nearly settled when at most one body in this many is not yet quiet.
 const RESTLESS_SHARE: usize = 8;
-/// Motion below this many times the speed of sleep may be rocking.
-const ROCKING_SPEED: f32 = 6.0;
-/// A body is slowing if it keeps less than this share of its motion from one step to the next.
-const SLOWING: f32 = 0.98;
-/// A body whose motion grows this many times in a step was struck, and is not rocking.
-const STRUCK: f32 = 2.0;
-/// The rate, per second, at which a rocking body is damped while it slows.
-const DAMPING: f32 = 30.0;
+/// A body that moves in place takes this many times as long to fall asleep. A marble that turns round on a slope is then gone
+/// again in time, unless it is nearly slow enough to sleep anyway.
+const PATIENCE: f32 = 8.0;
 
 #[inline]
 pub(crate) fn is_quiet(body: &BodyState, rules: &Rules) -> bool {
     body.quiet_time >= rules.sleep_time
 }
 
-/// Appends a solved pack's quiet islands, and damps the last restless bodies of those that are nearly so.
-pub(super) fn settle(pack: &mut Pack, state: &State, islands: &IslandSet, quiet_islands: &mut Vec<usize>) {
+/// Notes a solved pack's quiet islands, and follows the last restless bodies of those that are nearly so.
+pub(super) fn settle(pack: &mut Pack, state: &State, islands: &IslandSet, notices: &mut Notices) {
     if !state.rules.sleep {
         return;
     }
-    let island_places = pack.island_places(islands);
-    let (bodies, solved, _) = pack.bodies_mut();
-    for (island, places) in island_places {
+    let is_restless = |pack: &Pack, place: usize| !is_quiet(&pack.bodies().1[place], &state.rules);
+    for (island, places) in pack.island_places(islands) {
         let most = places.len() / RESTLESS_SHARE;
-        let restless =
-            solved[places.clone()].iter().filter(|body| !is_quiet(body, &state.rules)).take(most + 1).count();
-        if restless == 0 {
-            quiet_islands.push(island);
-        } else if restless <= most {
-            for place in places.filter(|&place| state.joints.of_body.len(bodies[place]) == 0) {
-                damp_rocking(&mut solved[place], &state.bodies.states[bodies[place] as usize], state);
+        let mut restless = places.clone().filter(|&place| is_restless(pack, place)).take(most + 1).count();
+        if (1..=most).contains(&restless) {
+            for place in places {
+                if is_restless(pack, place) {
+                    follow_drift(pack, place, state, &mut notices.drifts);
+                    restless -= usize::from(!is_restless(pack, place));
+                }
             }
+        }
+        if restless == 0 {
+            notices.quiet_islands.push(island);
         }
     }
 }
 
-/// Damps a slow body only while it slows or turns back, so one that rolls or is pushed along steadily is left alone.
-fn damp_rocking(new: &mut BodyState, old: &BodyState, state: &State) {
-    let motion = |body: &BodyState| -> Vec3 { body.velocity.extend(body.angular_velocity * body.radius) };
-    let is_slow = motion(old).length() < ROCKING_SPEED * state.rules.sleep_speed * state.rules.units_per_meter;
-    let is_slowing = motion(new).dot(motion(old)) < SLOWING * motion(old).length_squared()
-        && motion(new).length_squared() < STRUCK * STRUCK * motion(old).length_squared();
-    if !is_quiet(new, &state.rules) && is_slow && is_slowing {
-        let kept = 1.0 / (1.0 + DAMPING * state.dt);
-        new.velocity *= kept;
-        new.angular_velocity *= kept;
+fn follow_drift(pack: &mut Pack, place: usize, state: &State, drifts: &mut Vec<(u32, Vec3)>) {
+    let (bodies, solved, travels) = pack.bodies();
+    let body = bodies[place];
+    // A spring or a motor may mean its body to move, however little.
+    if state.joints.of_body.len(body) > 0 {
+        return;
     }
+    let quiet_time = state.bodies.states[body as usize].quiet_time;
+    let before = if quiet_time > 0.0 { state.bodies.drifts[body as usize] } else { Vec3::ZERO };
+    let drift = before + travels[place].shift.extend(travels[place].turn * solved[place].radius);
+    let Rules { sleep_speed, sleep_time, units_per_meter, .. } = state.rules;
+    let is_near = drift.truncate().length() + drift.z.abs() < sleep_speed * sleep_time * units_per_meter;
+    drifts.push((body, if is_near { drift } else { Vec3::ZERO }));
+    let quiet_time = (quiet_time + state.dt / PATIENCE) * state.bodies.props[body as usize].sleepiness;
+    // However slowly a kinematic body pushes, what it pushes stays awake.
+    let is_held_awake =
+        quiet_time >= sleep_time && pack.pushed_places(&state.bodies.states).any(|pushed| pushed == place);
+    let own = &mut pack.bodies_mut().1[place].quiet_time;
+    *own = own.at_least(quiet_time.only(is_near && !is_held_awake));
 }

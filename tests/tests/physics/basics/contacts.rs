@@ -104,12 +104,13 @@ fn full_bounce() {
 }
 
 #[test]
-fn nothing_bounces_below_a_metre_a_second() {
-    let mut world = weightless();
-    world.add(ground());
-    let ball = world.add(body(0.0, 0.6, Shape::circle(0.5).restitution(1.0)).velocity([0.0, -0.8]));
-    world.run(20);
-    below!(world.velocity(ball).length(), 0.01);
+fn nothing_bounces_below_five_centimetres_a_second_or_what_gravity_adds_in_two_steps() {
+    each([(0.0, 0.04), (10.0, 0.1)], |(gravity, speed)| {
+        let mut world = world_with(settings().gravity([0.0, -gravity]));
+        world.add(ground());
+        let ball = world.add(body(0.0, 0.5, Shape::circle(0.5).restitution(1.0)).velocity([0.0, -speed]));
+        below!(highest(world.trace(20, |world| world.velocity(ball).length())), 0.01);
+    });
 }
 
 #[test]

@@ -75,3 +75,42 @@ fn a_row_of_balls_passes_a_blow_on() {
         near!(world.velocity(row[row.len() - 1]).x, 4.0, 0.2);
     });
 }
+
+#[test]
+fn elastic_balls_in_a_box_keep_their_energy() {
+    family(4, |dice| {
+        let (mut world, radius, speed) = (weightless(), dice.spread(0.1, 0.5), dice.spread(2.0, 10.0));
+        world.add(Body::fixed().shapes(drum(24.0 * radius + 2.0, 2.0).map(|wall| wall.friction(0.0))));
+        let mut add = |(x, y): (i32, i32)| {
+            let [x, y] = [x, y].map(|cell| 3.0 * f64::from(radius) * f64::from(cell));
+            let velocity = heading(dice.number(0.0, std::f32::consts::TAU).into()).as_vec2() * speed;
+            world.add(body(x, y, ball(radius, 1.0)).velocity(velocity))
+        };
+        let balls: Vec<_> = pairs(-3..4, -3..4).into_iter().map(&mut add).collect();
+        world.run(1800);
+        let kept = balls.iter().map(|&id| world.velocity(id).length_squared()).sum::<f32>() / (49.0 * speed * speed);
+        assert!((0.8..1.05).contains(&kept), "{kept}");
+    });
+}
+
+#[test]
+fn a_ball_bounces_off_a_crate_on_the_ground_as_off_the_ground() {
+    family(10, |dice| {
+        let ((mut world, _), restitution, height) = (grounded(), dice.number(0.5, 0.9), dice.number(1.5, 4.0));
+        world.add(body(0.0, 0.5, square()).mass(dice.spread(1.0, 20.0)));
+        let id = world.add(body(0.0, (1.25 + height).into(), ball(0.25, restitution)).mass(1.0));
+        world.run(58);
+        let risen = highest(world.trace(70, |world| reach(world, id))) - 1.25;
+        let kept = risen / f64::from(height * restitution * restitution);
+        assert!((0.8..1.05).contains(&kept), "{kept}");
+    });
+}
+
+#[test]
+fn an_elastic_ball_leaves_a_wall_that_it_meets_at_a_shallow_angle() {
+    let mut world = weightless();
+    world.add(ground());
+    let id = world.add(body(0.0, 0.5, ball(0.25, 1.0)).velocity([10.0, -0.5]));
+    world.run(60);
+    near!(world.velocity(id).y, 0.5, 0.01);
+}

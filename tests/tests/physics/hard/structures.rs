@@ -112,7 +112,7 @@ fn most_piles_of_large_and_small_shapes_sleep_within_a_minute() {
         world.stats().awake_bodies == 0
     };
     let (asleep, all) = (seeds(10).filter(sleeps).count(), seeds(10).count());
-    assert!(10 * asleep >= 6 * all, "{asleep} of {all}");
+    assert!(10 * asleep >= 8 * all, "{asleep} of {all}");
 }
 
 #[test]

@@ -18,6 +18,7 @@ use crate::records::fluid::FluidImpulses;
 use crate::records::joint::{JointOutline, RECORD_OF, ROW_KINDS, RowImpulses, RowKind};
 use crate::step::StepInputs;
 use crate::support::Support;
+use crate::tolerances::MOST_DEADENED;
 use std::ops::Range;
 
 /// A constraint between two bodies.
@@ -65,6 +66,8 @@ pub struct Pack {
     pub(crate) machines: Option<Box<Machines>>,
     /// The pack's bodies that no constraint acts on.
     pub(crate) free: Vec<u32>,
+    /// Ascending: the places of the islands that are small enough for a blow to be deadened.
+    pub(crate) small_islands: Vec<Range<usize>>,
     /// For each of `bodies`, how many joint rows act on it. Empty if there are none.
     pub(crate) joint_rows: Vec<u16>,
     /// What the bodies that bear too much are lent for this solve.
@@ -263,6 +266,9 @@ impl Pack {
         }
         self.count_joint_rows(&planner.rows);
         self.list_free_bodies(graph.islands);
+        self.small_islands.clear();
+        let places = self.island_places(graph.islands).map(|(_, places)| places);
+        self.small_islands.extend(places.filter(|places| (2..=MOST_DEADENED).contains(&places.len())));
         self.contacts.build(&planner.contacts, self.bodies.len(), &mut planner.palette);
         for (schedule, links) in self.rows.iter_mut().zip(&planner.rows) {
             schedule.build(links, self.bodies.len(), &mut planner.palette);

@@ -159,7 +159,8 @@ impl Pack {
         let extra = &mut ExtraContacts::default();
         self.with_machines(|machines, pack| machines.begin(pack, graph.islands, inputs));
         let has_machines = self.machines.as_ref().is_some_and(|machines| machines.has_any());
-        if worker.hands.crew.is_alone() || has_machines || self.is_in_spatial_order() {
+        if worker.hands.crew.is_alone() || has_machines || !self.small_islands.is_empty() || self.is_in_spatial_order()
+        {
             level.run(Solve { pack: self, contact_places: None, inputs, extra, worker, lookahead });
         } else {
             let mut arrangement = worker.scratch.arrangement.take().unwrap_or_default();
@@ -405,11 +406,20 @@ fn bounce(
             Touch { link, manifold: &manifolds[item], before: &impulses[item], result: &planned[place(contact)] }
         }
     };
-    let speeds = (0..planned.len())
-        .map(|contact| &planned[place(contact)])
-        .chain(&extra.results)
-        .map(|result| result.impulses().impact_speed);
-    bounces.solve(speeds, planned.len() + extra.results.len(), touch, context, integrator);
+    bounces.start();
+    let is_hit = |result: &ContactResult| result.impulses().impact_speed > context.substep.min_bounce_speed;
+    for contact in 0..planned.len() {
+        let (link, result) = (&pack.contacts.links()[place(contact)], &planned[place(contact)]);
+        if is_hit(result) {
+            let restitution = context.inputs.manifolds[link.item as usize].restitution;
+            bounces.consider(contact, link, restitution, result, &pack.small_islands, context);
+        }
+    }
+    for index in (0..extra.results.len()).filter(|&index| is_hit(&extra.results[index])) {
+        let Touch { link, manifold, result, .. } = extra.touch(index);
+        bounces.consider(planned.len() + index, link, manifold.restitution, result, &[], context);
+    }
+    bounces.solve(planned.len() + extra.results.len(), touch, context, integrator);
     for &Bounce { contact, point, impulse, most_force } in bounces.impulses() {
         match contact.checked_sub(planned.len()) {
             None => planned[place(contact)].add_impulse(point, impulse, most_force),

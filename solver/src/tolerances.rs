@@ -33,7 +33,7 @@ pub(crate) const MOST_BOUNCE_ITERATIONS: usize = 64;
 pub(crate) const BOUNCE_TOLERANCE: f32 = 2e-4;
 /// How many of the resting contacts around a blow hold against it. It is a bound on the work of one blow on a pile.
 pub(crate) const MOST_SUPPORTS: usize = 16;
-/// An inelastic blow is deadened if no more contacts than this take it. More of them spread it, and spring back less.
+/// An inelastic blow is deadened in an island of up to this many bodies. More of them spread it, and spring back less.
 pub(crate) const MOST_DEADENED: usize = 4;
 /// It is dead once no point parts at more than this share of the least speed that counts as a blow.
 pub(crate) const DEAD_SHARE: f32 = 3e-3;

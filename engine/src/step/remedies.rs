@@ -32,9 +32,8 @@ pub(super) const SMALL_ISLAND: usize = 32;
 /// of this many seconds gives.
 const LIFTING_TIME: f32 = 0.1;
 
-/// Whether an island is solved directly, given the factors of its needs.
-pub(super) fn is_direct(factors: impl ExactSizeIterator<Item = f32>, rules: &Rules) -> bool {
-    let count = factors.len();
+/// Whether an island of `count` bodies is solved directly, given the factors of its needs.
+pub(super) fn is_direct(count: usize, factors: impl Iterator<Item = f32>, rules: &Rules) -> bool {
     rules.has_stiff_contacts() && count <= SMALL_ISLAND && 2 * factors.filter(|&own| own > SEVERE).count() >= count
 }
 
@@ -42,11 +41,14 @@ pub(super) fn is_direct(factors: impl ExactSizeIterator<Item = f32>, rules: &Rul
 ///
 /// It goes by the harmonic mean of what ballast cannot give, which a few bodies hardly raise. It is also high enough that the
 /// island's ballast weighs no more than the island does.
-pub(super) fn boost(bodies: &[u32], state: &State) -> Option<f32> {
-    if is_direct(bodies.iter().map(|&body| state.need_of(body).factor), &state.rules) {
+/// `needy` is scratch space.
+pub(super) fn boost(bodies: &[u32], state: &State, needy: &mut Vec<(u32, Need)>) -> Option<f32> {
+    needy.clear();
+    needy.extend(bodies.iter().map(|&body| (body, state.need_of(body))).filter(|(_, need)| need.factor > 0.0));
+    let needy = || needy.iter().copied();
+    if is_direct(bodies.len(), needy().map(|(_, need)| need.factor), &state.rules) {
         return None;
     }
-    let needy = || bodies.iter().map(|&body| (body, state.need_of(body))).filter(|(_, need)| need.factor > 0.0);
     let shortfall: f32 = needy().map(|(_, need)| (1.0 - need.contrast.at_least(1.0) / need.factor).at_least(0.0)).sum();
     let mean = bodies.len() as f32 / (bodies.len() as f32 - shortfall);
     let mass = |body: u32| state.bodies.summaries[body as usize].mass;
@@ -77,7 +79,7 @@ pub(super) fn apply(pack: &mut Pack, needs: &[Need], islands: &IslandSet, state:
     let boost = pack.boost();
     let most_push_speed = state.rules.max_push_speed * state.rules.units_per_meter;
     for (_, places) in pack.island_places(islands) {
-        if is_direct(needs[places.clone()].iter().map(|need| need.factor), &state.rules) {
+        if is_direct(places.len(), needs[places.clone()].iter().map(|need| need.factor), &state.rules) {
             pack.direct.extend(places.map(|place| place as u32));
             continue;
         }

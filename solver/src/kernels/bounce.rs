@@ -11,7 +11,7 @@
 //! acceleration `g`, and `u^2` has grown by `2 g d` on the way. So the target is `C' = e sqrt(u^2 + 2 g d)`.
 //!
 //! The substeps' warm start acts like a spring, so after a hard blow two bodies on the ground would hop even with `e = 0`. A small
-//! cluster is therefore given a parting speed of zero in the same way.
+//! island is therefore given a parting speed of zero in the same way.
 //!
 //! Few contacts bounce in any one step, so this runs at one lane.
 
@@ -21,10 +21,9 @@ use crate::integrator::Integrator;
 use crate::kernels::block::Context;
 use crate::lanes::{Float, Record};
 use crate::records::contact::{ContactImpulses, ContactResult, Manifold};
-use crate::tolerances::{
-    BOUNCE_TOLERANCE, DEAD_SHARE, MOST_BOUNCE_ITERATIONS, MOST_BOUNCE_ROUNDS, MOST_DEADENED, MOST_SUPPORTS,
-};
+use crate::tolerances::{BOUNCE_TOLERANCE, DEAD_SHARE, MOST_BOUNCE_ITERATIONS, MOST_BOUNCE_ROUNDS, MOST_SUPPORTS};
 use glam::Vec2;
+use std::ops::Range;
 
 /// A solved contact.
 #[derive(Clone, Copy)]
@@ -89,9 +88,8 @@ pub(crate) struct Bounces {
     next_end: Vec<u32>,
     /// By contact, whether a cluster has had it.
     is_taken: Vec<bool>,
-    /// By body, the seed of the last cluster that had it.
-    owners: Vec<u32>,
-    /// The hard inelastic hits between dynamic bodies.
+    /// The elastic contacts that were hit, and the inelastic ones that were hit hard in a small island.
+    blows: Vec<usize>,
     thuds: Vec<usize>,
     /// The present cluster's contacts and bodies, in the order in which they were reached, and its points.
     cluster: Vec<usize>,
@@ -105,10 +103,36 @@ pub(crate) struct Bounces {
 }
 
 impl Bounces {
-    /// Works out the bounces of `count` solved contacts, which were hit at these `speeds`, and changes the bodies' velocities.
+    pub fn start(&mut self) {
+        self.blows.clear();
+        self.thuds.clear();
+    }
+
+    /// Notes a contact that was hit, if that may call for a solve. `small_islands` are the pack's.
+    #[inline(always)]
+    pub fn consider(
+        &mut self,
+        contact: usize,
+        link: &Link,
+        restitution: f32,
+        result: &ContactResult,
+        small_islands: &[Range<usize>],
+        context: &Context,
+    ) {
+        if restitution > 0.0 {
+            self.blows.push(contact);
+        } else if result.impulses().impact_speed > context.inputs.tuning.closing_speed {
+            let [a, b] = link.local.map(|body| body as usize);
+            let island = small_islands.get(small_islands.partition_point(|places| places.end <= a));
+            if island.is_some_and(|places| places.contains(&a) && places.contains(&b)) {
+                self.thuds.push(contact);
+            }
+        }
+    }
+
+    /// Works out the blows that were noted among `count` solved contacts, and changes the bodies' velocities.
     pub fn solve<'a>(
         &mut self,
-        speeds: impl Iterator<Item = f32>,
         count: usize,
         touch: impl Fn(usize) -> Touch<'a> + Copy,
         context: &Context,
@@ -117,36 +141,30 @@ impl Bounces {
         self.impulses.clear();
         self.is_taken.clear();
         // Elastic blows come first, since their clusters may hold inelastic ones.
-        self.thuds.clear();
-        for (contact, speed) in speeds.enumerate().filter(|&(_, speed)| speed > context.substep.min_bounce_speed) {
-            if self.is_taken.get(contact) == Some(&true) {
+        for index in 0..self.blows.len() + self.thuds.len() {
+            let is_elastic = index < self.blows.len();
+            let contact = if is_elastic { self.blows[index] } else { self.thuds[index - self.blows.len()] };
+            if self.is_taken.get(contact) == Some(&true)
+                || (is_elastic && !self.bounces(contact, touch(contact), context, integrator))
+            {
                 continue;
             }
-            let seed = touch(contact);
-            if seed.manifold.restitution > 0.0 {
-                self.rows.clear();
-                self.add_rows(contact, seed, context, integrator);
-                if self.rows.iter().any(|row| speed > row.least) {
-                    self.gather_cluster(contact, MOST_SUPPORTS, count, touch, integrator);
-                    self.make_rows(touch, context, integrator);
-                    self.solve_cluster(context, integrator);
-                }
-            } else if speed > context.inputs.tuning.closing_speed
-                && seed.link.local.iter().all(|&body| body < context.first_stand_in)
-            {
-                self.thuds.push(contact);
-            }
-        }
-        for index in 0..self.thuds.len() {
-            let contact = self.thuds[index];
-            if self.is_taken.get(contact) != Some(&true)
-                && self.gather_cluster(contact, MOST_DEADENED, count, touch, integrator)
-                && self.is_held(context)
-            {
+            self.gather_cluster(contact, count, touch, integrator);
+            if is_elastic {
+                self.make_rows(touch, context, integrator);
+                self.solve_cluster(context, integrator);
+            } else if self.is_held(context) {
                 self.make_rows(touch, context, integrator);
                 self.deaden_cluster(context, integrator);
             }
         }
+    }
+
+    /// Whether an elastic contact was hit fast enough, for what presses it shut.
+    fn bounces(&mut self, contact: usize, touch: Touch, context: &Context, integrator: &Integrator) -> bool {
+        self.rows.clear();
+        self.add_rows(contact, touch, context, integrator);
+        self.rows.iter().any(|row| touch.result.impulses().impact_speed > row.least)
     }
 
     /// The impulses that the last [`solve`](Self::solve) added.
@@ -157,8 +175,6 @@ impl Bounces {
     fn list_contacts<'a>(&mut self, count: usize, touch: impl Fn(usize) -> Touch<'a>, bodies: usize) {
         self.is_taken.resize(count, false);
         self.model.resize(bodies, [0.0; 4]);
-        self.owners.clear();
-        self.owners.resize(bodies, NONE);
         self.first_end.clear();
         self.first_end.resize(bodies, NONE);
         self.next_end.resize(2 * count, NONE);
@@ -172,15 +188,14 @@ impl Bounces {
         }
     }
 
-    /// Finds the contacts that a blow at `seed` can reach, the nearest first. Returns whether no other touches their bodies.
+    /// Finds the contacts that a blow at `seed` can reach, the nearest first.
     fn gather_cluster<'a>(
         &mut self,
         seed: usize,
-        most_supports: usize,
         count: usize,
         touch: impl Fn(usize) -> Touch<'a> + Copy,
         integrator: &mut Integrator,
-    ) -> bool {
+    ) {
         if self.is_taken.is_empty() {
             self.list_contacts(count, touch, integrator.velocities_mut().len());
         }
@@ -189,13 +204,10 @@ impl Bounces {
         self.cluster.push(seed);
         self.reached.clear();
         self.reached.extend(touch(seed).link.local);
-        let mut is_whole = true;
         let mut supports = 0;
         let mut done = 0;
         while let Some(&body) = self.reached.get(done) {
             done += 1;
-            let owner = std::mem::replace(&mut self.owners[body as usize], seed as u32);
-            is_whole &= owner == NONE || owner == seed as u32;
             let mut end = std::mem::replace(&mut self.first_end[body as usize], NONE);
             while end != NONE {
                 let (contact, side) = (end as usize / 2, end as usize % 2);
@@ -204,8 +216,7 @@ impl Bounces {
                     continue;
                 }
                 let next = touch(contact);
-                if supports == most_supports && next.is_support() {
-                    is_whole = false;
+                if supports == MOST_SUPPORTS && next.is_support() {
                     continue;
                 }
                 self.is_taken[contact] = true;
@@ -214,7 +225,6 @@ impl Bounces {
                 self.reached.push(next.link.local[1 - side]);
             }
         }
-        is_whole
     }
 
     /// Whether the cluster leans on something that is not dynamic, and has no joint, of which its rows would know nothing.
@@ -391,13 +401,9 @@ mod tests {
             integrator.load::<f32>((), &[0, 1], &rig.bodies, context.inputs, H);
             integrator.velocities_mut().copy_from_slice(&stopped.map(|[x, y, angular]| [x, y, angular, 0.0]));
             let touch = Touch { link: &LINK, manifold: &rig.manifold, before: &Default::default(), result: &result };
-            Bounces::default().solve(
-                [result.impulses().impact_speed].into_iter(),
-                1,
-                |_| touch,
-                context,
-                &mut integrator,
-            );
+            let mut bounces = Bounces::default();
+            bounces.consider(0, &LINK, rig.manifold.restitution, &result, &[], context);
+            bounces.solve(1, |_| touch, context, &mut integrator);
         });
         [0, 1].map(|body| std::array::from_fn(|k| integrator.velocities_mut()[body][k]))
     }

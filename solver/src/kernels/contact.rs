@@ -92,13 +92,12 @@ pub(crate) struct ContactBlock<F: Float> {
     surface_speed: F,
     start_separation: [F; 2],
     softness: Softness<F>,
-    /// An overlap is pushed out no faster than `push_speed`, plus each point's `give` times its impulse.
-    push_speed: F,
-    give: [F; 2],
     /// The impulses of the two points and of friction, summed over the substeps.
     totals: [F; 3],
     /// Whether any lane has rolling resistance.
     has_rolling: bool,
+    /// Whether any lane has a push speed of its own.
+    has_support: bool,
 
     /// The rolling resistance: a length.
     rolling: F,
@@ -112,6 +111,9 @@ pub(crate) struct ContactBlock<F: Float> {
     drift_budget: F,
     /// The least separation after the last substep.
     last_separation: F,
+    /// With `has_support`, an overlap is pushed out no faster than this, plus each point's `give` times its impulse.
+    push_speed: F,
+    give: [F; 2],
 }
 
 impl<F: Float> ContactBlock<F> {
@@ -215,7 +217,11 @@ impl<F: Float> ContactBlock<F> {
     #[inline(always)]
     fn update_bias(&mut self, point: usize, separation: F, substep: &Substep) -> F {
         let closing = separation * substep.inverse_h;
-        let most = self.push_speed + self.give[point] * self.points[point].impulse;
+        let most = if self.has_support {
+            self.push_speed + self.give[point] * self.points[point].impulse
+        } else {
+            separation.constant(substep.max_push_speed)
+        };
         let pushing = (separation * self.softness.bias_rate).at_least(-most);
         // The spring's rate is below 1 / h, so the larger of the two is the one that applies.
         self.bias[point] = closing.at_least(pushing);
@@ -230,6 +236,10 @@ impl<F: Float> ContactBlock<F> {
     #[inline(always)]
     fn limit_push(&mut self, speed: F) {
         let is_limited = speed.less(speed.constant(f32::MAX));
+        self.has_support = is_limited.any();
+        if !self.has_support {
+            return;
+        }
         let scale = self.softness.mass_scale;
         self.push_speed = F::select(is_limited, speed, self.push_speed);
         for k in 0..2 {
@@ -369,6 +379,7 @@ impl<F: Float> Block<F> for ContactBlock<F> {
             ),
             push_speed: zero.constant(substep.max_push_speed),
             give: [zero; 2],
+            has_support: false,
             totals: [zero; 3],
             has_rolling: rolling.positive().any(),
             rolling,

@@ -2,7 +2,7 @@
 //!
 //! It is the one that its bodies' needs call for (see `remedies`), or any higher one that a body asks for.
 
-use crate::state::{Bodies, State};
+use crate::state::{Bodies, Need, State};
 use crate::step::remedies;
 use skerry2d_solver::lanes::Float;
 use skerry2d_solver::{IslandSet, Renumbering};
@@ -22,6 +22,7 @@ pub(super) struct Boosts {
     chosen: Vec<Boosted>,
     previous: Vec<Boosted>,
     count: usize,
+    needy: Vec<(u32, Need)>,
 }
 
 impl Boosts {
@@ -52,7 +53,7 @@ impl Boosts {
         for island in self.candidates.iter().map(|&island| island as usize) {
             let [bodies, ..] = islands.members_of(island..island + 1);
             let asked = bodies.iter().map(|&body| state.bodies.summaries[body as usize].boost).max().unwrap_or(0);
-            let automatic = remedies::boost(bodies, state);
+            let automatic = remedies::boost(bodies, state, &mut self.needy);
             let factor = automatic.unwrap_or(1.0).at_least(asked.into());
             self.count += usize::from(factor > 1.0 || automatic.is_none());
             if factor > 1.0 {

@@ -84,7 +84,7 @@ impl StrainGauge {
         let verdicts = &self.verdicts[first..];
         let needs = verdicts.iter().map(|verdict| verdict.need.factor.at_least(severe.only(verdict.is_crushed)));
         let is_crushed = places.len() <= SMALL_ISLAND && verdicts.iter().any(|verdict| verdict.is_crushed);
-        let is_due = is_crushed && remedies::is_direct(needs.clone(), &state.rules);
+        let is_due = is_crushed && remedies::is_direct(places.len(), needs.clone(), &state.rules);
         if is_due {
             self.met.resize(pack.bodies().0.len(), Need::default());
             self.met[places].iter_mut().zip(needs).for_each(|(met, factor)| met.factor = factor);

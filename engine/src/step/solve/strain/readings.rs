@@ -12,6 +12,8 @@ use skerry2d_solver::{IslandSet, NONE, Pack};
 
 /// Every body is read once in this many steps.
 pub(super) const PERIOD: u64 = 8;
+/// A body that is this many times as heavy as another is not stopped by it within that time.
+const OVERPOWERING: f32 = 4.0;
 
 /// What a body's loaded contacts show.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,6 +54,17 @@ pub(super) fn is_periodic(state: &State) -> bool {
     state.step_count.is_multiple_of(PERIOD)
 }
 
+/// Whether a contact that is closing, and has `sunk` so far, cannot wait. `other` is `None` if it is not dynamic.
+///
+/// Bodies of like mass stop each other soon enough by themselves.
+#[inline]
+fn is_sinking_in(own: u32, other: Option<u32>, sunk: f32, state: &State) -> bool {
+    let is_deep = |body: u32| sunk > state.rules.max_strain * thickness(body, state);
+    let Some(other) = other else { return is_deep(own) };
+    let outweighs = |a: u32, b: u32| heft(a, state) > OVERPOWERING * state.bodies.summaries[b as usize].mass;
+    (is_deep(own) || is_deep(other)) && (outweighs(own, other) || outweighs(other, own))
+}
+
 impl Readings {
     pub fn take(&mut self, pack: &Pack, state: &State, islands: &IslandSet) {
         self.due.clear();
@@ -79,9 +92,9 @@ impl Readings {
             let sunk = -result.separation;
             // One test and not two, since neither can be predicted.
             if sunk.at_most(-result.opening - least_closing) > 0.0 {
-                let ends = ends.into_iter().filter(|&end| end < bodies.len());
-                if ends.clone().any(|end| sunk > state.rules.max_strain * thickness(bodies[end], state)) {
-                    ends.for_each(|end| self.positions[end] = 0);
+                let [own, other] = [ends[0].min(ends[1]), ends[0].max(ends[1])];
+                if is_sinking_in(bodies[own], bodies.get(other).copied(), sunk, state) {
+                    [own, other].into_iter().filter(|&end| end < bodies.len()).for_each(|end| self.positions[end] = 0);
                     has_any = true;
                 }
             }
@@ -93,6 +106,11 @@ impl Readings {
         let bodies = pack.bodies().0;
         for (_, places) in pack.island_places(islands) {
             let positions = &mut self.positions[places.clone()];
+            // Nothing squeezes a body that is alone, and most islands are such.
+            if positions.len() == 1 && state.bodies.needs[bodies[places.start] as usize].factor == 0.0 {
+                positions[0] = NONE;
+                continue;
+            }
             if positions.len() <= SMALL_ISLAND && positions.contains(&0) {
                 positions.fill(0);
             }
@@ -115,6 +133,16 @@ impl Readings {
         }
     }
 
+    /// The inverse thickness and the heft of one end of a contact. `body` is `None` if that is not dynamic.
+    #[inline(always)]
+    fn traits(&self, position: u32, body: Option<&u32>, state: &State) -> [f32; 2] {
+        match (self.due.get(position as usize), body) {
+            (Some(reading), _) => [reading.inverse_thickness, reading.heft],
+            (None, Some(&body)) => [thickness(body, state).reciprocal_or_zero(), heft(body, state)],
+            (None, None) => [0.0; 2],
+        }
+    }
+
     fn read_contacts(&mut self, pack: &Pack, state: &State) {
         let bodies = pack.bodies().0;
         self.paths.start(self.due.len());
@@ -131,12 +159,10 @@ impl Readings {
             let load = mean.at_most(impulses.forces[0] + impulses.forces[1]);
             if load > 0.0 {
                 self.paths.add(positions);
-                let [a, b] =
-                    [0, 1].map(|side| match (self.due.get(positions[side] as usize), bodies.get(ends[side])) {
-                        (Some(reading), _) => [reading.inverse_thickness, reading.heft],
-                        (None, Some(&body)) => [thickness(body, state).reciprocal_or_zero(), heft(body, state)],
-                        (None, None) => [0.0; 2],
-                    });
+                let (a, b) = (
+                    self.traits(positions[0], bodies.get(ends[0]), state),
+                    self.traits(positions[1], bodies.get(ends[1]), state),
+                );
                 let thinner = a[0].at_least(b[0]);
                 for (position, [_, other_heft]) in positions.into_iter().zip([b, a]) {
                     if let Some(reading) = self.due.get_mut(position as usize) {

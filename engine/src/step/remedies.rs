@@ -15,6 +15,7 @@
 use crate::settings::Rules;
 use crate::state::{Need, State};
 use crate::tolerances::DEEPEST_SHARE;
+use glam::Vec2;
 use skerry2d_solver::lanes::Float;
 use skerry2d_solver::{IslandSet, Pack, Support};
 
@@ -24,6 +25,12 @@ const LADDER: [f32; 13] = [1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 
 const ENOUGH: f32 = 1.25;
 /// Ballast that would give less than this factor is not worth measuring its body in every step.
 const LEAST_BALLAST: f32 = 1.2;
+/// An island has at most this many times its mass in ballast. The ballast's momentum is at most what the island would gain in
+/// a fall of this many seconds.
+const MOST_BALLAST: f32 = 2.0;
+const BALLAST_TIME: f32 = 0.02;
+/// The first boost also takes an island out of its pack, whose lanes it then leaves half empty. So it waits for this need.
+const FIRST_NEED: f32 = 1.5;
 /// A need above this is severe. Ballast and boosts then hold a load at rest, but are slow to stop one that falls.
 pub(super) const SEVERE: f32 = 3.0;
 /// The most bodies of an island that is solved directly. The number of solves in a pass grows with it, as each one's cost does.
@@ -32,35 +39,47 @@ pub(super) const SMALL_ISLAND: usize = 32;
 /// of this many seconds gives.
 const LIFTING_TIME: f32 = 0.1;
 
-/// Whether an island of `count` bodies is solved directly, given the factors of its needs.
-pub(super) fn is_direct(count: usize, factors: impl Iterator<Item = f32>, rules: &Rules) -> bool {
-    rules.has_stiff_contacts() && count <= SMALL_ISLAND && 2 * factors.filter(|&own| own > SEVERE).count() >= count
+/// Whether an island of `count` bodies is solved directly. Bodies of like mass are served more cheaply by a boost.
+pub(super) fn is_direct(count: usize, mut needs: impl Iterator<Item = Need> + Clone, rules: &Rules) -> bool {
+    let is_severe = count <= SMALL_ISLAND && 2 * needs.clone().filter(|need| need.factor > SEVERE).count() >= count;
+    is_severe && rules.has_stiff_contacts() && needs.any(|need| need.contrast > SEVERE)
 }
 
-/// The boost of an island, or `None` if it is solved directly.
+/// The boost of an island, or `None` if it is solved directly. `needy` is scratch space.
 ///
-/// It goes by the harmonic mean of what ballast cannot give, which a few bodies hardly raise. It is also high enough that the
-/// island's ballast weighs no more than the island does.
-/// `needy` is scratch space.
+/// It goes by the harmonic mean of what ballast cannot give, which a few bodies hardly raise. It is also high enough to leave
+/// little to ballast.
 pub(super) fn boost(bodies: &[u32], state: &State, needy: &mut Vec<(u32, Need)>) -> Option<f32> {
     needy.clear();
     needy.extend(bodies.iter().map(|&body| (body, state.need_of(body))).filter(|(_, need)| need.factor > 0.0));
-    let needy = || needy.iter().copied();
-    if is_direct(bodies.len(), needy().map(|(_, need)| need.factor), &state.rules) {
+    let needs = needy.iter().map(|&(_, need)| need);
+    if is_direct(bodies.len(), needs.clone(), &state.rules) {
         return None;
     }
-    let shortfall: f32 = needy().map(|(_, need)| (1.0 - need.contrast.at_least(1.0) / need.factor).at_least(0.0)).sum();
+    let shortfall: f32 = needs.map(|need| (1.0 - need.contrast.at_least(1.0) / need.factor).at_least(0.0)).sum();
     let mean = bodies.len() as f32 / (bodies.len() as f32 - shortfall);
-    let mass = |body: u32| state.bodies.summaries[body as usize].mass;
-    let has_little_ballast = |rung: f32| {
-        let mut ballast: f32 = needy().map(|(body, need)| mass(body) * (1.0 / own_share(need, rung) - 1.0)).sum();
-        bodies.iter().any(|&body| {
-            ballast -= mass(body);
-            ballast <= 0.0
-        })
-    };
-    let serves = |&rung: &f32| ENOUGH * rung >= mean && has_little_ballast(rung);
+    let serves =
+        |&rung: &f32| (ENOUGH * rung).at_least(FIRST_NEED) >= mean && has_little_ballast(bodies, needy, rung, state);
     Some(LADDER.into_iter().find(serves).unwrap_or(f32::MAX).at_most(state.rules.max_boost as f32))
+}
+
+/// A heap at rest is none the worse for much ballast. On a cart it would take momentum that the cart should have.
+fn has_little_ballast(bodies: &[u32], needy: &[(u32, Need)], boost: f32, state: &State) -> bool {
+    let mass = |body: u32| state.bodies.summaries[body as usize].mass;
+    let mut ballast = 0.0;
+    let mut momentum = Vec2::ZERO;
+    for (body, share) in needy.iter().map(|&(body, need)| (body, own_share(need, boost))).filter(|own| own.1 < 1.0) {
+        let lent = mass(body) * (1.0 / share - 1.0);
+        ballast += lent;
+        momentum += state.bodies.states[body as usize].velocity * lent;
+    }
+    let most_speed = BALLAST_TIME * state.rules.usual_acceleration();
+    // The island must be at least this heavy.
+    let mut wanting = (ballast / MOST_BALLAST).at_least(momentum.length() / most_speed);
+    bodies.iter().any(|&body| {
+        wanting -= mass(body);
+        wanting <= 0.0
+    })
 }
 
 /// The share of a body's inertia that is not ballast.
@@ -79,7 +98,7 @@ pub(super) fn apply(pack: &mut Pack, needs: &[Need], islands: &IslandSet, state:
     let boost = pack.boost();
     let most_push_speed = state.rules.max_push_speed * state.rules.units_per_meter;
     for (_, places) in pack.island_places(islands) {
-        if is_direct(places.len(), needs[places.clone()].iter().map(|need| need.factor), &state.rules) {
+        if is_direct(places.len(), needs[places.clone()].iter().copied(), &state.rules) {
             pack.direct.extend(places.map(|place| place as u32));
             continue;
         }

@@ -63,3 +63,29 @@ fn a_pile_does_not_sleep_while_a_marble_still_rolls_over_it() {
     world.run(1200);
     near!(world.at(marble).x, 0.0, 0.1);
 }
+
+/// Ballast under the cargo's heavy pieces must not slow the cart.
+#[test]
+fn a_sledge_of_rubble_obeys_newtons_law() {
+    family(3, |dice| {
+        let mut world = world();
+        world.add(fixed(0.0, -1.0, Shape::rectangle(200.0, 2.0).friction(0.0)));
+        let sides = [-2.1, 2.1].map(|x| Shape::rectangle(0.2, 6.0).offset([x, 3.0]));
+        let sledge = world.add(body(0.0, 0.1, Shape::rectangle(4.4, 0.2)).shapes(sides).fixed_rotation(true));
+        for (row, column) in pairs(0..12, 0..8) {
+            let size = dice.spread(0.04, 0.45);
+            world.add(body(
+                0.5 * f64::from(column) - 1.75,
+                0.5 * f64::from(row) + 0.5,
+                Shape::rectangle(size, size).density(10.0),
+            ));
+        }
+        world.run(180);
+        let mass: f32 = world.bodies().map(|body| body.mass()).sum();
+        for _ in 0..180 {
+            world.edit(sledge).apply_force([3.0 * mass, 0.0]).unwrap();
+            world.run(1);
+        }
+        near!(world.velocity(sledge).x, 9.0, 0.9);
+    });
+}

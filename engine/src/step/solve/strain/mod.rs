@@ -64,7 +64,7 @@ impl StrainGauge {
     /// Appends the bodies whose needs have changed, with the new ones.
     pub fn list_changes(&self, pack: &Pack, state: &State, changes: &mut Vec<(u32, Need)>) {
         let bodies = self.readings.due.iter().map(|reading| pack.bodies().0[reading.place]);
-        let needs = bodies.zip(self.verdicts.iter().map(|verdict| verdict.need));
+        let needs = bodies.zip(self.verdicts.iter().map(Verdict::lasting_need));
         changes.extend(needs.filter(|&(body, need)| need != state.need_of(body)));
     }
 
@@ -82,12 +82,15 @@ impl StrainGauge {
     fn relieve_crush(&mut self, pack: &Pack, state: &State, places: Range<usize>, first: usize) -> bool {
         let severe = CRUSHED.at_most(state.rules.max_boost as f32);
         let verdicts = &self.verdicts[first..];
-        let needs = verdicts.iter().map(|verdict| verdict.need.factor.at_least(severe.only(verdict.is_crushed)));
+        let needs = verdicts.iter().map(|&Verdict { need, is_crushed }| Need {
+            factor: need.factor.at_least(severe.only(is_crushed)),
+            ..need
+        });
         let is_crushed = places.len() <= SMALL_ISLAND && verdicts.iter().any(|verdict| verdict.is_crushed);
         let is_due = is_crushed && remedies::is_direct(places.len(), needs.clone(), &state.rules);
         if is_due {
             self.met.resize(pack.bodies().0.len(), Need::default());
-            self.met[places].iter_mut().zip(needs).for_each(|(met, factor)| met.factor = factor);
+            self.met[places].iter_mut().zip(needs).for_each(|(met, need)| *met = need);
         }
         is_due
     }

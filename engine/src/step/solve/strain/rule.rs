@@ -51,6 +51,12 @@ pub(super) struct Verdict {
     pub is_crushed: bool,
 }
 
+impl Verdict {
+    pub fn lasting_need(&self) -> Need {
+        if self.need.factor > 0.0 { self.need } else { Need::default() }
+    }
+}
+
 /// The rule, for one island in one step.
 pub(super) struct Rule<'a> {
     pack: &'a Pack,
@@ -106,13 +112,12 @@ impl<'a> Rule<'a> {
         let factor = if wanted > held { self.risen(reading, held, wanted) } else { self.fallen(reading, held, wanted) };
         let factor = factor.at_most(state.rules.max_boost as f32).only(factor > 1.0);
 
+        let is_crushed = is_giving_way && squeezing > CRUSHING_SHARE;
+
         // A wheel with ballast would take its motor's torque.
-        let takes_ballast = factor > 0.0 && solved.inverse_mass > 0.0 && state.joints.of_body.len(body) == 0;
+        let takes_ballast = (factor > 0.0 || is_crushed) && state.joints.of_body.len(body) == 0;
         let contrast = (reading.pressing_mass * solved.inverse_mass).sqrt().at_most(Need::MOST);
-        Verdict {
-            need: Need { factor, contrast: contrast.only(takes_ballast && contrast > 1.0) },
-            is_crushed: is_giving_way && squeezing > CRUSHING_SHARE,
-        }
+        Verdict { need: Need { factor, contrast: contrast.only(takes_ballast && contrast > 1.0) }, is_crushed }
     }
 
     fn risen(&self, reading: &Reading, held: f32, wanted: f32) -> f32 {

@@ -8,8 +8,8 @@ use skerry2d_solver::NONE;
 use skerry2d_solver::lanes::Float;
 use std::ops::Range;
 
-/// Greenhill's product may be this many times the tolerated strain, which by default is a sixth of the way to buckling.
-const BUCKLING_PER_STRAIN: f32 = 8.0;
+/// Greenhill's product may be this many times the tolerated strain, which by default is a tenth of the way to buckling.
+const BUCKLING_PER_STRAIN: f32 = 5.0;
 
 /// A pack's loaded contacts, as lists of neighbours.
 #[derive(Debug, Default)]

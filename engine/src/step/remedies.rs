@@ -28,11 +28,13 @@ const LEAST_BALLAST: f32 = 1.2;
 /// An island has at most this many times its mass in ballast. The ballast's momentum is at most what the island would gain in
 /// a fall of this many seconds.
 const MOST_BALLAST: f32 = 2.0;
-const BALLAST_TIME: f32 = 0.02;
+const BALLAST_TIME: f32 = 0.01;
 /// The first boost also takes an island out of its pack, whose lanes it then leaves half empty. So it waits for this need.
 const FIRST_NEED: f32 = 1.5;
 /// A need above this is severe. Ballast and boosts then hold a load at rest, but are slow to stop one that falls.
 pub(super) const SEVERE: f32 = 3.0;
+/// A body that is this many times as heavy as another is not soon stopped by it.
+pub(super) const OVERPOWERING: f32 = 4.0;
 /// The most bodies of an island that is solved directly. The number of solves in a pass grows with it, as each one's cost does.
 pub(super) const SMALL_ISLAND: usize = 32;
 /// Stiffness comes when bodies are squeezed already, and must not throw their load. It lifts that at about the speed that a fall
@@ -42,7 +44,7 @@ const LIFTING_TIME: f32 = 0.1;
 /// Whether an island of `count` bodies is solved directly. Bodies of like mass are served more cheaply by a boost.
 pub(super) fn is_direct(count: usize, mut needs: impl Iterator<Item = Need> + Clone, rules: &Rules) -> bool {
     let is_severe = count <= SMALL_ISLAND && 2 * needs.clone().filter(|need| need.factor > SEVERE).count() >= count;
-    is_severe && rules.has_stiff_contacts() && needs.any(|need| need.contrast > SEVERE)
+    is_severe && rules.has_stiff_contacts() && needs.any(|need| need.contrast * need.contrast > OVERPOWERING)
 }
 
 /// The boost of an island, or `None` if it is solved directly. `needy` is scratch space.
@@ -52,10 +54,11 @@ pub(super) fn is_direct(count: usize, mut needs: impl Iterator<Item = Need> + Cl
 pub(super) fn boost(bodies: &[u32], state: &State, needy: &mut Vec<(u32, Need)>) -> Option<f32> {
     needy.clear();
     needy.extend(bodies.iter().map(|&body| (body, state.need_of(body))).filter(|(_, need)| need.factor > 0.0));
-    let needs = needy.iter().map(|&(_, need)| need);
-    if is_direct(bodies.len(), needs.clone(), &state.rules) {
+    if is_direct(bodies.len(), needy.iter().map(|&(_, need)| need), &state.rules) {
         return None;
     }
+    needy.iter_mut().for_each(|(body, need)| *need = for_ballast(*need, *body, state));
+    let needs = needy.iter().map(|&(_, need)| need);
     let shortfall: f32 = needs.map(|need| (1.0 - need.contrast.at_least(1.0) / need.factor).at_least(0.0)).sum();
     let mean = bodies.len() as f32 / (bodies.len() as f32 - shortfall);
     let serves =
@@ -82,6 +85,12 @@ fn has_little_ballast(bodies: &[u32], needy: &[(u32, Need)], boost: f32, state: 
     })
 }
 
+/// A jointed body takes no ballast, since a wheel's would take its motor's torque.
+#[inline]
+fn for_ballast(need: Need, body: u32, state: &State) -> Need {
+    Need { contrast: need.contrast.only(state.joints.of_body.len(body) == 0), ..need }
+}
+
 /// The share of a body's inertia that is not ballast.
 fn own_share(need: Need, boost: f32) -> f32 {
     let lent = (need.factor / (ENOUGH * boost)).at_most(need.contrast);
@@ -96,6 +105,7 @@ pub(super) fn apply(pack: &mut Pack, needs: &[Need], islands: &IslandSet, state:
         return;
     }
     let boost = pack.boost();
+    let [bodies, ..] = islands.members_of(pack.islands());
     let most_push_speed = state.rules.max_push_speed * state.rules.units_per_meter;
     for (_, places) in pack.island_places(islands) {
         if is_direct(places.len(), needs[places.clone()].iter().copied(), &state.rules) {
@@ -106,7 +116,7 @@ pub(super) fn apply(pack: &mut Pack, needs: &[Need], islands: &IslandSet, state:
         let depth = (places.len() as f32).sqrt();
         let push_speed = (LIFTING_TIME * state.rules.usual_acceleration() / depth).at_most(most_push_speed);
         for place in places.filter(|&place| needs[place].factor > 0.0) {
-            let share = own_share(needs[place], boost);
+            let share = own_share(for_ballast(needs[place], bodies[place], state), boost);
             if share < 1.0 || boost > 1.0 {
                 pack.supports.push(Support { place: place as u32, share, push_speed });
             }

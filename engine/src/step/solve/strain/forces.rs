@@ -26,15 +26,19 @@ fn strongest_pull(body: u32, state: &State) -> f32 {
     pulls.fold(0.0, Float::at_least)
 }
 
-/// How heavy a body seems to those that it presses on. A force that drives it counts as the mass that would weigh as much.
-/// It also hands on most of what presses on it in turn.
+/// The mass that would weigh as much as the forces that drive a body.
+#[inline]
+pub(super) fn driving_mass(body: u32, state: &State) -> f32 {
+    let force = strongest_pull(body, state) + state.bodies.props[body as usize].force.abs().element_sum();
+    if force > 0.0 { force / state.rules.usual_acceleration() } else { 0.0 }
+}
+
+/// How heavy a body seems to those that it presses on. It also hands on most of what presses on it in turn.
 #[inline]
 pub(super) fn heft(body: u32, state: &State) -> f32 {
-    let force = strongest_pull(body, state) + state.bodies.props[body as usize].force.abs().element_sum();
-    let driven = if force > 0.0 { force / state.rules.usual_acceleration() } else { 0.0 };
     let contrast = state.bodies.needs[body as usize].contrast;
     let handed_on = (HANDED_ON * contrast * contrast).at_least(1.0);
-    state.bodies.summaries[body as usize].mass * handed_on + driven
+    state.bodies.summaries[body as usize].mass * handed_on + driving_mass(body, state)
 }
 
 /// The sum of all that could press an island's bodies together: their weight and inertia, and the pull of their joints. A body

@@ -3,24 +3,22 @@
 //! All are read once in a while. In between, the cost follows the few that cannot wait: those that have a remedy of their own,
 //! which must end with its cause, and those that something is sinking into.
 
-use super::forces::heft;
+use super::forces::{driving_mass, heft};
 use super::slenderness::LoadPaths;
 use crate::state::State;
-use crate::step::remedies::{SMALL_ISLAND, thickness};
+use crate::step::remedies::{OVERPOWERING, SMALL_ISLAND, thickness};
 use skerry2d_solver::lanes::Float;
 use skerry2d_solver::{IslandSet, NONE, Pack};
 
 /// Every body is read once in this many steps.
 pub(super) const PERIOD: u64 = 8;
-/// A body that is this many times as heavy as another is not stopped by it within that time.
-const OVERPOWERING: f32 = 4.0;
 
 /// What a body's loaded contacts show.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Reading {
     pub place: usize,
     pub inverse_thickness: f32,
-    /// Its own [`heft`], and the most among the bodies that press on it.
+    /// Its own [`heft`], and the most among the bodies that press on it, or what drives it.
     heft: f32,
     pub pressing_mass: f32,
     /// The share of its inertia that was its own, and not ballast.
@@ -56,26 +54,31 @@ pub(super) fn is_periodic(state: &State) -> bool {
 
 /// Whether a contact that is closing, and has `sunk` so far, cannot wait. `other` is `None` if it is not dynamic.
 ///
-/// Bodies of like mass stop each other soon enough by themselves.
+/// In a large island bodies of like mass stop each other soon enough, and there are too many such contacts to follow.
 #[inline]
-fn is_sinking_in(own: u32, other: Option<u32>, sunk: f32, state: &State) -> bool {
+fn is_sinking_in(own: u32, other: Option<u32>, sunk: f32, state: &State, islands: &IslandSet) -> bool {
     let is_deep = |body: u32| sunk > state.rules.max_strain * thickness(body, state);
     let Some(other) = other else { return is_deep(own) };
     let outweighs = |a: u32, b: u32| heft(a, state) > OVERPOWERING * state.bodies.summaries[b as usize].mass;
-    (is_deep(own) || is_deep(other)) && (outweighs(own, other) || outweighs(other, own))
+    let is_in_small_island = || {
+        let (starts, place) = (islands.body_start(), islands.place_of(own));
+        let next = starts.partition_point(|&start| start <= place);
+        (starts[next] - starts[next - 1]) as usize <= SMALL_ISLAND
+    };
+    (is_deep(own) || is_deep(other)) && (outweighs(own, other) || outweighs(other, own) || is_in_small_island())
 }
 
 impl Readings {
     pub fn take(&mut self, pack: &Pack, state: &State, islands: &IslandSet) {
         self.due.clear();
-        if state.rules.max_boost > 1 && !pack.islands().is_empty() && self.choose_bodies(pack, state) {
+        if state.rules.max_boost > 1 && !pack.islands().is_empty() && self.choose_bodies(pack, state, islands) {
             self.list_bodies(pack, state, islands);
             self.read_contacts(pack, state);
         }
     }
 
     /// Marks the bodies that are due, and returns whether there are any.
-    fn choose_bodies(&mut self, pack: &Pack, state: &State) -> bool {
+    fn choose_bodies(&mut self, pack: &Pack, state: &State, islands: &IslandSet) -> bool {
         let bodies = pack.bodies().0;
         let ballasted = pack.supports.iter().filter(|support| support.share < 1.0).map(|support| support.place);
         let mut remedied = ballasted.chain(pack.direct.iter().copied()).peekable();
@@ -93,7 +96,7 @@ impl Readings {
             // One test and not two, since neither can be predicted.
             if sunk.at_most(-result.opening - least_closing) > 0.0 {
                 let [own, other] = [ends[0].min(ends[1]), ends[0].max(ends[1])];
-                if is_sinking_in(bodies[own], bodies.get(other).copied(), sunk, state) {
+                if is_sinking_in(bodies[own], bodies.get(other).copied(), sunk, state, islands) {
                     [own, other].into_iter().filter(|&end| end < bodies.len()).for_each(|end| self.positions[end] = 0);
                     has_any = true;
                 }
@@ -121,6 +124,7 @@ impl Readings {
                     place,
                     inverse_thickness,
                     heft: heft(bodies[place], state),
+                    pressing_mass: driving_mass(bodies[place], state),
                     share: 1.0,
                     ..Reading::default()
                 });

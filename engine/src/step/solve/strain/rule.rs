@@ -114,10 +114,9 @@ impl<'a> Rule<'a> {
 
         let is_crushed = is_giving_way && squeezing > CRUSHING_SHARE;
 
-        // A wheel with ballast would take its motor's torque.
-        let takes_ballast = (factor > 0.0 || is_crushed) && state.joints.of_body.len(body) == 0;
         let contrast = (reading.pressing_mass * solved.inverse_mass).sqrt().at_most(Need::MOST);
-        Verdict { need: Need { factor, contrast: contrast.only(takes_ballast && contrast > 1.0) }, is_crushed }
+        let contrast = contrast.only((factor > 0.0 || is_crushed) && contrast > 1.0);
+        Verdict { need: Need { factor, contrast }, is_crushed }
     }
 
     fn risen(&self, reading: &Reading, held: f32, wanted: f32) -> f32 {

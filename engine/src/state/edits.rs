@@ -191,7 +191,7 @@ impl State {
             self.caches.clearances[body as usize] = Clearance::NONE;
         }
         if is_dynamic {
-            // The islands that may need a boost are chosen by mass when they are built.
+            // The islands in which a body asks for a boost are found when they are built.
             self.caches.changed_bodies.push(body);
         }
         // The centre of mass may have moved, and manifolds and anchors are measured from it.

@@ -137,8 +137,9 @@ impl Plan {
 
     /// Follows a body that has come to need a boost.
     pub(super) fn note_need(&mut self, body: u32) {
-        let place = self.islands().place_of(body);
-        self.boosts.add_candidate(self.islands().body_start().partition_point(|&start| start <= place) - 1);
+        if let Some(island) = self.islands().island_of(body) {
+            self.boosts.add_candidate(island);
+        }
     }
 
     pub(super) fn wave_count(&self) -> usize {

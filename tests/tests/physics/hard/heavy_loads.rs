@@ -4,15 +4,15 @@ use crate::joints::hinges::widest_gap_in_chain;
 use crate::support::*;
 use skerry2d::testing::{need, solver_visits, work_done};
 
-/// A square of `ratio` kilograms on one of a kilogram: the sag plus the drift.
-fn stack(settings: Settings, ratio: f32, boost: Option<u8>) -> f64 {
+/// A square of `ratio` kilograms on one of a kilogram: the sag plus the drift, and the boosted islands at first.
+fn stack(settings: Settings, ratio: f32, boost: Option<u8>) -> (f64, usize) {
     let mut world = world_with(settings);
     world.add(ground());
     let light = world.add(body(0.0, 0.5, square()));
     let heavy = world.add(body(0.0, 1.5, square().density(ratio)));
     world.edit(heavy).set_boost(boost).unwrap();
-    world.run(300);
-    1.5 - world.at(heavy).y + world.at(light).x.abs()
+    let boosted = world.trace(300, |world| world.stats().boosted_islands)[0];
+    (1.5 - world.at(heavy).y + world.at(light).x.abs(), boosted)
 }
 
 #[test]
@@ -22,7 +22,9 @@ fn hundredfold_weight_on_a_chain() {
 
 #[test]
 fn any_load_up_to_six_thousandfold_stays_stacked() {
-    each([5.0, 29.0, 31.0, 79.0, 300.0, 1000.0, 1900.0, 6000.0], |ratio| below!(stack(settings(), ratio, None), 0.05));
+    each([5.0, 29.0, 31.0, 79.0, 300.0, 1000.0, 1499.0, 1900.0, 6000.0], |ratio| {
+        below!(stack(settings(), ratio, None).0, 0.05)
+    });
 }
 
 #[test]
@@ -64,17 +66,19 @@ fn a_chain_holds_any_weight_between() {
 
 #[test]
 fn the_cap_limits_the_boost_and_one_turns_it_off() {
-    let [off, capped, free] = [1, 2, 32].map(|cap| stack(settings().max_boost(cap), 300.0, None));
+    let [off, capped, free] = [1, 2, 8].map(|cap| stack(settings().max_boost(cap), 300.0, None));
+    assert_eq!(off.1, 0);
     // Sag goes with the inverse square of the factor, less the quarter by which a remedy may fall short.
-    near!(off / capped, 3.0, 1.0);
-    below!(free, 0.1 * off);
+    near!(off.0 / capped.0, 3.0, 1.0);
+    below!(free.0, 0.1 * off.0);
 }
 
 #[test]
 fn a_body_overrides_what_its_weight_asks_for() {
     assert_eq!(stack(settings(), 300.0, Some(1)), stack(settings().max_boost(1), 300.0, None));
     let [plain, asked] = [None, Some(4)].map(|boost| stack(settings().max_boost(1), 10.0, boost));
-    near!(plain / asked, 16.0, 2.0);
+    assert_eq!([plain.1, asked.1], [0, 1]);
+    near!(plain.0 / asked.0, 16.0, 2.0);
 }
 
 #[test]

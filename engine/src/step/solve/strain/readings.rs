@@ -43,7 +43,7 @@ impl Reading {
 pub(super) struct Readings {
     /// Ascending by place. A small island has all its bodies here, or none.
     pub due: Vec<Reading>,
-    /// By place, stand-ins included: the position in `due`, or [`NONE`].
+    /// By place: the position in `due`, or [`NONE`].
     positions: Vec<u32>,
     pub paths: LoadPaths,
 }
@@ -60,11 +60,8 @@ fn is_sinking_in(own: u32, other: Option<u32>, sunk: f32, state: &State, islands
     let is_deep = |body: u32| sunk > state.rules.max_strain * thickness(body, state);
     let Some(other) = other else { return is_deep(own) };
     let outweighs = |a: u32, b: u32| heft(a, state) > OVERPOWERING * state.bodies.summaries[b as usize].mass;
-    let is_in_small_island = || {
-        let (starts, place) = (islands.body_start(), islands.place_of(own));
-        let next = starts.partition_point(|&start| start <= place);
-        (starts[next] - starts[next - 1]) as usize <= SMALL_ISLAND
-    };
+    let is_small = |island: usize| islands.members_of(island..island + 1)[0].len() <= SMALL_ISLAND;
+    let is_in_small_island = || islands.island_of(own).is_some_and(is_small);
     (is_deep(own) || is_deep(other)) && (outweighs(own, other) || outweighs(other, own) || is_in_small_island())
 }
 

@@ -8,6 +8,9 @@ use skerry2d_solver::{BodyState, Tuning};
 /// A generous bound on what a few single-precision operations lose, as a share of the lengths in them.
 pub(crate) const ROUNDING: f32 = 4e-6;
 
+/// Directions closer than this, in radians, count as one. Normals are good to single precision.
+pub(crate) const PARALLEL: f64 = 1e-5;
+
 /// A bound on what one step's update of a running total loses, as a share of the lengths in it.
 pub(crate) const STEP_ROUNDING: f32 = 4.0 * f32::EPSILON;
 
@@ -43,6 +46,8 @@ pub(crate) struct Tolerances {
     pub slop: f32,
     /// Shapes this close are in contact, so that the solver sees a collision coming.
     pub margin: f32,
+    /// Surfaces this close lie flush, and form one.
+    pub flush: f32,
     /// How far two shapes may move against each other before their manifold is made again.
     pub drift: f32,
     /// A path that moves less than this across a contact's normal in a step is not checked for a near miss.
@@ -70,6 +75,7 @@ impl Tolerances {
         Self {
             slop,
             margin: 0.02 * meter,
+            flush: 0.001 * meter,
             drift: 0.005 * meter,
             sidestep: 2.0 * slop,
             brush: 0.1 * slop,

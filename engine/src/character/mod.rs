@@ -5,7 +5,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `surroundings` | Gathers what is solid nearby, and casts against it without feeling seams |
+//! | `surroundings` | Gathers what is solid nearby, and casts against its surface |
 //! | `walker` | The limits, and what counts as ground |
 //! | `slide` | Turns a wanted translation into one along surfaces, with steps and snapping |
 //! | `overlap` | Gets out of what has come too close, or finds that it cannot |
@@ -38,6 +38,7 @@ use tolerances::PEBBLE_RADII;
 pub(crate) struct Buffers {
     obstacles: Vec<surroundings::Obstacle>,
     touches: Vec<surroundings::Touch>,
+    builder: crate::geometry::SurfaceBuilder,
     outcomes: Vec<Outcome>,
 }
 

@@ -1,10 +1,11 @@
 //! Gets a character out of what has come too close to it.
 
 use super::surroundings::Touch;
-use super::tolerances::{ESCAPE_RADII, MOST_SURFACES, PARALLEL, SKIN_SHARES, STEEPEST_WEDGE};
+use super::tolerances::{ESCAPE_RADII, MOST_SURFACES, SKIN_SHARES, STEEPEST_WEDGE};
 use super::walker::Walker;
 use crate::BodyType;
 use crate::geometry::impact;
+use crate::tolerances::PARALLEL;
 use glam::DVec2;
 
 /// The shifts `s` with `normal . s >= least`.

@@ -4,8 +4,9 @@
 //! the same on every slope and nothing creeps. Walls and ceilings take away only the part that points into them.
 
 use super::surroundings::Touch;
-use super::tolerances::{MOST_CASTS, PARALLEL, WALL};
+use super::tolerances::{MOST_CASTS, WALL};
 use super::walker::{Footing, Walker};
+use crate::tolerances::PARALLEL;
 use glam::DVec2;
 
 /// A step moves on by at least this many times the flush tolerance. With less, its foot would only graze the edge.

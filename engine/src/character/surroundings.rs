@@ -1,15 +1,12 @@
 //! What is solid around a character, and where the character touches it or would meet it.
 //!
 //! Everything is in double precision, and is measured from where the character began.
-//!
-//! Seams need no knowledge of neighbours here. If a face of an obstacle has the whole character in front of it, to within
-//! the flush tolerance, then the obstacle is met with that face's normal, and does not stop a motion along that face. The
-//! corner of the next tile is such a case, since the tile's top is level with the floor.
 
 use super::Buffers;
-use super::tolerances::{FASTEST_PUSHER, FLUSH, FLUSH_SHARE, NOISE_SHARE, PARALLEL, SUNK_SHARE};
+use super::tolerances::{FASTEST_PUSHER, FLUSH_SHARE, NOISE_SHARE, SUNK_SHARE};
 use crate::collide::one_way::{ONE_WAY_CONE, STEEPEST_BEND, solid_side};
-use crate::geometry::{Convex, Gap, Impact, face_gap, gap, impact};
+use crate::collide::{Joining, solid};
+use crate::geometry::{Convex, Gap, Impact, Mover, Solid, SurfaceBuilder, gap, heads_into, impact};
 use crate::sort;
 use crate::state::{State, Status};
 use glam::DVec2;
@@ -75,16 +72,8 @@ pub(super) struct Touch {
     pub normal: DVec2,
     /// On the obstacle.
     pub point: DVec2,
-    /// If the normal is that of a face, how badly that face fits: the distance, plus what the face's own gap differs from
-    /// it. The second term is zero in front of the face, and grows round its corner. Otherwise infinite.
-    misfit: f64,
-}
-
-impl Touch {
     /// Whether the normal is that of a face.
-    pub fn is_on_face(&self) -> bool {
-        self.misfit.is_finite()
-    }
+    pub is_on_face: bool,
 }
 
 pub(super) struct Surroundings<'a> {
@@ -105,6 +94,7 @@ pub(super) struct Surroundings<'a> {
     /// The touches at the place that was last asked about.
     touches: &'a mut Vec<Touch>,
     touched_at: Option<DVec2>,
+    builder: &'a mut SurfaceBuilder,
     /// The share of the last step's motion that is taken back from the obstacles, while that step is replayed.
     lag: f32,
     /// A body whose one-way platforms are open.
@@ -118,7 +108,7 @@ pub(super) struct Surroundings<'a> {
 impl<'a> Surroundings<'a> {
     /// `origin` is where the character's body is taken to be.
     pub fn new(state: &'a State, part: u32, origin: DVec2, skin: f64, buffers: &'a mut Buffers) -> Self {
-        let Buffers { obstacles, touches, .. } = buffers;
+        let Buffers { obstacles, touches, builder, .. } = buffers;
         obstacles.clear();
         let shape = Convex::new(&state.placed(part), state.bodies.origin(state.shapes.body(part)));
         let mut around = Self {
@@ -134,6 +124,7 @@ impl<'a> Surroundings<'a> {
             region: Bounds::EMPTY,
             touches,
             touched_at: None,
+            builder,
             lag: 0.0,
             dropped_from: None,
             ignores_one_way: false,
@@ -147,7 +138,7 @@ impl<'a> Surroundings<'a> {
         if std::mem::replace(&mut self.skin, skin) == skin {
             return;
         }
-        self.flush = (FLUSH * f64::from(self.state.rules.units_per_meter)).clamp(0.0, FLUSH_SHARE * skin);
+        self.flush = f64::from(self.state.rules.tolerances().flush).clamp(0.0, FLUSH_SHARE * skin);
         self.shape.radius = f64::from(self.state.shapes.hull(self.part).radius) + skin;
         self.bounds = Bounds::of(&self.shape);
         self.touched_at = None;
@@ -284,35 +275,56 @@ impl<'a> Surroundings<'a> {
         self.touches.clear();
         self.touched_at = Some(at);
         let mover = self.shape.moved(at);
-        for (index, obstacle) in self.obstacles.iter().enumerate().filter(|(_, other)| other.bounds.overlaps(near)) {
-            let Gap { distance, normal, points: [point, _] } = gap(&obstacle.hull, &mover);
-            if distance <= reach {
-                let mut touch = Touch { obstacle: index, distance, normal, point, misfit: f64::INFINITY };
-                self.move_to_face(&mut touch, &mover, |_| {});
+        for index in 0..self.obstacles.len() {
+            let obstacle = &self.obstacles[index];
+            let is_near = |between: &Gap| between.distance <= reach;
+            let Some(alone) = obstacle.bounds.overlaps(near).then(|| gap(&obstacle.hull, &mover)).filter(is_near)
+            else {
+                continue;
+            };
+            let meet = |solid: &Solid| solid.gap(&Mover::new(&mover, solid.flush), alone);
+            let is_passing = obstacle.solid_side.is_some() && self.is_sunk(alone.distance);
+            let on_outline = if is_passing { None } else { self.near_seam(index, alone.points[0], meet) };
+            if let Some(Gap { distance, normal, points: [point, _] }) =
+                on_outline.unwrap_or(Some(alone)).filter(is_near)
+            {
+                let touch = self.touch_on(index, distance, normal, point);
                 self.touches.push(touch);
             }
         }
-        self.hide_seams();
     }
 
-    /// Gives a touch that only reaches another part's face the normal of that face.
-    ///
-    /// A square tile under a slope reaches the surface with its corner, and near that its buried top is flush too. Of two
-    /// such faces, the one that fits better is the surface.
-    fn hide_seams(&mut self) {
-        for place in 0..self.touches.len() {
-            let touch = self.touches[place];
-            let covers = |face: &&Touch| {
-                face.misfit < touch.misfit
-                    && face.normal.dot(touch.point - face.point).abs() <= self.flush
-                    // A wall does not hide the floor that it stands on.
-                    && (!touch.is_on_face() || face.normal.dot(touch.normal) > 0.5)
-                    && self.obstacles[face.obstacle].solid_side.is_none()
-            };
-            if let Some(face) = self.touches.iter().filter(covers).min_by(|a, b| a.misfit.total_cmp(&b.misfit)) {
-                self.touches[place] = Touch { normal: face.normal, misfit: face.misfit, ..touch };
-            }
+    fn touch_on(&self, obstacle: usize, distance: f64, normal: DVec2, point: DVec2) -> Touch {
+        let is_on_face = self.obstacles[obstacle].hull.face_with(normal).is_some();
+        Touch { obstacle, distance, normal, point, is_on_face }
+    }
+
+    /// Calls `meet` with an obstacle and its surface, unless no other is near this point of it.
+    fn near_seam<T>(&mut self, obstacle: usize, point: DVec2, meet: impl FnOnce(&Solid) -> T) -> Option<T> {
+        let state = self.state;
+        let Obstacle { part, hull, .. } = &self.obstacles[obstacle];
+        let near = Bounds { min: point, max: point }.grown(2.0 * f64::from(state.rules.tolerances().flush));
+        if hull.count == 1 || !self.obstacles.iter().any(|other| other.part != *part && other.bounds.overlaps(near)) {
+            return None;
         }
+        // What the character may pass into covers nothing but its like.
+        let Self { part: own, lag, .. } = *self;
+        let is_fixed = |part: u32| {
+            let body = state.shapes.body(part);
+            !state.bodies.summaries[body as usize].yields && state.characters.get(body).is_none()
+        };
+        let is_one_way = |part: u32| state.shapes.props(part).one_way.is_some();
+        // Surfaces are found for the present poses, which are not those of a step that is being replayed.
+        let is_in_place =
+            |part: u32| lag == 0.0 || state.caches.travels[state.shapes.body(part) as usize].distance() == 0.0;
+        let joins = |part: u32, other: u32| {
+            ((is_fixed(other) && is_in_place(part) && is_in_place(other))
+                || state.shapes.body(other) == state.shapes.body(part))
+                && (is_one_way(part) || !is_one_way(other))
+                && state.filter().blocks(own, other)
+        };
+        let surface = Joining { state, selection: Selection::ALL, joins }.surface(*part, self.builder)?;
+        Some(meet(&solid(state, *part, hull, &surface)))
     }
 
     /// The first obstacle that stops a motion from `at`, and the share of the motion before it.
@@ -320,54 +332,34 @@ impl<'a> Surroundings<'a> {
         let swept = self.swept(at, motion);
         self.cover(swept);
         let mover = self.shape.moved(at);
-        let least_closing = -PARALLEL * motion.length();
         let noise = NOISE_SHARE * self.flush;
         let mut first: Option<(f64, Touch)> = None;
-        for (index, obstacle) in self.obstacles.iter().enumerate() {
+        for index in 0..self.obstacles.len() {
+            let obstacle = &self.obstacles[index];
             if !obstacle.bounds.overlaps(swept) || Some(obstacle.body) == self.carrier {
                 continue;
             }
-            let Some(found) = impact(&obstacle.hull, &mover, motion, noise) else { continue };
-            if first.is_some_and(|(fraction, _)| fraction <= found.fraction)
-                || found.normal.dot(motion) >= least_closing
-            {
+            let stops_sooner = |found: &Impact| {
+                first.is_none_or(|(fraction, _)| found.fraction < fraction) && heads_into(motion, found.normal)
+            };
+            let Some(alone) = impact(&obstacle.hull, &mover, motion, noise).filter(stops_sooner) else { continue };
+            // The path may clip a corner by the flush tolerance. A face stops it at the skin, or the two would add up.
+            let may_graze = obstacle.hull.face_with(alone.normal).is_none() || -alone.normal.dot(motion) <= noise;
+            if may_graze && impact(&obstacle.hull, &mover, motion, self.flush).is_none() {
                 continue;
             }
-            let Impact { fraction, point, normal, depth } = found;
-            let mut touch = Touch { obstacle: index, distance: -depth, normal, point, misfit: f64::INFINITY };
-            let mut is_closing = true;
-            let moved = mover.moved(motion * fraction);
-            self.move_to_face(&mut touch, &moved, |normal| is_closing &= normal.dot(motion) < least_closing);
-            // The path may clip a corner by the flush tolerance. A face stops it at the skin, or the two would add up.
-            let may_graze = !touch.is_on_face() || -touch.normal.dot(motion) <= noise;
-            let grazes = || may_graze && impact(&obstacle.hull, &mover, motion, self.flush).is_none();
-            if is_closing && !grazes() && self.is_solid(at + motion * fraction, &touch) {
-                first = Some((fraction, touch));
+            let meet = |solid: &Solid| solid.impact(&mover, motion, alone, f64::INFINITY, |_, _| None);
+            let on_outline = self.near_seam(index, alone.point, meet);
+            if let Some(Impact { fraction, point, normal, depth }) =
+                on_outline.unwrap_or(Some(alone)).filter(stops_sooner)
+            {
+                let touch = self.touch_on(index, -depth, normal, point);
+                if self.is_solid(at + motion * fraction, &touch) {
+                    first = Some((fraction, touch));
+                }
             }
         }
         first
-    }
-
-    /// Visits the normals of the faces that the mover is nearly as far from as from the whole obstacle, and gives the
-    /// touch that of the furthest.
-    fn move_to_face(&self, touch: &mut Touch, mover: &Convex, mut visit: impl FnMut(DVec2)) {
-        let hull = &self.obstacles[touch.obstacle].hull;
-        let own_normal = touch.normal;
-        let radii = hull.radius + mover.radius;
-        let least = touch.distance - self.flush + radii;
-        let mut furthest = f64::NEG_INFINITY;
-        // A circle has no face of its own. One that is turned far from the touch cannot be near: the skin is round.
-        for face in (0..hull.count).filter(|&face| hull.count > 1 && hull.normals[face].dot(own_normal) > 0.5) {
-            let distance = face_gap(hull, mover, face).distance;
-            if distance >= least {
-                visit(hull.normals[face]);
-            }
-            if distance >= least && distance > furthest {
-                furthest = distance;
-                touch.normal = hull.normals[face];
-                touch.misfit = touch.distance + (touch.distance - (distance - radii));
-            }
-        }
     }
 
     /// Whether an obstacle that the character touches at `at` holds it. Only a one-way platform may not.
@@ -400,7 +392,7 @@ impl<'a> Surroundings<'a> {
             };
             let between = gap(&other.hull, &mover);
             let adjoins = |hull: &Convex| gap(&other.hull, hull).distance <= 2.0 * self.flush;
-            let is_next_corner = || !touch.is_on_face() && adjoins(&Convex::of_box(touch.point, touch.point));
+            let is_next_corner = || !touch.is_on_face && adjoins(&Convex::of_point(touch.point));
             // A link that stands upright is walked through, and must not open the floor beside it.
             let is_level = side.dot(between.normal).abs() > f64::from(ONE_WAY_CONE);
             // A wide foot may meet a link that is not the very next, but that lies no lower than a surface could bend.
@@ -416,7 +408,7 @@ impl<'a> Surroundings<'a> {
     /// another dynamic body, which only leans there.
     pub fn solids_at(&mut self, point: DVec2, body: u32) -> impl Iterator<Item = &Obstacle> {
         let tolerance = 2.0 * self.flush;
-        let probe = Convex::of_box(point, point);
+        let probe = Convex::of_point(point);
         let near = Bounds::of(&probe).grown(tolerance);
         self.cover(near);
         let summaries = &self.state.bodies.summaries;

@@ -5,9 +5,7 @@ pub const SKIN: f32 = 0.01;
 /// The step height and the snap of a character that names none, as a share of its height.
 pub const STRIDE_SHARE: f64 = 0.2;
 
-/// Surfaces this close are flush, as they are for contacts and casts. A character may be this far into its skin.
-pub const FLUSH: f64 = 0.001;
-/// With a thin skin, that is held to this share of it.
+/// A character may be the flush tolerance into its skin, but no more than this share of it.
 pub const FLUSH_SHARE: f64 = 0.125;
 /// Lengths under this share of the flush tolerance are taken for rounding.
 pub const NOISE_SHARE: f64 = 0.02;
@@ -18,8 +16,6 @@ pub const SUNK_SHARE: f64 = 0.5;
 /// A drop begins this share of the skin into the platform.
 pub const DROP_SHARE: f64 = 0.8;
 
-/// Directions closer than this, in radians, count as one. Normals are good to single precision.
-pub const PARALLEL: f64 = 1e-6;
 /// A slope this many radians over a limit is within it, so that tiles at 45 degrees are within a limit of 45.
 pub const SLOPE_SLACK: f64 = 1e-3;
 /// A surface whose normal has less than this along the up direction bears no weight.

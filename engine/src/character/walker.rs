@@ -96,7 +96,7 @@ impl<'a> Walker<'a> {
             return true;
         }
         let can_climb = self.can_climb(touch.normal);
-        let may_be_edge = lift > WALL && !self.is_rising && !(can_climb && touch.is_on_face());
+        let may_be_edge = lift > WALL && !self.is_rising && !(can_climb && touch.is_on_face);
         let limit = if can_climb { self.min_slide } else { self.max_climb };
         may_be_edge && self.crest(touch, limit, self.feet() + self.step_height).is_some()
     }
@@ -210,8 +210,7 @@ impl<'a> Walker<'a> {
         let state = self.around.state;
         let &Obstacle { part, body, .. } = self.obstacle(&touch);
         // Under the middle of a flat foot, so that its weight does not rock the ground from corner to corner.
-        let corners = self.around.shape.vertices();
-        let middle = self.at + corners.iter().sum::<DVec2>() / corners.len() as f64;
+        let middle = self.at + self.around.shape.middle();
         let point = self.around.origin + self.shared_point(&touch, middle);
         let motion = &state.bodies.states[body as usize];
         let id = state.bodies.id(body);

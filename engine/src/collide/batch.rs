@@ -3,7 +3,7 @@
 
 use super::collision::Collision;
 use super::posed_pair::PosedPair;
-use super::sat::{self, Core, Face, Touch};
+use super::sat::{self, Core, Touch};
 use crate::geometry::{Hull, MAX_VERTICES};
 use crate::state::{Part, Shapes, State};
 use crate::tolerances::{ROUNDING, Tolerances};
@@ -294,28 +294,44 @@ impl PosedPair<'_> {
     }
 }
 
-/// The manifold that one given face of `owner` makes with `other`, and none beyond that face's ends.
-pub(super) fn against_face(pair: &PosedPair, owner: u32, other: u32, face: usize) -> Collision {
+/// The manifold of the second part with a plane of the first, and none beyond `ends`. Those are on the first's core, in
+/// its hull's frame, and `face` names them.
+pub(super) fn against_plane(
+    pair: &PosedPair,
+    parts: [u32; 2],
+    face: usize,
+    ends: [Vec2; 2],
+    normal: Vec2,
+) -> Collision {
+    let [owner, other] = parts;
     let tolerances = &pair.state.rules.tolerances();
-    let (block, mut cores) = pair.load([owner, other]);
+    let (block, mut cores) = pair.load(parts);
     if cores[1].count == 1 {
         cores[1].vertices[0] = block.position;
     }
     let [a, b] = &cores;
-    let Face { separation, index, normal } = a.face(face, b);
-    let reference = a.edge(index);
-    let incident = b.edge(b.opposed_face(normal));
-    // The faces of a seam overlap a little, so that nothing can slip between them.
+    let normal = Vec2Wide::new(normal.x, normal.y);
+    let reference = sat::Edge { ends: ends.map(|end| Vec2Wide::new(end.x, end.y)), ..a.edge(face as f32) };
+    // The incident edge is the most opposed of those that are over the span, if any is.
+    let along = |point: Vec2Wide<f32>| normal.perp().dot(point - reference.ends[0]);
+    let rank = |face: usize| {
+        let [high, low] = b.edge(face as f32).ends;
+        let is_over = along(high) >= 0.0 && along(low) <= along(reference.ends[1]) && b.normals[face].dot(normal) < 0.0;
+        b.normals[face].dot(normal) + if is_over { 0.0 } else { 2.0 }
+    };
+    let incident = b.edge((0..b.count).min_by(|&a, &b| rank(a).total_cmp(&rank(b))).unwrap_or(0) as f32);
+    let separation = b.lowest(normal) - normal.dot(reference.ends[0]);
+    // Spans reach over the cracks between them, so that nothing can slip through.
     let mut touch = sat::clip(
         &reference,
         &incident,
         [normal.x, normal.y, separation.at_least(0.0), a.radius + b.radius],
         false,
-        -0.1 * tolerances.slop,
+        -0.5 * tolerances.flush,
         tolerances,
     );
     touch.gap = separation - a.radius - b.radius;
-    if b.count == 1 {
+    if b.count == 1 || ends[0] == ends[1] {
         touch.count = touch.count.at_most(1.0);
         touch.features = [0.0; 2];
     } else if b.count > a.count || (b.count == a.count && other < owner) {
@@ -325,15 +341,4 @@ pub(super) fn against_face(pair: &PosedPair, owner: u32, other: u32, face: usize
     let mut result = [Collision::default()];
     block.store(&touch, &cores, &mut result);
     result[0]
-}
-
-impl Core<f32> {
-    fn face(&self, index: usize, other: &Self) -> Face<f32> {
-        let normal = self.normals[index];
-        let vertex = self.vertices[index];
-        let separation = other.vertices[..other.count]
-            .iter()
-            .fold(f32::MAX, |least, &point| least.at_most(normal.dot(point - vertex)));
-        Face { separation, index: index as f32, normal }
-    }
 }

@@ -16,7 +16,7 @@ pub(crate) use collision::Collision;
 pub(crate) use constraint::contact_constraint;
 pub(crate) use hook::{Hook, PendingContact};
 pub(crate) use posed_pair::PosedPair;
-pub(crate) use seams::FoundSeams;
 #[cfg(feature = "testing")]
-pub(crate) use seams::seams_of;
+pub(crate) use seams::contact_surface;
+pub(crate) use seams::{FoundSeams, Joining, flush_of, solid};
 pub(crate) use sweep::{Moment, Motion, Path};

@@ -44,9 +44,6 @@ const TIE_SLOPE: f32 = 1e-3;
 /// Lengths below this share of the slop are noise, and must not decide which case applies.
 const NOISE_SHARE: f32 = 0.1;
 
-/// Flush faces whose corners have sunk into each other by up to this share of the slop still pass each other.
-const FLUSH_DEPTH_SHARE: f32 = 0.2;
-
 /// The sine of the angle by which the line between two vertices must lean off a face's normal to replace it. Below
 /// that the edges are nearly parallel, and two points hold a body steadier than one.
 const CORNER_SINE: f32 = 0.05;
@@ -106,10 +103,10 @@ impl<F: Float> Edge<F> {
 }
 
 /// A face of one core, and how far outside it the other core is.
-pub(super) struct Face<F> {
-    pub separation: F,
-    pub index: F,
-    pub normal: Vec2Wide<F>,
+struct Face<F> {
+    separation: F,
+    index: F,
+    normal: Vec2Wide<F>,
 }
 
 impl<F: Float> Core<F> {
@@ -165,7 +162,7 @@ impl<F: Float> Core<F> {
 
     /// The least height of a vertex along `axis`.
     #[inline(always)]
-    fn lowest(&self, axis: Vec2Wide<F>) -> F {
+    pub fn lowest(&self, axis: Vec2Wide<F>) -> F {
         let mut lowest = axis.dot(self.vertices[0]);
         for &vertex in &self.vertices()[1..] {
             lowest = lowest.at_most(axis.dot(vertex));
@@ -345,7 +342,7 @@ pub(super) fn clip<F: Float>(
 
     // Flush faces whose corners have sunk a little into each other still pass, or a slider would catch on them.
     let is_flush = normal.dot(high - low).abs().less((to - from) * FLUSH_SLOPE);
-    let deepest = zero.constant(-FLUSH_DEPTH_SHARE * tolerances.slop).only(is_flush);
+    let deepest = zero.constant(-tolerances.flush).only(is_flush);
     let is_beside = to.less(least_overlap) | from.greater(length - least_overlap);
     let passes_by = is_beside & !separation.less(deepest);
 

@@ -19,14 +19,6 @@ pub(crate) struct Entry {
     pub time: f64,
     /// The hull's outward normal there.
     pub normal: DVec2,
-    pub feature: Feature,
-}
-
-/// The part of a core that a point of the surface is nearest to.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Feature {
-    Face(usize),
-    Vertex(usize),
 }
 
 /// Where a moving hull meets a stationary one.
@@ -38,20 +30,18 @@ pub(crate) struct Impact {
     pub point: DVec2,
     /// The stationary hull's outward normal.
     pub normal: DVec2,
-    /// How far the hulls overlapped at the start.
+    /// How far the hulls overlap there, as they do if they did at the start.
     pub depth: f64,
 }
 
 /// Where the whole line through `origin` enters the points within `radius` of the hull's core.
 #[inline]
 pub(crate) fn entry(hull: &Convex, radius: f64, origin: DVec2, direction: DVec2) -> Option<Entry> {
-    // A circle has no faces.
-    let faces = if hull.count == 1 { 0 } else { hull.count };
-    for face in 0..faces {
+    for face in 0..hull.face_count() {
         let normal = hull.normals[face];
         let ends = [face, hull.next(face)].map(|index| hull.vertices[index] + normal * radius - origin);
         if let Some(time) = crossing(ends, direction) {
-            return Some(Entry { time, normal, feature: Feature::Face(face) });
+            return Some(Entry { time, normal });
         }
     }
     if radius == 0.0 {
@@ -59,14 +49,14 @@ pub(crate) fn entry(hull: &Convex, radius: f64, origin: DVec2, direction: DVec2)
     }
     let inverse_length = 1.0 / direction.length();
     let unit = direction * inverse_length;
-    let discs = hull.vertices().iter().enumerate().filter_map(|(vertex, &center)| {
+    let discs = hull.vertices().iter().filter_map(|&center| {
         // Measuring from the nearest approach keeps the digits that the quadratic formula loses on long lines.
         let height = unit.perp_dot(center - origin);
         (height.abs() <= radius).then(|| {
             let half_chord = ((radius - height) * (radius + height)).sqrt();
             let normal = -(unit * half_chord + unit.perp() * height) / radius;
             let time = (unit.dot(center - origin) - half_chord) * inverse_length;
-            Entry { time, normal, feature: Feature::Vertex(vertex) }
+            Entry { time, normal }
         })
     });
     discs.min_by(|a, b| a.time.total_cmp(&b.time))
@@ -87,7 +77,7 @@ fn crossing(ends: [DVec2; 2], direction: DVec2) -> Option<f64> {
 
 /// Keeps the time at which a line through zero grazes a face between the times at which it passes the face's ends.
 #[inline]
-pub(crate) fn within_face(time: f64, ends: [DVec2; 2], direction: DVec2) -> f64 {
+fn within_face(time: f64, ends: [DVec2; 2], direction: DVec2) -> f64 {
     let [a, b] = ends.map(|end| direction.dot(end) / direction.length_squared());
     let (first, last) = if a < b { (a, b) } else { (b, a) };
     if time > last {

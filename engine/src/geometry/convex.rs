@@ -1,6 +1,7 @@
 //! A placed hull in double precision, which is how exact geometry sees it.
 
 use super::hull::{Hull, MAX_VERTICES, Placed};
+use crate::tolerances::PARALLEL;
 use glam::DVec2;
 
 /// Keeps a division finite at a corner so sharp that its two normals cancel.
@@ -55,9 +56,13 @@ impl Convex {
         Self { radius: 0.0, count, vertices, normals }
     }
 
+    pub fn of_point(point: DVec2) -> Self {
+        Self::of_box(point, point)
+    }
+
     /// The segment between two points, the first of whose faces has this unit normal.
     pub fn of_segment([start, end]: [DVec2; 2], normal: DVec2) -> Self {
-        let mut segment = Self::of_box(start, start);
+        let mut segment = Self::of_point(start);
         segment.count = 2;
         segment.vertices[1] = end;
         segment.normals[..2].copy_from_slice(&[normal, -normal]);
@@ -112,6 +117,43 @@ impl Convex {
     #[inline]
     pub fn previous(&self, index: usize) -> usize {
         if index == 0 { self.count - 1 } else { index - 1 }
+    }
+
+    /// A circle has none.
+    #[inline]
+    pub fn face_count(&self) -> usize {
+        if self.count == 1 { 0 } else { self.count }
+    }
+
+    /// The vertex at the start (0) or the end (1) of a face, and the one after it round that corner.
+    #[inline]
+    pub fn corner_of(&self, face: usize, end: usize) -> [DVec2; 2] {
+        let indices =
+            if end == 0 { [face, self.previous(face)] } else { [self.next(face), self.next(self.next(face))] };
+        indices.map(|index| self.vertices[index])
+    }
+
+    /// The mean of the vertices.
+    #[inline]
+    pub fn middle(&self) -> DVec2 {
+        self.vertices().iter().sum::<DVec2>() / self.count as f64
+    }
+
+    /// The face that has this unit normal.
+    #[inline]
+    pub fn face_with(&self, normal: DVec2) -> Option<usize> {
+        let has_normal = |own: &DVec2| own.perp_dot(normal).abs() < PARALLEL && own.dot(normal) > 0.0;
+        self.normals[..self.face_count()].iter().position(has_normal)
+    }
+
+    /// Whether `point` lies over a face that has this normal, and `clearance` away from its ends.
+    #[inline]
+    pub fn is_mid_face(&self, normal: DVec2, point: DVec2, clearance: f64) -> bool {
+        self.face_with(normal).is_some_and(|face| {
+            let tangent = self.normals[face].perp();
+            let [start, end] = [face, self.next(face)].map(|index| tangent.dot(self.vertices[index]));
+            (start + clearance..end - clearance).contains(&tangent.dot(point))
+        })
     }
 
     /// The support function: the greatest `axis · point` over the hull, for a unit `axis`.

@@ -4,7 +4,8 @@
 //! vertices or is the normal of a face, so there is nothing to iterate and no case that fails to converge.
 
 use super::convex::Convex;
-use super::hull::Placed;
+use super::hull::{Placed, is_flat};
+use crate::tolerances::ROUNDING;
 use glam::{DVec2, Vec2};
 
 /// Vertices nearer than the root of this give no direction.
@@ -31,10 +32,10 @@ pub(crate) struct Gap {
 
 /// A face of one core, and the vertex of the other that is lowest over it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct FaceGap {
-    pub distance: f64,
-    pub face: usize,
-    pub vertex: usize,
+struct FaceGap {
+    distance: f64,
+    face: usize,
+    vertex: usize,
 }
 
 /// The distance between two hulls, or how far the second must move along the normal to leave the first.
@@ -90,7 +91,7 @@ fn between_vertices(a: &Convex, b: &Convex) -> Option<Gap> {
 
 /// How high the core of `other` is over one face of the core of `owner`.
 #[inline]
-pub(crate) fn face_gap(owner: &Convex, other: &Convex, face: usize) -> FaceGap {
+fn face_gap(owner: &Convex, other: &Convex, face: usize) -> FaceGap {
     let mut lowest = FaceGap { distance: f64::INFINITY, face, vertex: 0 };
     for (vertex, &point) in other.vertices().iter().enumerate() {
         let distance = owner.normals[face].dot(point - owner.vertices[face]);
@@ -108,10 +109,36 @@ fn widest_face(owner: &Convex, other: &Convex) -> FaceGap {
     (1..owner.count).map(|face| face_gap(owner, other, face)).fold(face_gap(owner, other, 0), wider)
 }
 
+/// Faces that are nearly in line tie within the rounding of their normals, so the widest may be one that the other core
+/// is not over. This goes on along them to the one that it is over.
+#[inline]
+fn under_lowest_vertex(owner: &Convex, other: &Convex, mut found: FaceGap) -> FaceGap {
+    for _ in 2..owner.count {
+        let face = found.face;
+        let lowest = other.vertices[found.vertex];
+        let [start, end] = [face, owner.next(face)].map(|index| owner.vertices[index]);
+        let beside = match (end - start).dot(lowest - start) {
+            along if along < 0.0 => owner.previous(face),
+            along if along > start.distance_squared(end) => owner.next(face),
+            _ => break,
+        };
+        if !is_flat(owner.normals[face].as_vec2(), owner.normals[beside].as_vec2()) {
+            break;
+        }
+        let next = face_gap(owner, other, beside);
+        let rounding = f64::from(ROUNDING) * (lowest - start).abs().element_sum();
+        if next.distance < found.distance - rounding {
+            break;
+        }
+        found = next;
+    }
+    found
+}
+
 /// Finds the witness points of the gap over a face.
 #[inline]
 fn over_face(owner: &Convex, other: &Convex, found: FaceGap) -> Gap {
-    let FaceGap { distance, face, vertex } = found;
+    let FaceGap { distance, face, vertex } = under_lowest_vertex(owner, other, found);
     let normal = owner.normals[face];
     let start = owner.vertices[face];
     let edge = owner.vertices[owner.next(face)] - start;
@@ -124,10 +151,20 @@ fn over_face(owner: &Convex, other: &Convex, found: FaceGap) -> Gap {
     // The lowest vertex is past the face's end, so its edge is level with the face: follow that back.
     let is_before = along <= 0.0;
     let corner = if is_before { start } else { start + edge };
-    let excess = if is_before { along } else { along - end };
-    let neighbour = if is_before { other.previous(vertex) } else { other.next(vertex) };
-    let back = other.vertices[neighbour] - lowest;
-    let share = -excess / edge.dot(back);
-    let on_other = if share > 0.0 { lowest + back * share.clamp(0.0, 1.0) } else { lowest };
+    let step = |vertex: usize| if is_before { other.previous(vertex) } else { other.next(vertex) };
+    let mut on_other = lowest;
+    let mut vertex = vertex;
+    // It may be level for several edges.
+    for _ in 1..other.count {
+        vertex = step(vertex);
+        let back = other.vertices[vertex] - on_other;
+        let share = edge.dot(corner - on_other) / edge.dot(back);
+        if share > 0.0 {
+            on_other += back * share.clamp(0.0, 1.0);
+        }
+        if !(share > 1.0 && share.is_finite()) {
+            break;
+        }
+    }
     Gap { distance, normal, points: [corner, on_other] }
 }

@@ -75,11 +75,8 @@ impl Hull {
 
     /// Whether the outline bends by less than [`FLAT_ANGLE`] at some corner.
     pub fn has_flat_corner(&self) -> bool {
-        let is_flat = |index: usize| {
-            let [before, after] = [index, (index + 1) % MAX_VERTICES].map(|face| self.corners[face].normal);
-            before.perp_dot(after) < FLAT_ANGLE && before.dot(after) > 0.0
-        };
-        self.count > 2 && (0..self.count as usize).any(is_flat)
+        let normal = |face: usize| self.corners[face % MAX_VERTICES].normal;
+        self.count > 2 && (0..self.count as usize).any(|face| is_flat(normal(face), normal(face + 1)))
     }
 
     /// The first vertex that lies furthest along `direction`.
@@ -142,6 +139,12 @@ impl Placed<'_> {
         let Aabb { min, max } = self.hull.sure_bounds(self.rotation);
         Aabb::rounded_outward(self.position + min.as_dvec2() - margin, self.position + max.as_dvec2() + margin)
     }
+}
+
+/// Whether two faces with these normals differ by less than [`FLAT_ANGLE`].
+#[inline]
+pub(super) fn is_flat(first: Vec2, second: Vec2) -> bool {
+    first.perp_dot(second).abs() < FLAT_ANGLE && first.dot(second) > 0.0
 }
 
 /// `vector` turned back by `rotation`.

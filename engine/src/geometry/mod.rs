@@ -2,7 +2,7 @@
 
 // A `Shape` is cut into convex `Piece`s, each a `Hull` with an origin (`pieces`, with `ring` and `split` for polygons).
 // A hull with a pose is `Placed`. Exact geometry works on a `Convex`, which is that in double precision: `distance`,
-// `cast`, `joined`, and by way of `boundary`, `mass`, `overlap` and `region`. The public API is `placed_shape`, `primitives`,
+// `cast`, `surface`, and by way of `boundary`, `mass`, `overlap` and `region`. The public API is `placed_shape`, `primitives`,
 // `outline`, `convex_hull` and `cut`.
 
 mod boundary;
@@ -12,7 +12,6 @@ mod convex_hull;
 mod cut;
 mod distance;
 mod hull;
-mod joined;
 mod mass;
 mod outline;
 mod overlap;
@@ -21,21 +20,20 @@ mod placed_shape;
 mod primitives;
 mod region;
 mod ring;
-mod seams;
 mod split;
+mod surface;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use cast::{CRACK_SHARE, Entry, Feature, Impact, entry, impact, within_face};
+pub(crate) use cast::{CRACK_SHARE, Entry, Impact, entry, impact};
 pub(crate) use convex::Convex;
 pub use convex_hull::convex_hull;
 pub use cut::{Cut, cut_polygon};
-pub(crate) use distance::{Gap, Separation, face_gap, gap, separation};
-pub(crate) use hull::{Corner, Hull, MAX_VERTICES, Piece, Placed, rotation_of, unrotate};
-pub(crate) use joined::{Approach, Joined, OpenFace, SeamTolerances, ShapePart, is_mid_face};
+pub(crate) use distance::{Gap, Separation, gap, separation};
+pub(crate) use hull::{Hull, MAX_VERTICES, Piece, Placed, rotation_of, unrotate};
 pub(crate) use mass::HullMass;
 pub use outline::Geometry;
 pub use placed_shape::{Distance, PlacedShape};
 pub use primitives::{Intersection, Penetration, body_aabb, distance, intersection, penetration};
 pub(crate) use region::{Covering, Region};
-pub(crate) use seams::Seams;
+pub(crate) use surface::{Mover, Neighbor, Solid, Surface, SurfaceBuilder, heads_into, shallowest};

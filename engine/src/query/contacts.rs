@@ -1,9 +1,9 @@
 //! Where a placed shape touches the world, and how deeply.
 
 use super::filter::QueryFilter;
-use super::seams::Seams;
+use super::surface::Surfaces;
 use crate::error::{Result, check};
-use crate::geometry::{Convex, Impact, Placed, PlacedShape, gap};
+use crate::geometry::{Convex, Gap, Placed, PlacedShape, gap};
 use crate::sort;
 use crate::{BodyId, ShapeId, World};
 use glam::{DVec2, Vec2};
@@ -62,22 +62,16 @@ impl World {
         let state = &self.state;
         let origin = probe.position;
         let target = Convex::new(&state.placed(part), origin);
-        // Grown by the margin, the probe overlaps all that it is near, which is the case that the seams know.
-        let mut grown = Convex::new(probe, origin);
-        grown.radius += margin;
-        let between = gap(&target, &grown);
-        if between.distance > 0.0 {
-            return None;
-        }
-        let own = Impact { fraction: 0.0, point: between.points[0], normal: between.normal, depth: -between.distance };
-        let seams = Seams::new(self, filter, origin, DVec2::ZERO);
-        let Impact { point, normal, depth, .. } = seams.shape_impact(part, &target, &grown, own, false)?;
+        let probe = Convex::new(probe, origin);
+        let is_near = |between: &Gap| between.distance <= margin;
+        let alone = Some(gap(&target, &probe)).filter(is_near)?;
+        let between = Surfaces::new(self, filter, origin).gap(part, &target, &probe, alone).filter(is_near)?;
         Some(ShapeContact {
             shape: state.shapes.id(part),
             body: state.bodies.id(state.shapes.body(part)),
-            point: origin + point,
-            normal: normal.as_vec2(),
-            depth: (depth - margin) as f32,
+            point: origin + between.points[0],
+            normal: between.normal.as_vec2(),
+            depth: (0.0 - between.distance) as f32,
         })
     }
 }

@@ -2,10 +2,12 @@
 
 use super::filter::QueryFilter;
 use super::nearest::NearestPoint;
+use super::surface::Surfaces;
+use crate::collide::flush_of;
 use crate::error::{Result, check};
 use crate::geometry::Convex;
 use crate::sort;
-use crate::{BodyId, BodyType, Explosion, World};
+use crate::{BodyId, BodyType, Explosion, ShapeId, World};
 use glam::{DVec2, Vec2};
 
 /// A body's velocities after the blast.
@@ -36,24 +38,46 @@ impl World {
     pub fn explode(&mut self, explosion: Explosion, filter: QueryFilter) -> Result<Vec<BodyId>> {
         explosion.check()?;
         let reach = f64::from(explosion.radius) + f64::from(explosion.falloff);
-        let mut reached: Vec<NearestPoint> =
-            self.points_within(explosion.center, reach, &filter).into_iter().map(|(_, near)| near).collect();
-        reached.retain(|near| self.state.bodies.kind(near.body.index) == BodyType::Dynamic);
-        sort::by(&mut reached, |a, b| a.body.cmp(&b.body).then_with(|| a.order(b)));
-        reached.dedup_by_key(|near| near.body);
+        let mut reached = self.points_within(explosion.center, reach, &filter);
+        reached.retain(|(_, near)| self.state.bodies.kind(near.body.index) == BodyType::Dynamic);
+        sort::by(&mut reached, |(_, a), (_, b)| a.body.cmp(&b.body).then_with(|| a.order(b)));
+        // A blast on a body's outline acts as one just outside does, whichever side rounding has put it on.
+        let outside = |(part, near): &(u32, NearestPoint)| self.is_outside(explosion.center, *part, near, &filter);
+        let throw = |parts: &[(u32, NearestPoint)]| {
+            let (_, nearest) = &parts[0];
+            let is_tied = |(part, near): &&(u32, NearestPoint)| near.distance <= nearest.distance + self.crack(*part);
+            let on_outline = parts.iter().take_while(is_tied).find(|part| outside(part));
+            self.throw(&explosion, on_outline.map_or(nearest, |(_, near)| near), on_outline.is_some(), &filter)
+        };
 
-        let thrown: Vec<Thrown> =
-            reached.iter().map(|near| self.throw(&explosion, near, &filter)).collect::<Result<_>>()?;
+        let thrown: Vec<Thrown> = reached.chunk_by(|a, b| a.1.body == b.1.body).map(throw).collect::<Result<_>>()?;
         for &Thrown { body, velocity, angular_velocity } in &thrown {
             self.body_mut(body)?.set_motion(velocity, angular_velocity)?;
         }
         Ok(thrown.iter().map(|thrown| thrown.body).collect())
     }
 
-    fn throw(&self, explosion: &Explosion, near: &NearestPoint, filter: &QueryFilter) -> Result<Thrown> {
+    /// Whether `center` is outside a part, or flush with what that adds to its body's outline.
+    fn is_outside(&self, center: DVec2, part: u32, near: &NearestPoint, filter: &QueryFilter) -> bool {
+        let flush = flush_of(&self.state, part);
+        let is_own = |shape: ShapeId, body| body == near.body && filter.sees(self, shape.index);
+        let own = QueryFilter::default().predicate(&is_own);
+        let hull = Convex::new(&self.state.placed(part), center);
+        let is_open =
+            || Surfaces::new(self, &own, center).is_open(part, &hull, near.point - center, near.normal.into());
+        near.distance > flush || (near.distance >= -flush && is_open())
+    }
+
+    fn throw(
+        &self,
+        explosion: &Explosion,
+        near: &NearestPoint,
+        is_outside: bool,
+        filter: &QueryFilter,
+    ) -> Result<Thrown> {
         let body = near.body.index;
         let motion = &self.state.bodies.states[body as usize];
-        let (point, direction) = if near.distance > 0.0 {
+        let (point, direction) = if is_outside {
             (near.point, -near.normal.as_dvec2())
         } else {
             (motion.center, (motion.center - explosion.center).normalize_or_zero())

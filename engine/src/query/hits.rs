@@ -30,7 +30,7 @@ pub(super) struct PartHit {
     pub fraction: f64,
     /// The part that stands for the whole shape.
     pub leader: u32,
-    /// How far a cast shape was inside the part at the start.
+    /// How far a cast shape is under the surface.
     pub depth: f64,
     pub part: u32,
     /// The part of the cast shape that hit it. Zero for a ray.

@@ -12,7 +12,7 @@ mod one_way;
 mod overlap;
 mod ray;
 mod rays;
-mod seams;
+mod surface;
 mod sweep;
 
 pub use contacts::ShapeContact;

@@ -88,7 +88,7 @@ impl World {
 
 /// The gap from a part to `point`, which its witness points are measured from.
 fn gap_to_point(part: &Placed, point: DVec2) -> Gap {
-    let between = gap(&Convex::new(part, point), &Convex::of_box(DVec2::ZERO, DVec2::ZERO));
+    let between = gap(&Convex::new(part, point), &Convex::of_point(DVec2::ZERO));
     // From so far off that rounding has flattened the part, `gap` measures over one of its faces, which is too little.
     let distance = between.points[0].length();
     let rounding = f64::from(ROUNDING) * (distance + f64::from(part.hull.outer_radius));

@@ -2,10 +2,9 @@
 
 use super::filter::QueryFilter;
 use super::hits::{All, CastHit, Collector, LEAST_SQUARED_LENGTH, Nearest, PartHit};
-use super::seams::Seams;
+use super::surface::{ShapeCast, Surfaces};
 use crate::error::{Result, check};
-use crate::geometry::{CRACK_SHARE, Convex, Impact, PlacedShape, impact};
-use crate::tolerances::ROUNDING;
+use crate::geometry::{CRACK_SHARE, Convex, Impact, PlacedShape, heads_into, impact};
 use crate::{Point, World};
 use glam::DVec2;
 use skerry2d_broadphase::BoxCast;
@@ -74,8 +73,7 @@ impl World {
     ) -> Result<()> {
         check::point("translation", translation)?;
         let translation = if translation.length_squared() < LEAST_SQUARED_LENGTH { DVec2::ZERO } else { translation };
-        // A shape whose skin brushes a floor is not stopped by it, and meets the next part as one that is sunk.
-        let passes_through = hits.passes_through() || skin > 0.0;
+        let passes_through = hits.passes_through();
         for (cast_part, placed) in (0..).zip(shape.parts()) {
             let origin = placed.position;
             let bounds = placed.hull.sure_bounds(placed.rotation);
@@ -84,14 +82,15 @@ impl World {
             let mut mover = Convex::new(&placed, origin);
             mover.radius += skin;
             let own_rounding = CRACK_SHARE * (f64::from(placed.hull.outer_radius) + origin.distance(shape.position));
-            let seams = Seams::new(self, filter, origin, translation);
+            let cast = ShapeCast { mover: &mover, translation, skin, passes_through };
+            let mut surfaces = Surfaces::new(self, filter, origin);
             self.state.caches.broadphase.cast(&path, filter.selection(), |part, limit| {
                 if filter.sees(self, part) {
                     let target = Convex::new(&self.state.placed(part), origin);
                     if let Some(found) = impact(&target, &mover, translation, own_rounding + self.rounding(part))
                         && found.fraction <= hits.limit()
-                        && let Some(on_surface) = seams.shape_impact(part, &target, &mover, found, passes_through)
-                        && !only_brushes(&target, &mover, &on_surface, translation, skin)
+                        && let Some(on_surface) = surfaces.impact(part, &target, &cast, found)
+                        && !only_brushes(&on_surface, translation, skin)
                         && !filter.lets_through(self, part, on_surface.normal, on_surface.depth - skin)
                     {
                         let Impact { fraction, point, normal, depth } = on_surface;
@@ -107,9 +106,6 @@ impl World {
 }
 
 /// Whether no more than the mover's skin is under the surface that it meets, and it does not head into that.
-fn only_brushes(target: &Convex, mover: &Convex, impact: &Impact, translation: DVec2, skin: f64) -> bool {
-    let normal = impact.normal;
-    let closing = -normal.dot(translation);
-    let depth = || target.reach(normal) + mover.reach(-normal) + closing * impact.fraction;
-    skin > 0.0 && closing <= f64::from(ROUNDING) * translation.length() && depth() <= skin
+fn only_brushes(impact: &Impact, translation: DVec2, skin: f64) -> bool {
+    skin > 0.0 && !heads_into(translation, impact.normal) && impact.depth <= skin
 }

@@ -26,7 +26,7 @@ mod validate;
 
 pub(crate) use arriving::Arriving;
 pub(crate) use bodies::{Bodies, Details, Need, Status};
-pub(crate) use caches::{Caches, Clearance, KnownSeams, least_box};
+pub(crate) use caches::{Caches, Clearance, KnownSeams};
 pub use characters::Ground;
 pub(crate) use characters::{Characters, Controller, Trail};
 pub(crate) use filter::Filter;

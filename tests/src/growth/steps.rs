@@ -6,7 +6,8 @@ cases! {
     Linear: volley, volley_across_a_crowd, asteroids, swarm_and_train, shots_and_a_stray, pile_among_asteroids,
         tall_column, long_row, balls_on_a_moving_chain, spinning_body, spinning_kinematic_body, fast_body_over_tiles,
         bulky_bodies_adrift, mixed_sizes, crates_on_a_raft, heavy_crates_on_a_raft, hub_of_joints, loaded_tree, units_with_sensors, crowd_in_one_sensor,
-        crowd_in_one_pool, rain_on_tiles, many_fast_kinematic_bodies, sleepers_that_all_wake, plank_through_one_way_tiles;
+        crowd_in_one_pool, rain_on_tiles, many_fast_kinematic_bodies, sleepers_that_all_wake, plank_through_one_way_tiles,
+        ball_in_a_heap_of_boxes;
     Flat: ball_among_sleepers, bullets_among_sleepers, ball_on_a_tile_map, fast_paddle_among_sleepers;
 }
 
@@ -249,4 +250,14 @@ fn ball_on_a_tile_map(tiles: usize) -> Job {
     add_all(&mut world, [Body::fixed().shapes((0..tiles).map(tile))]);
     add_all(&mut world, (0..20).map(|k| ball(0.4, Vec2::new(k as f32, 0.4)).velocity([9.0, 0.0])));
     stepping(world)
+}
+
+/// Each turn of the job begins with no seams known.
+fn ball_in_a_heap_of_boxes(count: usize) -> Job {
+    Box::new(move || {
+        let mut world = new_world(10.0);
+        add_all(&mut world, (0..count).map(|k| Body::fixed().angle(k as f64).shape(Shape::rectangle(1.0, 1.0))));
+        add_all(&mut world, [ball(0.5, Vec2::new(0.1, 0.3))]);
+        advance(&mut world, 3);
+    })
 }

@@ -36,8 +36,7 @@ pub fn ground(line: &[DVec2], rounding: f64, frame: &Frame, rng: &mut Rng) -> Wo
     frame.world_of(shapes.into_iter().map(|shape| shape.rounded((rounding * frame.tile) as f32)).collect(), rng)
 }
 
-/// Whether the mover touches a slope that has this normal, a crest that the normal leads off, or the very bottom of a
-/// valley whose slopes' normals it lies between.
+/// Whether the mover touches a slope that has this normal, or a crest that the normal leads off.
 fn is_normal(line: &[DVec2], mover: &Figure, normal: DVec2) -> bool {
     let parts_at = |point: DVec2| mover.points.iter().all(|&corner| normal.dot(corner - point) > -CLOSE);
     let on_slope = |ends: &[DVec2]| {
@@ -48,11 +47,7 @@ fn is_normal(line: &[DVec2], mover: &Figure, normal: DVec2) -> bool {
         let leads_off = points.iter().all(|&point| normal.dot(point - points[1]) < CLOSE) && normal.y > 0.0;
         leads_off && mover.distance_to(points[1]) < CLOSE && parts_at(points[1])
     };
-    let in_valley = |points: &[DVec2]| {
-        let is_between = points.iter().all(|&point| normal.dot(point - points[1]) > -CLOSE) && normal.y > 0.0;
-        is_between && mover.distance_to(points[1]) < CLOSE
-    };
-    line.windows(2).any(on_slope) || line.windows(3).any(|points| on_crest(points) || in_valley(points))
+    line.windows(2).any(on_slope) || line.windows(3).any(on_crest)
 }
 
 #[test]

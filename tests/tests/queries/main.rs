@@ -2,6 +2,7 @@
 
 mod hills;
 mod oracle;
+mod outline;
 mod pens;
 mod random;
 mod seams;

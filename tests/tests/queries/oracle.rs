@@ -58,6 +58,24 @@ impl Figure {
         self.distance(&Self::path(&[point]))
     }
 
+    /// How far inside the figure a point is, at least. Negative outside.
+    pub fn depth_of(&self, point: DVec2) -> f64 {
+        let to_core = self.sides().map(|side| side.distance_to(point)).min_by(f64::total_cmp).unwrap() + self.radius;
+        self.radius + if self.encloses(point) { to_core } else { -to_core }
+    }
+
+    /// How far the figure reaches under the line through `point` with this normal.
+    pub fn depth_under(&self, point: DVec2, normal: Vec2) -> f64 {
+        let depths = self.points.iter().map(|&own| normal.as_dvec2().dot(point - own));
+        self.radius + depths.max_by(f64::total_cmp).unwrap()
+    }
+
+    /// Whether `normal` does not point into the figure of which this is a side. The polygons run counter-clockwise.
+    pub fn faces_out_of(&self, figure: &Self, normal: Vec2) -> bool {
+        let inward = (self.points[1] - self.points[0]).perp().normalize_or_zero();
+        !figure.filled || inward.dot(normal.as_dvec2()) < 0.999
+    }
+
     /// Whether `other` is met anywhere on the way through `translation`.
     pub fn sweeps(&self, translation: DVec2, other: &Self) -> bool {
         let trail =

@@ -83,3 +83,25 @@ fn a_cast_aimed_at_a_corner_of_a_pen_stops_at_the_fence() {
     }
     assert!(crossings > 1000);
 }
+
+#[test]
+fn a_ray_that_is_reflected_from_its_hit_never_leaves_a_pen() {
+    for seed in 0..200 * skerry2d_tests::effort() {
+        let rng = &mut Rng::with_seed(seed);
+        let frame = Frame::random(rng);
+        let square = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(DVec2::from).to_vec();
+        let corners = if seed % 4 == 0 { square } else { star(rng) };
+        let world = fence(&corners, &frame, rng);
+        for path in 0..20 {
+            // Every other path begins straight at a corner.
+            let aim = if path % 2 == 0 { corners[rng.usize(..corners.len())] } else { unit(TAU * rng.f64()) };
+            let (mut origin, mut translation) = (frame.origin, frame.vector(10.0 * aim.normalize()));
+            for bounce in 0..10 {
+                let hit = world.cast_ray(origin, translation, all()).unwrap();
+                let hit = hit.unwrap_or_else(|| panic!("seed {seed}: path {path} is out after {bounce} bounces"));
+                origin = if path % 4 < 2 { hit.point } else { origin + translation * hit.fraction };
+                translation = translation.reflect(hit.normal.as_dvec2().normalize());
+            }
+        }
+    }
+}

@@ -1,20 +1,17 @@
 //! Every query against brute force, on seeded random worlds.
 
 use crate::oracle::{Figure, Scene, random_shape, scatter};
+use crate::outline::{CLOSE, FLUSH, are_joined, is_on_outline};
 use fastrand::Rng;
 use skerry2d::CastHit;
 use skerry2d::geometry::PlacedShape;
 use skerry2d::prelude::*;
 use skerry2d_tests::effort;
 
-/// What single-precision shapes a few metres across may be out by.
-const CLOSE: f64 = 2e-5;
-/// What rounding may move one such shape's surface by.
+/// What rounding may move a shape's surface by.
 const GRAZE: f64 = 2e-6;
-const FLUSH: f64 = 1e-3 + CLOSE;
+/// A ray this close to a surface touches it.
 const SLOP: f64 = 0.005;
-/// No random shape is wider.
-const WIDEST: f64 = 5.2;
 
 type Figures = [(ShapeId, Figure)];
 
@@ -29,47 +26,23 @@ fn check_order(hits: &[CastHit], nearest: Option<CastHit>) {
     assert!(hits.iter().all(|hit| hits.iter().filter(|other| other.shape == hit.shape).count() == 1));
 }
 
-/// Whether the point is on the figure's surface, and the normal leads straight off it.
-fn is_normal_of(figure: &Figure, point: DVec2, normal: Vec2) -> bool {
-    let height = |lift: f64| figure.distance_to(point + normal.as_dvec2() * lift);
-    // Close to a concave corner, the way off soon nears the other face.
-    height(0.0).abs() < CLOSE
-        && [1e-4, 1e-5, 2e-6].into_iter().any(|lift| height(2.0 * lift) - height(lift) > 0.9 * lift)
+/// The figure, and those that form one surface with it.
+fn surface_of<'a>(figures: &'a Figures, shape: ShapeId) -> Vec<&'a Figure> {
+    let own = &figures.iter().find(|figure| figure.0 == shape).unwrap().1;
+    figures
+        .iter()
+        .filter(|(other, figure)| *other == shape || are_joined(own, figure))
+        .map(|figure| &figure.1)
+        .collect()
 }
 
-/// Whether a ray lands in a corner, where the way off one side runs into the next at once, and has that side's normal.
-fn is_normal_in_corner(figure: &Figure, hit: &CastHit) -> bool {
-    let sides = Vec::from_iter(figure.sides().filter(|side| side.distance_to(hit.point).abs() < CLOSE));
-    sides.len() > 1 && sides.iter().any(|side| is_normal_of(side, hit.point, hit.normal))
-}
-
-/// Whether the mover is on or in another shape too. If that lies flush by chance, the normal is their joined surface's.
-fn may_be_at_seam(figures: &Figures, hit: &CastHit, mover: &Figure) -> bool {
-    figures.iter().any(|(shape, other)| *shape != hit.shape && other.distance(mover) < FLUSH)
-}
-
-/// Whether a ray's hit is within the slop under another shape's surface, and has that surface's normal. Under a solid
-/// floor it is inside the floor, but under a bare line it is in the open.
-fn is_just_under_floor(figures: &Figures, hit: &CastHit) -> bool {
-    figures.iter().any(|(shape, floor)| {
-        let depth = floor.distance_to(hit.point);
-        let above = hit.point + hit.normal.as_dvec2() * depth;
-        *shape != hit.shape && depth < SLOP && is_normal_of(floor, above, hit.normal)
-    })
-}
-
-/// Whether the hit is that of a mover sunk in a floor: on the surface of another shape, and straight above a place where
-/// the mover touches the struck one. That place is in the floor, or anywhere under one that is a bare line.
-fn is_over_sunk_touch(figures: &Figures, hit: &CastHit, struck: &Figure, mover: &Figure) -> bool {
-    const STEP: f64 = 1e-4;
-    let mut floors =
-        figures.iter().filter(|(shape, other)| *shape != hit.shape && is_normal_of(other, hit.point, hit.normal));
-    floors.any(|(_, floor)| {
-        let is_line = !floor.filled && floor.radius == 0.0;
-        let under = (0..(WIDEST / STEP) as u32).map(|step| hit.point - hit.normal.as_dvec2() * STEP * f64::from(step));
-        let mut in_floor = under.take_while(|&point| is_line || floor.distance_to(point) < STEP);
-        in_floor.any(|point| [struck, mover].iter().all(|figure| figure.distance_to(point).abs() < STEP))
-    })
+/// Whether the hit's normal is one that the outline of `surface` has within `reach` of its point.
+fn is_near_outline(surface: &[&Figure], hit: &CastHit, reach: f64) -> bool {
+    let normal = hit.normal.as_dvec2();
+    let places = (-60..=60).flat_map(|x| (-6..=6).map(move |y| DVec2::new(f64::from(x) / 60.0, f64::from(y) / 6.0)));
+    places
+        .map(|place| hit.point + (normal * place.x + normal.perp() * place.y) * reach)
+        .any(|point| surface.iter().any(|figure| is_on_outline(figure, point, hit.normal, FLUSH)))
 }
 
 fn check_ray(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
@@ -99,31 +72,25 @@ fn check_ray(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
         if let Some(hit) = hit {
             assert!(hit.point.distance(origin + translation * hit.fraction) < 1e-9);
             assert!(figure.distance_to(hit.point).abs() < CLOSE && hit.normal.as_dvec2().dot(translation) < 0.0);
-            let is_exact = is_normal_of(figure, hit.point, hit.normal) || is_normal_in_corner(figure, hit);
-            assert!(
-                is_exact
-                    || may_be_at_seam(figures, hit, &Figure::path(&[hit.point]))
-                    || is_just_under_floor(figures, hit),
-                "{hit:?} has the wrong normal"
-            );
+            let is_on_joined_surface = || {
+                let surface = surface_of(figures, *shape);
+                surface.len() > 1 && is_near_outline(&surface, hit, SLOP)
+            };
+            let is_own = is_on_outline(figure, hit.point, hit.normal, CLOSE);
+            assert!(is_own || is_on_joined_surface(), "{hit:?} from {origin} has the wrong normal on {figure:?}");
         }
     }
     hits.len()
 }
 
 fn check_shape_cast(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
-    check_shape_cast_within(GRAZE, scene, figures, rng)
-}
-
-/// A mover that cuts no deeper than `graze` into a shape may hit or miss it.
-fn check_shape_cast_within(graze: f64, scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
     let ((probe, mover), translation) = (random_probe(scene, rng), scatter(rng, 10.0));
     let hits = scene.world.cast_shape_all(&probe, translation, QueryFilter::default()).unwrap();
     check_order(&hits, scene.world.cast_shape(&probe, translation, QueryFilter::default()).unwrap());
     for (shape, figure) in figures {
         let hit = hits.iter().find(|hit| hit.shape == *shape);
         let sweeps = |aside: f64| mover.posed(translation.normalize().perp() * aside, 0.0).sweeps(translation, figure);
-        assert!([0.0, graze, -graze].into_iter().any(|aside| sweeps(aside) == hit.is_some()), "{shape}: {hit:?}");
+        assert!([0.0, GRAZE, -GRAZE].into_iter().any(|aside| sweeps(aside) == hit.is_some()), "{shape}: {hit:?}");
         assert_eq!(hit.is_some_and(|hit| hit.fraction == 0.0), mover.distance(figure) <= 0.0, "{shape}");
         if let Some(hit) = hit.filter(|hit| hit.fraction > 0.0) {
             let moved = mover.posed(translation * hit.fraction, 0.0);
@@ -131,18 +98,48 @@ fn check_shape_cast_within(graze: f64, scene: &Scene, figures: &Figures, rng: &m
                 !mover.sweeps(translation * hit.fraction - translation.normalize() * 1e-3, figure),
                 "{hit:?} is late"
             );
-            // Backing the whole mover off could bring another of its parts nearer, so each side is probed at the hit.
-            let is_exact = is_normal_of(figure, hit.point, hit.normal) && is_normal_of(&moved, hit.point, -hit.normal);
-            assert!(is_exact || may_be_at_seam(figures, hit, &moved), "{hit:?} has the wrong point or normal");
-            // At a seam the point moves to the face that stands in for the hit, which may be a neighbour's.
-            let is_near = |figure: &Figure| figure.distance_to(hit.point).abs() < SLOP;
+            let is_own = is_on_outline(figure, hit.point, hit.normal, CLOSE)
+                && is_on_outline(&moved, hit.point, -hit.normal, CLOSE);
+            // Under a joined surface, the hit is where the mover crosses that.
+            let is_on_joined_surface = || {
+                let surface = surface_of(figures, *shape);
+                surface.len() > 1
+                    && surface.iter().any(|figure| is_on_outline(figure, hit.point, hit.normal, FLUSH))
+                    && moved.distance_to(hit.point) < moved.depth_under(hit.point, hit.normal) + 2.0 * FLUSH
+            };
             assert!(
-                (is_near(figure) && is_near(&moved)) || is_over_sunk_touch(figures, hit, figure, &moved),
-                "{hit:?} has the wrong point"
+                is_own || is_on_joined_surface(),
+                "{hit:?} has the wrong point or normal for {moved:?} on {:?}",
+                surface_of(figures, *shape)
             );
         }
     }
     hits.len()
+}
+
+/// Each contact of a disc is on its shape's outline, at the depth that it says, and each shape within the margin has one.
+fn check_contacts(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
+    let (center, radius, margin) = (scene.spot(rng), 0.05 + rng.f32(), 0.5 * rng.f32());
+    let disc = PlacedShape::new(&Shape::circle(radius), center, 0.0).unwrap();
+    let contacts = scene.world.shape_contacts(&disc, margin, QueryFilter::default()).unwrap();
+    // From inside, the way out of one convex part need not be that of the whole shape.
+    let is_outside = |figure: &Figure| figure.distance_to(center) > 0.0;
+    for (shape, figure) in figures.iter().filter(|(shape, _)| surface_of(figures, *shape).len() == 1) {
+        let own = Vec::from_iter(contacts.iter().filter(|contact| contact.shape == *shape));
+        let depth = f64::from(radius) - figure.distance_to(center);
+        if (depth + f64::from(margin)).abs() > CLOSE {
+            assert_eq!(own.is_empty(), depth < -f64::from(margin), "{shape} at {depth}: {own:?}");
+        }
+        for contact in own.iter().filter(|_| is_outside(figure)) {
+            let is_on_side = figure.sides().any(|side| is_on_outline(&side, contact.point, contact.normal, CLOSE));
+            let height = (center - contact.point).dot(contact.normal.as_dvec2());
+            let is_under_center = (center - contact.point).reject_from(contact.normal.as_dvec2()).length() < FLUSH;
+            assert!(is_on_side && is_under_center, "{contact:?} is not under {center}");
+            assert!((f64::from(radius - contact.depth) - height).abs() < CLOSE, "{contact:?} is at {height}");
+            assert!((f64::from(own[0].depth) - depth).abs() < CLOSE, "{own:?} against {depth}");
+        }
+    }
+    contacts.len()
 }
 
 fn check_overlaps(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
@@ -190,6 +187,7 @@ fn check_all(scene: &Scene, rng: &mut Rng) {
     repeat(check_ray, 40);
     repeat(check_shape_cast, 12);
     repeat(check_overlaps, 20);
+    repeat(check_contacts, 40);
     repeat(check_distance, 20);
 }
 
@@ -214,48 +212,12 @@ fn queries_are_right_after_every_edit() {
     (0..3 * effort()).for_each(|seed| check_through_edits(seed, DVec2::ZERO));
 }
 
-/// In this world a capsule touches a rounded polygon by chance, and covers one of its corners deeply.
+/// In these worlds shapes touch by chance, and a cast reaches one deep inside another or lands in an inner corner.
 #[test]
-fn a_hit_deep_in_another_shape_keeps_its_own_point_and_normal() {
-    check_through_edits(88, DVec2::ZERO);
-}
-
-/// In these worlds a mover that is sunk in a polygon, or through a segment, meets a shape that is level with it by chance.
-#[test]
-fn a_sunk_mover_gets_a_point_on_the_floor_above_its_touch() {
-    [93, 434, 453, 1259, 1392, 1640].into_iter().for_each(|seed| check_through_edits(seed, DVec2::ZERO));
-}
-
-/// In these worlds a hit lies in a third shape, and another face of the struck one is open but out of the mover's reach.
-#[test]
-fn a_buried_hit_does_not_move_round_a_corner() {
-    [454, 574, 686, 690].into_iter().for_each(|seed| check_through_edits(seed, DVec2::ZERO));
-}
-
-/// In these worlds a hit lies in a rounded polygon, and a side between two of its parts is level with the struck shape.
-#[test]
-fn a_buried_hit_does_not_move_to_an_inner_side() {
-    [1194, 1726].into_iter().for_each(|seed| check_through_edits(seed, DVec2::ZERO));
-}
-
-/// In these worlds a hit lies deep in a shape that touches the struck one, under no face or under a hidden one.
-#[test]
-fn a_buried_hit_moves_only_to_the_surface_straight_above_it() {
-    let seeds = [1791, 3932, 4263, 4508, 4624, 4940, 5475, 7259, 8909, 17253];
-    seeds.into_iter().for_each(|seed| check_through_edits(seed, DVec2::ZERO));
-}
-
-/// In these worlds a ray lands within 0.02 mm of a concave corner.
-#[test]
-fn a_ray_into_an_inner_corner_gets_the_normal_of_one_side() {
-    [5354, 8252].into_iter().for_each(|seed| check_through_edits(seed, DVec2::ZERO));
-}
-
-/// In these worlds a buried hit is on a face that goes on, within 1 mm, in one that begins over half a metre away.
-#[test]
-fn a_hit_stays_in_place_on_a_face_that_is_almost_in_line_with_the_next() {
-    check_through_edits(26661, DVec2::ZERO);
-    [9542, 11209].into_iter().for_each(check_touching_pair);
+fn queries_are_right_in_worlds_with_chance_seams() {
+    let seeds = [88, 93, 434, 453, 454, 574, 686, 690, 1194, 1259, 1392, 1640, 1726, 1791, 3932, 4263, 4508, 4624];
+    let more = [4940, 5354, 5475, 7259, 8252, 8909, 17253, 26661];
+    seeds.into_iter().chain(more).for_each(|seed| check_through_edits(seed, DVec2::ZERO));
 }
 
 fn check_touching_pair(seed: u64) {
@@ -264,23 +226,15 @@ fn check_touching_pair(seed: u64) {
     let figures = scene.figures();
     for _ in 0..100 {
         check_ray(&scene, &figures, rng);
-        // These shapes have a seam, over which a mover slides without feeling a step as low as this.
-        check_shape_cast_within(FLUSH, &scene, &figures, rng);
+        check_shape_cast(&scene, &figures, rng);
     }
 }
 
 #[test]
-fn shapes_that_are_flush_by_chance_keep_their_own_surfaces() {
+fn shapes_that_touch_by_chance_give_hits_on_their_outlines() {
     // Few seeds have a hit far from the seam that another face could take over. These do.
-    let hard = [84, 650, 1616, 60, 94, 121];
-    hard.into_iter().chain(0..10 * effort()).for_each(check_touching_pair);
-}
-
-/// In these worlds a mover is deep in both shapes, and one has an open face far away that is over the hit.
-#[test]
-fn a_face_that_does_not_run_into_the_struck_part_makes_no_valley() {
-    let seeds = [1446, 4948, 5982, 6302, 6660, 6848, 7077, 8827, 8907, 9215, 9467, 10961, 17015];
-    seeds.into_iter().for_each(check_touching_pair);
+    let hard = [60, 84, 94, 121, 650, 1446, 1616, 4948, 5982, 6302, 6660, 6848, 7077, 8827, 8907, 9215, 9467, 9542];
+    hard.into_iter().chain([10961, 11209, 17015]).chain(0..10 * effort()).for_each(check_touching_pair);
 }
 
 #[test]

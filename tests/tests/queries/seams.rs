@@ -261,3 +261,45 @@ fn the_ground_is_found_from_inside_what_rests_on_it() {
     let below = world.cast_shape(&feet, [0.0, -1.0], all()).unwrap().unwrap();
     assert_eq!((below.body, below.normal), (ids[0], Vec2::Y));
 }
+
+#[test]
+fn a_shape_beside_a_floor_has_no_contact_with_a_tile_that_it_is_not_over() {
+    let tile = |x: f64| Body::fixed().at([x, -0.25]).shape(Shape::rectangle(0.5, 0.5));
+    let (world, ids) = world_of([tile(0.25), tile(0.75)]);
+    let disc = PlacedShape::new(&Shape::circle(1.0), [-0.9, 0.5], 0.0).unwrap();
+    let [contact] = world.shape_contacts(&disc, 0.5, all()).unwrap()[..] else { panic!("there is not one contact") };
+    assert!(contact.body == ids[0] && (contact.depth - (1.0 - 1.06_f32.sqrt())).abs() < 1e-6, "{contact:?}");
+}
+
+#[test]
+fn the_nearest_point_is_right_beside_a_corner_that_is_in_line() {
+    let corners = [[0.0, 0.0], [18.62, 15.68], [19.0, 16.0], [0.0, 16.0]];
+    let along = DVec2::new(19.0, 16.0).normalize();
+    for angle in (0..200).map(|k| 0.1 * f64::from(k)) {
+        let (world, _) = world_of([Body::fixed().angle(angle).shape(Shape::polygon(corners))]);
+        for (distance, height) in [(23.1, 0.1), (24.5, 0.1), (5.0, 2.0), (23.1, -0.05)] {
+            let point = unit(angle).rotate(along * distance - along.perp() * height);
+            let nearest = world.nearest_point(point, 9.0, all()).unwrap().unwrap();
+            assert!((nearest.distance - height).abs() < 1e-5, "{angle}: {nearest:?}");
+            assert!((nearest.point.distance(point) - height.abs()).abs() < 1e-5, "{angle}: {nearest:?}");
+        }
+    }
+}
+
+#[test]
+fn a_blast_at_the_point_that_a_ray_hit_pushes_into_the_surface() {
+    let plank = Shape::rectangle(6.0, 0.25);
+    let bent = Shape::polygon([[-3.0, -0.125], [0.0, 0.0], [3.0, -0.125], [3.0, 0.125], [-3.0, 0.125]]);
+    for seed in 0..200 * skerry2d_tests::effort() {
+        let rng = &mut Rng::with_seed(seed);
+        let angle = if seed < 2 { 0.0 } else { 7.0 * rng.f64() };
+        let shape = if seed % 2 == 0 { &plank } else { &bent };
+        let (mut world, ids) = world_of([Body::dynamic().angle(angle).shape(shape.clone())]);
+        let [along, up] = [unit(angle), unit(angle).perp()];
+        let hit = world.cast_ray(along * (5.0 * rng.f64() - 2.5) + up, -2.0 * up, all()).unwrap().unwrap();
+        world.explode(skerry2d::Explosion::new(hit.point, 2.0, 5.0), all()).unwrap();
+        let body = world.body(ids[0]).unwrap();
+        let momentum = (body.velocity() * body.mass()).as_dvec2();
+        assert!(momentum.distance(-30.0 * up) < 1e-3, "seed {seed}: {momentum}");
+    }
+}

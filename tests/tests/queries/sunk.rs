@@ -1,6 +1,7 @@
 //! Shapes that are sunk in hills, or within their skin of them, reach the buried ends and inner sides of the ground's parts.
 
 use crate::hills::{ground, random_line};
+use crate::oracle::Figure;
 use crate::tiles::Frame;
 use crate::{all, assert_none, low_step, require};
 use fastrand::Rng;
@@ -43,26 +44,21 @@ impl Hills {
         Rest { center: start + fall * hit.fraction, normal: self.frame.direction(hit.normal) }
     }
 
-    /// Whether a mover at `x` can touch a slope that has this normal, a crest that it leads off, or at `point` the very
-    /// bottom of a valley whose slopes' normals it lies between.
+    /// Whether a mover at `x` can reach `point`, and that is on a slope with this normal or on a crest that it leads off.
     fn has_normal(&self, x: f64, point: DVec2, normal: Vec2) -> bool {
         let normal = self.frame.direction(normal);
         let on_core =
             self.frame.direction((point - self.frame.origin).as_vec2()) / self.frame.tile - normal * self.rounding;
-        let reach = HALF_WIDTH + self.rounding;
-        // An arc of radius r that has turned by a is r a^2 / 2 under its tangent, and is flush with that for 1 mm.
-        let lean = if self.rounding == 0.0 { CLOSE } else { (2.0 * self.frame.millimeter() / self.rounding).sqrt() };
-        let of_slope = |ends: &[DVec2]| {
-            let is_near = (ends[0].x - reach..ends[1].x + reach).contains(&x);
-            is_near && normal.distance((ends[1] - ends[0]).perp().normalize()) < lean
+        let on_slope = |ends: &[DVec2]| {
+            Figure::path(ends).distance_to(on_core) < CLOSE
+                && normal.distance((ends[1] - ends[0]).perp().normalize()) < CLOSE
         };
-        let of_corner = |points: &[DVec2]| {
-            let rises = [points[0], points[2]].map(|next| normal.dot(next - points[1]));
-            let leads_off = rises.iter().all(|&rise| rise < CLOSE) && (points[1].x - x).abs() < reach;
-            let is_between = rises.iter().all(|&rise| rise > -CLOSE) && on_core.distance(points[1]) < CLOSE;
-            normal.y > 0.0 && (leads_off || is_between)
+        let on_crest = |points: &[DVec2]| {
+            let leads_off = [points[0], points[2]].iter().all(|&next| normal.dot(next - points[1]) < CLOSE);
+            on_core.distance(points[1]) < CLOSE && normal.y > 0.0 && leads_off
         };
-        self.line.windows(2).any(of_slope) || self.line.windows(3).any(of_corner)
+        (on_core.x - x).abs() < HALF_WIDTH + self.rounding
+            && (self.line.windows(2).any(on_slope) || self.line.windows(3).any(on_crest))
     }
 }
 
@@ -120,10 +116,8 @@ fn a_shape_that_slides_within_its_skin_is_stopped_only_by_the_outline_and_never_
             return Err(format!("{hit:?} comes after {passed:?}"));
         }
         let Some(hit) = hit else { return Ok(()) };
-        // The manual's limit: a side between two parts of one polygon may stop it too.
-        let is_one_polygon = world.shapes().count() == 1;
-        let is_right = frame.direction(hit.normal).dot(by) < 0.0
-            && (is_one_polygon || hills.has_normal((start + way).x, hit.point, hit.normal));
+        let is_right =
+            frame.direction(hit.normal).dot(by) < 0.0 && hills.has_normal((start + way).x, hit.point, hit.normal);
         require(is_right, || format!("by {by}: {hit:?}"))
     });
 }

@@ -7,7 +7,8 @@ mod boxes;
 mod moments;
 mod seams;
 
-pub(crate) use boxes::{Clearance, least_box};
+pub(crate) use boxes::Clearance;
+pub(super) use boxes::least_box;
 pub(super) use moments::{Moments, Tally, WAYS};
 pub(crate) use seams::KnownSeams;
 

@@ -1,11 +1,11 @@
 //! The seams of the parts that have been touched.
 
 use crate::builders::BodyType;
-use crate::geometry::Seams;
+use crate::geometry::Surface;
 use crate::state::solids::Solids;
 use crate::state::storage::{Optional, Shared};
 use crate::state::tags;
-use skerry2d_broadphase::{Aabb, Broadphase, clone_reusing_buffers};
+use skerry2d_broadphase::{Aabb, Broadphase, Selection, clone_reusing_buffers};
 
 /// What is known of a part's seams. The cache holds an index in place of the seams themselves.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -22,7 +22,7 @@ pub(crate) enum KnownSeams<S> {
 pub(crate) struct SeamCache {
     /// By part.
     entries: Optional<KnownSeams<u32>>,
-    found: Shared<Seams>,
+    found: Shared<Surface>,
     /// Whether anything was ever stored. Until then, as while a level is loaded, a new part has no neighbour to tell.
     was_filled: bool,
 }
@@ -31,7 +31,7 @@ clone_reusing_buffers!(SeamCache { entries, found, was_filled });
 
 impl SeamCache {
     #[inline]
-    pub fn get(&self, part: u32) -> KnownSeams<&Seams> {
+    pub fn get(&self, part: u32) -> KnownSeams<&Surface> {
         match self.entries[part as usize] {
             KnownSeams::Seamless => KnownSeams::Seamless,
             KnownSeams::Unknown => KnownSeams::Unknown,
@@ -44,12 +44,9 @@ impl SeamCache {
         self.entries[part as usize] == KnownSeams::Seamless
     }
 
-    pub fn store(&mut self, part: u32, seams: Seams) {
-        let entry = if seams == Seams::default() {
-            KnownSeams::Seamless
-        } else {
-            KnownSeams::Found(self.found.add(seams, seams.digest()))
-        };
+    pub fn store(&mut self, part: u32, surface: Option<Surface>) {
+        let entry = surface
+            .map_or(KnownSeams::Seamless, |surface| KnownSeams::Found(self.found.add(surface, surface.digest())));
         self.set(part, entry);
         self.was_filled = true;
     }
@@ -58,16 +55,26 @@ impl SeamCache {
         self.set(part, KnownSeams::Seamless);
     }
 
-    /// Has the seams of these parts of one body, and of the static parts near them, found again when they are next needed.
+    /// Has the seams of these parts of one body, and of the parts that they may be joined to, found again when they are
+    /// next needed.
     pub fn forget(&mut self, parts: &[u32], solids: Solids, broadphase: &Broadphase) {
-        let is_static = |part: u32| solids.kind_of(part) == BodyType::Static;
-        for &part in parts {
-            let may_have_seams = is_static(part) || solids.shapes.parts[part as usize].has_siblings;
-            self.set(part, if may_have_seams { KnownSeams::Unknown } else { KnownSeams::Seamless });
-        }
-        if self.was_filled && parts.first().is_some_and(|&part| is_static(part)) {
-            let around = parts.iter().fold(Aabb::EMPTY, |all, &part| all.union(&solids.placed(part).aabb()));
-            broadphase.query_resting(&around, tags::STATIC, |near| self.set(near, KnownSeams::Unknown));
+        let Some(body) = parts.first().map(|&part| solids.shapes.body(part)) else { return };
+        let is_static = solids.bodies.kind(body) == BodyType::Static;
+        let part_count = solids.shapes.of_body.len(body);
+        let entry = |part: u32| {
+            let may_have_seams = (is_static || part_count > 1) && solids.shapes.hull(part).count > 1;
+            if may_have_seams { KnownSeams::Unknown } else { KnownSeams::Seamless }
+        };
+        parts.iter().for_each(|&part| self.set(part, entry(part)));
+        let around = || parts.iter().fold(Aabb::EMPTY, |all, &part| all.union(&solids.placed(part).aabb()));
+        if is_static && self.was_filled {
+            broadphase.query_resting(&around(), tags::STATIC, |near| self.set(near, entry(near)));
+        } else if !is_static && parts.len() < part_count {
+            broadphase.query(&around(), Selection::ALL, |near| {
+                if solids.shapes.body(near) == body {
+                    self.set(near, entry(near));
+                }
+            });
         }
     }
 

@@ -1,9 +1,8 @@
 //! The checking mode: works out afresh whatever a cache let the step skip, and panics if the answer is another.
 
 use super::detect::{Candidate, View};
-use crate::builders::BodyType;
-use crate::collide::{FoundSeams, PosedPair, seams_of};
-use crate::geometry::{Convex, Seams};
+use crate::collide::{FoundSeams, PosedPair, contact_surface};
+use crate::geometry::Convex;
 use crate::state::{KnownSeams, State, Status};
 use glam::DVec2;
 use skerry2d_broadphase::{Aabb, PairKey};
@@ -22,14 +21,12 @@ pub(super) fn check(state: &State) {
 
 fn check_seams(state: &State) {
     for part in state.shapes.slots.used().filter(|&part| state.solids().status_of(part) != Status::Disabled) {
-        let can_have_seams =
-            state.shapes.parts[part as usize].has_siblings || state.solids().kind_of(part) == BodyType::Static;
         let cached = match state.caches.seams.get(part) {
-            KnownSeams::Seamless if can_have_seams => Seams::default(),
-            KnownSeams::Found(seams) => *seams,
-            KnownSeams::Seamless | KnownSeams::Unknown => continue,
+            KnownSeams::Seamless => None,
+            KnownSeams::Found(surface) => Some(*surface),
+            KnownSeams::Unknown => continue,
         };
-        assert_eq!(cached, seams_of(state, part), "the cached seams of part {part} are wrong");
+        assert_eq!(cached, contact_surface(state, part), "the cached seams of part {part} are wrong");
     }
 }
 

@@ -1,4 +1,4 @@
-//! Static shapes that lie flush act as one surface.
+//! Shapes that lie flush act as one surface.
 
 use crate::support::*;
 
@@ -127,18 +127,19 @@ fn a_body_pressed_against_a_tiled_wall_falls_freely() {
 
 #[test]
 fn landing_on_a_seam_keeps_the_speed_along_the_floor() {
-    // A segment hides only the top of the tile beside it, and a landing sinks further.
-    let floors = Floor::ALL.into_iter().filter(|floor| !matches!(floor, Floor::TilesAndSegments));
-    each(pairs(pairs(floors, [Solid::Box, Solid::Circle, Solid::Capsule]), [3.0, 10.0]), |((floor, solid), down)| {
-        let mut world = world();
-        floor.add_to(&mut world, DVec2::ZERO, 0.0);
-        let shape = solid.shape(0.4).friction(0.0).filter(InteractionFilter::default().collision(2, 1));
-        let lander = |k: u32| body(2.0 + 0.05 * f64::from(k), 1.0, shape.clone()).velocity([5.0, -down]);
-        let landers: Vec<_> = (0..20).map(|k| world.add(lander(k).fixed_rotation(true))).collect();
-        world.run(60);
-        below!(highest(landers.iter().map(|&id| (world.velocity(id).x - 5.0).abs())), 0.01);
-        below!(highest(landers.iter().map(|&id| (world.at(id).y - 0.4).abs())), 0.006);
-    });
+    each(
+        pairs(pairs(Floor::ALL, [Solid::Box, Solid::Circle, Solid::Capsule]), [3.0, 10.0]),
+        |((floor, solid), down)| {
+            let mut world = world();
+            floor.add_to(&mut world, DVec2::ZERO, 0.0);
+            let shape = solid.shape(0.4).friction(0.0).filter(InteractionFilter::default().collision(2, 1));
+            let lander = |k: u32| body(2.0 + 0.05 * f64::from(k), 1.0, shape.clone()).velocity([5.0, -down]);
+            let landers: Vec<_> = (0..20).map(|k| world.add(lander(k).fixed_rotation(true))).collect();
+            world.run(60);
+            below!(highest(landers.iter().map(|&id| (world.velocity(id).x - 5.0).abs())), 0.01);
+            below!(highest(landers.iter().map(|&id| (world.at(id).y - 0.4).abs())), 0.006);
+        },
+    );
 }
 
 /// Twenty tiles, of which the eleventh stands `step` higher.
@@ -252,4 +253,54 @@ fn a_shape_that_is_only_sensed_covers_no_face() {
     let probe = world.add(body(0.0, 1.0, Shape::circle(0.25).sensor(true).filter(solid)));
     world.run(120);
     near!(world.at(probe).y, 0.25, 0.01);
+}
+
+#[test]
+fn what_lands_on_a_moving_deck_slides_on_as_on_a_still_one() {
+    family(44, |dice| {
+        let [speed, fall] = [dice.spread(2.0, 8.0), dice.spread(0.1, 2.0)];
+        let mut world = world();
+        let shapes = dice.pick(&Floor::ALL).shapes().into_iter().map(|shape| shape.friction(0.0));
+        // A dynamic deck is held up by its locks, and is too heavy to be slowed.
+        let deck = if dice.chance(0.5) { Body::kinematic() } else { Body::dynamic().mass(1e4).gravity_scale(0.0) };
+        let deck = world.add(deck.fixed_rotation(true).shapes(shapes).velocity([1.0, 0.0]));
+        let shape = dice.pick(&[Solid::Box, Solid::Circle, Solid::Capsule]).shape(0.4).friction(0.0);
+        let lander = body(dice.number(2.0, 3.0).into(), (0.4 + fall).into(), shape).fixed_rotation(true);
+        let lander = world.add(lander.velocity([1.0 + speed, 0.0]));
+        world.run(90);
+        near!(world.velocity(lander).x, 1.0 + speed, 0.01);
+        near!(world.at(lander).y - world.at(deck).y, 0.4, 0.01);
+    });
+}
+
+#[test]
+fn a_sledge_of_flush_shapes_glides_over_tiles() {
+    each(Floor::ALL, |floor| {
+        let mut world = world();
+        floor.add_to(&mut world, DVec2::ZERO, 0.0);
+        let runner = |k: i8| Shape::rectangle(0.4, 0.2).offset([0.4 * f32::from(k), 0.0]).friction(0.0);
+        let sledge = world.add(Body::dynamic().at([3.013, 0.3]).shapes((-2..=2).map(runner)).velocity([5.0, 0.0]));
+        world.run(240);
+        below!(world.velocity(sledge).distance(Vec2::new(5.0, 0.0)), 0.01);
+    });
+}
+
+#[test]
+fn the_seams_of_a_moving_body_follow_edits_to_its_shapes() {
+    let mut world = weightless();
+    skerry2d::testing::check_caches(&mut world);
+    let (deck, [_, lid]) = world
+        .add_body_with_shapes(Body::kinematic().velocity([0.0, 0.01]), [square(), square().offset([0.0, 1.0])])
+        .unwrap();
+    let ball = world.add(body(0.7, 0.5, Shape::circle(0.2)).velocity([-0.1, 0.0]));
+    world.run(5);
+    world.remove_shape(lid).unwrap();
+    world.edit(ball).set_position([0.0, 1.0]).unwrap();
+    world.edit(ball).set_velocity([0.0, -1.0]).unwrap();
+    world.run(60);
+    near!(world.at(ball).y - world.at(deck).y, 0.7, 0.01);
+    world.add_shape(deck, square().offset([1.0, 0.0])).unwrap();
+    world.edit(ball).set_velocity([1.0, -0.1]).unwrap();
+    world.run(60);
+    assert!(world.at(ball).x > 0.5);
 }

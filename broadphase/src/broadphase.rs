@@ -265,6 +265,11 @@ impl Broadphase {
         is_same(a) & is_same(b) & (a.is_moving() | b.is_moving())
     }
 
+    /// Whether any resting proxy may be selected.
+    pub fn has_resting(&self, selection: Selection) -> bool {
+        self.resting.may_hold(selection)
+    }
+
     /// Whether any proxy was inserted or relocated since the last search.
     pub fn has_changes(&self) -> bool {
         !self.proxies.changed.is_empty()

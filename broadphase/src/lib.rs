@@ -13,6 +13,7 @@
 #![forbid(unsafe_code)]
 
 mod aabb;
+mod box_set;
 mod broadphase;
 mod compact;
 mod paged;
@@ -31,6 +32,8 @@ mod tree;
 pub mod work;
 
 pub use aabb::Aabb;
+#[doc(hidden)]
+pub use box_set::{BoxSet, OwnedBox};
 #[doc(hidden)]
 pub use broadphase::{Broadphase, Placement};
 #[doc(hidden)]

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use glam::{DVec2, Vec2};
 use skerry2d_broadphase::{
-    Aabb, Alone, BoxCast, Broadphase, PairKey, PairSearch, Placement, Selection, Share, Tags, TooManyPairs, Tree,
-    Wanted,
+    Aabb, Alone, BoxCast, BoxSet, Broadphase, OwnedBox, PairKey, PairSearch, Placement, Selection, Share, Tags,
+    TooManyPairs, Wanted,
 };
 use skerry2d_solver::lanes::SimdLevel;
 use std::collections::BTreeSet;
@@ -236,17 +236,36 @@ fn queries_find_proxies_that_are_parked() {
 }
 
 #[test]
-fn a_built_tree_finds_the_overlaps_among_its_own_boxes() {
-    for seed in 0..20 * effort() {
-        let mut trial = Trial::new(seed, 1 + 7 * (seed as usize % 30));
-        (0..300).for_each(|_| trial.edit());
-        trial.known.iter_mut().flatten().for_each(|known| known.placement = Placement::Moving);
-        let mut tree = Tree::default();
-        tree.build(trial.present().map(|(proxy, known)| (proxy, known.owner, known.aabb)), &mut Vec::new());
+fn a_set_of_boxes_finds_its_overlaps_and_answers_queries() {
+    let mut set = BoxSet::default();
+    for seed in 0..40 * effort() {
+        let mut trial = Trial::new(seed, 0);
+        trial.spread = [3.0, 30.0, 3000.0][seed as usize % 3];
+        let random = |trial: &mut Trial| OwnedBox {
+            aabb: trial.random_box(),
+            owner: trial.rng.u32(..200),
+            is_in_bulk: trial.rng.u8(..20) == 0,
+        };
+        set.boxes = (0..7 * (seed % 40)).map(|_| random(&mut trial)).collect();
+        set.index();
+        let meeting = |set: &BoxSet, own: OwnedBox| {
+            let others = (0..).zip(&set.boxes).filter(|(_, other)| other.owner != own.owner);
+            Vec::from_iter(others.filter(|(_, other)| other.aabb.overlaps(&own.aabb)).map(|(index, _)| index))
+        };
+        let pairs_of =
+            |(index, &own): (u32, &OwnedBox)| meeting(&set, own).into_iter().map(move |other| [index, other]);
         let mut found = Vec::new();
-        tree.for_each_overlap(|[a, b]| found.push(PairKey::new(a, b)));
+        set.for_each_overlap(|[a, b]| found.extend([[a, b], [b, a]]));
         found.sort_unstable();
-        assert_eq!(found, Vec::from_iter(trial.all_pairs()), "seed {seed}");
+        assert_eq!(found, Vec::from_iter((0..).zip(&set.boxes).flat_map(pairs_of)), "seed {seed}");
+        for _ in 0..50 {
+            let new = random(&mut trial);
+            let mut found = Vec::new();
+            set.query(&new.aabb, new.owner, |index| found.push(index));
+            found.sort_unstable();
+            assert_eq!(found, meeting(&set, new), "seed {seed}");
+            set.insert(new);
+        }
     }
 }
 

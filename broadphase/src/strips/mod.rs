@@ -10,7 +10,7 @@
 mod recut;
 mod strip;
 
-pub(crate) use strip::{Entry, Strip};
+pub(crate) use strip::{Entry, Strip, sortable};
 
 use crate::aabb::Aabb;
 use crate::ray::BoxCast;

@@ -106,7 +106,7 @@ fn widened(widest: f32, entry: &Entry) -> f32 {
 
 /// An integer that sorts as `value` does.
 #[inline]
-fn sortable(value: f32) -> u32 {
+pub(crate) fn sortable(value: f32) -> u32 {
     let bits = value.to_bits() as i32;
     (bits ^ (bits >> 31 | i32::MIN)) as u32
 }

@@ -3,7 +3,7 @@
 use super::{Node, Tree};
 use crate::aabb::Aabb;
 use crate::ray::BoxCast;
-use crate::tags::{NONE, Selection};
+use crate::tags::Selection;
 use crate::work;
 
 /// An AVL tree of 2^32 leaves is under 47 levels deep, and setting the large leaves apart adds little.
@@ -91,33 +91,8 @@ impl Tree {
         }
     }
 
-    /// Visits each two proxies of different owners whose boxes overlap.
-    pub fn for_each_overlap(&self, mut visit: impl FnMut([u32; 2])) {
-        if !self.is_empty() {
-            self.overlaps_within(self.node(self.root), &mut visit);
-        }
-    }
-
-    fn overlaps_within(&self, node: &Node, visit: &mut impl FnMut([u32; 2])) {
-        if !node.is_leaf() && node.owner == NONE {
-            let [first, second] = [self.node(node.children[0]), self.node(node.children[1])];
-            self.overlaps_within(first, visit);
-            self.overlaps_within(second, visit);
-            self.overlaps_between(first, second, visit);
-        }
-    }
-
-    fn overlaps_between(&self, a: &Node, b: &Node, visit: &mut impl FnMut([u32; 2])) {
-        work::count(1);
-        if !a.aabb.overlaps(&b.aabb) || (a.owner == b.owner && a.owner != NONE) {
-            return;
-        }
-        let [taller, other] = if a.height >= b.height { [a, b] } else { [b, a] };
-        if taller.is_leaf() {
-            return visit([a.proxy(), b.proxy()]);
-        }
-        for child in taller.children {
-            self.overlaps_between(self.node(child), other, visit);
-        }
+    /// Whether any proxy may be selected.
+    pub fn may_hold(&self, selection: Selection) -> bool {
+        self.nodes.get(self.root as usize).is_some_and(|root| root.may_hold(&root.aabb, selection))
     }
 }

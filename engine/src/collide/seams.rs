@@ -122,7 +122,13 @@ pub(crate) fn solid<'a>(state: &State, part: u32, hull: &'a Convex, surface: &'a
     let own = state.shapes.hull(part);
     // Behind a segment or a thin plate is open space again.
     let sinking = state.rules.tolerances().slop.at_most(own.inner_radius - own.radius).into();
-    Solid { hull, surface, flush: flush_of(state, part), sinking }
+    Solid {
+        hull,
+        surface,
+        flush: flush_of(state, part),
+        sinking,
+        thickness: (2.0 * (own.inner_radius - own.radius)).into(),
+    }
 }
 
 /// Works out afresh the surface that a part has for contacts.
@@ -197,7 +203,13 @@ impl PosedPair<'_> {
         if solid.is_open(&mover, normal.into(), points) {
             return;
         }
-        let mended = solid.meet(&mover).map(|met| {
+        let meeting = solid.meet(&mover);
+        // Nothing sinks as far as its middle by sliding. A mover that seems to is a wall, which runs on behind the face.
+        let deepest = self.state.shapes.hull(parts[1]).inner_radius + self.state.rules.tolerances().margin;
+        if meeting.is_some_and(|met| met.gap.distance < -f64::from(deepest)) && !solid.holds(&mover) {
+            return;
+        }
+        let mended = meeting.map(|met| {
             against_plane(self, parts, met.face, met.ends.map(|end| end.as_vec2()), met.gap.normal.as_vec2())
         });
         let mended = mended.filter(|mended| mended.count() > 0);

@@ -200,6 +200,12 @@ impl<'a> Path<'a> {
         Some(now)
     }
 
+    /// When this part first gets into `other` from time `from` on, as it does into a sensor or a fluid.
+    pub fn entry(&self, other: &Path, from: f32, state: &State) -> Option<f32> {
+        let depth = state.rules.tolerances().touch;
+        self.advance(other, self.moment(other, from), -depth, 0.5 * depth).map(|moment| moment.time)
+    }
+
     /// The least height of the core along `axis`, from the hull's origin.
     #[inline]
     fn lowest(&self, rotation: Vec2, axis: Vec2) -> f32 {

@@ -75,7 +75,9 @@ fn audit_sets(state: &State, fresh: &State) -> Result<()> {
         sets.map(|set| set.iter().collect::<Vec<_>>())
     };
     require(sets(state) == sets(fresh), "a set of bodies or joints is wrong")?;
-    let counts = |state: &State| [state.bodies.stationary, state.shapes.sensors, state.shapes.sources.len()];
+    let counts = |state: &State| {
+        [state.bodies.stationary, state.shapes.sensors, state.shapes.fluids, state.shapes.sources.len()]
+    };
     require(counts(state) == counts(fresh) && state.pairs.has_counts_of(&fresh.pairs), "a count is wrong")?;
     require(fresh.bodies.forced.iter().all(|body| state.bodies.forced.contains(body)), "a force would never end")?;
     let is_current = |joint: u32| state.joints.rows[joint as usize] == fresh.joints.rows[joint as usize];

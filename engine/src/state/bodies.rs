@@ -220,11 +220,6 @@ impl Bodies {
         self.summaries[index as usize].kind
     }
 
-    /// Whether any body is static, kinematic, asleep or disabled.
-    pub fn has_any_not_awake(&self) -> bool {
-        self.awake.len() < self.slots.count()
-    }
-
     pub fn set_status(&mut self, index: u32, status: Status) {
         let old = std::mem::replace(&mut self.summaries[index as usize].status, status);
         self.stationary =

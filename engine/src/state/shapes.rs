@@ -64,6 +64,8 @@ pub(crate) struct Shapes {
     pub unmeasured: BTreeMap<u32, Vec2>,
     /// The number of parts that are sensors.
     pub sensors: usize,
+    /// The number of parts that are fluids.
+    pub fluids: usize,
 }
 
 clone_reusing_buffers!(Shapes {
@@ -77,7 +79,8 @@ clone_reusing_buffers!(Shapes {
     props,
     sources,
     unmeasured,
-    sensors
+    sensors,
+    fluids
 });
 
 impl Shapes {
@@ -139,6 +142,7 @@ impl Shapes {
     fn share_props(&mut self, part: u32, props: &ShapeProps) -> u32 {
         self.of_group.transfer(part, [None, props.group.map(|id| id.index)]);
         self.sensors += usize::from(props.sensor);
+        self.fluids += usize::from(props.fluid.is_some());
         let traits =
             [props.density, props.material.friction, props.material.restitution, props.filter.bits[0][0] as f32];
         self.props.add(props.without_negative_zeros(), traits)
@@ -148,6 +152,7 @@ impl Shapes {
         let props = self.parts[part as usize].props;
         self.of_group.transfer(part, [self.props[props].group.map(|id| id.index), None]);
         self.sensors -= usize::from(self.props[props].sensor);
+        self.fluids -= usize::from(self.props[props].fluid.is_some());
         self.props.release(props);
     }
 
@@ -167,6 +172,13 @@ impl Shapes {
     pub fn bodies_of(&self, key: PairKey) -> [u32; 2] {
         let [a, b] = key.proxies();
         [self.body(a), self.body(b)]
+    }
+
+    /// Whether a body has so many parts that a search for pairs must never compare them with each other.
+    #[inline]
+    pub fn is_bulky(&self, body: u32) -> bool {
+        const BULK: usize = 32;
+        self.of_body.len(body) > BULK
     }
 
     /// The pair of shapes that a pair of parts belongs to.

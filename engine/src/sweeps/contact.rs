@@ -30,8 +30,13 @@ pub(super) struct Contact {
     pub traction: Traction,
     /// The pair's arbiter, if it has one.
     pub slot: Option<u32>,
-    /// Whether the pair pushed at the end of the solve. That is a lasting contact, which neither bounces nor hits.
+    /// Whether the pair pushed at the end of the solve. That is a lasting contact, which gives no hit.
     pub is_loaded: bool,
+    pub bounces: bool,
+    /// Whether the obstacle may be turned aside.
+    pub gives_way: bool,
+    /// Whether it is a dynamic body that acts as a wall.
+    pub is_backed: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,6 +76,11 @@ impl Contact {
         if !impact.is_arrival && !is_held {
             let obstacle = scenery.leg_of(state, state.shapes.body(impact.parts[1]));
             contacts.push(Self::at_nearest_points(state, impact, [own_pose, pose_on(&obstacle)], obstacle.motion));
+        }
+        for contact in contacts.iter_mut().filter(|contact| contact.is_loaded) {
+            // A lasting contact does not bounce. But one body may since have been thrown back at the other.
+            let legs = [*leg, scenery.leg_of(state, state.shapes.body(contact.parts[1]))];
+            contact.bounces = legs.iter().any(|leg| leg.number > 0);
         }
         sort::unstable_by_key(contacts, |contact| contact.parts);
     }
@@ -123,6 +133,9 @@ impl Contact {
             restitution,
             traction,
             slot,
+            bounces: true,
+            gives_way: false,
+            is_backed: false,
             is_loaded: slot.is_some_and(|slot| state.pairs.is_loaded(slot)),
         }
     }

@@ -1,26 +1,27 @@
 //! Takes bodies from impact to impact until the step is spent.
 //!
-//! A flight is a run of straight legs, each swept. Impacts are taken in order of time over all flights, since one bullet
-//! can turn another aside. A dynamic body that is not in flight takes its impulse, and moves by it from the next step.
+//! A flight is a run of straight legs, each swept. Impacts are taken in order of time over all flights, since one body
+//! can turn another aside. One that does not give way takes its impulse, and moves by it from the next step.
 
 use super::contact::Contact;
 use super::impact::Impact;
 use super::impulses::Twist;
 use super::kinematic::FastKinematics;
+use super::paths::Travellers;
 use super::record::{ImpactRecord, begin_in_sweep};
 use super::response::Response;
-use super::search::{Leg, Search};
-use super::traffic::{NextImpact, Surroundings, Traffic, solved_leg};
+use super::search::{Leg, Search, is_left_to, solved_leg};
+use super::traffic::{Sight, Surroundings, Traffic};
 use crate::collide::{Hook, Motion, PendingContact};
-use crate::state::{ContactConstraint, Ignore, Solids, State};
+use crate::state::{ContactConstraint, Ignore, Solids, State, Status};
 use crate::tolerances::{FREE_IMPACTS, MOST_IMPACTS, is_sound, pose_rounding};
 use crate::{BodyType, InteractionKind};
 use glam::Vec2;
 use skerry2d_broadphase::PairKey;
 use skerry2d_solver::lanes::Float;
-use skerry2d_solver::{BodyState, ContactImpulses, Travel};
+use skerry2d_solver::{BodyState, ContactImpulses, IslandSet, Travel};
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::collections::{BTreeSet, BinaryHeap};
 
 /// A body that still closes on a dynamic obstacle at this share of their relative speed stays with it.
 const STAYING_SHARE: f32 = 0.1;
@@ -30,9 +31,9 @@ const YIELDING_IMPACTS: u32 = FREE_IMPACTS.midpoint(MOST_IMPACTS);
 /// An impact that was found, in the order in which impacts are taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Pending {
-    /// Those of its time, which order as the time does since it is not negative.
+    /// The bits of the time of impact. For floats that are not negative, they sort as the times do.
     time_bits: u32,
-    flight: usize,
+    body: u32,
     /// The number of the leg that it ends.
     leg: u32,
 }
@@ -43,8 +44,6 @@ pub(crate) struct Flights {
     /// Those of the step, which are found before the solve.
     pub kinematics: FastKinematics,
     traffic: Traffic,
-    /// By flight, for those that have an impact ahead.
-    next: BTreeMap<usize, NextImpact>,
     queue: BinaryHeap<Reverse<Pending>>,
     /// The pairs that no longer stop each other in this step.
     passed: BTreeSet<PairKey>,
@@ -52,54 +51,101 @@ pub(crate) struct Flights {
     response: Response,
     contacts: Vec<Contact>,
     crossings: Vec<PairKey>,
+    /// The bodies that the step begins with in flight.
+    launched: Vec<u32>,
+    /// The flights that the present impact has given new legs, besides its own.
+    turned_aside: Vec<usize>,
     velocities: Vec<(u32, Twist)>,
     motions: Vec<(u32, Twist)>,
 }
 
+/// What the solve has left for the flights.
+pub(crate) struct Launch<'a> {
+    /// The bodies that meet a wall.
+    pub at_walls: &'a [u32],
+    pub travellers: &'a Travellers,
+    pub islands: &'a IslandSet,
+}
+
 impl Flights {
-    /// Flies `bodies` to the end of the step. `awake` lists all the dynamic bodies that the solver moved.
-    pub fn run(&mut self, state: &mut State, bodies: &[u32], awake: &[u32], hook: &mut Hook) {
-        if bodies.is_empty() {
+    /// Flies the bodies that meet something to the end of the step.
+    pub fn run(&mut self, state: &mut State, launch: Launch, hook: &mut Hook) {
+        if launch.at_walls.is_empty() && launch.travellers.far.is_empty() && self.kinematics.fast.is_empty() {
             return;
         }
-        self.queue.clear();
-        self.passed.clear();
-        self.next.clear();
-        self.traffic.start(state, bodies, awake);
-        for index in 0..bodies.len() {
-            if (Surroundings { traffic: &self.traffic, kinematics: &self.kinematics }).may_meet_anything(state, index) {
-                self.look_ahead(state, index);
-            }
-        }
-        while let Some(Reverse(Pending { flight: index, leg: number, .. })) = self.queue.pop() {
+        let islands = launch.islands;
+        self.launch(state, launch);
+        while let Some(Reverse(Pending { body, leg: number, .. })) = self.queue.pop() {
             // An impact no longer stands if either body has been turned aside since it was found.
-            let is_on_leg = self.traffic.flights[index].leg.number == number;
-            let Some(&(impact, their_number)) = self.next.get(&index).filter(|_| is_on_leg) else { continue };
-            if self.traffic.leg_number_of(state, impact.parts[1]) == their_number
-                && !self.passed.contains(&impact.key())
-            {
+            let index = self.traffic.flight_for(state, body);
+            let flight = &self.traffic.flights[index];
+            let Some((impact, their_number)) = flight.next.filter(|_| flight.leg.number == number) else { continue };
+            let obstacle = state.shapes.body(impact.parts[1]);
+            if self.traffic.leg_number_of(obstacle) == their_number && !self.passed.contains(&impact.key()) {
                 self.collide(state, index, &impact, hook);
             }
-            self.look_ahead(state, index);
+            self.look_ahead(state, islands, index);
+            while let Some(other) = self.turned_aside.pop() {
+                self.look_ahead(state, islands, other);
+            }
         }
-        (0..bodies.len()).for_each(|index| self.cross_sensors(state, index, 1.0));
+        for index in 0..self.traffic.flights.len() {
+            self.begin_crossings(state, self.traffic.flights[index].leg, 1.0);
+        }
+        for index in 0..self.kinematics.fast.len() {
+            self.begin_crossings(state, solved_leg(state, self.kinematics.fast[index]), 1.0);
+        }
         self.traffic.flights.iter().filter(|flight| flight.leg.number > 0).for_each(|flight| land(state, &flight.leg));
     }
 
+    /// Begins the flights of the bodies whose first legs meet something, in the order of the bodies.
+    fn launch(&mut self, state: &State, launch: Launch) {
+        self.queue.clear();
+        self.passed.clear();
+        self.traffic.clear();
+        self.traffic.paths.start(state, launch.travellers, launch.islands.body_order());
+        let launched = &mut self.launched;
+        launched.clear();
+        launched.extend_from_slice(launch.at_walls);
+        self.traffic.paths.for_each_meeting(state, |[a, b]| {
+            let [first, second] = [a.min(b), a.max(b)];
+            let yields = |body: u32| state.bodies.summaries[body as usize].yields;
+            launched.push(if is_left_to(state, second, first) || !yields(first) { second } else { first });
+        });
+        launched.sort_unstable();
+        launched.dedup();
+        for index in 0..self.launched.len() {
+            self.traffic.flight_for(state, self.launched[index]);
+            self.look_ahead(state, launch.islands, index);
+        }
+    }
+
+    /// What a leg may meet. Two dynamic bodies are swept against each other only if one is fast.
+    fn surroundings<'a>(
+        traffic: &'a Traffic,
+        kinematics: &'a FastKinematics,
+        state: &State,
+        leg: &Leg,
+    ) -> Surroundings<'a> {
+        let sees_all = leg.is_fast(state) || state.bodies.kind(leg.body) == BodyType::Kinematic;
+        Surroundings { traffic, kinematics, sight: if sees_all { Sight::All } else { Sight::Fast } }
+    }
+
     /// Finds the impact that ends a flight's present leg, if any, and queues it.
-    fn look_ahead(&mut self, state: &State, index: usize) {
+    fn look_ahead(&mut self, state: &State, islands: &IslandSet, index: usize) {
         let leg = self.traffic.flights[index].leg;
-        let around = Surroundings { traffic: &self.traffic, kinematics: &self.kinematics };
-        let search = || self.search.first_impact(state, &around, &leg, |key| self.passed.contains(&key));
-        if let Some(impact) = (leg.number < MOST_IMPACTS).then(search).flatten() {
-            self.next.insert(index, (impact, self.traffic.leg_number_of(state, impact.parts[1])));
+        let around = Self::surroundings(&self.traffic, &self.kinematics, state, &leg);
+        let is_passed = |key: PairKey| self.passed.contains(&key) || is_within_machine(state, islands, key);
+        let search = || self.search.first_impact(state, &around, &leg, is_passed);
+        let impact = (leg.number < MOST_IMPACTS).then(search).flatten();
+        self.traffic.flights[index].next =
+            impact.map(|impact| (impact, self.traffic.leg_number_of(state.shapes.body(impact.parts[1]))));
+        if let Some(impact) = impact {
             self.queue.push(Reverse(Pending {
                 time_bits: impact.moment.time.to_bits(),
-                flight: index,
+                body: leg.body,
                 leg: leg.number,
             }));
-        } else {
-            self.next.remove(&index);
         }
     }
 
@@ -110,9 +156,13 @@ impl Flights {
 
         // Gather all that the body touches at that moment, and drop what gives way.
         let gap = state.rules.tolerances().touching;
-        let around = Surroundings { traffic: &self.traffic, kinematics: &self.kinematics };
-        Contact::gather(&mut self.search, state, &around, &leg, impact, gap, &mut self.contacts);
         let kind_of = |part: u32| state.solids().kind_of(part);
+        // A body that meets a wall leaves its dynamic neighbours to their contacts, and to sweeps of their own.
+        let sees_all =
+            kind_of(impact.parts[1]) == BodyType::Dynamic || state.bodies.summaries[leg.body as usize].bullet;
+        let sight = if sees_all { Sight::All } else { Sight::None };
+        let around = Surroundings { traffic: &self.traffic, kinematics: &self.kinematics, sight };
+        Contact::gather(&mut self.search, state, &around, &leg, impact, gap, &mut self.contacts);
         self.traffic.flights[index].has_hit_static |= kind_of(impact.parts[1]) == BodyType::Static;
         if leg.number >= YIELDING_IMPACTS {
             let pairs = self.contacts.iter().map(|contact| contact.parts).chain([impact.parts]);
@@ -120,11 +170,19 @@ impl Flights {
             self.passed.extend(dynamic.map(|[own, obstacle]| PairKey::new(own, obstacle)));
         }
         self.contacts.retain(|contact| !self.passed.contains(&contact.key()));
-        self.cross_sensors(state, index, time);
+        self.begin_crossings(state, leg, time);
         self.pre_solve(state, hook);
+        for contact in &mut self.contacts {
+            contact.gives_way = self.traffic.gives_way(state, contact);
+            contact.is_backed = self.traffic.is_backed(state, contact);
+        }
         self.response.relieve_jam(state, &leg, &mut self.contacts, |key| _ = self.passed.insert(key));
         if self.passed.contains(&impact.key()) {
             return;
+        }
+
+        if state.bodies.status(leg.body) == Status::Asleep {
+            state.wake(leg.body);
         }
 
         // Solve the collision, and then bend the new motion so that it keeps out of those surfaces.
@@ -187,12 +245,16 @@ impl Flights {
     fn exchange_impulses(&mut self, state: &mut State, leg: &Leg, impact: &Impact) -> Twist {
         let time = impact.moment.time;
         let traffic = &self.traffic;
-        let flies = |body: u32| traffic.index_of(body).is_some();
         self.velocities.clear();
-        self.velocities.extend(self.response.new_velocities(state, &self.contacts, time, flies));
+        self.velocities.extend(self.response.new_velocities(state, &self.contacts, time));
+        let mut support = None;
         for (index, contact) in self.contacts.iter().enumerate() {
             let impulses = self.response.impulses(index, contact);
             let pushed = impulses.totals[0] + impulses.totals[1];
+            let is_firm = contact.is_backed || state.solids().kind_of(contact.parts[1]) != BodyType::Dynamic;
+            if is_firm && contact.restitution == 0.0 && pushed > support.map_or(0.0, |(most, _)| most) {
+                support = Some((pushed, contact.normal));
+            }
             if pushed.is_finite() && (pushed > 0.0 || contact.parts == impact.parts) {
                 ImpactRecord::new(contact, impulses).add_to(state);
                 let obstacle = state.shapes.body(contact.parts[1]);
@@ -202,9 +264,9 @@ impl Flights {
             }
         }
 
-        // The other flights in the collision begin new legs too.
+        // The others in the collision begin new legs too.
         self.motions.clear();
-        self.motions.extend(self.response.new_motions(state, time, |body| traffic.leg_of(state, body), flies));
+        self.motions.extend(self.response.new_motions(state, time, |body| traffic.leg_of(state, body)));
         self.velocities.iter().for_each(|&(body, velocity)| set_velocity(state, body, velocity));
 
         let mut own = Twist { linear: leg.motion.shift, angular: leg.motion.turn };
@@ -212,18 +274,30 @@ impl Flights {
             let (body, motion) = self.motions[k];
             if body == leg.body {
                 own = motion;
-            } else if let Some(index) = self.traffic.free_flight(body) {
-                self.cross_sensors(state, index, time);
+            } else if self.is_turned_aside(state, body) {
+                let index = self.traffic.flight_for(state, body);
+                self.begin_crossings(state, self.traffic.flights[index].leg, time);
                 self.begin_leg(state, index, time, motion);
                 self.traffic.flights[index].leg.was_turned_aside = true;
-                self.look_ahead(state, index);
+                self.traffic.flights[index].support = None;
+                self.turned_aside.push(index);
             }
         }
+        let index = self.traffic.flight_for(state, leg.body);
+        self.traffic.flights[index].support = support.map(|(_, normal)| normal);
         // The caller keeps the body out of the obstacles as they move from now on.
         for contact in &mut self.contacts {
             contact.motion = self.traffic.leg_of(state, state.shapes.body(contact.parts[1])).motion;
         }
         own
+    }
+
+    /// Whether the collision that was just solved gives one of its obstacles a new leg.
+    fn is_turned_aside(&self, state: &State, body: u32) -> bool {
+        let own =
+            || self.contacts.iter().enumerate().filter(|(_, contact)| state.shapes.body(contact.parts[1]) == body);
+        let is_pushed = |(index, contact): (usize, &Contact)| self.response.impulses(index, contact).totals != [0.0; 3];
+        own().all(|(_, contact)| contact.gives_way) && own().any(is_pushed) && state.bodies.awake.contains(body)
     }
 
     /// The motion of the struck surface, if the body is to spend the rest of the step on it.
@@ -251,19 +325,33 @@ impl Flights {
         flight.leg.from = time;
         flight.leg.number += 1;
         flight.leg.was_turned_aside = false;
-        self.traffic.list_leg(state, index);
+        let leg = flight.leg;
+        self.traffic.paths.add(state, &leg);
     }
 
-    /// Begins the sensor interactions that a flight's leg enters by time `until`. The next step ends those that the body
-    /// has left again.
-    fn cross_sensors(&mut self, state: &mut State, index: usize, until: f32) {
+    /// Begins the interactions with the sensors and fluids that a leg enters by time `until`. The next step ends those that
+    /// the body has left again.
+    fn begin_crossings(&mut self, state: &mut State, leg: Leg, until: f32) {
         self.crossings.clear();
-        let around = Surroundings { traffic: &self.traffic, kinematics: &self.kinematics };
-        self.search.crossings(state, &around, &self.traffic.flights[index].leg, until, &mut self.crossings);
+        let around = Self::surroundings(&self.traffic, &self.kinematics, state, &leg);
+        self.search.crossings(state, &around, &leg, until, &mut self.crossings);
         for &key in &self.crossings {
-            begin_in_sweep(state, key, InteractionKind::Sensor, Default::default());
+            let Some(kind) = state.filter().kind(key) else { continue };
+            begin_in_sweep(state, key, kind, Default::default());
+            if kind == InteractionKind::Fluid {
+                state.shapes.bodies_of(key).into_iter().for_each(|body| state.wake(body));
+            }
         }
     }
+}
+
+/// Whether two jointed bodies of one island meet, as a ragdoll's limbs do when it lands. Turning either aside would open
+/// its joints, so they are left to their contacts.
+fn is_within_machine(state: &State, islands: &IslandSet, key: PairKey) -> bool {
+    let [a, b] = state.shapes.bodies_of(key);
+    let is_jointed = |body: u32| state.joints.of_body.len(body) > 0;
+    let is_link = |body: u32| is_jointed(body) && !state.bodies.summaries[body as usize].bullet;
+    is_link(a) && is_link(b) && islands.island_of(a).is_some() && islands.island_of(a) == islands.island_of(b)
 }
 
 /// The motion of a body that goes with the obstacle of a contact from `time` on.

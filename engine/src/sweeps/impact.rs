@@ -2,6 +2,7 @@
 //!
 //! A path that only grazes, such as a slide over seams, is left to the ordinary contacts.
 
+use super::search::Leg;
 use crate::collide::{Moment, Motion, Path, one_way};
 use crate::state::{Ignore, State};
 use crate::tolerances::{DEEPEST_SHARE, GRAZE_SHARE};
@@ -16,6 +17,52 @@ const DEPTH_TOLERANCE: f32 = 0.25;
 /// it could not slide.
 const SLIDING_SHARE: f32 = 0.1;
 const SLIDING_SLOPS: f32 = 1e-3;
+
+/// How a part of a dynamic body moves along a leg, against its own size.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pace {
+    pub body: u32,
+    pub shift: Vec2,
+    /// A bound on how far the turn moves the outline.
+    pub swing: f32,
+    /// How far it may move against another part without a sweep.
+    room: f32,
+    pub is_fast: bool,
+}
+
+impl Pace {
+    #[inline(always)]
+    pub fn of(state: &State, part: u32, leg: &Leg) -> Self {
+        let thickness = state.shapes.hull(part).inner_radius.at_least(0.5 * state.rules.tolerances().margin);
+        let is_bullet = state.bodies.summaries[leg.body as usize].bullet;
+        Self {
+            body: leg.body,
+            shift: leg.motion.shift,
+            swing: leg.swing(state),
+            // On the solver's path, all that was within the margin has had a contact. A later leg has had none.
+            room: if leg.number == 0 { 2.0 * thickness } else { DEEPEST_SHARE * thickness }.only(!is_bullet),
+            is_fast: leg.is_fast(state),
+        }
+    }
+}
+
+/// Whether a dynamic body that goes this far in a step is swept against other dynamic bodies.
+///
+/// One part gets past the middle of another only if they close by the sum of their inner radii. One of them then goes
+/// further than its own.
+#[inline]
+pub(crate) fn is_fast(state: &State, body: u32, distance: f32) -> bool {
+    let safe_travel = state.bodies.props[body as usize].safe_travel;
+    distance > safe_travel && (distance > safe_travel / DEEPEST_SHARE || state.bodies.summaries[body as usize].bullet)
+}
+
+/// Whether two dynamic parts are swept against each other. Contacts are enough for those that move against each other
+/// by less than the thinner one's width, however fast they go together.
+#[inline]
+pub(super) fn may_pass_through([a, b]: [&Pace; 2]) -> bool {
+    let room = a.room.at_most(b.room) - (a.swing + b.swing);
+    (a.is_fast | b.is_fast) & ((room < 0.0) | (a.shift.distance_squared(b.shift) > room * room))
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Impact {
@@ -97,6 +144,8 @@ pub(super) struct Depths {
     pub graze: f32,
     /// The least distance, however many steps it takes. It is negative, except between parts of no thickness.
     pub min_distance: f32,
+    /// The distance past which a path is stopped, however little it sinks in this step.
+    deepest: f32,
     slop: f32,
 }
 
@@ -105,7 +154,7 @@ impl Depths {
         let tolerances = state.rules.tolerances();
         let [own, theirs] = [part, obstacle].map(|part| state.shapes.hull(part).inner_radius);
         let is_dynamic = state.solids().kind_of(obstacle) == BodyType::Dynamic;
-        // Two bullets each sweep against the other, and must come to the same answer.
+        // Two dynamic bodies each sweep against the other, and must come to the same answer.
         let thickness = if is_dynamic { own.at_most(theirs) } else { own };
         let min_distance = if own + theirs == 0.0 {
             // Two parallel segments pass through each other without ever overlapping, so they are stopped short.
@@ -116,7 +165,13 @@ impl Depths {
             // A very thin part rests a little way inside a thick obstacle, and is in no danger there.
             -(DEEPEST_SHARE * own).at_least(tolerances.slop.at_most(DEEPEST_SHARE * (own + theirs)))
         };
-        Self { graze: (GRAZE_SHARE * thickness).at_least(tolerances.touch), min_distance, slop: tolerances.slop }
+        let graze = (GRAZE_SHARE * thickness).at_least(tolerances.touch);
+        let deepest = if is_dynamic {
+            min_distance.at_least(-(DEEPEST_SHARE * thickness).at_least(tolerances.slop))
+        } else {
+            min_distance
+        };
+        Self { graze, min_distance, deepest, slop: tolerances.slop }
     }
 
     /// Whether the pair's contact began the step past the least distance. The part is then pushed back before it moves, or it
@@ -139,6 +194,6 @@ impl Depths {
     /// The distance that is too deep for a part which begins at `distance`.
     fn too_deep(&self, distance: f32) -> f32 {
         let for_sliding = SLIDING_SHARE * distance.abs() + SLIDING_SLOPS * self.slop;
-        (distance.at_most(0.0) - self.graze).at_least(self.min_distance.at_most(distance - for_sliding))
+        (distance.at_most(0.0) - self.graze).at_least(self.deepest.at_most(distance - for_sliding))
     }
 }

@@ -15,6 +15,11 @@ use skerry2d_solver::lanes::Float;
 
 /// The two points under a tall, thin body settle slowly.
 const MOST_ITERATIONS: usize = 100;
+/// A reflection may throw a body at another contact, as it does a ball that is struck against a wall. That is then reflected
+/// too, up to this many times.
+const MOST_REFLECTIONS: usize = 16;
+/// An approach of less than this share of the first is what the iterations have left, and does not bounce.
+const LEAST_REBOUND: f32 = 1e-3;
 /// Iterations end when none changes an impulse by more than this share of the largest.
 const SETTLED: f32 = 1e-5;
 
@@ -62,8 +67,8 @@ pub(super) struct Row {
     pub approach: f32,
     /// The normal impulse without friction.
     compression: f32,
-    /// The normal impulse before [`ImpulseSolver::stop_approach`].
-    earlier: f32,
+    /// The impulses before the present round.
+    earlier: [f32; 2],
 }
 
 /// The swept body is the first of the parties.
@@ -86,26 +91,25 @@ impl ImpulseSolver {
         self.parties.push(Party::new(bodies_of(&contacts[0])[0], &contacts[0].poses[0]));
         for (index, contact) in contacts.iter().enumerate() {
             let party = self.enroll(bodies_of(contact)[1], &contact.poses[1]);
-            let pair = [self.parties[0], self.parties[party]];
+            if contact.is_backed {
+                self.parties[party].inverse_mass = 0.0;
+                self.parties[party].inverse_inertia = 0.0;
+            }
             let axes = [contact.normal, -contact.normal.perp()];
             for (k, point) in contact.points().iter().enumerate() {
-                let give = |side: usize, axis: Vec2| {
-                    let lever = point.arms[side].perp_dot(axis);
-                    pair[side].inverse_mass + pair[side].inverse_inertia * lever * lever
-                };
                 self.rows.push(Row {
                     source: [index, k],
                     party,
                     arms: point.arms,
                     axes,
-                    masses: axes.map(|axis| (give(0, axis) + give(1, axis)).reciprocal_or_zero()),
+                    masses: [0.0; 2],
                     impulses: [0.0; 2],
                     friction: contact.friction,
-                    restitution: contact.restitution.only(!contact.is_loaded),
+                    restitution: contact.restitution.only(contact.bounces),
                     surface_speed: contact.traction.surface_speed,
                     approach: 0.0,
                     compression: 0.0,
-                    earlier: 0.0,
+                    earlier: [0.0; 2],
                 });
             }
         }
@@ -122,12 +126,31 @@ impl ImpulseSolver {
 
     /// Changes the parties' velocities from those before the collision to those after it.
     pub fn solve(&mut self, min_bounce_speed: f32) {
-        let mut restitution = 0.0_f32;
         for row in &mut self.rows {
             row.impulses = [0.0; 2];
+            row.masses = row.axes.map(|axis| row.response(&self.parties, axis).reciprocal_or_zero());
             row.approach = -row.rate(&self.parties, 0);
-            restitution = restitution.at_least(row.restitution.only(row.approach > min_bounce_speed));
         }
+        let fastest = self.rows.iter().fold(0.0, |most: f32, row| most.at_least(row.approach));
+        for round in 0..MOST_REFLECTIONS {
+            let least = min_bounce_speed.at_least(LEAST_REBOUND * fastest);
+            let bouncing = self.rows.iter().filter(|row| -row.rate(&self.parties, 0) > least);
+            let restitution = bouncing.fold(0.0, |most: f32, row| most.at_least(row.restitution));
+            if round > 0 && restitution == 0.0 {
+                return;
+            }
+            self.add_impulses(|solver| solver.collide(restitution));
+        }
+    }
+
+    /// Does `solve` from no impulses, and adds what it finds to those that there were.
+    fn add_impulses(&mut self, solve: impl FnOnce(&mut Self)) {
+        self.rows.iter_mut().for_each(|row| row.earlier = std::mem::take(&mut row.impulses));
+        solve(self);
+        self.rows.iter_mut().for_each(|row| row.impulses = [0, 1].map(|axis| row.impulses[axis] + row.earlier[axis]));
+    }
+
+    fn collide(&mut self, restitution: f32) {
         // First without friction, for the impulse that the bounce repeats.
         self.settle(false);
         self.rows.iter_mut().for_each(|row| row.compression = row.impulses[0]);
@@ -143,9 +166,7 @@ impl ImpulseSolver {
 
     /// Takes away whatever approach there is now, and adds that to the impulses.
     pub fn stop_approach(&mut self) {
-        self.rows.iter_mut().for_each(|row| row.earlier = std::mem::take(&mut row.impulses[0]));
-        self.settle(false);
-        self.rows.iter_mut().for_each(|row| row.impulses[0] += row.earlier);
+        self.add_impulses(|solver| solver.settle(false));
     }
 
     fn settle(&mut self, with_friction: bool) {
@@ -170,6 +191,15 @@ impl ImpulseSolver {
 }
 
 impl Row {
+    /// The inverse of the effective mass along an axis.
+    fn response(&self, parties: &[Party], axis: Vec2) -> f32 {
+        let give = |party: &Party, arm: Vec2| {
+            let lever = arm.perp_dot(axis);
+            party.inverse_mass + party.inverse_inertia * lever * lever
+        };
+        give(&parties[0], self.arms[0]) + give(&parties[self.party], self.arms[1])
+    }
+
     /// The swept body's speed against the obstacle's along one of the axes.
     fn rate(&self, parties: &[Party], axis: usize) -> f32 {
         let at = |Twist { linear, angular }: Twist, arm: Vec2| linear + arm.perp() * angular;

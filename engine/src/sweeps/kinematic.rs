@@ -24,6 +24,8 @@ pub(crate) struct FastKinematics {
     leaves: Vec<Leaf>,
     /// The furthest that any of the others goes, if one moves.
     reach: Option<f32>,
+    /// The kinematic bodies that could pass through something, ascending.
+    pub(super) fast: Vec<u32>,
     /// The dynamic bodies in the way of a fast one.
     threatened: Vec<u32>,
     /// The places of those that are awake in the islands' order of bodies, ascending.
@@ -36,6 +38,7 @@ impl FastKinematics {
     pub fn look_ahead(&mut self, state: &mut State) {
         self.reach = None;
         self.far_goers.clear();
+        self.fast.clear();
         self.threatened.clear();
         self.struck_sleepers.clear();
         let tolerances = state.rules.tolerances();
@@ -53,6 +56,9 @@ impl FastKinematics {
                 let safe = (DEEPEST_SHARE * state.shapes.hull(part).inner_radius).at_most(tolerances.dent);
                 if travel > safe {
                     self.look_ahead_of(state, part);
+                    if self.fast.last() != Some(&body) {
+                        self.fast.push(body);
+                    }
                 }
             }
         }

@@ -10,21 +10,24 @@
 //! | When | Module | Job |
 //! |---|---|---|
 //! | Before the solve | `kinematic` | Lists the bodies in the way of fast kinematic ones, and wakes those that are hit |
-//! | On the workers | `prefilter` | Sweeps the solved paths, to find the few that hit something |
+//! | On the workers | `prefilter` | Sweeps the solved paths against the walls, to find the few that hit one |
 //! | | `retry` | Solves again, with a contact at each impact of a jointed body |
-//! | In the finish | `flights` | Takes the others from impact to impact, in order of time, to the end of the step |
+//! | In the finish | `paths` | Finds the pairs of dynamic bodies whose paths meet |
+//! | | `flights` | Takes the bodies that meet something from impact to impact, in order of time, to the end of the step |
 //!
 //! One impact is found by `search` and `impact`, gets its contacts from `contact`, is solved by `response` with `impulses`
 //! and `slide`, and leaves its arbiter and events through `record`.
 //!
 //! A path is swept if the body is fast, if it is in the way of a fast kinematic body, or if it ended pressed deep into a
-//! *wall*, which is anything that is not dynamic. So whatever moved a body, it cannot cross a wall.
+//! *wall*, which is anything that is not dynamic. So whatever moved a body, it cannot cross a wall. Two dynamic bodies are
+//! judged by their motion against each other, as `impact::may_pass_through` says.
 
 mod contact;
 mod flights;
 mod impact;
 mod impulses;
 mod kinematic;
+mod paths;
 mod prefilter;
 mod record;
 mod response;
@@ -33,7 +36,9 @@ mod search;
 mod slide;
 mod traffic;
 
-pub(crate) use flights::Flights;
+pub(crate) use flights::{Flights, Launch};
+pub(crate) use impact::is_fast;
 pub(crate) use kinematic::FastKinematics;
+pub(crate) use paths::Travellers;
 pub(crate) use prefilter::{Attempt, Prefilter};
 pub(crate) use record::ImpactRecord;

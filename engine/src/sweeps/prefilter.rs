@@ -99,7 +99,7 @@ impl Prefilter {
         }
     }
 
-    /// Appends to `flights` the bodies that the finish must sweep: bullets, and those that meet something. After
+    /// Appends to `flights` the bodies that meet a wall, which the finish must sweep. After
     /// the first attempt it also gives `retry` the impacts of jointed bodies.
     pub fn sweep(
         &mut self,
@@ -111,9 +111,8 @@ impl Prefilter {
     ) {
         let (bodies, states, travels) = pack.bodies();
         let margin = state.rules.tolerances().margin;
-        let is_bullet = |body: u32| state.bodies.summaries[body as usize].bullet;
         if state.bodies.stationary == 0 && !kinematics.any_moves() {
-            return flights.extend(self.swept.iter().map(|&place| bodies[place]).filter(|&body| is_bullet(body)));
+            return;
         }
         let has_few_parts = |place: usize| state.shapes.of_body.len(bodies[place]) <= FEW_PARTS;
         let reach_of = |place: usize| reach_of(&states[place], &travels[place], margin);
@@ -126,7 +125,6 @@ impl Prefilter {
             (batch, rest) = rest.split_at(count.max(1));
             for &place in batch {
                 let body = bodies[place];
-                let mut flies = is_bullet(body);
                 self.near.clear();
                 if !self.obstacles.is_empty() {
                     let reach = reach_of(place);
@@ -143,9 +141,10 @@ impl Prefilter {
                     }
                     self.crossings.clear();
                     self.search.crossings(state, &walls, &leg, 1.0, &mut self.crossings);
-                    flies |= impact.is_some() || !self.crossings.is_empty();
+                    if impact.is_some() || !self.crossings.is_empty() {
+                        flights.push(body);
+                    }
                 }
-                flights.extend(flies.then_some(body));
             }
         }
     }

@@ -36,7 +36,8 @@ fn least_bounce(state: &State) -> f32 {
 
 impl Response {
     /// Removes from `contacts` those that squeeze the body against the others, and calls `yields` for each. Dynamic
-    /// obstacles give way first, then the fastest. What stands still never does.
+    /// obstacles give way first, then the fastest. What stands still never does. Only an obstacle that keeps its path can
+    /// squeeze.
     pub fn relieve_jam(
         &mut self,
         state: &State,
@@ -46,11 +47,11 @@ impl Response {
     ) {
         let is_dynamic = |contact: &Contact| !is_wall(state, contact);
         let closing_speed = |contact: &Contact| -contact.rate(&contact.points()[0], Vec2::ZERO, 0.0);
+        let can_give_way =
+            |contact: &Contact| !contact.gives_way && (is_dynamic(contact) || closing_speed(contact) > 0.0);
         let Self { planes, yielding, turns, .. } = self;
         yielding.clear();
-        yielding.extend(
-            (0..contacts.len()).filter(|&index| is_dynamic(&contacts[index]) || closing_speed(&contacts[index]) > 0.0),
-        );
+        yielding.extend((0..contacts.len()).filter(|&index| can_give_way(&contacts[index])));
         sort::unstable_by(yielding, |&a, &b| {
             let by_kind = is_dynamic(&contacts[b]).cmp(&is_dynamic(&contacts[a]));
             by_kind.then(closing_speed(&contacts[b]).total_cmp(&closing_speed(&contacts[a]))).then(b.cmp(&a))
@@ -62,13 +63,19 @@ impl Response {
         // The body is jammed if no shift keeps it ahead of all the surfaces that remain.
         let mut is_jammed_without = |count: usize| {
             planes.clear();
-            for (contact, _) in contacts.iter().zip(&*turns).filter(|&(_, &turn)| turn >= count) {
+            for (contact, _) in
+                contacts.iter().zip(&*turns).filter(|&(contact, &turn)| turn >= count && !contact.gives_way)
+            {
                 let plane = |point| HalfPlane { normal: contact.normal, least: -contact.rate(point, Vec2::ZERO, 0.0) };
                 planes.extend(contact.points().iter().map(plane));
             }
             slide(leg.motion.shift, planes).is_none()
         };
-        if !is_jammed_without(0) {
+        // One rigid body cannot close on another from two sides, so it carries what is wedged in it.
+        let mut squeezing =
+            contacts.iter().filter(|contact| !contact.gives_way).map(|contact| bodies_of(state, contact)[1]);
+        let first = squeezing.next();
+        if squeezing.all(|body| Some(body) == first) || !is_jammed_without(0) {
             return;
         }
         // Fewer surfaces never jam it more, so a bisection finds how many must give way.
@@ -78,24 +85,37 @@ impl Response {
         contacts.retain(|_| turns.next().is_some_and(|&turn| turn >= count));
     }
 
-    /// Solves the collision at `time` for the velocities. `falls` tells which bodies' velocities hold a whole step of
-    /// gravity. Gives each dynamic body's velocity at the end of the step.
+    /// Solves the collision at `time` for the velocities. Gives each dynamic body's velocity at the end of the step.
     pub fn new_velocities(
         &mut self,
         state: &State,
         contacts: &[Contact],
         time: f32,
-        falls: impl Fn(u32) -> bool,
     ) -> impl Iterator<Item = (u32, Twist)> {
         self.solver.set_up(contacts, |contact| bodies_of(state, contact));
         // The fall after the impact takes no part in it. A bounce would turn it into height.
-        let later_fall = |body: u32| if falls(body) { gravity_kick(state, body) * (1.0 - time) } else { Vec2::ZERO };
+        let swept = self.solver.parties[0].body;
+        let later_change = |body: u32| {
+            let own = &state.bodies.states[body as usize];
+            // Joints may have stopped an obstacle since, as a limit does a flipper. It strikes at the pace of its path.
+            if body != swept && state.joints.of_body.len(body) > 0 && state.bodies.summaries[body as usize].yields {
+                let travel = &state.caches.travels[body as usize];
+                let linear = own.velocity - travel.shift / state.dt;
+                return Twist { linear, angular: own.angular_velocity - travel.turn / state.dt };
+            }
+            Twist { linear: gravity_kick(state, body, swept) * (1.0 - time), angular: 0.0 }
+        };
         for party in &mut self.solver.parties {
             let body = &state.bodies.states[party.body as usize];
-            party.velocity = Twist { linear: body.velocity - later_fall(party.body), angular: body.angular_velocity };
+            let Twist { linear, angular } = later_change(party.body);
+            party.velocity = Twist { linear: body.velocity - linear, angular: body.angular_velocity - angular };
         }
         self.solver.solve(least_bounce(state));
-        self.solver.parties.iter_mut().for_each(|party| party.velocity.linear += later_fall(party.body));
+        for party in &mut self.solver.parties {
+            let Twist { linear, angular } = later_change(party.body);
+            party.velocity.linear += linear;
+            party.velocity.angular += angular;
+        }
         self.solver.stop_approach();
         self.dynamic_parties(state)
     }
@@ -120,11 +140,11 @@ impl Response {
         state: &State,
         time: f32,
         leg_of: impl Fn(u32) -> Leg,
-        falls: impl Fn(u32) -> bool,
     ) -> impl Iterator<Item = (u32, Twist)> {
         let dt = state.dt;
         // The mean velocity of a fall is that of the middle of the step.
-        let mean_fall = |body: u32| if falls(body) { gravity_kick(state, body) * (0.5 - time) } else { Vec2::ZERO };
+        let swept = self.solver.parties[0].body;
+        let mean_fall = |body: u32| gravity_kick(state, body, swept) * (0.5 - time);
         for party in &mut self.solver.parties {
             let motion = leg_of(party.body).motion;
             party.velocity = Twist { linear: motion.shift / dt - mean_fall(party.body), angular: motion.turn / dt };
@@ -193,8 +213,12 @@ fn bodies_of(state: &State, contact: &Contact) -> [u32; 2] {
     contact.parts.map(|part| state.shapes.body(part))
 }
 
-/// The velocity that gravity gives the body in a step.
-fn gravity_kick(state: &State, body: u32) -> Vec2 {
-    let is_pushable = state.bodies.states[body as usize].inverse_mass > 0.0;
-    state.rules.gravity * (state.bodies.props[body as usize].gravity_scale * state.dt).only(is_pushable)
+/// The velocity that gravity has given a body in this step. The `swept` one falls freely, and so does one that is fast. A
+/// slow one is taken to rest on something.
+fn gravity_kick(state: &State, body: u32, swept: u32) -> Vec2 {
+    let props = &state.bodies.props[body as usize];
+    let travel = state.caches.travels[body as usize].distance();
+    let falls = state.bodies.states[body as usize].inverse_mass > 0.0
+        && (travel > props.safe_travel || (body == swept && travel > 0.0));
+    state.rules.gravity * (props.gravity_scale * state.dt).only(falls)
 }

@@ -1,11 +1,10 @@
 //! What a body meets along one straight leg of its path.
 
-use super::impact::{Impact, Origin};
+use super::impact::{Impact, Origin, Pace, is_fast, may_pass_through};
 use crate::collide::{Motion, Path};
 use crate::geometry::{Hull, Placed, separation};
 use crate::sort;
 use crate::state::State;
-use crate::tolerances::Tolerances;
 use crate::{BodyType, InteractionKind};
 use glam::Vec2;
 use skerry2d_broadphase::{Aabb, PairKey};
@@ -27,6 +26,29 @@ impl Leg {
     pub fn first(body: u32, motion: Motion) -> Self {
         Self { body, motion, from: 0.0, number: 0, was_turned_aside: false }
     }
+
+    #[inline]
+    pub fn swing(&self, state: &State) -> f32 {
+        self.motion.turn.abs() * state.bodies.states[self.body as usize].core_radius
+    }
+
+    /// Whether it is swept against dynamic bodies. One that an impact began always is.
+    #[inline]
+    pub fn is_fast(&self, state: &State) -> bool {
+        self.number > 0 || is_fast(state, self.body, self.motion.shift.length() + self.swing(state))
+    }
+}
+
+/// The body's first leg: its motion as the solver left it.
+#[inline]
+pub(super) fn solved_leg(state: &State, body: u32) -> Leg {
+    Leg::first(body, Motion::taken(&state.bodies.states[body as usize], &state.caches.travels[body as usize]))
+}
+
+/// Whether a pair of parts needs a sweep on these legs.
+fn is_swept(state: &State, parts: [u32; 2], legs: [&Leg; 2]) -> bool {
+    legs.iter().any(|leg| state.bodies.kind(leg.body) != BodyType::Dynamic)
+        || may_pass_through([0, 1].map(|side| Pace::of(state, parts[side], legs[side])).each_ref())
 }
 
 /// Where the other bodies go in this step.
@@ -41,6 +63,8 @@ pub(super) trait Scenery {
 pub(super) struct Search {
     near: Vec<u32>,
     impacts: Vec<Impact>,
+    /// Each part of the swept body that is buried, and a part that holds it.
+    holders: Vec<[u32; 2]>,
 }
 
 /// A part on the searched leg, and another that it may meet.
@@ -65,6 +89,7 @@ impl Search {
         scenery: &impl Scenery,
         leg: &Leg,
         gap: f32,
+        is_wanted: impl Fn([u32; 2], &Leg) -> bool,
         mut visit: impl FnMut(Encounter),
     ) {
         for part in state.shapes.of_body.iter(leg.body) {
@@ -74,8 +99,11 @@ impl Search {
             scenery.list(state, leg.body, &bounds, near);
             for &other in near.iter() {
                 let key = PairKey::new(part, other);
-                let Some(kind) = state.filter().kind(key) else { continue };
                 let their_leg = scenery.leg_of(state, state.shapes.body(other));
+                let Some(kind) = is_wanted([part, other], &their_leg).then(|| state.filter().kind(key)).flatten()
+                else {
+                    continue;
+                };
                 let from = leg.from.at_least(their_leg.from);
                 let their_path = Path::new(state, other, their_leg.motion);
                 if bounds.overlaps(&their_path.bounds(from)) {
@@ -104,7 +132,7 @@ impl Search {
     ) {
         let pose = leg.motion.pose_at(time, &state.bodies.states[leg.body as usize]);
         let standing = Leg { motion: Motion::through(&pose, time, Vec2::ZERO, 0.0), from: time, ..*leg };
-        Self::encounters(&mut self.near, state, scenery, &standing, gap, visit);
+        Self::encounters(&mut self.near, state, scenery, &standing, gap, |_, _| true, visit);
     }
 
     /// The leg's first impact, among the pairs that are not `passed`.
@@ -117,7 +145,10 @@ impl Search {
     ) -> Option<Impact> {
         let mut impacts = std::mem::take(&mut self.impacts);
         impacts.clear();
-        Self::encounters(&mut self.near, state, scenery, leg, 0.0, |encounter| {
+        let is_wanted = |parts: [u32; 2], theirs: &Leg| {
+            is_swept(state, parts, [leg, theirs]) && !is_left_to(state, theirs.body, leg.body)
+        };
+        Self::encounters(&mut self.near, state, scenery, leg, 0.0, is_wanted, |encounter| {
             if encounter.kind == InteractionKind::Collision && !passed(encounter.key) {
                 let origin = match (leg.number, encounter.leg.number) {
                     (0, 0) => Origin::Solver([&leg.motion, &encounter.leg.motion]),
@@ -128,55 +159,69 @@ impl Search {
             }
         });
         sort::unstable_by(&mut impacts, |a, b| a.moment.time.total_cmp(&b.moment.time).then(a.parts.cmp(&b.parts)));
-        let first = impacts.iter().find(|impact| !self.is_buried(state, scenery, leg, impact.parts)).copied();
+        if !impacts.is_empty() {
+            self.find_holders(state, scenery, leg);
+        }
+        let first = impacts.iter().find(|impact| !self.is_buried(state, impact.parts)).copied();
         self.impacts = impacts;
         first
     }
 
-    /// Appends the sensor pairs that the leg enters by time `until`, in key order.
+    /// Appends the pairs with a sensor or a fluid that the leg enters by time `until`, in key order.
     pub fn crossings(&mut self, state: &State, scenery: &impl Scenery, leg: &Leg, until: f32, keys: &mut Vec<PairKey>) {
-        if state.shapes.sensors == 0 {
+        if state.shapes.sensors + state.shapes.fluids == 0 {
             return;
         }
-        let depth = state.rules.tolerances().touch;
         let known = keys.len();
-        Self::encounters(&mut self.near, state, scenery, leg, 0.0, |Encounter { key, kind, paths, from, .. }| {
-            if kind == InteractionKind::Sensor && state.pairs.find(key).is_none() {
-                let entry = paths[0].advance(paths[1], paths[0].moment(paths[1], from), -depth, 0.5 * depth);
-                keys.extend(entry.filter(|entry| entry.time <= until).map(|_| key));
+        let is_wanted = |parts: [u32; 2], theirs: &Leg| is_swept(state, parts, [leg, theirs]);
+        Self::encounters(&mut self.near, state, scenery, leg, 0.0, is_wanted, |encounter| {
+            let Encounter { key, kind, paths, from, .. } = encounter;
+            let enters = || paths[0].entry(paths[1], from, state).is_some_and(|time| time <= until);
+            // The next step finds what a body has stopped in. Only a dynamic body trips a sensor sooner.
+            let trips = kind == InteractionKind::Sensor && state.bodies.kind(leg.body) == BodyType::Dynamic;
+            let is_missed = || trips || until < 1.0 || paths[0].moment(paths[1], 1.0).separation.distance >= 0.0;
+            if kind != InteractionKind::Collision && state.pairs.find(key).is_none() && is_missed() && enters() {
+                keys.push(key);
             }
         });
         keys[known..].sort_unstable();
     }
 
-    /// Whether the part begins with its middle inside the solid that the obstacle belongs to. It was put there, and
-    /// its way out may lead through the solid's other parts.
-    fn is_buried(&mut self, state: &State, scenery: &impl Scenery, leg: &Leg, [part, obstacle]: [u32; 2]) -> bool {
-        let Tolerances { slop, intrusion, .. } = state.rules.tolerances();
+    /// Lists the solids that a part of the body begins with its middle inside.
+    fn find_holders(&mut self, state: &State, scenery: &impl Scenery, leg: &Leg) {
+        let intrusion = state.rules.tolerances().intrusion;
+        let point = Hull::new(&[Vec2::ZERO], 0.0);
+        let mut holders = std::mem::take(&mut self.holders);
+        holders.clear();
+        self.around(state, scenery, leg, leg.from, 0.0, |Encounter { parts, kind, paths, from, .. }| {
+            let [placed, holding] = paths.map(|path| path.at(from));
+            let holds_middle = || separation(&Placed { hull: &point, ..placed }, &holding).distance <= 0.0;
+            let is_deep = || separation(&placed, &holding).distance < -placed.hull.inner_radius.at_least(intrusion);
+            if kind == InteractionKind::Collision && holds_middle() && is_deep() {
+                holders.push(parts);
+            }
+        });
+        self.holders = holders;
+    }
+
+    /// Whether the part begins inside the solid that the obstacle belongs to. It was put there, and its way out may lead
+    /// through the solid's other parts.
+    fn is_buried(&self, state: &State, [part, obstacle]: [u32; 2]) -> bool {
         let body_of = |part: u32| state.shapes.body(part);
         let is_static = |part: u32| state.bodies.kind(body_of(part)) == BodyType::Static;
-        let point = Hull::new(&[Vec2::ZERO], 0.0);
-        let mut is_buried = false;
-        self.around(
-            state,
-            scenery,
-            leg,
-            leg.from,
-            0.0,
-            |Encounter { parts: [own, holder], kind, paths, from, .. }| {
-                let are_joined = body_of(holder) == body_of(obstacle) || (is_static(holder) && is_static(obstacle));
-                if own == part && kind == InteractionKind::Collision && are_joined && !is_buried {
-                    let [placed, holding] = paths.map(|path| path.at(from));
-                    let holds_middle = separation(&Placed { hull: &point, ..placed }, &holding).distance <= 0.0;
-                    let is_deep =
-                        || separation(&placed, &holding).distance < -placed.hull.inner_radius.at_least(intrusion);
-                    let adjoins = || separation(&state.placed(holder), &state.placed(obstacle)).distance < slop;
-                    is_buried = holds_middle && is_deep() && adjoins();
-                }
-            },
-        );
-        is_buried
+        self.holders.iter().any(|&[own, holder]| {
+            let are_joined = body_of(holder) == body_of(obstacle) || (is_static(holder) && is_static(obstacle));
+            let adjoins =
+                || separation(&state.placed(holder), &state.placed(obstacle)).distance < state.rules.tolerances().slop;
+            own == part && are_joined && adjoins()
+        })
     }
+}
+
+/// Whether it falls to a body alone to keep out of another: a loose one does so for one that is jointed.
+pub(super) fn is_left_to(state: &State, body: u32, other: u32) -> bool {
+    let is_jointed = |body: u32| state.joints.of_body.len(body) > 0;
+    is_jointed(other) && state.bodies.summaries[body as usize].yields && !is_jointed(body)
 }
 
 /// A box grown by `reach`, and by more than rounding could take back.

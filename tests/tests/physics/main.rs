@@ -45,6 +45,7 @@ mod hard {
     mod fast_bodies;
     mod fast_joints;
     mod heavy_loads;
+    mod loose_bodies;
     mod machines;
     mod moving_surfaces;
     mod near_misses;

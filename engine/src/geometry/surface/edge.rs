@@ -1,10 +1,10 @@
 //! How a mover stands to one open span.
 //!
-//! The distance between convex shapes is their greatest separation along any axis. Here the axes are only those that the
-//! outline has: the face's normal, and the cones at the span's two ends.
+//! The mover is first measured against the span alone. That gives a normal, which the outline may not have: it has only the
+//! face's, and the cones at the span's two ends. So the normal is turned back to the nearest of those.
 //!
 //! ```text
-//!                 ^ normal     ^   / limit: the normal of the next edge
+//!                 ^ normal     ^   / the normal of the next edge
 //!                 |            | /
 //!       o----------------------o  ---> along
 //!    ends[0]               ends[1] \
@@ -17,9 +17,10 @@ use crate::geometry::distance::{Gap, gap};
 use crate::tolerances::PARALLEL;
 use glam::DVec2;
 
-/// The next edge's normal loses a tie by this share of the flush tolerance, since that edge holds a mover better than a
-/// corner does.
+/// A corner loses a tie with a face by this share of the flush tolerance, since a face holds a mover better.
 const TIE_SHARE: f64 = 0.1;
+/// The cosine of the widest angle by which a normal may be turned back, and still tell which side the mover is on.
+const AGREEMENT: f64 = 0.9;
 /// Lengths under this share of it are taken for rounding.
 const NOISE_SHARE: f64 = 0.01;
 
@@ -37,24 +38,25 @@ pub(super) struct Edge {
     radius: f64,
     flush: f64,
     sinking: f64,
+    thickness: f64,
 }
 
-/// A normal that the outline has at a span, and how far a mover is from the span along it.
+/// A normal that the outline has at a span.
 #[derive(Clone, Copy)]
 struct Axis {
     normal: DVec2,
-    separation: f64,
-    /// The end that has this normal, unless it is the face's.
+    /// The end that has it, unless it is the face's.
     corner: Option<usize>,
 }
 
 impl Edge {
     #[inline]
-    pub(super) fn new(&Solid { hull, flush, sinking, .. }: &Solid, span: &Span) -> Self {
+    pub(super) fn new(&Solid { hull, flush, sinking, thickness, .. }: &Solid, span: &Span) -> Self {
         let face = usize::from(span.face);
         let normal = hull.normals[face];
         let (ends, onward, is_convex, is_thin) = Default::default();
-        let mut edge = Self { face, normal, ends, onward, is_convex, is_thin, radius: hull.radius, flush, sinking };
+        let mut edge =
+            Self { face, normal, ends, onward, is_convex, is_thin, radius: hull.radius, flush, sinking, thickness };
         for (end, record) in span.ends.iter().enumerate() {
             let along = edge.along(end);
             let [vertex, next] = hull.corner_of(face, end);
@@ -97,16 +99,24 @@ impl Edge {
 
     /// Whether a touch of the part with this normal, at or between these points, is on the span or in one of its cones.
     #[inline]
-    pub(super) fn has_normal(&self, normal: DVec2, points: [DVec2; 2]) -> bool {
+    pub(super) fn has_normal(&self, mover: &Mover, normal: DVec2, points: [DVec2; 2]) -> bool {
         if normal.perp_dot(self.normal).abs() > PARALLEL {
             let is_at =
                 |end: usize| points.iter().any(|&point| normal.perp_dot(point - self.ends[end]).abs() <= self.flush);
-            return (0..2).any(|end| self.is_in_cone(end, normal) && is_at(end));
+            let is_met = |end: usize| is_at(end) && !self.is_beyond(mover, normal, self.ends[end]);
+            return (0..2).any(|end| self.is_in_cone(end, normal) && is_met(end));
         }
         let is_past = |end: usize| {
             points.iter().all(|&point| self.along(end).dot(point - self.ends[end]) > NOISE_SHARE * self.flush)
         };
         normal.dot(self.normal) > 0.0 && !is_past(0) && !is_past(1)
+    }
+
+    /// Whether the mover's middle is further behind a point than the part is thick. One that is sunk in the inner corner of
+    /// thin walls reaches the outer corner so.
+    #[inline]
+    fn is_beyond(&self, mover: &Mover, normal: DVec2, point: DVec2) -> bool {
+        normal.dot(mover.middle - point) < -self.thickness - self.flush
     }
 
     /// Whether the mover reaches the span only through a segment that joins it, as it does the inner side of a chain's
@@ -127,90 +137,70 @@ impl Edge {
         Convex::of_segment(if end == 0 { [far, near] } else { [near, far] }, self.next_normal(end))
     }
 
-    fn axis(&self, mover: &Convex, normal: DVec2, corner: Option<usize>) -> Axis {
-        let separation = -mover.reach(-normal) - normal.dot(self.ends[corner.unwrap_or(0)]) - self.radius;
-        Axis { normal, separation, corner }
-    }
-
-    /// The axis of greatest separation: the face's normal, or one at a corner that `is_wanted`.
-    fn best_axis(&self, mover: &Convex, is_wanted: impl Fn(&Axis) -> bool) -> Axis {
-        let mut best = self.axis(mover, self.normal, None);
-        // A ray meets only faces.
-        let is_ray = mover.count == 1 && mover.radius == 0.0;
-        for end in (0..2).filter(|&end| self.is_convex[end] && !is_ray) {
-            // Within a cone, the separation is greatest across a face of the mover or toward one of its vertices.
-            let across_faces = mover.normals[..mover.face_count()].iter().map(|&normal| -normal);
-            let to_vertices = mover.vertices().iter().filter_map(|&vertex| (vertex - self.ends[end]).try_normalize());
-            let mut of_next = self.axis(mover, self.next_normal(end), Some(end));
-            of_next.separation -= TIE_SHARE * self.flush;
-            let is_between = |normal: &DVec2| {
-                let leans_off = |face: DVec2| normal.perp_dot(face).abs() > PARALLEL;
-                self.is_in_cone(end, *normal) && leans_off(self.normal) && leans_off(of_next.normal)
-            };
-            let in_cone = across_faces.chain(to_vertices).filter(is_between);
-            for axis in in_cone.map(|normal| self.axis(mover, normal, Some(end))).chain([of_next]) {
-                if axis.separation > best.separation && is_wanted(&axis) {
-                    best = axis;
-                }
-            }
+    /// The outline's normal that is nearest to the one that the span has alone.
+    fn nearest_axis(&self, alone: DVec2) -> Axis {
+        let end = usize::from(alone.dot(self.along(1)) > 0.0);
+        if !self.is_convex[end] || alone.perp_dot(self.normal).abs() <= PARALLEL {
+            return Axis { normal: self.normal, corner: None };
         }
-        best
-    }
-
-    fn gap_from(&self, on_core: DVec2, normal: DVec2, distance: f64) -> Gap {
-        let point = on_core + normal * self.radius;
-        Gap { distance, normal, points: [point, point + normal * distance] }
+        Axis { normal: if self.is_in_cone(end, alone) { alone } else { self.next_normal(end) }, corner: Some(end) }
     }
 
     /// The stretch of the span that has the axis's normal.
-    fn stretch_of(&self, axis: &Axis) -> [DVec2; 2] {
+    fn stretch_of(&self, axis: Axis) -> [DVec2; 2] {
         axis.corner.map_or(self.ends, |end| [self.ends[end]; 2])
     }
 
-    /// The lowest and the highest point of the mover's core over that stretch, from its start.
-    fn extremes_over(&self, axis: &Axis, mover: &Convex) -> Option<[DVec2; 2]> {
-        let [start, end] = self.stretch_of(axis);
-        // Spans reach over the cracks between them, so that nothing can slip through.
-        let band = [-0.5 * self.flush, start.distance(end) + 0.5 * self.flush];
-        extremes_in_band(mover, start, axis.normal.perp(), band, axis.normal)
+    /// Whether the mover has come from the outer side. A floor's middle may be far away, and behind a face that leans a
+    /// little. Its own way out tells then.
+    fn is_outside(&self, mover: &Mover, axis: Axis, way_out: DVec2) -> bool {
+        let faces_middle = |normal: DVec2, point: DVec2| normal.dot(mover.middle - point) >= -self.sinking;
+        let agrees = !mover.is_ray() && way_out.dot(axis.normal) > AGREEMENT;
+        let is_in_front =
+            faces_middle(axis.normal, self.stretch_of(axis)[0]) || faces_middle(self.normal, self.ends[0]);
+        (is_in_front || (agrees && !self.is_beyond(mover, way_out, self.stretch_of(axis)[0]))) && !self.is_hidden(mover)
+    }
+
+    /// The gap along an axis, from a point of the core to the lowest point of the mover's.
+    fn gap_along(&self, normal: DVec2, on_core: DVec2, lowest: f64, mover: &Convex) -> Gap {
+        let point = on_core + normal * self.radius;
+        let distance = lowest - normal.dot(point) - mover.radius;
+        Gap { distance, normal, points: [point, point + normal * distance] }
     }
 
     /// How a mover meets this span or one of its corners, if it is over them. Unless it `is_inside` the part, it must be on
     /// their outer side.
     pub(super) fn meet(&self, mover: &Mover, is_inside: bool) -> Option<Meeting> {
         let hull = mover.hull;
-        let axis = self.best_axis(hull, |axis| self.extremes_over(axis, hull).is_some());
-        let Axis { normal, separation, .. } = axis;
-        let [lowest, _] = self.extremes_over(&axis, hull)?;
-        let ends = self.stretch_of(&axis);
-        // The mover's own middle may be far away, as a floor's is. So the middle of what is over the span counts too.
-        let is_outside = |axis: &Axis| {
-            self.extremes_over(axis, hull).is_some_and(|[lowest, highest]| {
-                let height = |point: DVec2| axis.normal.dot(point);
-                let reaches_in = height(highest) >= 0.0 && height(mover.middle - self.stretch_of(axis)[0]) >= 0.0;
-                reaches_in || height(lowest.midpoint(highest)) >= -self.sinking
-            })
+        let alone = gap(&Convex::of_segment(self.ends, self.normal), hull);
+        let meeting = |axis: Axis| {
+            let Axis { normal, corner } = axis;
+            let ends @ [start, end] = self.stretch_of(axis);
+            // Spans reach over the cracks between them, so that nothing can slip through.
+            let band = [-0.5 * self.flush, start.distance(end) + 0.5 * self.flush];
+            let lowest = start + extremes_in_band(hull, start, normal.perp(), band, normal)?[0];
+            let gap = self.gap_along(normal, nearest_on_segment(lowest, start, end), normal.dot(lowest), hull);
+            let tie = if corner.is_some() { TIE_SHARE * self.flush } else { 0.0 };
+            let separation = -hull.reach(-normal) - normal.dot(start) - tie;
+            // What is under the surface must have come through it, and what is through it must be sent back.
+            let is_through = alone.distance < self.radius;
+            let fits = (gap.distance < 0.0) == is_through || (alone.distance - self.radius).abs() <= self.flush;
+            let is_met =
+                if is_inside { gap.distance < 0.0 } else { fits && self.is_outside(mover, axis, alone.normal) };
+            is_met.then_some(Meeting { face: self.face, ends, separation, gap })
         };
-        let of_face = self.axis(hull, self.normal, None);
-        let on_core = nearest_on_segment(ends[0] + lowest, ends[0], ends[1]);
-        let gap = self.gap_from(on_core, normal, normal.dot(lowest) - hull.radius - self.radius);
-        let is_met = is_inside || ((is_outside(&axis) || is_outside(&of_face)) && !self.is_hidden(mover));
-        is_met.then_some(Meeting { face: self.face, ends, separation, gap })
+        meeting(self.nearest_axis(alone.normal)).or_else(|| meeting(self.nearest_axis(self.normal)))
     }
 
-    /// The gap to a mover that touches the span anywhere, with its middle on the outer side.
+    /// The gap to a mover that touches the span anywhere, from the outer side.
     pub(super) fn crossing(&self, mover: &Mover) -> Option<Gap> {
-        let touch_of =
-            |core: Convex| Some(gap(&core, mover.hull)).filter(|gap| gap.distance <= self.radius + mover.reach);
-        let on_span =
-            touch_of(Convex::of_segment(self.ends, self.normal)).filter(|_| !self.is_hidden(mover))?.points[0];
-        let is_touched = |axis: &Axis| touch_of(Convex::of_point(self.stretch_of(axis)[0])).is_some();
-        let Axis { normal, corner, .. } = self.best_axis(mover.hull, is_touched);
-        let on_core = corner.map_or(on_span, |end| self.ends[end]);
-        let distance = -mover.hull.reach(-normal) - normal.dot(on_core) - self.radius;
-        let faces_middle = |normal: DVec2, point: DVec2| normal.dot(mover.middle - point) >= -self.sinking;
-        let is_outside = faces_middle(normal, on_core) || faces_middle(self.normal, self.ends[0]);
-        is_outside.then(|| self.gap_from(on_core, normal, distance))
+        let hull = mover.hull;
+        let alone = gap(&Convex::of_segment(self.ends, self.normal), hull);
+        // A ray meets only faces.
+        let axis = self.nearest_axis(if mover.is_ray() { self.normal } else { alone.normal });
+        let on_core = axis.corner.map_or(alone.points[0], |end| self.ends[end]);
+        let is_met = alone.distance <= self.radius + mover.reach && self.is_outside(mover, axis, alone.normal);
+        is_met.then(|| self.gap_along(axis.normal, on_core, hull.radius - hull.reach(-axis.normal), hull))
     }
 }
 
@@ -221,7 +211,7 @@ pub(crate) struct Meeting {
     pub face: usize,
     /// The span's ends on the core, or the corner twice.
     pub ends: [DVec2; 2],
-    /// That of the whole mover along the normal.
+    /// That of the whole mover from the core, along the normal.
     pub(super) separation: f64,
     /// To what is over the span or the corner.
     pub gap: Gap,

@@ -91,6 +91,10 @@ impl<'a> Mover<'a> {
     pub fn new(hull: &'a Convex, reach: f64) -> Self {
         Self { hull, middle: hull.middle(), reach }
     }
+
+    fn is_ray(&self) -> bool {
+        self.hull.count == 1 && self.hull.radius == 0.0
+    }
 }
 
 /// A part with its surface.
@@ -102,6 +106,8 @@ pub(crate) struct Solid<'a> {
     pub flush: f64,
     /// How far behind an open face a mover's middle may be, and still have come from its front.
     pub sinking: f64,
+    /// The least width of the core.
+    pub thickness: f64,
 }
 
 impl Solid<'_> {
@@ -114,7 +120,7 @@ impl Solid<'_> {
     /// Whether the outline has this normal at one of two points of the part's surface, or between them.
     #[inline]
     pub fn is_open(&self, mover: &Mover, normal: DVec2, points: [DVec2; 2]) -> bool {
-        self.edges().any(|edge| edge.has_normal(normal, points) && !edge.is_hidden(mover))
+        self.edges().any(|edge| edge.has_normal(mover, normal, points) && !edge.is_hidden(mover))
     }
 
     /// Whether the mover's middle is inside the part.
@@ -126,7 +132,8 @@ impl Solid<'_> {
     pub fn meet(&self, mover: &Mover) -> Option<Meeting> {
         let is_inside = self.holds(mover);
         let meetings = self.edges().filter_map(|edge| edge.meet(mover, is_inside));
-        meetings.filter(|met| !is_inside || met.gap.distance < 0.0).max_by(|a, b| a.separation.total_cmp(&b.separation))
+        let overlaps = |met: &Meeting| met.gap.distance < 0.0;
+        meetings.max_by(|a, b| overlaps(a).cmp(&overlaps(b)).then(a.separation.total_cmp(&b.separation)))
     }
 
     /// A gap to the part `alone`, as one to the outline. It is none if other parts are between.

@@ -33,8 +33,6 @@ const PADDING: f32 = 0.1;
 const COMPACT: f32 = 5.0;
 /// A body spins if it turns by more than about this many radians a step.
 const SPINNING: f32 = 0.005;
-/// A body with more parts than this keeps them where they are never compared with each other.
-const BULK: usize = 32;
 
 /// How far a body may yet move left, down, right and up before one of its parts might leave its box.
 #[derive(Clone, Copy, Debug)]
@@ -140,8 +138,7 @@ impl Caches {
                 self.broadphase.insert(part, body, fit.in_world(&fit.needed_box()), Placement::Resting, tags);
             }
             Status::Kinematic | Status::Awake => {
-                let is_bulky = solids.shapes.of_body.len(body) > BULK;
-                let placement = if is_bulky { Placement::MovingInBulk } else { Placement::Moving };
+                let placement = if solids.shapes.is_bulky(body) { Placement::MovingInBulk } else { Placement::Moving };
                 self.broadphase.insert(
                     part,
                     body,

@@ -7,7 +7,7 @@ use super::solve::{Notices, is_quiet};
 use crate::collide::Hook;
 use crate::events::Event;
 use crate::state::{Bodies, Joints, Need, State, Status};
-use crate::sweeps::Flights;
+use crate::sweeps::{Flights, Launch};
 use glam::Vec2;
 
 /// Has the bodies hold the boosts that their loads call for.
@@ -31,7 +31,8 @@ pub(super) fn resolve_impacts(
     for impact in &notices.impacts {
         impact.add_to(state);
     }
-    flights.run(state, &notices.flights, plan.islands().body_order(), hook);
+    let launch = Launch { at_walls: &notices.flights, travellers: &notices.travellers, islands: plan.islands() };
+    flights.run(state, launch, hook);
 }
 
 /// Makes the step's changes of status. Sleep comes after everything that could disturb an island.

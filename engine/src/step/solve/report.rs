@@ -5,10 +5,11 @@
 use super::strain::StrainGauge;
 use crate::settings::Rules;
 use crate::state::{Clearance, Need, State};
-use crate::sweeps::{Attempt, FastKinematics, ImpactRecord, Prefilter};
+use crate::sweeps::{Attempt, FastKinematics, ImpactRecord, Prefilter, Travellers, is_fast};
 use crate::tolerances::{PRESSED_SHARE, is_sound, pose_rounding};
 use glam::{Vec2, Vec3};
 use skerry2d_broadphase::{Aabb, span_of};
+use skerry2d_solver::lanes::Float;
 use skerry2d_solver::{BodyState, IslandSet, Pack, Travel};
 use std::ops::Range;
 
@@ -66,8 +67,9 @@ pub(crate) struct Notices {
     pub diverged: Vec<u32>,
     /// The contacts that jointed bodies made within the step.
     pub impacts: Vec<ImpactRecord>,
-    /// The bodies that the finish must sweep.
+    /// The bodies whose paths meet a wall.
     pub flights: Vec<u32>,
+    pub travellers: Travellers,
 }
 
 impl Notices {
@@ -80,6 +82,7 @@ impl Notices {
         self.diverged.clear();
         self.impacts.clear();
         self.flights.clear();
+        self.travellers.clear();
     }
 
     /// Moves all of `later`'s to the end of these.
@@ -92,6 +95,7 @@ impl Notices {
         self.diverged.append(&mut later.diverged);
         self.impacts.append(&mut later.impacts);
         self.flights.append(&mut later.flights);
+        self.travellers.append(&mut later.travellers);
     }
 }
 
@@ -133,6 +137,9 @@ impl Report {
     fn check_bodies(&mut self, pack: &mut Pack, state: &State) {
         self.sweeps.swept.clear();
         let far = state.rules.tolerances().far;
+        let usual_size = state.caches.broadphase.usual_size();
+        let is_dynamic = !pack.islands().is_empty();
+        let mut reach = 0.0;
         let (bodies, poses, travels) = pack.bodies_mut();
         for (place, ((&body, pose), travel)) in bodies.iter().zip(poses).zip(travels).enumerate() {
             let distance = travel.distance();
@@ -146,8 +153,14 @@ impl Report {
             if distance > state.bodies.props[body as usize].safe_travel {
                 self.sweeps.swept.push(place);
             }
+            if is_fast(state, body, distance) || (is_dynamic && distance > usual_size) {
+                self.notices.travellers.far.push(body);
+            } else {
+                reach = distance.at_least(reach);
+            }
             travel.swing += pose_rounding(pose, far);
         }
+        self.notices.travellers.reach = reach.only(is_dynamic);
     }
 
     /// Lists the contacts that are stale, were hit hard or are deep in a wall, in one pass over their results.

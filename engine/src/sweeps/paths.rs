@@ -1,0 +1,181 @@
+//! Which dynamic parts come near each other's paths.
+//!
+//! The world's broadphase has the parts where the solver left them. A search of it grows by the furthest that a part
+//! came, among those that came only a short way. The paths of the others are listed, as boxes of their own.
+
+use super::impact::{Impact, Origin, Pace, may_pass_through};
+use super::search::{Leg, grown, solved_leg};
+use crate::InteractionKind;
+use crate::collide::Path;
+use crate::geometry::Placed;
+use crate::state::storage::BitSet;
+use crate::state::{State, tags};
+use crate::tolerances::ROUNDING;
+use glam::{DVec2, Vec2};
+use skerry2d_broadphase::{Aabb, BoxSet, OwnedBox, PairKey};
+use skerry2d_solver::lanes::Float;
+
+/// A search of the world's broadphase costs about as much as listing this many parts.
+const SEARCH_COST: usize = 3;
+/// A trace is larger than its part by this factor, which is more than rounding could take back.
+const SPARE: f32 = 1.02;
+
+/// What the workers found of the dynamic bodies' travels.
+#[derive(Debug, Default)]
+pub(crate) struct Travellers {
+    /// The bodies that are fast, or that came further than the usual size of a box.
+    pub far: Vec<u32>,
+    /// The furthest that any of the others came.
+    pub reach: f32,
+}
+
+impl Travellers {
+    pub fn clear(&mut self) {
+        self.far.clear();
+        self.reach = 0.0;
+    }
+
+    pub fn append(&mut self, later: &mut Self) {
+        self.far.append(&mut later.far);
+        self.reach = self.reach.at_least(later.reach);
+    }
+}
+
+/// A part's first leg, as a disc on a straight path.
+#[derive(Clone, Copy, Debug)]
+struct Trace {
+    /// Where its hull's origin ends.
+    end: DVec2,
+    /// It holds the part at any time, however the body turns.
+    radius: f32,
+    pace: Pace,
+    part: u32,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Paths {
+    set: BoxSet,
+    /// For each of its boxes.
+    traces: Vec<Trace>,
+    /// The bodies whose legs are listed.
+    listed: BitSet,
+    /// The furthest that an awake body which is not listed came, if there is one.
+    reach: Option<f32>,
+}
+
+impl Paths {
+    /// Lists the first legs of the bodies that came far. `awake` has all the dynamic bodies that the solver moved.
+    pub fn start(&mut self, state: &State, travellers: &Travellers, awake: &[u32]) {
+        self.traces.drain(..).for_each(|trace| _ = self.listed.set(trace.pace.body, false));
+        self.set.boxes.clear();
+        let lists_all = awake.len() <= (1 + SEARCH_COST) * travellers.far.len();
+        self.reach = (!lists_all).then_some(travellers.reach);
+        for &body in if lists_all { awake } else { &travellers.far } {
+            let leg = solved_leg(state, body);
+            let is_in_bulk = state.shapes.is_bulky(body);
+            for part in state.shapes.of_body.iter(body) {
+                let trace = Trace::of(state, part, &leg);
+                self.listed.set(body, true);
+                self.set.boxes.push(OwnedBox { aabb: trace.bounds(), owner: body, is_in_bulk });
+                self.traces.push(trace);
+            }
+        }
+        self.set.index();
+    }
+
+    /// Lists a later leg. The boxes of earlier ones stay, which costs less than to remove them.
+    pub fn add(&mut self, state: &State, leg: &Leg) {
+        for part in state.shapes.of_body.iter(leg.body) {
+            let aabb = Path::new(state, part, leg.motion).bounds(leg.from);
+            self.listed.set(leg.body, true);
+            self.set.insert(OwnedBox { aabb, owner: leg.body, is_in_bulk: false });
+            self.traces.push(Trace::of(state, part, &solved_leg(state, leg.body)));
+        }
+    }
+
+    /// Visits at least the parts of other bodies whose listed legs enter `bounds`, some perhaps twice.
+    pub fn query_listed(&self, body: u32, bounds: &Aabb, mut visit: impl FnMut(u32)) {
+        self.set.query(bounds, body, |index| visit(self.traces[index as usize].part));
+    }
+
+    /// Visits at least the other dynamic parts whose paths enter `bounds`. `has_woken` is whether an impact may have woken some.
+    pub fn query_rest(&self, state: &State, bounds: &Aabb, has_woken: bool, mut visit: impl FnMut(u32)) {
+        let broadphase = &state.caches.broadphase;
+        broadphase.query_resting(bounds, tags::DYNAMIC, &mut visit);
+        if self.reach.is_some() || has_woken {
+            broadphase.query_moving(&grown(bounds, self.reach.unwrap_or(0.0)), tags::DYNAMIC, |part| {
+                if !self.listed.contains(state.shapes.body(part)) {
+                    visit(part);
+                }
+            });
+        }
+    }
+
+    /// Visits the pairs of dynamic bodies whose first legs meet.
+    pub fn for_each_meeting(&self, state: &State, mut visit: impl FnMut([u32; 2])) {
+        let mut try_pair = |pair: [&Trace; 2]| {
+            if meet(state, pair) {
+                visit(pair.map(|trace| trace.pace.body));
+            }
+        };
+        self.set.for_each_overlap(|[a, b]| try_pair([&self.traces[a as usize], &self.traces[b as usize]]));
+        if self.reach.is_none() && !state.caches.broadphase.has_resting(tags::DYNAMIC) {
+            return;
+        }
+        for (trace, own) in self.traces.iter().zip(&self.set.boxes).filter(|(trace, _)| trace.pace.is_fast) {
+            self.query_rest(state, &own.aabb, false, |part| {
+                try_pair([trace, &Trace::of(state, part, &solved_leg(state, state.shapes.body(part)))]);
+            });
+        }
+    }
+}
+
+impl Trace {
+    /// `leg` is the body's first.
+    #[inline(always)]
+    fn of(state: &State, part: u32, leg: &Leg) -> Self {
+        let pace = Pace::of(state, part, leg);
+        let Placed { hull, position, .. } = state.placed(part);
+        let radius = SPARE * (hull.outer_radius + pace.swing) + ROUNDING * pace.shift.abs().element_sum();
+        Self { end: position, radius, pace, part }
+    }
+
+    #[inline(always)]
+    fn bounds(&self) -> Aabb {
+        let start = self.end - self.pace.shift.as_dvec2();
+        let radius = f64::from(self.radius);
+        Aabb::rounded_outward(start.min(self.end) - radius, start.max(self.end) + radius)
+    }
+}
+
+/// Whether two parts' first legs meet. Nearly all pairs are dismissed by their traces alone.
+#[inline]
+fn meet(state: &State, [a, b]: [&Trace; 2]) -> bool {
+    may_pass_through([&a.pace, &b.pace]) && discs_meet(a, b) && paths_meet(state, [a.part, b.part])
+}
+
+#[inline]
+fn discs_meet(a: &Trace, b: &Trace) -> bool {
+    let apart: Vec2 = (b.end - a.end).as_vec2();
+    let shift = b.pace.shift - a.pace.shift;
+    // The share of the step, back from its end, at which they were nearest.
+    let back = (apart.dot(shift) * shift.length_squared().reciprocal_or_zero()).at_least(0.0).at_most(1.0);
+    let reach = a.radius + b.radius;
+    (apart - shift * back).length_squared() <= reach * reach
+}
+
+fn paths_meet(state: &State, parts: [u32; 2]) -> bool {
+    // The answer must not depend on which of them was found first.
+    let key = PairKey::new(parts[0], parts[1]);
+    let parts = key.proxies();
+    let legs = parts.map(|part| solved_leg(state, state.shapes.body(part)));
+    let paths = [0, 1].map(|side| Path::new(state, parts[side], legs[side].motion));
+    match state.filter().kind(key).filter(|_| paths[0].bounds(0.0).overlaps(&paths[1].bounds(0.0))) {
+        Some(InteractionKind::Collision) => {
+            let origin = Origin::Solver([&legs[0].motion, &legs[1].motion]);
+            Impact::find(state, parts, paths.each_ref(), 0.0, origin).is_some()
+        }
+        Some(_) => state.pairs.find(key).is_none() && paths[0].entry(&paths[1], 0.0, state).is_some(),
+        None => false,
+    }
+}

@@ -40,7 +40,7 @@ impl Pace {
             shift: leg.motion.shift,
             swing: leg.swing(state),
             // On the solver's path, all that was within the margin has had a contact. A later leg has had none.
-            room: if leg.number == 0 { 2.0 * thickness } else { DEEPEST_SHARE * thickness }.only(!is_bullet),
+            room: if leg.number == 0 { 2.0 * thickness } else { thickness }.only(!is_bullet),
             is_fast: leg.is_fast(state),
         }
     }
@@ -87,7 +87,7 @@ pub(super) enum Origin<'a> {
 impl Impact {
     /// The impact, if any, from time `from` to the end of the step.
     pub fn find(state: &State, parts: [u32; 2], [path, other]: [&Path; 2], from: f32, origin: Origin) -> Option<Self> {
-        let depths = Depths::of(state, parts);
+        let depths = Depths::of(state, parts).with_leeway(state, parts, origin);
         // Most paths are dismissed by one face, as never getting as deep as the search below could stop.
         let shallowest_impact = depths.too_deep(0.0) * (1.0 - DEPTH_TOLERANCE) + depths.min_distance.at_least(0.0);
         if path.stays_clear(other, from, shallowest_impact) {
@@ -166,12 +166,27 @@ impl Depths {
             -(DEEPEST_SHARE * own).at_least(tolerances.slop.at_most(DEEPEST_SHARE * (own + theirs)))
         };
         let graze = (GRAZE_SHARE * thickness).at_least(tolerances.touch);
-        let deepest = if is_dynamic {
-            min_distance.at_least(-(DEEPEST_SHARE * thickness).at_least(tolerances.slop))
-        } else {
-            min_distance
+        Self { graze, min_distance, deepest: min_distance, slop: tolerances.slop }
+    }
+
+    /// Between dynamic parts, of which neither is a bullet, a sweep only keeps one from passing through the other. What
+    /// sinks less is left to the next step's contact, which knows more of their neighbours than a flight does.
+    fn with_leeway(self, state: &State, parts: [u32; 2], origin: Origin) -> Self {
+        let bodies = parts.map(|part| state.shapes.body(part));
+        let summaries = bodies.map(|body| &state.bodies.summaries[body as usize]);
+        if summaries.iter().any(|summary| summary.kind != BodyType::Dynamic || summary.bullet) {
+            return self;
+        }
+        let [a, b] = parts.map(|part| state.shapes.hull(part).inner_radius);
+        let leeway = match origin {
+            // To turn either aside opens its joints, so that waits until their middles would cross.
+            _ if bodies.iter().all(|&body| state.joints.of_body.len(body) > 0) => a + b,
+            Origin::Solver(_) => a.at_most(b),
+            // A body in a pile that has landed may be sunk into from both sides.
+            _ => DEEPEST_SHARE * a.at_most(b),
         };
-        Self { graze, min_distance, deepest, slop: tolerances.slop }
+        let graze = leeway.at_least(self.graze);
+        Self { graze, deepest: self.min_distance.at_least(-graze.at_least(self.slop)), ..self }
     }
 
     /// Whether the pair's contact began the step past the least distance. The part is then pushed back before it moves, or it

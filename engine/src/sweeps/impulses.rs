@@ -15,6 +15,8 @@ use skerry2d_solver::lanes::Float;
 
 /// The two points under a tall, thin body settle slowly.
 const MOST_ITERATIONS: usize = 100;
+/// Among several loose bodies the solver of the next step, which knows their other contacts too, does the rest.
+const CROWD_ITERATIONS: usize = 10;
 /// A reflection may throw a body at another contact, as it does a ball that is struck against a wall. That is then reflected
 /// too, up to this many times.
 const MOST_REFLECTIONS: usize = 16;
@@ -170,7 +172,8 @@ impl ImpulseSolver {
     }
 
     fn settle(&mut self, with_friction: bool) {
-        for _ in 0..MOST_ITERATIONS {
+        let is_crowd = self.rows.len() > 2 && self.parties[1..].iter().any(|party| party.inverse_mass > 0.0);
+        for _ in 0..if is_crowd { CROWD_ITERATIONS } else { MOST_ITERATIONS } {
             let mut largest = 0.0_f32;
             let mut largest_change = 0.0_f32;
             for row in &mut self.rows {

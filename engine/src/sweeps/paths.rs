@@ -61,6 +61,9 @@ pub(super) struct Paths {
     listed: BitSet,
     /// The furthest that an awake body which is not listed came, if there is one.
     reach: Option<f32>,
+    /// The mean shift of the listed parts. Their boxes are those of a frame that moves by this and ends with the world's, so
+    /// that a crowd which flies together has small ones.
+    drift: Vec2,
 }
 
 impl Paths {
@@ -72,13 +75,17 @@ impl Paths {
         self.reach = (!lists_all).then_some(travellers.reach);
         for &body in if lists_all { awake } else { &travellers.far } {
             let leg = solved_leg(state, body);
-            let is_in_bulk = state.shapes.is_bulky(body);
-            for part in state.shapes.of_body.iter(body) {
-                let trace = Trace::of(state, part, &leg);
-                self.listed.set(body, true);
-                self.set.boxes.push(OwnedBox { aabb: trace.bounds(), owner: body, is_in_bulk });
-                self.traces.push(trace);
-            }
+            self.traces.extend(state.shapes.of_body.iter(body).map(|part| Trace::of(state, part, &leg)));
+        }
+        self.drift = self.traces.iter().map(|trace| trace.pace.shift).sum::<Vec2>() / self.traces.len().max(1) as f32;
+        for trace in &self.traces {
+            let owner = trace.pace.body;
+            self.listed.set(owner, true);
+            self.set.boxes.push(OwnedBox {
+                aabb: trace.bounds(self.drift),
+                owner,
+                is_in_bulk: state.shapes.is_bulky(owner),
+            });
         }
         self.set.index();
     }
@@ -86,16 +93,22 @@ impl Paths {
     /// Lists a later leg. The boxes of earlier ones stay, which costs less than to remove them.
     pub fn add(&mut self, state: &State, leg: &Leg) {
         for part in state.shapes.of_body.iter(leg.body) {
-            let aabb = Path::new(state, part, leg.motion).bounds(leg.from);
+            let aabb = self.in_frame(&Path::new(state, part, leg.motion).bounds(leg.from));
             self.listed.set(leg.body, true);
             self.set.insert(OwnedBox { aabb, owner: leg.body, is_in_bulk: false });
             self.traces.push(Trace::of(state, part, &solved_leg(state, leg.body)));
         }
     }
 
+    /// Where the moving frame may see what is in a box of the world at any time in the step.
+    fn in_frame(&self, aabb: &Aabb) -> Aabb {
+        let [min, max, drift] = [aabb.min, aabb.max, SPARE * self.drift].map(DVec2::from);
+        Aabb::rounded_outward(min.min(min + drift), max.max(max + drift))
+    }
+
     /// Visits at least the parts of other bodies whose listed legs enter `bounds`, some perhaps twice.
     pub fn query_listed(&self, body: u32, bounds: &Aabb, mut visit: impl FnMut(u32)) {
-        self.set.query(bounds, body, |index| visit(self.traces[index as usize].part));
+        self.set.query(&self.in_frame(bounds), body, |index| visit(self.traces[index as usize].part));
     }
 
     /// Visits at least the other dynamic parts whose paths enter `bounds`. `has_woken` is whether an impact may have woken some.
@@ -122,8 +135,8 @@ impl Paths {
         if self.reach.is_none() && !state.caches.broadphase.has_resting(tags::DYNAMIC) {
             return;
         }
-        for (trace, own) in self.traces.iter().zip(&self.set.boxes).filter(|(trace, _)| trace.pace.is_fast) {
-            self.query_rest(state, &own.aabb, false, |part| {
+        for trace in self.traces.iter().filter(|trace| trace.pace.is_fast) {
+            self.query_rest(state, &trace.bounds(Vec2::ZERO), false, |part| {
                 try_pair([trace, &Trace::of(state, part, &solved_leg(state, state.shapes.body(part)))]);
             });
         }
@@ -141,8 +154,8 @@ impl Trace {
     }
 
     #[inline(always)]
-    fn bounds(&self) -> Aabb {
-        let start = self.end - self.pace.shift.as_dvec2();
+    fn bounds(&self, drift: Vec2) -> Aabb {
+        let start = self.end - self.pace.shift.as_dvec2() + drift.as_dvec2();
         let radius = f64::from(self.radius);
         Aabb::rounded_outward(start.min(self.end) - radius, start.max(self.end) + radius)
     }

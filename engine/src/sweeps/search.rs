@@ -159,7 +159,13 @@ impl Search {
             }
         });
         sort::unstable_by(&mut impacts, |a, b| a.moment.time.total_cmp(&b.moment.time).then(a.parts.cmp(&b.parts)));
-        if !impacts.is_empty() {
+        // Nothing is inside a lone convex body that it has yet to touch.
+        let may_be_buried = |impact: &Impact| {
+            let body = state.shapes.body(impact.parts[1]);
+            !impact.is_arrival || state.bodies.kind(body) == BodyType::Static || state.shapes.of_body.len(body) > 1
+        };
+        self.holders.clear();
+        if impacts.first().is_some_and(may_be_buried) {
             self.find_holders(state, scenery, leg);
         }
         let first = impacts.iter().find(|impact| !self.is_buried(state, impact.parts)).copied();
@@ -192,7 +198,6 @@ impl Search {
         let intrusion = state.rules.tolerances().intrusion;
         let point = Hull::new(&[Vec2::ZERO], 0.0);
         let mut holders = std::mem::take(&mut self.holders);
-        holders.clear();
         self.around(state, scenery, leg, leg.from, 0.0, |Encounter { parts, kind, paths, from, .. }| {
             let [placed, holding] = paths.map(|path| path.at(from));
             let holds_middle = || separation(&Placed { hull: &point, ..placed }, &holding).distance <= 0.0;

@@ -152,6 +152,8 @@ impl Settings {
     }
 
     /// The substeps in each step, from 1 to 256. More cost time and make stacks and chains stiffer. Default 4.
+    ///
+    /// A step of over 1/60 s takes more in proportion, up to four times as many, as far as the springs need them.
     pub fn substeps(mut self, substeps: u32) -> Self {
         self.rules.substeps = substeps;
         self

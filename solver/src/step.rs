@@ -6,7 +6,10 @@ use crate::records::contact::{ContactImpulses, Manifold, Traction};
 use crate::records::fluid::Immersion;
 use crate::records::joint::{Joint, RowImpulses};
 use crate::softness::Softness;
-use crate::tolerances::{CONTACT_SWINGS_PER_SUBSTEP, JOINT_SWINGS_PER_SUBSTEP, RESTING_STEPS, STAND_IN_HERTZ_FACTOR};
+use crate::tolerances::{
+    CONTACT_SWINGS_PER_SUBSTEP, JOINT_SWINGS_PER_SUBSTEP, LONGEST_STEP, RESTING_STEPS, STAND_IN_HERTZ_FACTOR,
+    USUAL_STEP,
+};
 use glam::Vec2;
 
 /// The world's arrays, which every worker reads and none writes.
@@ -48,7 +51,7 @@ impl StepInputs<'_> {
 pub struct Tuning {
     /// The length of the step.
     pub dt: f32,
-    /// Substeps in the step, before any boost.
+    /// Substeps in a step of up to 1/60 s, before any boost.
     pub substeps: u32,
     /// The acceleration of gravity.
     pub gravity: Vec2,
@@ -90,7 +93,22 @@ impl Tuning {
 
     /// The frequency of contacts between dynamic bodies before any boost, in hertz.
     pub fn plain_contact_hertz(&self) -> f32 {
-        self.contact_hertz.at_most(CONTACT_SWINGS_PER_SUBSTEP * self.substeps as f32 / self.dt)
+        self.contact_hertz.at_most(CONTACT_SWINGS_PER_SUBSTEP * self.substeps_with(1.0) as f32 / self.dt)
+    }
+
+    /// The substeps of an island with this boost.
+    ///
+    /// A spring's frequency is held to a share of the rate of substeps. So a long step takes more of them, as far as the springs
+    /// need, and its bodies are as firm as in the usual one. A short step has substeps to spare for a boost.
+    pub(crate) fn substeps_with(&self, boost: f32) -> u32 {
+        let given = self.substeps as f32;
+        let length = (self.dt / USUAL_STEP).at_least(1.0).at_most(LONGEST_STEP / USUAL_STEP);
+        let allowed = (given * length + 0.5) as u32 as f32;
+        let rate =
+            (self.contact_hertz / CONTACT_SWINGS_PER_SUBSTEP).at_least(self.joint_hertz / JOINT_SWINGS_PER_SUBSTEP);
+        let wanted = (allowed.at_most(rate * self.dt) * boost).at_least(given);
+        // Rounds up. On baseline x86, `ceil` would be a call into the C library.
+        wanted as u32 + u32::from((wanted as u32 as f32) < wanted)
     }
 }
 
@@ -117,13 +135,7 @@ pub(crate) struct Substep {
 impl Substep {
     /// `boost` multiplies both the number of substeps and the frequency of the springs.
     pub fn new(tuning: &Tuning, boost: f32) -> Self {
-        let given = tuning.substeps as f32;
-        // A short step has substeps to spare for stiffer springs.
-        let rate =
-            (tuning.contact_hertz / CONTACT_SWINGS_PER_SUBSTEP).at_least(tuning.joint_hertz / JOINT_SWINGS_PER_SUBSTEP);
-        let wanted = (given.at_most(rate * tuning.dt) * boost).at_least(given);
-        // Rounds up. On baseline x86, `ceil` would be a call into the C library.
-        let count = wanted as u32 + u32::from((wanted as u32 as f32) < wanted);
+        let count = tuning.substeps_with(boost);
         assert!(count > 0, "a step has at least one substep");
         let h = tuning.dt / count as f32;
         let joint_hertz = (tuning.joint_hertz * boost).at_most(JOINT_SWINGS_PER_SUBSTEP / h);

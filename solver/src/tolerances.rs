@@ -49,3 +49,7 @@ pub(crate) const SLEEP_TRAVEL_SHARE: f32 = 0.5;
 pub(crate) const NEGLIGIBLE: f32 = 1e-18;
 /// A vector no longer than this has no direction. The square of this length is still a normal number.
 pub(crate) const SHORTEST_DIRECTION: f32 = 1e-15;
+
+/// `Tuning::substeps` is meant for a step of this many seconds. A longer one takes more, up to what `LONGEST_STEP` takes.
+pub(crate) const USUAL_STEP: f32 = 1.0 / 60.0;
+pub(crate) const LONGEST_STEP: f32 = 1.0 / 15.0;

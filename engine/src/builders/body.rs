@@ -224,7 +224,8 @@ impl Body {
         self
     }
 
-    /// Whether the body is also swept against dynamic bodies. Every fast body is swept against the others.
+    /// Whether the body's impacts with dynamic bodies are as exact as those with walls. No fast body passes through another
+    /// either way, but an ordinary one may sink in before it is stopped.
     pub fn bullet(mut self, bullet: bool) -> Self {
         self.options.bullet = bullet;
         self

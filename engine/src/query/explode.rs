@@ -22,7 +22,7 @@ impl World {
     ///
     /// Each gets one impulse, away from the centre, at the nearest point of its shapes that the filter sees. It is in
     /// proportion to the width of those shapes across that direction. A body that the centre is inside is pushed at its
-    /// centre of mass. Walls give no shelter.
+    /// centre of mass, and one that it is on is pushed into its surface. Walls give no shelter.
     ///
     /// ```
     /// # use skerry2d::{Explosion, prelude::*};

@@ -30,6 +30,8 @@ impl State {
     pub fn follow_teleport(&mut self, body: u32) {
         self.reset_character(body);
         for joint in self.joints.of_body.edges(body) {
+            // The joint may now be open. The lanes would close it by throwing its bodies, and in a long step leave no trace.
+            self.joints.direct_steps.set(joint, self.joints.direct_steps[joint as usize].max(1));
             if self.joints.specs[joint as usize].kind == JointKind::AxisLock {
                 let spec = &mut self.joints.specs[joint as usize];
                 spec.rest = Some(spec.coordinate(&self.bodies));

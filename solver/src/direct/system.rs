@@ -199,7 +199,7 @@ impl System {
                 measure.rate([0, 1].map(|side| if is_own[side] { self.whole.velocity } else { ends[side].previous }));
             strength = closing_impulse + whole_mass * (parting.abs() + f64::from(self.whole.motor_speeds / lever));
             // Otherwise a jam would call for a boost, whose shorter substeps would make it push harder still.
-            strength *= f64::from(context.inputs.tuning.substeps) / f64::from(context.substep.count);
+            strength *= f64::from(context.inputs.tuning.substeps_with(1.0)) / f64::from(context.substep.count);
         }
         let row = Row {
             nodes,

@@ -8,6 +8,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub const DT: f32 = 1.0 / 60.0;
 
+/// How many steps of [`DT`] `run` and `trace` take as one: the variable `SKERRY_STRIDE`, or one. CI runs the hard cases at 2 too.
+pub fn stride() -> usize {
+    std::env::var("SKERRY_STRIDE").map_or(1, |stride| stride.parse().expect("SKERRY_STRIDE is a whole number"))
+}
+
+/// The length of the steps that `run` and `trace` take.
+pub fn step_time() -> f32 {
+    stride() as f32 * DT
+}
+
 /// Asserts that a number is within a tolerance of another.
 macro_rules! near {
     ($value:expr, $want:expr, $tolerance:expr) => {{
@@ -287,10 +297,10 @@ impl Expecting for World {
 
     fn trace<T>(&mut self, steps: usize, mut read: impl FnMut(&World) -> T) -> Vec<T> {
         let step = |_| {
-            self.step(DT).unwrap();
+            self.step(step_time()).unwrap();
             read(self)
         };
-        (0..steps).map(step).collect()
+        (0..steps.div_ceil(stride())).map(step).collect()
     }
 
     fn pyramid(&mut self, rows: u32, [left, floor]: [f64; 2], size: f32) -> BodyId {

@@ -44,7 +44,7 @@ export interface BodyDef {
   fixedRotation?: boolean;
   /** Whether no force can move its centre of mass. */
   fixedPosition?: boolean;
-  /** Whether it is also swept against dynamic bodies. Every fast body is swept against the others. */
+  /** Whether its impacts with dynamic bodies are as exact as those with walls. No fast body passes through another. */
   bullet?: boolean;
   /** Whether it starts asleep. */
   asleep?: boolean;

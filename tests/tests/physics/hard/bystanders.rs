@@ -82,7 +82,7 @@ fn a_sledge_of_rubble_obeys_newtons_law() {
         }
         world.run(180);
         let mass: f32 = world.bodies().map(|body| body.mass()).sum();
-        for _ in 0..180 {
+        for _ in 0..180 / stride() {
             world.edit(sledge).apply_force([3.0 * mass, 0.0]).unwrap();
             world.run(1);
         }

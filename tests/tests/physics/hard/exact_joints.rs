@@ -117,7 +117,7 @@ fn a_chain_swings_a_load_of_100_000_links_and_gains_no_energy() {
         let ripple = 0.5 * f64::from(DT / 4.0) * (20.0 / (30.0 + points[30].y)).sqrt();
         below!(highest(trace.iter().map(|step| step.1)), ripple);
         // Nor is it held by damping.
-        below!(-trace[1199].1, 0.1);
+        below!(-trace.last().unwrap().1, 0.1);
     });
 }
 

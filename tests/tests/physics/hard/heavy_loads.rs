@@ -110,7 +110,7 @@ fn the_need_ends_with_the_load() {
     for (density, is_needy) in [(1.0, false), (500.0, true), (2.0, false)] {
         world.edit_shape_of(load).set_density(density).unwrap();
         world.run(10);
-        assert_eq!(world.trace(10, |world| need(world, light) > 0.0), [is_needy; 10]);
+        assert_eq!(world.trace(10, |world| need(world, light) > 0.0), vec![is_needy; 10 / stride()]);
     }
 }
 

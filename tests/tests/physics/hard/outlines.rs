@@ -197,7 +197,7 @@ fn a_body_of_2000_overlapping_shapes_makes_no_pairs_with_itself() {
     let shapes = (0..2000).map(|k| Shape::circle(0.5).offset((0.3 * heading(TAU * f64::from(k) / 2000.0)).as_vec2()));
     let lump = world.add(Body::dynamic().at([0.0, 3.0]).shapes(shapes).angular_velocity(1.0));
     let work = |world: &World| world.stats().apart_pairs + world.stats().tested_pairs + world.arbiters().count();
-    assert_eq!(world.trace(20, work), [0; 20]);
+    assert_eq!(world.trace(20, work), vec![0; 20 / stride()]);
     world.add(ground());
     below!(highest(world.trace(100, |world| world.stats().tested_pairs as f64)), 4000.0);
     near!(world.at(lump).y, 0.8, 0.01);

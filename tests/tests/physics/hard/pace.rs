@@ -22,7 +22,7 @@ fn a_ball_round_a_smooth_loop_covers_the_distance_that_its_speed_says() {
         let steps = (60.0 * TAU * radius / f64::from(speed)).round() as usize;
         let lap = world.trace(steps, |world| (world.at(ball), f64::from(world.velocity(ball).length())));
         let covered: f64 = lap.windows(2).map(|pair| pair[0].0.distance(pair[1].0)).sum();
-        near!(covered / lap[1..].iter().map(|(_, speed)| speed / 60.0).sum::<f64>(), 1.0, 0.03);
+        near!(covered / lap[1..].iter().map(|(_, speed)| speed * f64::from(step_time())).sum::<f64>(), 1.0, 0.03);
         below!(0.6 * speed, world.velocity(ball).length());
     });
 }
@@ -30,7 +30,7 @@ fn a_ball_round_a_smooth_loop_covers_the_distance_that_its_speed_says() {
 #[test]
 fn an_elastic_ball_between_two_walls_is_where_mirrors_would_put_it() {
     family(24, |dice| {
-        let velocity = Vec2::new(dice.spread(10.0, 600.0), dice.number(-300.0, 300.0));
+        let velocity = Vec2::new(dice.spread(10.0, 600.0), dice.number(-300.0, 300.0)) / stride() as f32;
         let mut world = weightless();
         for x in [-1.1, 1.1] {
             world.add(fixed(x, 0.0, Shape::segment([0.0, -100.0], [0.0, 100.0])));
@@ -39,7 +39,7 @@ fn an_elastic_ball_between_two_walls_is_where_mirrors_would_put_it() {
         let ball = world.add(body(0.0, 0.0, shape).velocity(velocity));
         // Unfolded, its path is straight. One step is enough for up to five bounces.
         world.run(1);
-        let unfolded = velocity * DT;
+        let unfolded = velocity * step_time();
         let folded = ((unfolded.x + 3.0) % 4.0 - 2.0).abs() - 1.0;
         // A path that ends less than a quarter of the radius into a wall only grazes it, and bounces in the next step.
         let is_pending = world.get(ball).position().x.abs() > 1.0 && folded.abs() > 0.975;

@@ -75,7 +75,7 @@ fn glides(floor: Floor, shape: Shape, half: f64, speed: f32, (origin, angle): (D
     below!(highest(velocities.iter().map(|now| (*now - velocity).dot(along.as_vec2()).abs())), 0.01);
     below!(highest(velocities.iter().map(|now| now.perp_dot(along.as_vec2()).abs())), 0.05);
     let end = world.at(slider) - origin;
-    near!(end.dot(along), start.x + f64::from(speed * DT) * steps as f64, 0.02);
+    near!(end.dot(along), start.x + f64::from(speed * step_time()) * velocities.len() as f64, 0.02);
     near!(end.dot(along.perp()), half, 0.006);
 }
 

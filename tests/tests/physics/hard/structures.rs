@@ -123,7 +123,7 @@ fn a_large_pyramid_takes_no_boost_unless_less_strain_is_tolerated() {
         let top = world.pyramid(100, [-50.0, 0.0], 1.0);
         (world, top)
     };
-    assert_eq!(build(settings()).0.trace(120, |world| world.stats().boosted_islands), [0; 120]);
+    assert_eq!(build(settings()).0.trace(120, |world| world.stats().boosted_islands), vec![0; 120 / stride()]);
     let (mut world, top) = build(settings().max_strain(0.0005));
     world.run(240);
     near!(world.at(top).y, 99.5, 0.1);

@@ -90,7 +90,9 @@ fn check_shape_cast(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
     for (shape, figure) in figures {
         let hit = hits.iter().find(|hit| hit.shape == *shape);
         let sweeps = |aside: f64| mover.posed(translation.normalize().perp() * aside, 0.0).sweeps(translation, figure);
-        assert!([0.0, GRAZE, -GRAZE].into_iter().any(|aside| sweeps(aside) == hit.is_some()), "{shape}: {hit:?}");
+        // Where shapes are joined, the outline itself is defined only to within what counts as flush.
+        let graze = if surface_of(figures, *shape).len() > 1 { FLUSH } else { GRAZE };
+        assert!([0.0, graze, -graze].into_iter().any(|aside| sweeps(aside) == hit.is_some()), "{shape}: {hit:?}");
         assert_eq!(hit.is_some_and(|hit| hit.fraction == 0.0), mover.distance(figure) <= 0.0, "{shape}");
         if let Some(hit) = hit.filter(|hit| hit.fraction > 0.0) {
             let moved = mover.posed(translation * hit.fraction, 0.0);
@@ -233,7 +235,7 @@ fn check_touching_pair(seed: u64) {
 #[test]
 fn shapes_that_touch_by_chance_give_hits_on_their_outlines() {
     // Few seeds have a hit far from the seam that another face could take over. These do.
-    let hard = [60, 84, 94, 121, 650, 1446, 1616, 4948, 5982, 6302, 6660, 6848, 7077, 8827, 8907, 9215, 9467, 9542];
+    let hard = [60, 84, 94, 121, 650, 833, 1446, 1616, 4948, 5982, 6302, 6660, 6848, 7077, 8827, 8907, 9215, 9467, 9542];
     hard.into_iter().chain([10961, 11209, 17015]).chain(0..10 * effort()).for_each(check_touching_pair);
 }
 

@@ -176,11 +176,12 @@ fn a_cast_at_steps_ends_and_inner_corners_meets_their_outline() {
         let hits = mover.cast(world, &terrain.frame, from, by);
         // The oracle's tiles are solid. A ray down an uneven wall of hollow ones may be inside one, and meet its floor.
         let is_in_wall = |hit: &CastHit| {
-            let runs_down_wall = mover == RAY && by.x == 0.0 && (from.x == 0.0 || from.x == COLUMNS as f64);
+            let runs_down_wall = mover == RAY && by.x == 0.0 && from.x.fract() == 0.0;
             runs_down_wall
                 && terrain.make == Make::Outlines
                 && terrain.jitter > 0.0
                 && has_normal(hit, terrain, DVec2::Y)
+                && terrain.distance(from + by * hit.fraction, DVec2::ZERO) < 3.0 * terrain.jitter
         };
         if hits.first().is_some_and(is_in_wall) {
             return Ok(());

@@ -2,7 +2,7 @@
 
 use crate::error::{Result, check};
 use glam::Vec2;
-use skerry2d_solver::Workers;
+use skerry2d_solver::{Rehearsal, Workers};
 use skerry2d_solver::lanes::SimdLevel;
 
 /// The settings of a new world, which [`World::new`](crate::World::new) checks. Lengths are in world units: see
@@ -127,6 +127,7 @@ pub(crate) enum Threads {
     #[default]
     All,
     Count(usize),
+    Rehearsed(Rehearsal),
     #[cfg(feature = "parallel")]
     Pool(std::sync::Arc<rayon::ThreadPool>),
 }
@@ -314,6 +315,14 @@ impl Settings {
         self
     }
 
+    /// Has the calling thread take each step in the pieces that so many threads would get, and project the time that they would
+    /// take, given that of a cache line's `crossing` between cores. It is for `skerry bench`, and outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn rehearsed(mut self, threads: usize, crossing: std::time::Duration) -> Self {
+        self.threads = Threads::Rehearsed(Rehearsal::new(threads, crossing));
+        self
+    }
+
     /// The width of the broadphase, collision and solver kernels. Default [`Simd::Best`].
     pub fn simd(mut self, simd: Simd) -> Self {
         self.simd = simd;
@@ -342,6 +351,7 @@ impl Threads {
         #[cfg(feature = "parallel")]
         Ok(match self {
             Self::All => Workers::Current,
+            Self::Rehearsed(rehearsal) => Workers::Rehearsed(rehearsal),
             Self::Count(1) => Workers::Inline,
             Self::Count(threads) => {
                 let builder =

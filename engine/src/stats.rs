@@ -1,6 +1,6 @@
 //! What the last step cost.
 
-use skerry2d_solver::Stopwatch;
+use skerry2d_solver::{Shift, Stopwatch};
 use std::time::Duration;
 
 /// The wall time of each phase of a step. All are zero on wasm32, which has no clock.
@@ -33,6 +33,9 @@ pub struct StepStats {
     /// [`Settings::parallel_collision`](crate::Settings::parallel_collision). No number of threads makes a step shorter
     /// than this.
     pub serial_time: Duration,
+    /// The sum of the phases, or in a rehearsal what that would have been on its threads.
+    #[doc(hidden)]
+    pub projected_time: Duration,
     /// The dynamic bodies that were simulated.
     pub awake_bodies: usize,
     /// The pairs of shapes that were near each other without interacting.
@@ -82,9 +85,9 @@ impl Meter {
     }
 
     /// `shareable_time` is the part of the step that several threads could have done.
-    pub fn finish(self, shareable_time: Duration) -> StepStats {
+    pub fn finish(self, shareable_time: Duration, shift: &Shift) -> StepStats {
         let PhaseTimes { broadphase, contacts, islands, solve, merge, other } = self.stats.times;
         let total = broadphase + contacts + islands + solve + merge + other;
-        StepStats { serial_time: total.saturating_sub(shareable_time), ..self.stats }
+        StepStats { serial_time: total.saturating_sub(shareable_time), projected_time: shift.projected(total), ..self.stats }
     }
 }

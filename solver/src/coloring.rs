@@ -6,6 +6,8 @@
 //! Threads rely on the first of these (see `family`). So a schedule's fields are private, and hold it whatever links
 //! they were built from.
 
+use crate::pool::hands::Hands;
+
 /// Constraints that find no free colour go to the overflow, which is solved in order at one lane.
 pub(crate) const COLORS: usize = 16;
 
@@ -80,30 +82,38 @@ fn take_next(cursor: &mut u32) -> u32 {
 impl Schedule {
     /// Becomes `other` with its bodies renumbered, and with each colour roughly in the order of the new numbers. It sets
     /// `link_places` to where each of the other's links went.
-    pub fn renumber(&mut self, other: &Self, numbers: &Permutation, link_places: &mut Vec<u32>) {
+    pub fn renumber(&mut self, other: &Self, numbers: &Permutation, link_places: &mut Vec<u32>, hands: &mut Hands) {
         const BINS: usize = 64;
         // As in `build`, nothing has a colour until the end.
         self.ends = [0; COLORS];
         self.body_count = numbers.0.len();
         self.links.resize(other.links.len(), Link::default());
-        link_places.clear();
+        link_places.resize(other.links.len(), 0);
         let shift = (self.body_count / BINS).checked_ilog2().map_or(0, |bits| bits + 1);
         let renumbered = |link: &Link| Link { local: [numbers.of(link.local[0]), numbers.of(link.local[1])], ..*link };
         // Stand-ins come last, so the lower body is the pack's own.
         let bin = |link: &Link| (link.local[0].min(link.local[1]) >> shift) as usize;
-        for links in other.colors() {
+        let mut rest = (&mut self.links[..], &mut link_places[..]);
+        let mut end = 0;
+        let colors = other.colors().map(|given| {
+            let first = end;
+            end += given.len() as u32;
+            (first, given, rest.0.split_off_mut(..given.len()).zip(rest.1.split_off_mut(..given.len())))
+        });
+        hands.for_each(colors, |(first, given, own)| {
+            let (links, places) = own.expect("the colours are within the links");
             let mut cursors = [0; BINS];
-            links.iter().for_each(|link| cursors[bin(&renumbered(link))] += 1);
-            start_at_running_totals(&mut cursors, link_places.len() as u32);
-            link_places.extend(links.iter().map(renumbered).map(|link| {
-                let place = take_next(&mut cursors[bin(&link)]);
-                self.links[place as usize] = link;
-                place
-            }));
-        }
-        for link in other.overflow() {
-            self.links[link_places.len()] = renumbered(link);
-            link_places.push(link_places.len() as u32);
+            given.iter().for_each(|link| cursors[bin(&renumbered(link))] += 1);
+            start_at_running_totals(&mut cursors, 0);
+            for (link, place) in given.iter().map(renumbered).zip(places) {
+                let offset = take_next(&mut cursors[bin(&link)]);
+                links[offset as usize] = link;
+                *place = first + offset;
+            }
+        });
+        for (place, link) in (end..).zip(other.overflow()) {
+            self.links[place as usize] = renumbered(link);
+            link_places[place as usize] = place;
         }
         self.ends = other.ends;
     }
@@ -200,7 +210,7 @@ mod tests {
         numbers.sort_by(&Vec::from_iter((0..100).map(|_| rng.u8(..))));
         let mut twin = Schedule::default();
         let mut places = Vec::new();
-        twin.renumber(&schedule, &numbers, &mut places);
+        twin.renumber(&schedule, &numbers, &mut places, &mut Hands::default());
         check_colors(&twin);
         for (link, &place) in schedule.links().iter().zip(&places) {
             let moved = twin.links()[place as usize];

@@ -1,6 +1,9 @@
 //! How packs reach the workers and come back.
 
+use crate::pool::hands::Hands;
+use crate::pool::rehearsal::Rehearsal;
 use crate::pool::shift::Shift;
+use crate::stopwatch::Stopwatch;
 use crate::substeps::{Scratch, Worker};
 use std::marker::PhantomData;
 
@@ -42,32 +45,48 @@ impl<T: Default + Send> Handoff<T> {
         batch: Batch,
         solve: impl Fn(&mut T, Option<&mut T>, &mut Worker) + Sync,
     ) {
-        #[cfg(feature = "parallel")]
-        if (batch.order.len() > 1 || batch.first_is_giant)
-            && let Some(shift) = shift
-            && shift.threads() > 1
-        {
-            return self.sharing.run(shift, jobs, batch, &mut self.scratch, solve);
+        let is_shared = batch.order.len() > 1 || batch.first_is_giant;
+        match shift.filter(|shift| is_shared && shift.threads() > 1) {
+            Some(Shift { rehearsal: Some(rehearsal), .. }) => {
+                let mut with_crew = batch.first_is_giant.then(|| rehearsal.afresh());
+                let mut times = Vec::new();
+                let mut watch = Stopwatch::start();
+                self.run_in_turn(jobs, batch, with_crew.as_mut(), &solve, &mut || times.push(watch.lap()));
+                rehearsal.share(&times, with_crew);
+            }
+            #[cfg(feature = "parallel")]
+            Some(shift) => self.sharing.run(shift, jobs, batch, &mut self.scratch, solve),
+            _ => self.run_in_turn(jobs, batch, None, &solve, &mut || ()),
         }
-        #[cfg(not(feature = "parallel"))]
-        let _ = shift;
+    }
 
-        let mut worker = Worker::alone(&mut self.scratch);
+    /// Does each job on the calling thread, and calls `after_each`. The first may rehearse with a crew.
+    fn run_in_turn(
+        &mut self,
+        jobs: &mut [T],
+        batch: Batch,
+        mut with_crew: Option<&mut Rehearsal>,
+        solve: &dyn Fn(&mut T, Option<&mut T>, &mut Worker),
+        after_each: &mut dyn FnMut(),
+    ) {
         for (position, &index) in batch.order.iter().enumerate() {
+            let hands = with_crew.take().map_or_else(Hands::default, Hands::in_rehearsal);
+            let mut worker = Worker { scratch: &mut self.scratch, hands };
             let next = batch.order.get(position + 1).copied().or(batch.next);
             match next.and_then(|next| jobs.get_disjoint_mut([index as usize, next as usize]).ok()) {
                 Some([job, next]) => solve(job, Some(next), &mut worker),
                 None => solve(&mut jobs[index as usize], None, &mut worker),
             }
+            after_each();
         }
     }
 }
 
 #[cfg(feature = "parallel")]
 mod parallel {
-    use super::{Batch, Scratch, Shift, Worker};
+    use super::{Batch, Hands, Scratch, Shift, Worker};
     use crate::pool::queue::Queue;
-    use crate::pool::sharing::crew::{Crew, Owner};
+    use crate::pool::sharing::crew::Crew;
     use parking_lot::Mutex;
 
     /// What a run on several threads needs.
@@ -107,7 +126,7 @@ mod parallel {
 
             let (owner, helper) = crew.open();
             let drain_queue = |seat: usize, scratch: &mut Scratch| {
-                let mut worker = Worker::alone(scratch);
+                let mut worker = Worker { scratch, hands: Hands::default() };
                 queue.work(seat, |job, next| solve(job, next, &mut worker));
             };
             let help = |seat: usize| {
@@ -118,9 +137,10 @@ mod parallel {
             };
             // This closure holds the `Owner`, so the crew is let go before the gate waits for it, also in a panic.
             let own_work = || {
-                let crew = if crew_size > 1 { owner } else { Owner::default() };
-                if let &[giant] = giant {
-                    solve(&mut jobs[giant as usize], None, &mut Worker::with_crew(own_scratch, crew));
+                let hands = Hands::of_crew(owner, crew_size);
+                match giant {
+                    &[giant] => solve(&mut jobs[giant as usize], None, &mut Worker { scratch: own_scratch, hands }),
+                    _ => drop(hands),
                 }
                 drain_queue(0, own_scratch);
             };

@@ -1,8 +1,9 @@
 //! Moves a pack's bodies through the substeps: the parts of the step that are not constraints.
 
 use crate::lanes::{Float, Record, flushed, rotation};
+use crate::pool::hands::Hands;
 use crate::records::body::{BodyState, Travel, wrapped};
-use crate::step::{StepInputs, Substep};
+use crate::step::StepInputs;
 use crate::support::Support;
 use crate::tables::{self, PackBodies};
 use crate::tolerances::SLEEP_TRAVEL_SHARE;
@@ -13,6 +14,8 @@ use glam::Vec2;
 pub(crate) struct Integrator {
     /// The bodies and stand-ins in the two tables below.
     count: usize,
+    /// How many of them are its own. Only those are in the other arrays, which are padded to whole vectors.
+    own: usize,
     velocity: Vec<Record>,
     /// The displacement and turn so far in this step.
     delta: Vec<Record>,
@@ -26,23 +29,75 @@ pub(crate) struct Integrator {
     saved: Vec<Record>,
 }
 
+/// A run of the bodies. The last has the stand-ins too.
+struct Run<'a> {
+    /// The places of its own bodies.
+    own: std::ops::Range<usize>,
+    velocity: &'a mut [Record],
+    delta: &'a mut [Record],
+    unconstrained: &'a mut [Record],
+    kick: &'a mut [Record],
+    retained: &'a mut [Record],
+}
+
 impl Integrator {
-    /// Starts a step. `states` are those of the `own` bodies, followed by those of the stand-ins.
+    /// Calls `work` on runs that together make up the bodies. It is compiled for the vectors of `F` if it is inlined.
     #[inline(always)]
-    pub fn load<F: Float>(&mut self, token: F::Token, own: &[u32], states: &[BodyState], inputs: &StepInputs, h: f32) {
+    fn for_each_run<F: Float>(&mut self, token: F::Token, hands: &mut Hands, work: impl Fn(Run) + Sync) {
+        let Self { count, own, velocity, delta, unconstrained, kick, retained, .. } = self;
+        let length = hands.run_length(*own);
+        let mut rest = [&mut velocity[..*count], &mut delta[..*count], unconstrained, kick, retained];
+        let runs = (0..*own).step_by(length).map(|first| {
+            let is_last = first + length >= *own;
+            let [velocity, delta, unconstrained, kick, retained] = rest
+                .each_mut()
+                .map(|rest| rest.split_off_mut(..if is_last { rest.len() } else { length }).unwrap_or_default());
+            Run { own: first..(first + length).min(*own), velocity, delta, unconstrained, kick, retained }
+        });
+        hands.for_each(runs, |run| {
+            F::vectorize(
+                token,
+                #[inline(always)]
+                || work(run),
+            );
+        });
+    }
+
+    /// Starts a step. `states` are those of the `own` bodies, followed by those of the stand-ins.
+    pub fn load<F: Float>(
+        &mut self,
+        token: F::Token,
+        own: &[u32],
+        states: &[BodyState],
+        inputs: &StepInputs,
+        h: f32,
+        hands: &mut Hands,
+    ) {
         debug_assert!(own.len() <= states.len());
         let padded = own.len().next_multiple_of(F::LANES);
         self.count = states.len();
+        self.own = own.len();
         let used = padded.max(self.count);
         tables::grow(&mut self.velocity, used, [0.0; 4]);
         tables::grow(&mut self.delta, used, [0.0; 4]);
-        self.delta[..used].fill([0.0; 4]);
+        self.delta[self.count..used].fill([0.0; 4]);
         for records in [&mut self.unconstrained, &mut self.kick, &mut self.retained] {
             records.resize(padded, [0.0; 4]);
         }
+        self.for_each_run::<F>(
+            token,
+            hands,
+            #[inline(always)]
+            |run| Self::load_run::<F>(token, &own[run.own.clone()], &states[run.own.start..], inputs, h, run),
+        );
+    }
+
+    #[inline(always)]
+    fn load_run<F: Float>(token: F::Token, own: &[u32], states: &[BodyState], inputs: &StepInputs, h: f32, run: Run) {
+        run.delta.fill([0.0; 4]);
         let zero = F::splat(token, 0.0);
         let one = F::splat(token, 1.0);
-        let outputs = self.kick.chunks_exact_mut(F::LANES).zip(self.retained.chunks_exact_mut(F::LANES));
+        let outputs = run.kick.chunks_exact_mut(F::LANES).zip(run.retained.chunks_exact_mut(F::LANES));
         for ((block, states), (kick, retained)) in own.chunks(F::LANES).zip(states.chunks(F::LANES)).zip(outputs) {
             let body = F::indices(token, |lane| block[lane.min(block.len() - 1)]);
             let state = |lane: usize| &states[lane.min(states.len() - 1)];
@@ -60,13 +115,10 @@ impl Integrator {
             let angular = one / (angular_damping * h + 1.0);
             F::scatter([linear, linear, angular, zero], |lane, record| retained[lane] = record);
         }
-        for records in [&mut self.unconstrained, &mut self.kick, &mut self.retained] {
-            records.truncate(own.len());
-        }
-        for (velocity, state) in self.velocity.iter_mut().zip(states) {
+        for (velocity, state) in run.velocity.iter_mut().zip(states) {
             *velocity = state.motion();
         }
-        self.unconstrained.copy_from_slice(&self.velocity[..own.len()]);
+        run.unconstrained[..own.len()].copy_from_slice(&run.velocity[..own.len()]);
     }
 
     /// Ballast is inertia alone. It has no weight, and damping does not act on it.
@@ -88,41 +140,54 @@ impl Integrator {
         PackBodies::new(&mut self.velocity, &self.delta)
     }
 
+    /// Lets `external` change the velocities, without that being carried over as a constraint's work is.
+    pub fn apply_external(&mut self, external: impl FnOnce(PackBodies)) {
+        self.velocity[..self.own].clone_into(&mut self.saved);
+        external(self.bodies());
+        let changes = self.velocity.as_flattened().iter().zip(self.saved.as_flattened());
+        for (unconstrained, (&after, &before)) in self.unconstrained.as_flattened_mut().iter_mut().zip(changes) {
+            // A body that nothing acted on keeps its bits, whichever pack it is in.
+            *unconstrained = if after == before { *unconstrained } else { *unconstrained + (after - before) };
+        }
+    }
+
     /// Applies gravity, forces and damping, and warm starts every constraint at once.
     ///
     /// What the constraints did to a body in the last substep is the sum of their final impulses, which is just
     /// what warm starting would apply again. So it is carried over as one difference of velocities, and no
-    /// constraint is visited. `external` may change the velocities too, without being carried over.
-    #[inline(always)]
-    pub fn integrate_velocities(&mut self, external: Option<impl FnOnce(PackBodies)>) {
-        let count = 4 * self.unconstrained.len();
-        if let Some(external) = external {
-            self.velocity[..self.count].clone_into(&mut self.saved);
-            external(self.bodies());
-            let changes = self.velocity.as_flattened().iter().zip(self.saved.as_flattened());
-            for (unconstrained, (&after, &before)) in self.unconstrained.as_flattened_mut().iter_mut().zip(changes) {
-                // A body that nothing acted on keeps its bits, whichever pack it is in.
-                *unconstrained = if after == before { *unconstrained } else { *unconstrained + (after - before) };
-            }
-        }
-        let velocity = &mut self.velocity.as_flattened_mut()[..count];
-        let unconstrained = &mut self.unconstrained.as_flattened_mut()[..count];
-        let kick = &self.kick.as_flattened()[..count];
-        let retained = &self.retained.as_flattened()[..count];
-        for k in 0..count {
-            let carried = velocity[k] - unconstrained[k];
-            unconstrained[k] = velocity[k] * retained[k] + kick[k];
-            velocity[k] = unconstrained[k] + carried;
-        }
+    /// constraint is visited.
+    pub fn integrate_velocities<F: Float>(&mut self, token: F::Token, hands: &mut Hands) {
+        self.for_each_run::<F>(
+            token,
+            hands,
+            #[inline(always)]
+            |run| {
+                let count = 4 * run.own.len();
+                let velocity = &mut run.velocity.as_flattened_mut()[..count];
+                let unconstrained = &mut run.unconstrained.as_flattened_mut()[..count];
+                let kick = &run.kick.as_flattened()[..count];
+                let retained = &run.retained.as_flattened()[..count];
+                for k in 0..count {
+                    let carried = velocity[k] - unconstrained[k];
+                    unconstrained[k] = velocity[k] * retained[k] + kick[k];
+                    velocity[k] = unconstrained[k] + carried;
+                }
+            },
+        );
     }
 
-    #[inline(always)]
-    pub fn integrate_positions(&mut self, h: f32) {
-        for (delta, velocity) in
-            self.delta[..self.count].as_flattened_mut().iter_mut().zip(self.velocity.as_flattened())
-        {
-            *delta += velocity * h;
-        }
+    pub fn integrate_positions<F: Float>(&mut self, token: F::Token, h: f32, hands: &mut Hands) {
+        self.for_each_run::<F>(
+            token,
+            hands,
+            #[inline(always)]
+            move |run| {
+                let h = h;
+                for (delta, velocity) in run.delta.as_flattened_mut().iter_mut().zip(run.velocity.as_flattened()) {
+                    *delta += velocity * h;
+                }
+            },
+        );
     }
 
     /// Corrects the paths of bodies that no constraint acts on.
@@ -144,7 +209,7 @@ impl Integrator {
 
     /// The change of velocity in one substep from gravity and forces. It is zero for a stand-in.
     pub fn kick(&self, body: usize) -> Record {
-        self.kick.get(body).copied().unwrap_or_default()
+        self.kick[..self.own].get(body).copied().unwrap_or_default()
     }
 
     pub fn velocities_mut(&mut self) -> &mut [Record] {
@@ -152,21 +217,43 @@ impl Integrator {
     }
 
     /// Writes the bodies' new states and travels.
-    #[inline(always)]
     pub fn finish<F: Float>(
         &self,
         token: F::Token,
         own: &[u32],
         start: &[BodyState],
         inputs: &StepInputs,
-        substep: &Substep,
         out: &mut BodyResults,
+        hands: &mut Hands,
     ) {
         let padded = own.len().next_multiple_of(F::LANES);
         out.states.resize(padded, BodyState::WORLD);
         out.travels.resize(padded, Travel::default());
-        let solved = self.velocity.chunks_exact(F::LANES).zip(self.delta.chunks_exact(F::LANES));
-        let outputs = out.states.chunks_exact_mut(F::LANES).zip(out.travels.chunks_exact_mut(F::LANES));
+        let length = hands.run_length(own.len());
+        let runs = (0..).step_by(length).zip(out.states.chunks_mut(length).zip(out.travels.chunks_mut(length)));
+        hands.for_each(runs, |(first, out)| {
+            F::vectorize(
+                token,
+                #[inline(always)]
+                || self.finish_run::<F>(token, first, &own[first..], &start[first..], inputs, out),
+            );
+        });
+    }
+
+    /// The slices all begin at the place `first`.
+    #[inline(always)]
+    fn finish_run<F: Float>(
+        &self,
+        token: F::Token,
+        first: usize,
+        own: &[u32],
+        start: &[BodyState],
+        inputs: &StepInputs,
+        (states, travels): (&mut [BodyState], &mut [Travel]),
+    ) {
+        let inverse_dt = 1.0 / inputs.tuning.dt;
+        let solved = self.velocity[first..].chunks_exact(F::LANES).zip(self.delta[first..].chunks_exact(F::LANES));
+        let outputs = states.chunks_exact_mut(F::LANES).zip(travels.chunks_exact_mut(F::LANES));
         let blocks = own.chunks(F::LANES).zip(start.chunks_exact(F::LANES));
         for (((block, start), (velocity, delta)), (states, travels)) in blocks.zip(solved).zip(outputs) {
             let body = F::indices(token, |lane| block[lane.min(block.len() - 1)]);
@@ -190,7 +277,7 @@ impl Integrator {
             let w = flushed(limited_spin(w, inverse_inertia.positive(), inputs.tuning.max_angular_speed));
 
             // Being pushed out of an overlap leaves no velocity behind, but is not rest either.
-            let pushed = ((x * x + y * y).sqrt() + turn.abs() * radius) * (SLEEP_TRAVEL_SHARE * substep.inverse_dt);
+            let pushed = ((x * x + y * y).sqrt() + turn.abs() * radius) * (SLEEP_TRAVEL_SHARE * inverse_dt);
             let is_quiet = (speed + w.abs() * radius).at_least(pushed).less(x.constant(inputs.tuning.sleep_speed));
             let quiet_time =
                 ((F::from_fn(token, |lane| states[lane].quiet_time) + inputs.tuning.dt) * sleepiness).only(is_quiet);

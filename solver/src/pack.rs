@@ -174,6 +174,12 @@ impl Pack {
         self.contacts.links().iter().map(|link| link.local.map(|place| place as usize)).zip(&self.results.contacts)
     }
 
+    /// The item, the places and the result of each of a run of the solved contacts.
+    pub fn contact_run(&self, run: Range<usize>) -> impl Iterator<Item = (u32, [usize; 2], &ContactResult)> {
+        let contacts = self.contacts.links()[run.clone()].iter().zip(&self.results.contacts[run]);
+        contacts.map(|(link, result)| (link.item, link.local.map(|place| place as usize), result))
+    }
+
     /// Each solved fluid overlap's item and impulses.
     pub fn fluids(&self) -> impl Iterator<Item = (u32, &FluidImpulses)> {
         self.fluids.iter().map(|link| link.item).zip(&self.results.fluids)
@@ -201,6 +207,16 @@ impl Pack {
         self.rows.iter().flat_map(Schedule::links).map(|link| link.item)
     }
 
+    /// How many those are.
+    pub fn joint_row_count(&self) -> usize {
+        self.rows.iter().map(|schedule| schedule.links().len()).sum()
+    }
+
+    /// One of those.
+    pub fn joint_item(&self, position: usize) -> Option<u32> {
+        self.rows.iter().flat_map(Schedule::links).nth(position).map(|link| link.item)
+    }
+
     /// Visits each joint whose count of [direct steps](StepInputs::direct_steps) has changed, with its new count.
     pub fn count_direct_steps(&self, inputs: &StepInputs, visit: impl FnMut(u32, u8)) {
         if let Some(machines) = &self.machines {
@@ -208,12 +224,14 @@ impl Pack {
         }
     }
 
-    /// Copies the solved rows' impulses into the world's, which are given from the item `first` on.
+    /// Copies the solved rows' impulses into a range of the world's, which begins at the item `first`. Rows outside it are skipped.
     pub fn merge_joints(&self, row_impulses: &mut [&mut [RowImpulses]; 3], first: usize) {
         for ((schedule, results), record) in self.rows.iter().zip(&self.results.rows).zip(RECORD_OF) {
             let impulses = &mut *row_impulses[record];
             for (link, result) in schedule.links().iter().zip(results) {
-                impulses[link.item as usize - first] = *result;
+                if let Some(old) = impulses.get_mut((link.item as usize).wrapping_sub(first)) {
+                    *old = *result;
+                }
             }
         }
     }

@@ -31,13 +31,3 @@ impl Stopwatch {
         }
     }
 }
-
-/// Does `work`, and adds its time to `total` if there is one.
-#[inline]
-pub(crate) fn timed(total: &mut Option<Duration>, work: impl FnOnce()) {
-    let watch = total.map(|_| Stopwatch::start());
-    work();
-    if let (Some(total), Some(mut watch)) = (total, watch) {
-        *total += watch.lap();
-    }
-}

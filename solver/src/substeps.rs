@@ -19,8 +19,8 @@ use crate::lanes::{Float, Kernel, SimdLevel};
 use crate::lookahead::Lookahead;
 use crate::pack::{Graph, Pack, PackResults, Planner};
 use crate::passes::Pass;
-use crate::pool::sharing::crew::Owner;
-use crate::pool::sharing::family::{Family, Hands};
+use crate::pool::hands::Hands;
+use crate::pool::sharing::family::Family;
 use crate::records::body::BodyState;
 use crate::records::contact::ContactResult;
 use crate::records::fluid::FluidImpulses;
@@ -29,7 +29,7 @@ use crate::step::{StepInputs, Substep};
 use crate::tables::{self, PackBodies, Table};
 use crate::warm_start::steady_forces;
 use std::any::Any;
-use std::time::Duration;
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 /// A worker's scratch space. Nothing in it outlives the solving of one pack.
 #[derive(Debug, Default)]
@@ -51,24 +51,8 @@ pub(crate) struct Scratch {
 #[derive(Debug)]
 pub struct Worker<'a> {
     pub(crate) scratch: &'a mut Scratch,
-    hands: Hands<'a>,
-}
-
-impl<'a> Worker<'a> {
-    pub(crate) fn alone(scratch: &'a mut Scratch) -> Self {
-        Self::with_crew(scratch, Owner::default())
-    }
-
-    pub(crate) fn with_crew(scratch: &'a mut Scratch, crew: Owner<'a>) -> Self {
-        Self { scratch, hands: Hands { crew, shareable_time: None } }
-    }
-
-    /// Does `work`, and returns how much of its time went on what a crew could share, whether or not there was one.
-    pub fn time_shareable(&mut self, work: impl FnOnce(&mut Self)) -> Duration {
-        self.hands.shareable_time = Some(Duration::ZERO);
-        work(self);
-        self.hands.shareable_time.take().unwrap_or_default()
-    }
+    /// Who helps with the pack's loops.
+    pub hands: Hands<'a>,
 }
 
 type AxisFamily<F, Wide, Narrow> = Family<F, AxisBlock<F, Wide>, AxisBlock<f32, Narrow>>;
@@ -159,24 +143,18 @@ impl Pack {
         let extra = &mut ExtraContacts::default();
         self.with_machines(|machines, pack| machines.begin(pack, graph.islands, inputs));
         let has_machines = self.machines.as_ref().is_some_and(|machines| machines.has_any());
-        if worker.hands.crew.is_alone() || has_machines || !self.small_islands.is_empty() || self.is_in_spatial_order()
+        if worker.hands.is_alone() || has_machines || !self.small_islands.is_empty() || self.is_in_spatial_order()
         {
             level.run(Solve { pack: self, contact_places: None, inputs, extra, worker, lookahead });
         } else {
             let mut arrangement = worker.scratch.arrangement.take().unwrap_or_default();
-            arrangement.arrange(self, inputs.bodies);
+            arrangement.arrange(self, inputs.bodies, &mut worker.hands);
             let Arrangement { twin, contact_places, .. } = &mut *arrangement;
             level.run(Solve { pack: twin, contact_places: Some(contact_places), inputs, extra, worker, lookahead });
-            arrangement.copy_results(self);
+            arrangement.copy_results(self, &mut worker.hands);
             worker.scratch.arrangement = Some(arrangement);
-            // The crew could not help with a second solve, which is of the pack as it is.
-            worker.hands.crew.dismiss();
-            tables::load_states(
-                &mut worker.scratch.start,
-                &self.bodies[..self.own],
-                &self.bodies[self.own..],
-                inputs.bodies,
-            );
+            let Worker { scratch, hands } = worker;
+            tables::load_states::<f32>((), &mut scratch.start, &self.bodies, inputs.bodies, hands);
         }
         worker.scratch.addresses = addresses;
         if self.review(Some(graph.islands), inputs, &worker.scratch.start) {
@@ -284,15 +262,6 @@ struct Solve<'a, 'w> {
 
 impl Kernel for Solve<'_, '_> {
     fn run<F: Float>(self, token: F::Token) {
-        macro_rules! vectorized {
-            ($work:expr) => {
-                F::vectorize(
-                    token,
-                    #[inline(always)]
-                    || $work,
-                )
-            };
-        }
         let Self { pack, contact_places, inputs, extra, worker, mut lookahead } = self;
         let Worker { scratch, hands } = worker;
         let integrator = &mut scratch.integrator;
@@ -302,8 +271,8 @@ impl Kernel for Solve<'_, '_> {
         let mut switches = Default::default();
         machines.iter_mut().for_each(|machines| machines.swap_switches(&mut switches));
         let is_cold = !std::mem::take(&mut pack.was_fetched);
-        let (own, stand_ins) = pack.bodies.split_at(pack.own);
-        vectorized!(tables::load_states(&mut scratch.start, own, stand_ins, inputs.bodies));
+        let own = &pack.bodies[..pack.own];
+        tables::load_states::<F>(token, &mut scratch.start, &pack.bodies, inputs.bodies, hands);
         pack.supports.iter().for_each(|support| support.lend(&mut scratch.start[support.place as usize]));
         let mut context = Context {
             reach: &switches.0,
@@ -322,13 +291,14 @@ impl Kernel for Solve<'_, '_> {
         results.fluids.clear();
         results.fluids.resize(pack.fluids.len(), FluidImpulses::default());
 
-        vectorized!(integrator.load::<F>(token, own, &scratch.start[..pack.bodies.len()], inputs, substep.h));
+        integrator.load::<F>(token, own, &scratch.start[..pack.bodies.len()], inputs, substep.h, hands);
         integrator.discount_ballast(&pack.supports, own, inputs, substep.h);
         for index in 0..substep.count {
             context.substep.is_last = index + 1 == substep.count;
-            let has_fluids = !pack.fluids.is_empty();
-            let fluids = |bodies: PackBodies| fluid::apply(&pack.fluids, &context, bodies, &mut results.fluids);
-            vectorized!(integrator.integrate_velocities(has_fluids.then_some(fluids)));
+            if !pack.fluids.is_empty() {
+                integrator.apply_external(|bodies| fluid::apply(&pack.fluids, &context, bodies, &mut results.fluids));
+            }
+            integrator.integrate_velocities::<F>(token, hands);
             // Preparing warm starts. In later substeps `integrate_velocities` has done that.
             if index == 0 {
                 families.prepare(token, pack, &context, integrator.bodies(), hands);
@@ -337,7 +307,7 @@ impl Kernel for Solve<'_, '_> {
                 // This is their warm start.
                 machines.iter_mut().for_each(|machines| machines.run(Pass::Solve, &substep, integrator.bodies()));
             }
-            let mut run = |pass: Pass, bodies: PackBodies| {
+            let mut run = |pass: Pass, bodies: PackBodies, hands: &mut Hands| {
                 let substep = &context.substep;
                 for_each_row_family!(families, pack, |family, kind| {
                     family.run(token, pass, substep, bodies, hands, &mut lookahead);
@@ -346,24 +316,24 @@ impl Kernel for Solve<'_, '_> {
                 machines.iter_mut().for_each(|machines| machines.run(pass, substep, bodies));
                 extra.run(pass, substep, bodies);
             };
-            run(Pass::Solve, integrator.bodies());
-            vectorized!(integrator.integrate_positions(substep.h));
-            run(Pass::Relax, integrator.bodies());
+            run(Pass::Solve, integrator.bodies(), hands);
+            integrator.integrate_positions::<F>(token, substep.h, hands);
+            run(Pass::Relax, integrator.bodies(), hands);
         }
 
         families.store(token, pack, &substep, hands, &mut results);
         extra.store(&substep);
         machines.iter_mut().for_each(|machines| machines.store(&substep, &mut results, &mut extra.results));
         results.visits += 2 * substep.count as usize * pack.constraint_count();
-        let [hardest_hit, furthest_closing] = extremes(&results.contacts);
+        let [hardest_hit, furthest_closing] = extremes(&results.contacts, hands);
         results.furthest_closing = furthest_closing;
         // Most packs have no hit at all, and the results alone tell that.
-        if hardest_hit.at_least(extremes(&extra.results)[0]) > substep.min_bounce_speed {
+        if hardest_hit.at_least(extremes(&extra.results, hands)[0]) > substep.min_bounce_speed {
             bounce(pack, contact_places, &context, integrator, &mut scratch.bounces, &mut results.contacts, extra);
         }
         steady_forces(pack, inputs, &mut results, &mut extra.results);
         integrator.follow_parabolas(&pack.free, inputs.tuning.dt);
-        vectorized!(integrator.finish::<F>(token, own, &scratch.start, inputs, &substep, &mut results.bodies));
+        integrator.finish::<F>(token, own, &scratch.start, inputs, &mut results.bodies, hands);
         for body in pack.supports.iter().map(|support| support.place) {
             let [state, before] = [&mut results.bodies.states[body as usize], &mut scratch.start[body as usize]];
             *before = inputs.bodies[own[body as usize] as usize];
@@ -379,10 +349,15 @@ impl Kernel for Solve<'_, '_> {
 }
 
 /// The highest speed at which one of the contacts was hit, and the furthest that one closed.
-fn extremes(results: &[ContactResult]) -> [f32; 2] {
+fn extremes(results: &[ContactResult], hands: &mut Hands) -> [f32; 2] {
     // As integers, which need no order of evaluation. A negative number is then less than any other.
-    let bits = results.iter().map(|own| [own.impulses().impact_speed, -own.opening].map(|x| x.to_bits().cast_signed()));
-    bits.fold([0; 2], |[a, b], [c, d]| [a.max(c), b.max(d)]).map(|most| f32::from_bits(most.cast_unsigned()))
+    let most = [0, 0].map(AtomicI32::new);
+    hands.for_each(results.chunks(hands.run_length(results.len())), |run| {
+        let bits = run.iter().map(|own| [own.impulses().impact_speed, -own.opening].map(|x| x.to_bits().cast_signed()));
+        let own = bits.fold([0; 2], |[a, b], [c, d]| [a.max(c), b.max(d)]);
+        most.iter().zip(own).for_each(|(most, own)| _ = most.fetch_max(own, Relaxed));
+    });
+    most.map(|most| f32::from_bits(most.into_inner().cast_unsigned()))
 }
 
 /// Applies restitution to the planned contacts and the extra ones, and adds its impulses to their results.

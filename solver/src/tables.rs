@@ -1,6 +1,7 @@
 //! A pack's bodies as its constraints see them.
 
-use crate::lanes::{MOST_LANES, Record};
+use crate::lanes::{Float, MOST_LANES, Record};
+use crate::pool::hands::Hands;
 use crate::records::body::BodyState;
 use std::cell::Cell;
 
@@ -72,15 +73,26 @@ impl<'a> PackBodies<'a> {
     }
 }
 
-/// Copies a pack's own bodies and then its stand-ins from the world.
-#[inline(always)]
-pub(crate) fn load_states(table: &mut Vec<BodyState>, own: &[u32], stand_ins: &[u32], world: &[BodyState]) {
-    grow(table, own.len().next_multiple_of(MOST_LANES) + stand_ins.len(), BodyState::WORLD);
-    for (state, &body) in table.iter_mut().zip(own) {
-        *state = world[body as usize];
-    }
-    // A joint to the world names a body that does not exist.
-    for (state, &body) in table[own.len()..].iter_mut().zip(stand_ins) {
-        *state = *world.get(body as usize).unwrap_or(&BodyState::WORLD);
-    }
+/// Copies a pack's own bodies and its stand-ins from the world.
+pub(crate) fn load_states<F: Float>(
+    token: F::Token,
+    table: &mut Vec<BodyState>,
+    bodies: &[u32],
+    world: &[BodyState],
+    hands: &mut Hands,
+) {
+    grow(table, bodies.len().next_multiple_of(MOST_LANES), BodyState::WORLD);
+    let length = hands.run_length(bodies.len());
+    hands.for_each(table.chunks_mut(length).zip(bodies.chunks(length)), |(states, bodies)| {
+        F::vectorize(
+            token,
+            #[inline(always)]
+            || {
+                for (state, &body) in states.iter_mut().zip(bodies) {
+                    // A joint to the world names a body that does not exist.
+                    *state = *world.get(body as usize).unwrap_or(&BodyState::WORLD);
+                }
+            },
+        );
+    });
 }

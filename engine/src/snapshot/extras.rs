@@ -86,8 +86,8 @@ convert_structs! {
     StepStats => format_3::Counts {
         awake_bodies, constraints, joints, islands, largest_island, boosted_islands, swept_bodies
     } without {
-        times: Default::default(), serial_time: Default::default(), apart_pairs: 0, tested_pairs: 0, packs: 0,
-        new_packs: 0, moved_boxes: 0
+        times: Default::default(), serial_time: Default::default(), projected_time: Default::default(), apart_pairs: 0,
+        tested_pairs: 0, packs: 0, new_packs: 0, moved_boxes: 0
     };
     Trail => format_3::Trail { walked, has_walked_since_step, carried };
     Controller => format_2::Controller { body, options, ground, is_crushed, dropped_from }

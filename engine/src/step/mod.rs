@@ -120,10 +120,11 @@ impl Stepper {
 
         // 4 and 5. Solve and merge. No island reads another's bodies, so each wave is merged before the next is solved.
         merged.clear();
+        let shared_work = plan.shared_work();
         for wave in 0..plan.wave_count() {
             solver.solve(plan.wave(wave, &state.pairs), state, machine, &mut sharing, &flights.kinematics);
             meter.charge(|times| &mut times.solve);
-            merged.merge_wave(plan.jobs_of_wave(wave), state, &mut sharing, &mut meter.stats);
+            merged.merge_wave(plan.jobs_of_wave(wave), shared_work, state, &mut sharing, &mut meter.stats);
             solver.reclaim_buffers(plan.jobs_of_wave(wave));
             meter.charge(|times| &mut times.merge);
         }
@@ -146,6 +147,6 @@ impl Stepper {
         meter.charge(|times| &mut times.other);
 
         *is_stepping = false;
-        Ok(meter.finish(sharing.shareable_time))
+        Ok(meter.finish(sharing.shareable_time, &sharing.shift))
     }
 }

@@ -1,4 +1,4 @@
-//! Decides which jobs of collision detection go to the workers, and times those that could.
+//! Decides which jobs outside the solve go to the workers, and times those that could.
 
 use super::machine::{Machine, PACK_SIZE, PackOrder};
 use crate::sort;
@@ -26,39 +26,39 @@ impl<'a> Sharing<'a> {
         Self { shift: Shift::new(&machine.workers, helpers), machine, shareable_time: Duration::ZERO }
     }
 
-    /// Whether the workers copy the results of a wave that they have solved.
-    pub fn shares_merge(&self) -> bool {
-        self.machine.parallel_collision && self.shift.threads() > 1
-    }
-
     /// The determinism suite makes packs tiny, and jobs then count for more, so that its small scenes are shared too.
     fn weight(&self, cost: usize) -> usize {
         cost.saturating_mul((PACK_SIZE / self.machine.pack_size).max(1) as usize)
     }
 
-    fn is_shareable(&self, cost: usize) -> bool {
-        self.machine.parallel_collision && self.weight(cost) >= WORTH_SHARING
+    fn is_worth_sharing(&self, cost: usize) -> bool {
+        self.weight(cost) >= skerry2d_solver::tune!("WS", WORTH_SHARING)
     }
-}
 
-impl Share for Sharing<'_> {
-    fn pieces(&self, cost: usize) -> usize {
+    /// How many pieces a job is best cut into, if each thread is to have at most so many.
+    fn cut(&self, cost: usize, per_thread: usize) -> usize {
         let is_shuffled = !matches!(self.machine.pack_order, PackOrder::LargestFirst);
-        if self.is_shareable(cost) && (is_shuffled || self.shift.threads() > 1) {
-            (PIECES_PER_THREAD * self.shift.threads()).min(self.weight(cost) / LEAST_PIECE)
+        if self.is_worth_sharing(cost) && (is_shuffled || self.shift.threads() > 1) {
+            (per_thread * self.shift.threads()).min(self.weight(cost) / skerry2d_solver::tune!("LP", LEAST_PIECE))
         } else {
             1
         }
     }
 
-    fn for_each<T: Send, S: Default + Send>(
+    /// The pieces for a job in which each looks through all the input for what falls into its range. So they are few.
+    pub fn ranges(&self, cost: usize) -> usize {
+        self.cut(cost, 1)
+    }
+
+    /// As [`Share::for_each`], for a job that is no part of collision detection, and so is shared whatever the settings.
+    pub fn deal<T: Send, S: Default + Send>(
         &mut self,
         cost: usize,
         pieces: impl Iterator<Item = T>,
         scratch: &mut Vec<S>,
         work: impl Fn(T, &mut S) + Sync,
     ) {
-        if !self.is_shareable(cost) {
+        if !self.is_worth_sharing(cost) {
             return Alone.for_each(cost, pieces, scratch, work);
         }
         let mut watch = Stopwatch::start();
@@ -73,5 +73,26 @@ impl Share for Sharing<'_> {
             }
         }
         self.shareable_time += watch.lap();
+    }
+
+    /// A job of collision detection is shared only if the settings say so.
+    fn collision_cost(&self, cost: usize) -> usize {
+        if self.machine.parallel_collision { cost } else { 0 }
+    }
+}
+
+impl Share for Sharing<'_> {
+    fn pieces(&self, cost: usize) -> usize {
+        self.cut(self.collision_cost(cost), skerry2d_solver::tune!("PPT", PIECES_PER_THREAD))
+    }
+
+    fn for_each<T: Send, S: Default + Send>(
+        &mut self,
+        cost: usize,
+        pieces: impl Iterator<Item = T>,
+        scratch: &mut Vec<S>,
+        work: impl Fn(T, &mut S) + Sync,
+    ) {
+        self.deal(self.collision_cost(cost), pieces, scratch, work);
     }
 }

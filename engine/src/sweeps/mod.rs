@@ -40,5 +40,6 @@ pub(crate) use flights::{Flights, Launch};
 pub(crate) use impact::is_fast;
 pub(crate) use kinematic::FastKinematics;
 pub(crate) use paths::Travellers;
-pub(crate) use prefilter::{Attempt, Prefilter};
+pub(crate) use prefilter::{Attempt, Prefilter, add_slow_bodies};
+pub(crate) use retry::Retry;
 pub(crate) use record::ImpactRecord;

@@ -30,14 +30,19 @@ pub(crate) enum Attempt {
 
 #[derive(Debug, Default)]
 pub(crate) struct Prefilter {
-    /// The places in the pack of the bodies to sweep.
-    pub swept: Vec<usize>,
-    pub retry: Retry,
-    /// The parts around a batch of bodies, with boxes around their paths.
-    obstacles: Vec<(Aabb, u32)>,
-    near: Vec<(Aabb, u32)>,
+    /// The places of the jointed bodies that meet a wall.
+    jointed: Vec<usize>,
+    batches: Batches,
     search: Search,
     crossings: Vec<PairKey>,
+}
+
+#[derive(Debug, Default)]
+struct Batches {
+    /// The parts around a batch of bodies, with boxes around their paths.
+    obstacles: Vec<(Aabb, u32)>,
+    /// Those around one of them.
+    near: Vec<(Aabb, u32)>,
 }
 
 /// The static and kinematic parts. The state still has them where the step began.
@@ -62,52 +67,89 @@ impl Scenery for Walls<'_> {
     }
 }
 
-impl Prefilter {
-    /// Adds to the fast bodies in `swept` those that are pressed into a wall or in the way of a fast kinematic body, and have not `diverged`.
-    ///
-    /// `in_walls` has the place and the separation of at least each contact with a wall that is deep enough to count.
-    pub fn add_slow_bodies(
-        &mut self,
-        pack: &Pack,
-        state: &State,
-        islands: &IslandSet,
-        kinematics: &FastKinematics,
-        in_walls: &[(usize, f32)],
-        diverged: &[u32],
-    ) {
-        let (bodies, ..) = pack.bodies();
-        let fast = self.swept.len();
-        for &(place, separation) in in_walls {
-            if separation < -PRESSED_SHARE * state.bodies.props[bodies[place] as usize].safe_travel {
-                self.swept.push(place);
-            }
-        }
-        let starts = islands.body_start();
-        self.swept.extend(kinematics.threatened_among(starts[pack.islands().start]..starts[pack.islands().end]));
-        if self.swept.len() > fast {
-            self.swept.sort_unstable();
-            self.swept.dedup();
-            // Both lists are in the order of the pack.
-            let mut diverged = diverged
-                .iter()
-                .map(|&body| (islands.place_of(body) - starts[pack.islands().start]) as usize)
-                .peekable();
-            self.swept.retain(|&place| {
-                while diverged.next_if(|&other| other < place).is_some() {}
-                diverged.peek() != Some(&place)
-            });
+/// Adds to the places of the fast bodies in `swept` those that are pressed into a wall or in the way of a fast kinematic body, and
+/// have not `diverged`.
+///
+/// `in_walls` has the place and the separation of at least each contact with a wall that is deep enough to count.
+pub(crate) fn add_slow_bodies(
+    swept: &mut Vec<usize>,
+    pack: &Pack,
+    state: &State,
+    islands: &IslandSet,
+    kinematics: &FastKinematics,
+    in_walls: impl Iterator<Item = (usize, f32)>,
+    diverged: impl Iterator<Item = u32>,
+) {
+    let (bodies, ..) = pack.bodies();
+    let fast = swept.len();
+    for (place, separation) in in_walls {
+        if separation < -PRESSED_SHARE * state.bodies.props[bodies[place] as usize].safe_travel {
+            swept.push(place);
         }
     }
+    let starts = islands.body_start();
+    swept.extend(kinematics.threatened_among(starts[pack.islands().start]..starts[pack.islands().end]));
+    if swept.len() > fast {
+        swept.sort_unstable();
+        swept.dedup();
+        // Both lists are in the order of the pack.
+        let mut diverged =
+            diverged.map(|body| (islands.place_of(body) - starts[pack.islands().start]) as usize).peekable();
+        swept.retain(|&place| {
+            while diverged.next_if(|&other| other < place).is_some() {}
+            diverged.peek() != Some(&place)
+        });
+    }
+}
 
-    /// Appends to `flights` the bodies that meet a wall, which the finish must sweep. After
-    /// the first attempt it also gives `retry` the impacts of jointed bodies.
+impl Prefilter {
+    pub fn clear(&mut self) {
+        self.jointed.clear();
+    }
+
+    /// Appends to `flights` the bodies at these places that meet a wall, which the finish must sweep.
     pub fn sweep(
         &mut self,
+        places: &[usize],
         pack: &Pack,
         state: &State,
         kinematics: &FastKinematics,
-        attempt: Attempt,
         flights: &mut Vec<u32>,
+    ) {
+        let Self { jointed, batches, search, crossings } = self;
+        batches.for_each_leg(places, pack, state, kinematics, &mut |place, leg, walls| {
+            let meets_wall = search.first_impact(state, walls, leg, |_| false).is_some();
+            if meets_wall && state.joints.of_body.len(leg.body) > 0 {
+                jointed.push(place);
+            }
+            crossings.clear();
+            search.crossings(state, walls, leg, 1.0, crossings);
+            if meets_wall || !crossings.is_empty() {
+                flights.push(leg.body);
+            }
+        });
+    }
+
+    /// Gives `retry` the impacts of the jointed bodies in the last sweep. They are few, and are found again, since it has an order.
+    pub fn prepare_retry(&mut self, pack: &Pack, state: &State, kinematics: &FastKinematics, retry: &mut Retry) {
+        let Self { jointed, batches, search, .. } = self;
+        batches.for_each_leg(jointed, pack, state, kinematics, &mut |place, leg, walls| {
+            if let Some(impact) = search.first_impact(state, walls, leg, |_| false) {
+                retry.add(search, state, walls, leg, &impact, place);
+            }
+        });
+    }
+}
+
+impl Batches {
+    /// Visits those of the `places` that may have a wall near their paths, each with its leg and those walls.
+    fn for_each_leg(
+        &mut self,
+        places: &[usize],
+        pack: &Pack,
+        state: &State,
+        kinematics: &FastKinematics,
+        visit: &mut dyn FnMut(usize, &Leg, &Walls),
     ) {
         let (bodies, states, travels) = pack.bodies();
         let margin = state.rules.tolerances().margin;
@@ -116,7 +158,7 @@ impl Prefilter {
         }
         let has_few_parts = |place: usize| state.shapes.of_body.len(bodies[place]) <= FEW_PARTS;
         let reach_of = |place: usize| reach_of(&states[place], &travels[place], margin);
-        let mut rest = &self.swept[..];
+        let mut rest = places;
         while !rest.is_empty() {
             let batch;
             let simple = rest.iter().take_while(|&&place| has_few_parts(place));
@@ -132,18 +174,7 @@ impl Prefilter {
                 }
                 if count == 0 || !self.near.is_empty() {
                     let walls = if count == 0 { Walls::All(kinematics) } else { Walls::Near(&self.near) };
-                    let leg = Leg::first(body, Motion::taken(&states[place], &travels[place]));
-                    let impact = self.search.first_impact(state, &walls, &leg, |_| false);
-                    if let Some(impact) =
-                        impact.filter(|_| attempt == Attempt::First && state.joints.of_body.len(body) > 0)
-                    {
-                        self.retry.add(&mut self.search, state, &walls, &leg, &impact, place);
-                    }
-                    self.crossings.clear();
-                    self.search.crossings(state, &walls, &leg, 1.0, &mut self.crossings);
-                    if impact.is_some() || !self.crossings.is_empty() {
-                        flights.push(body);
-                    }
+                    visit(place, &Leg::first(body, Motion::taken(&states[place], &travels[place])), &walls);
                 }
             }
         }

@@ -398,7 +398,7 @@ mod tests {
         let (stopped, result) = rig.relaxed::<ContactBlock<f32>>();
         let mut integrator = Integrator::default();
         rig.with_context(|context| {
-            integrator.load::<f32>((), &[0, 1], &rig.bodies, context.inputs, H);
+            integrator.load::<f32>((), &[0, 1], &rig.bodies, context.inputs, H, &mut Default::default());
             integrator.velocities_mut().copy_from_slice(&stopped.map(|[x, y, angular]| [x, y, angular, 0.0]));
             let touch = Touch { link: &LINK, manifold: &rig.manifold, before: &Default::default(), result: &result };
             let mut bounces = Bounces::default();

@@ -3,7 +3,10 @@
 //! To wake a thread takes about as long as a short phase does. So a helper that has come once waits at the gate for the
 //! next phase, until the shift ends or its patience does. The caller never waits for a helper that is only on call.
 
+use super::rehearsal::Rehearsal;
 use super::workers::Workers;
+use crate::stopwatch::Stopwatch;
+use std::time::Duration;
 #[cfg(feature = "parallel")]
 use {
     super::cores::HelperCores,
@@ -28,6 +31,7 @@ pub struct Helpers {
 pub struct Shift<'a> {
     workers: &'a Workers,
     helpers: &'a mut Helpers,
+    pub(crate) rehearsal: Option<Rehearsal>,
     #[cfg(feature = "parallel")]
     team: OnceCell<Option<Team>>,
 }
@@ -38,6 +42,7 @@ impl<'a> Shift<'a> {
         Self {
             workers,
             helpers,
+            rehearsal: if let Workers::Rehearsed(rehearsal) = workers { Some(*rehearsal) } else { None },
             #[cfg(feature = "parallel")]
             team: OnceCell::new(),
         }
@@ -49,7 +54,12 @@ impl<'a> Shift<'a> {
         if let Some(team) = self.team.get_or_init(|| self.workers.team()) {
             return team.threads;
         }
-        1
+        self.rehearsal.as_ref().map_or(1, Rehearsal::threads)
+    }
+
+    /// How long the shift would have taken with all its threads, given the `time` that it did take. Those differ in a rehearsal.
+    pub fn projected(&self, time: Duration) -> Duration {
+        self.rehearsal.map_or(time, |rehearsal| rehearsal.projected(time))
     }
 
     /// Calls `work` once on each piece, on any thread, with that thread's scratch space.
@@ -64,10 +74,16 @@ impl<'a> Shift<'a> {
     ) {
         scratch.resize_with(scratch.len().max(1), S::default);
         #[cfg(feature = "parallel")]
-        if self.threads() > 1 {
+        if self.rehearsal.is_none() && self.threads() > 1 {
             return self.deal(pieces.collect(), scratch, work);
         }
-        pieces.for_each(|piece| work(piece, &mut scratch[0]));
+        let mut times = Vec::new();
+        for piece in pieces {
+            let watch = self.rehearsal.map(|_| Stopwatch::start());
+            work(piece, &mut scratch[0]);
+            times.extend(watch.map(|mut watch| watch.lap()));
+        }
+        self.rehearsal.iter_mut().for_each(|rehearsal| rehearsal.share(&times, None));
     }
 }
 

@@ -5,6 +5,8 @@
 pub enum Workers {
     /// On the calling thread alone.
     Inline,
+    /// On the calling thread alone, in the pieces that several would get.
+    Rehearsed(super::rehearsal::Rehearsal),
     /// On the calling thread and in rayon's current pool, which is the global one outside any other.
     #[cfg(feature = "parallel")]
     Current,
@@ -43,7 +45,7 @@ pub(crate) mod parallel {
         /// The threads that a step on the calling thread may use, or `None` if it must work alone.
         pub(crate) fn team(&self) -> Option<Team> {
             let team = match self {
-                Self::Inline => None,
+                Self::Inline | Self::Rehearsed(_) => None,
                 Self::Current => default_team(),
                 Self::Given(given) => given.team(),
             };

@@ -385,8 +385,8 @@ impl Pairs {
         &mut self.pool.columns.impulses
     }
 
-    /// Copies a solved pack's results, but for its contacts' impulses. `stale` are those that have used up their drift budget.
-    pub fn merge_rest(&mut self, pack: &Pack, stale: &[u32]) {
+    /// Copies a solved pack's results, but for its contacts' impulses.
+    pub fn merge_rest(&mut self, pack: &Pack) {
         if !self.pool.columns.tractions.is_empty() {
             for (slot, solved) in pack.contacts() {
                 let traction = &mut self.pool.columns.tractions[slot as usize];
@@ -394,7 +394,11 @@ impl Pairs {
             }
         }
         pack.fluids().for_each(|(index, solved)| self.pool.fluid_impulses[index as usize] = *solved);
-        self.stale.extend_from_slice(stale);
+    }
+
+    /// Takes the slots of the contacts that a solve has left with no drift budget.
+    pub fn note_stale(&mut self, slots: &[u32]) {
+        self.stale.extend_from_slice(slots);
     }
 }
 

@@ -142,6 +142,11 @@ impl Plan {
         }
     }
 
+    /// The work of all the packs, in contacts, if it is enough for several threads.
+    pub(super) fn shared_work(&self) -> Option<usize> {
+        self.waves.shared_work()
+    }
+
     pub(super) fn wave_count(&self) -> usize {
         self.waves.count()
     }
@@ -152,7 +157,7 @@ impl Plan {
             jobs: self.packs.jobs_mut(),
             range: self.waves.jobs(wave),
             batch: self.waves.batch(wave),
-            is_shared: self.waves.are_shared(),
+            is_shared: self.waves.shared_work().is_some(),
         }
     }
 

@@ -94,7 +94,10 @@ impl Packs {
             let (boost, limit) = boosts.run_from(rest.clone());
             let start = rest.start;
             let mut end = first_reaching(start + 1..limit, |end| work_of(islands, start..end) >= pack_size);
-            if work_of(islands, end..limit) < pack_size / 2 {
+            // An island that fills two packs has one to itself. Its neighbours then keep their plan, and go to other threads.
+            if work_of(islands, end - 1..end) >= 2 * pack_size {
+                end -= usize::from(end > start + 1);
+            } else if work_of(islands, end..limit) < pack_size / 2 {
                 end = limit;
             }
             if index >= outdated.end {

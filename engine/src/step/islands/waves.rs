@@ -32,14 +32,14 @@ pub(super) struct Waves {
     waves: Vec<Span>,
     /// The order in which to start the jobs, wave by wave.
     order: Vec<u32>,
-    are_shared: bool,
+    shared_work: Option<usize>,
 }
 
 impl Waves {
     pub fn form(&mut self, jobs: &mut [Job], machine: &Machine, shift: &Shift) {
         // The determinism suite makes packs tiny, and these shrink with them so that its small scenes use the threads.
-        let giant = u64::from(GIANT.min(8 * machine.pack_size));
-        let worth_sharing = u64::from(WORTH_SHARING.min(4 * machine.pack_size));
+        let giant = u64::from(skerry2d_solver::tune!("GIANT", GIANT).min(8 * machine.pack_size));
+        let worth_sharing = u64::from(skerry2d_solver::tune!("WORTH", WORTH_SHARING).min(4 * machine.pack_size));
 
         jobs.iter_mut().for_each(|job| job.standing = Standing::Ordinary);
         if let Some(job) = jobs.iter_mut().max_by_key(|job| job.work) {
@@ -47,8 +47,10 @@ impl Waves {
         }
         let works = || jobs.iter().map(|job| u64::from(job.work));
         let largest = works().max().unwrap_or(0);
-        self.are_shared = largest >= giant || works().sum::<u64>() - largest >= worth_sharing;
-        let threads = if self.are_shared { shift.threads() as u64 } else { 1 };
+        let total = works().sum::<u64>();
+        let is_shared = largest >= giant || total - largest >= worth_sharing;
+        self.shared_work = is_shared.then(|| total.min(u32::MAX as u64 / 16) as usize);
+        let threads = if is_shared { shift.threads() as u64 } else { 1 };
         let wave_work = match machine.pack_order {
             PackOrder::LargestFirst if threads == 1 => 0,
             _ => threads * largest.max(PACKS_PER_THREAD * u64::from(machine.pack_size)),
@@ -84,9 +86,8 @@ impl Waves {
         self.waves.len()
     }
 
-    /// Whether there is enough work for several threads.
-    pub fn are_shared(&self) -> bool {
-        self.are_shared
+    pub fn shared_work(&self) -> Option<usize> {
+        self.shared_work
     }
 
     pub fn jobs(&self, wave: usize) -> Range<usize> {

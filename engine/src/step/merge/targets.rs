@@ -4,7 +4,6 @@ use crate::state::{Clearance, State};
 use crate::step::solve::{Job, Kind};
 use skerry2d_solver::lanes::prefetch;
 use skerry2d_solver::{BodyState, ContactImpulses, RowImpulses, Travel};
-use std::ops::Range;
 
 /// How many bodies ahead a copy asks for its destination.
 const PREFETCH: usize = 16;
@@ -55,38 +54,46 @@ impl<'a> Targets<'a> {
         }
     }
 
-    pub fn holds(&self, kind: Kind, span: Range<usize>) -> bool {
-        let first = self.firsts[kind as usize];
-        first <= span.start && span.end <= first + self.len(kind)
-    }
-
-    /// Copies a job's records of one kind, which must all be [held](Self::holds) here.
-    #[inline]
-    pub fn copy(&mut self, kind: Kind, job: &Job) {
-        let first = self.firsts[kind as usize];
-        match kind {
-            Kind::Body => self.copy_bodies(job, first as u32),
-            Kind::Contact => {
-                let impulses = &mut *self.contacts;
-                job.pack.contacts().for_each(|(slot, solved)| impulses[slot as usize - first] = solved.impulses());
+    /// Copies those of a job's records that lie in these ranges.
+    pub fn copy(&mut self, job: &Job) {
+        for kind in Kind::ALL {
+            let first = self.firsts[kind as usize];
+            let span = job.report.span(kind);
+            if span.end <= first || first + self.len(kind) <= span.start {
+                continue;
             }
-            Kind::Joint => job.pack.merge_joints(&mut self.joints, first),
+            match kind {
+                Kind::Body => self.copy_bodies(job, first),
+                Kind::Contact => {
+                    let impulses = &mut *self.contacts;
+                    for (slot, solved) in job.pack.contacts() {
+                        if let Some(old) = impulses.get_mut((slot as usize).wrapping_sub(first)) {
+                            *old = solved.impulses();
+                        }
+                    }
+                }
+                Kind::Joint => job.pack.merge_joints(&mut self.joints, first),
+            }
         }
     }
 
-    fn copy_bodies(&mut self, job: &Job, first: u32) {
+    fn copy_bodies(&mut self, job: &Job, first: usize) {
         let (bodies, new_poses, new_travels) = job.pack.bodies();
         debug_assert_eq!(bodies.len(), job.report.clearances.len());
         let poses = &mut *self.poses;
-        let travels = &mut *self.travels;
-        let clearances = &mut *self.clearances;
+        let travels = &mut self.travels[..poses.len()];
+        let clearances = &mut self.clearances[..poses.len()];
         let results = new_poses.iter().zip(new_travels).zip(&job.report.clearances);
         for (place, (&body, ((pose, travel), clearance))) in bodies.iter().zip(results).enumerate() {
-            prefetch(poses, bodies.get(place + PREFETCH).copied().unwrap_or(body) - first);
-            let index = (body - first) as usize;
-            poses[index] = *pose;
-            travels[index] = *travel;
-            clearances[index] = *clearance;
+            let index = (body as usize).wrapping_sub(first);
+            if index < poses.len() {
+                // To ask for another thread's line would take it away from that thread.
+                let ahead = bodies.get(place + PREFETCH).map_or(index, |&body| (body as usize).wrapping_sub(first));
+                prefetch(poses, ahead.min(poses.len() - 1) as u32);
+                poses[index] = *pose;
+                travels[index] = *travel;
+                clearances[index] = *clearance;
+            }
         }
     }
 

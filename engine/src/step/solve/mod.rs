@@ -2,11 +2,14 @@
 //!
 //! A worker only reads the state. It leaves the solver's results in the pack, and all else in the job's report.
 
+mod notices;
 mod report;
+mod section;
 mod settling;
 mod strain;
 
-pub(super) use report::{Kind, Notices, Report};
+pub(super) use notices::Notices;
+pub(super) use report::{Kind, Report};
 pub(super) use settling::is_quiet;
 
 use super::machine::Machine;
@@ -77,8 +80,8 @@ impl Solver {
         self.swap_buffers(&mut jobs[range.clone()]);
         let inputs = inputs_of(state);
         let level = if matches!(jobs, [job] if job.work <= TINY) { machine.level.narrowed() } else { machine.level };
-        let is_copied_by_workers = is_shared && sharing.shares_merge();
-        let solve = |Job { pack, report, .. }: &mut Job, next: Option<&mut Job>, worker: &mut Worker| {
+        let needs_spans = is_shared && sharing.shift.threads() > 1;
+        let solve = |Job { pack, report, standing, .. }: &mut Job, next: Option<&mut Job>, worker: &mut Worker| {
             report.gauge.start(pack, state, graph.islands);
             pack.solve(level, &graph, &inputs, next.map(|next| &mut next.pack), worker);
             while report.gauge.measure(pack, state, graph.islands) {
@@ -86,20 +89,19 @@ impl Solver {
             }
 
             // If a jointed body's path runs into a wall, the pack is solved once more, with a contact there.
-            report.sweeps.retry.clear();
-            report.check_results(pack, state, graph.islands, kinematics, Attempt::First);
-            if report.sweeps.retry.is_needed() {
-                pack.solve_again(level, &inputs, &mut report.sweeps.retry.extra, worker);
-                report.check_results(pack, state, graph.islands, kinematics, Attempt::Retry);
-                report.notices.impacts.extend(report.sweeps.retry.impacts());
+            report.check_results(pack, state, graph.islands, kinematics, Attempt::First, &mut worker.hands);
+            if report.retry.is_needed() {
+                pack.solve_again(level, &inputs, &mut report.retry.extra, worker);
+                report.check_results(pack, state, graph.islands, kinematics, Attempt::Retry, &mut worker.hands);
+                report.sections[0].notices.impacts.extend(report.retry.impacts());
             }
 
             skerry2d_broadphase::work::count_visits(pack.visits());
-            pack.count_direct_steps(&inputs, |joint, steps| report.notices.direct_steps.push((joint, steps)));
-            report.refit_boxes(pack, state);
-            report.measure_spans(pack, is_copied_by_workers);
-            report.gauge.list_changes(pack, state, &mut report.notices.needs);
-            settling::settle(pack, state, graph.islands, &mut report.notices);
+            pack.count_direct_steps(&inputs, |joint, steps| report.notices().direct_steps.push((joint, steps)));
+            report.refit_boxes(pack, state, &mut worker.hands);
+            report.measure_spans(pack, needs_spans && *standing != Standing::Giant);
+            report.gauge.list_changes(pack, state, &mut report.sections[0].notices.needs);
+            settling::settle(pack, state, graph.islands, report.notices());
         };
         if !is_shared {
             return self.handoff.run(None, jobs, batch, solve);
@@ -136,9 +138,11 @@ fn timed(
         return solve(job, next, worker);
     }
     let mut watch = Stopwatch::start();
-    let is_giant = job.standing == Standing::Giant;
-    let for_crew = worker.time_shareable(|worker| solve(job, next, worker));
-    job.serial_time = watch.lap().saturating_sub(if is_giant { for_crew } else { Duration::ZERO });
+    if job.standing == Standing::Giant {
+        worker.hands.start_timing();
+    }
+    solve(job, next, worker);
+    job.serial_time = watch.lap().saturating_sub(worker.hands.shareable_time());
 }
 
 fn inputs_of(state: &State) -> StepInputs<'_> {

@@ -87,18 +87,6 @@ impl Cut {
 }
 
 impl Owner<'_> {
-    pub fn is_alone(&self) -> bool {
-        self.0.is_none()
-    }
-
-    /// Lets the helpers go. The owner works alone from then on.
-    pub fn dismiss(&mut self) {
-        if let Some(crew) = self.0.take() {
-            crew.is_open.store(false, Relaxed);
-            crew.wake_parked();
-        }
-    }
-
     /// Calls `task(index of the first item, items)` on chunks that together make up `items`, perhaps on other threads.
     pub fn share<T: Send>(&mut self, items: &mut [T], cut: Cut, task: &(dyn Fn(usize, &mut [T]) + Sync)) {
         let Some(crew) = self.0.filter(|_| cut.chunks > 1) else { return task(0, items) };
@@ -117,7 +105,10 @@ impl Owner<'_> {
 
 impl Drop for Owner<'_> {
     fn drop(&mut self) {
-        self.dismiss();
+        if let Some(crew) = self.0 {
+            crew.is_open.store(false, Relaxed);
+            crew.wake_parked();
+        }
     }
 }
 

@@ -19,24 +19,11 @@ use crate::kernels::block::{Block, Context};
 use crate::lanes::Float;
 use crate::lookahead::Lookahead;
 use crate::passes::{BoundBlock, Pass, Sequence, Sink, prepare_blocks, run_blocks, store_blocks};
-use crate::pool::sharing::crew::{Cut, Owner};
+use crate::pool::hands::Hands;
+use crate::pool::sharing::crew::Cut;
 use crate::step::Substep;
-use crate::stopwatch::timed;
 use crate::tables::PackBodies;
 use std::ops::Range;
-use std::time::Duration;
-
-/// The fewest constraints that are worth handing to another thread.
-const CHUNK: usize = 128;
-
-/// Who works on a pack's colours.
-#[derive(Debug)]
-pub(crate) struct Hands<'a> {
-    /// The threads that help, if the pack is giant.
-    pub crew: Owner<'a>,
-    /// The time that has gone on the colours, if that is being measured.
-    pub shareable_time: Option<Duration>,
-}
 
 /// The blocks of one kind of constraint: `Wide` is its kernel at full width, and `Narrow` the same at one lane.
 pub(crate) struct Family<F: Float, Wide, Narrow> {
@@ -56,8 +43,8 @@ struct Color {
 
 impl Color {
     /// Cuts the blocks, or with a stride their results, in the same places for every pass.
-    fn cut<F: Float>(&self, stride: usize) -> Cut {
-        Cut { chunks: self.blocks.len() * F::LANES / CHUNK, stride }
+    fn cut(&self, hands: &Hands, stride: usize) -> Cut {
+        Cut { chunks: hands.runs(self.link_count), stride }
     }
 }
 
@@ -81,32 +68,23 @@ impl<F: Float, Wide: Block<F>, Narrow: Block<f32, Output = Wide::Output>> Family
         self.body_count = schedule.body_count();
         self.check_table(bodies);
         let needed = schedule.colors().map(|links| links.len().div_ceil(F::LANES)).sum();
-        let Hands { crew, shareable_time } = hands;
-        timed(shareable_time, || {
-            for links in schedule.colors() {
-                let start = self.colors.last().map_or(0, |color| color.blocks.end);
-                let color = Color { blocks: start..start + links.len().div_ceil(F::LANES), link_count: links.len() };
-                if self.blocks.len() < needed {
-                    // There are no blocks to overwrite yet, and so none to hand to helpers.
-                    self.blocks.truncate(start);
-                    prepare_blocks(token, links, context, bodies, Sink::Append(&mut self.blocks));
-                } else {
-                    // SAFETY: each chunk prepares its own part of one colour's links (points 1, 2 and 4).
-                    let bodies = unsafe { SharedBodies::new(bodies) };
-                    crew.share(&mut self.blocks[color.blocks.clone()], color.cut::<F>(1), &|first, chunk| {
-                        let end = links.len().min((first + chunk.len()) * F::LANES);
-                        prepare_blocks(
-                            token,
-                            &links[first * F::LANES..end],
-                            context,
-                            bodies.get(),
-                            Sink::Overwrite(chunk),
-                        );
-                    });
-                }
-                self.colors.push(color);
+        for links in schedule.colors() {
+            let start = self.colors.last().map_or(0, |color| color.blocks.end);
+            let color = Color { blocks: start..start + links.len().div_ceil(F::LANES), link_count: links.len() };
+            if self.blocks.len() < needed {
+                // There are no blocks to overwrite yet, and so none to hand to helpers.
+                self.blocks.truncate(start);
+                prepare_blocks(token, links, context, bodies, Sink::Append(&mut self.blocks));
+            } else {
+                // SAFETY: each chunk prepares its own part of one colour's links (points 1, 2 and 4).
+                let bodies = unsafe { SharedBodies::new(bodies) };
+                hands.share(&mut self.blocks[color.blocks.clone()], color.cut(hands, 1), &|first, chunk| {
+                    let end = links.len().min((first + chunk.len()) * F::LANES);
+                    prepare_blocks(token, &links[first * F::LANES..end], context, bodies.get(), Sink::Overwrite(chunk));
+                });
             }
-        });
+            self.colors.push(color);
+        }
         self.overflow.prepare(schedule.overflow(), context, bodies);
     }
 
@@ -120,37 +98,32 @@ impl<F: Float, Wide: Block<F>, Narrow: Block<f32, Output = Wide::Output>> Family
         lookahead: &mut Lookahead,
     ) {
         self.check_table(bodies);
-        let Hands { crew, shareable_time } = hands;
-        timed(shareable_time, || {
-            for color in &self.colors {
-                let blocks = &mut self.blocks[color.blocks.clone()];
-                if crew.is_alone() {
-                    run_blocks(token, pass, blocks, substep, bodies, lookahead);
-                } else {
-                    // SAFETY: each chunk runs its own part of one colour's blocks (points 1 to 4).
-                    let bodies = unsafe { SharedBodies::new(bodies) };
-                    crew.share(blocks, color.cut::<F>(1), &|_, chunk| {
-                        run_blocks(token, pass, chunk, substep, bodies.get(), &mut Lookahead::default());
-                    });
-                }
+        let Self { blocks, colors, .. } = self;
+        if hands.is_alone() {
+            let run = |color: &Color| run_blocks(token, pass, &mut blocks[color.blocks.clone()], substep, bodies, lookahead);
+            hands.do_alone(|| colors.iter().for_each(run));
+        } else {
+            for color in &*colors {
+                // SAFETY: each chunk runs its own part of one colour's blocks (points 1 to 4).
+                let bodies = unsafe { SharedBodies::new(bodies) };
+                hands.share(&mut blocks[color.blocks.clone()], color.cut(hands, 1), &|_, chunk| {
+                    run_blocks(token, pass, chunk, substep, bodies.get(), &mut Lookahead::default());
+                });
             }
-        });
+        }
         self.overflow.run(pass, substep, bodies);
     }
 
     /// Writes one result for each link of the schedule that was prepared.
     pub fn store(&self, token: F::Token, substep: &Substep, hands: &mut Hands, results: &mut [Wide::Output]) {
         let mut start = 0;
-        let Hands { crew, shareable_time } = hands;
-        timed(shareable_time, || {
-            for color in &self.colors {
-                let blocks = &self.blocks[color.blocks.clone()];
-                crew.share(&mut results[start..][..color.link_count], color.cut::<F>(F::LANES), &|first, chunk| {
-                    store_blocks(token, &blocks[first / F::LANES..], substep, chunk);
-                });
-                start += color.link_count;
-            }
-        });
+        for color in &self.colors {
+            let blocks = &self.blocks[color.blocks.clone()];
+            hands.share(&mut results[start..][..color.link_count], color.cut(hands, F::LANES), &|first, chunk| {
+                store_blocks(token, &blocks[first / F::LANES..], substep, chunk);
+            });
+            start += color.link_count;
+        }
         self.overflow.store(substep, &mut results[start..]);
     }
 

@@ -4,6 +4,7 @@
 //! is higher than its boxes, so one overlaps only boxes of its own row and the two beside it. Larger boxes are in a tree.
 
 use crate::aabb::Aabb;
+use crate::share::Share;
 use crate::strips::sortable;
 use crate::tags::{Selection, Tags};
 use crate::tree::{Leaf, Tree};
@@ -14,6 +15,10 @@ const SAMPLES: usize = 32;
 /// It is this many times the size that three in four are within, but no more than so many times that of the smallest tenth.
 const USUAL_SIZES: f32 = 1.5;
 const SMALL_SIZES: f32 = 16.0;
+/// Roughly the nanoseconds that it takes to sort a box.
+const SORT_COST: usize = 20;
+/// Overlaps are visited this many at a time, so that the search for them needs no branch.
+const BATCH: usize = 128;
 
 /// A box, as it is given to a [`BoxSet`].
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +56,7 @@ pub struct BoxSet {
 
 impl BoxSet {
     /// Indexes the `boxes` afresh.
-    pub fn index(&mut self) {
+    pub fn index(&mut self, share: &mut impl Share) {
         self.height = self.row_height();
         self.order.clear();
         self.large.clear();
@@ -64,14 +69,20 @@ impl BoxSet {
             }
         }
         work::count(self.boxes.len());
-        self.order.sort_unstable_by_key(|&(key, _)| key);
         let Self { boxes, entries, order, large, tree, leaves, .. } = self;
-        entries.clear();
-        entries.extend(order.iter().map(|&(key, index)| Entry {
-            aabb: boxes[index as usize].aabb,
-            row: ((key >> 32) as u32 ^ (1 << 31)).cast_signed(),
-            index,
-        }));
+        entries.resize(order.len(), Entry { aabb: Aabb::EMPTY, row: 0, index: 0 });
+        let cost = SORT_COST * order.len();
+        // Each piece more costs a part of the sort that no thread can share.
+        let length = order.len().div_ceil(share.pieces(cost).div_ceil(4)).max(1);
+        partition(order, length);
+        let pieces = order.chunks_mut(length).zip(entries.chunks_mut(length));
+        share.for_each(cost, pieces, &mut Vec::new(), |(order, entries), ()| {
+            order.sort_unstable_by_key(key_of);
+            for (entry, &(key, index)) in entries.iter_mut().zip(&*order) {
+                let row = ((key >> 32) as u32 ^ (1 << 31)).cast_signed();
+                *entry = Entry { aabb: boxes[index as usize].aabb, row, index };
+            }
+        });
         tree.build(large.iter().map(|&index| (index, boxes[index as usize].owner, boxes[index as usize].aabb)), leaves);
     }
 
@@ -133,22 +144,37 @@ impl BoxSet {
         }
     }
 
-    /// Visits each two boxes of different owners that overlap, once. It must come before any `insert`.
-    pub fn for_each_overlap(&self, mut visit: impl FnMut([u32; 2])) {
+    /// Visits some of the pairs of boxes of different owners that overlap. Over all the `pieces`, each is visited once. It must come
+    /// before any `insert`.
+    pub fn for_each_overlap(&self, piece: usize, pieces: usize, mut visit: impl FnMut([u32; 2])) {
+        let share_of = |count: usize| count * piece / pieces..count * (piece + 1) / pieces;
+        let mut flush = |found: &[[u32; 2]]| {
+            let owner = |index: u32| self.boxes[index as usize].owner;
+            found.iter().filter(|&&[a, b]| owner(a) != owner(b)).for_each(|&pair| visit(pair));
+        };
+        let mut found = [[0; 2]; BATCH];
+        let mut count = 0;
         // Sweep and prune: each box is compared with those that start within it along x.
         let mut scan = |entry: &Entry, later: &[Entry]| {
             for other in later.iter().take_while(|other| other.aabb.min.x <= entry.aabb.max.x) {
                 work::count(1);
-                let owners = || [entry, other].map(|entry| self.boxes[entry.index as usize].owner);
-                if (other.aabb.min.y <= entry.aabb.max.y) & (other.aabb.max.y >= entry.aabb.min.y)
-                    && owners()[0] != owners()[1]
-                {
-                    visit([entry.index, other.index]);
+                found[count % BATCH] = [entry.index, other.index];
+                count += usize::from((other.aabb.min.y <= entry.aabb.max.y) & (other.aabb.max.y >= entry.aabb.min.y));
+                if count == BATCH {
+                    flush(&found);
+                    count = 0;
                 }
             }
         };
-        let mut below: &[Entry] = &[];
-        for row in self.entries.chunk_by(|a, b| a.row == b.row) {
+        // A piece takes whole rows.
+        let start_of_row = |place: usize| match self.entries.get(place) {
+            Some(own) => self.entries[..place].partition_point(|entry| entry.row < own.row),
+            None => place,
+        };
+        let own = share_of(self.entries.len());
+        let own = start_of_row(own.start)..start_of_row(own.end);
+        let mut below = &self.entries[start_of_row(own.start.saturating_sub(1))..own.start];
+        for row in self.entries[own].chunk_by(|a, b| a.row == b.row) {
             row.iter().enumerate().for_each(|(place, entry)| scan(entry, &row[place + 1..]));
             let mut rows = [std::mem::replace(&mut below, row), row];
             while let [[lower, ..], [upper, ..]] = rows
@@ -159,7 +185,8 @@ impl BoxSet {
                 rows[first] = &rows[first][1..];
             }
         }
-        for &index in &self.large {
+        flush(&found[..count]);
+        for &index in &self.large[share_of(self.large.len())] {
             let OwnedBox { aabb, owner, .. } = self.boxes[index as usize];
             self.query_rows(&aabb, owner, |other| visit([index, other]));
             self.tree.query(&aabb, Selection::ALL.without(owner), |other| {
@@ -168,5 +195,20 @@ impl BoxSet {
                 }
             });
         }
+    }
+}
+
+fn key_of(&(key, _): &(u64, u32)) -> u64 {
+    key
+}
+
+/// Orders the items so far that each run of `length` has those that it will have once they are sorted.
+fn partition(order: &mut [(u64, u32)], length: usize) {
+    if order.len() > length {
+        let middle = order.len().div_ceil(length) / 2 * length;
+        order.select_nth_unstable_by_key(middle, key_of);
+        let (low, high) = order.split_at_mut(middle);
+        partition(low, length);
+        partition(high, length);
     }
 }

@@ -16,6 +16,7 @@ mod aabb;
 mod box_set;
 mod broadphase;
 mod compact;
+mod gallop;
 mod paged;
 mod pair_key;
 mod proxies;
@@ -38,6 +39,8 @@ pub use box_set::{BoxSet, OwnedBox};
 pub use broadphase::{Broadphase, Placement};
 #[doc(hidden)]
 pub use compact::compact;
+#[doc(hidden)]
+pub use gallop::gallop;
 #[doc(hidden)]
 pub use paged::{PAGE, Paged, Stamps, span_of};
 #[doc(hidden)]

@@ -247,7 +247,7 @@ fn a_set_of_boxes_finds_its_overlaps_and_answers_queries() {
             is_in_bulk: trial.rng.u8(..20) == 0,
         };
         set.boxes = (0..7 * (seed % 40)).map(|_| random(&mut trial)).collect();
-        set.index();
+        set.index(&mut Backward(1 + seed as usize % 20));
         let meeting = |set: &BoxSet, own: OwnedBox| {
             let others = (0..).zip(&set.boxes).filter(|(_, other)| other.owner != own.owner);
             Vec::from_iter(others.filter(|(_, other)| other.aabb.overlaps(&own.aabb)).map(|(index, _)| index))
@@ -255,7 +255,8 @@ fn a_set_of_boxes_finds_its_overlaps_and_answers_queries() {
         let pairs_of =
             |(index, &own): (u32, &OwnedBox)| meeting(&set, own).into_iter().map(move |other| [index, other]);
         let mut found = Vec::new();
-        set.for_each_overlap(|[a, b]| found.extend([[a, b], [b, a]]));
+        let pieces = 1 + seed as usize % 7;
+        (0..pieces).for_each(|piece| set.for_each_overlap(piece, pieces, |[a, b]| found.extend([[a, b], [b, a]])));
         found.sort_unstable();
         assert_eq!(found, Vec::from_iter((0..).zip(&set.boxes).flat_map(pairs_of)), "seed {seed}");
         for _ in 0..50 {

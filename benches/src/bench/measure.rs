@@ -21,6 +21,9 @@ pub struct Arguments {
     pub simd: Level,
     #[arg(long)]
     pub parallel_collision: bool,
+    /// Take the steps on one thread, and give the times that are projected for the threads
+    #[arg(long)]
+    pub rehearse: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -58,10 +61,12 @@ pub fn ask(name: &Path, scene: &Scene, arguments: &Arguments) -> Outcome<Measure
     }
 }
 
-fn spawn(scene: &Scene, Arguments { steps, threads, simd, parallel_collision }: &Arguments) -> io::Result<Output> {
+fn spawn(scene: &Scene, arguments: &Arguments) -> io::Result<Output> {
+    let Arguments { steps, threads, simd, parallel_collision, rehearse } = arguments;
     let mut child = Command::new(std::env::current_exe()?)
         .args(["measure", &steps.to_string(), &threads.to_string(), simd.name()])
         .args(parallel_collision.then_some("--parallel-collision"))
+        .args(rehearse.then_some("--rehearse"))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -77,15 +82,16 @@ pub fn serve(arguments: &Arguments) -> Outcome {
     io::stdin().read_to_end(&mut text).map_err(|error| Failure::Failed(format!("standard input: {error}")))?;
     let scene = Scene::from_bytes(&text)?;
     drop(text);
-    let simulation = Simulation::new(
-        &scene,
-        options::settings(Some(arguments.threads), arguments.simd, arguments.parallel_collision),
-    )?;
+    let mut settings = options::settings(Some(arguments.threads), arguments.simd, arguments.parallel_collision);
+    if arguments.rehearse {
+        settings = settings.rehearsed(arguments.threads, super::crossing::measure());
+    }
+    let simulation = Simulation::new(&scene, settings)?;
     drop(scene);
-    output::print(&output::json_line(&measure(simulation, arguments.steps)?)?)
+    output::print(&output::json_line(&measure(simulation, arguments)?)?)
 }
 
-fn measure(mut simulation: Simulation, steps: u64) -> Outcome<Measurement> {
+fn measure(mut simulation: Simulation, &Arguments { steps, rehearse, .. }: &Arguments) -> Outcome<Measurement> {
     let mut timing = Timing::default();
     let mut times = Vec::new();
     let mut in_largest = 0;
@@ -93,6 +99,7 @@ fn measure(mut simulation: Simulation, steps: u64) -> Outcome<Measurement> {
     for _ in 0..steps {
         let time = simulation.advance()?;
         let stats = simulation.world.stats();
+        let time = if rehearse { stats.projected_time } else { time };
         timing.add(time, stats);
         times.push(time);
         in_largest += stats.largest_island as u64;

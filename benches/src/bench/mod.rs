@@ -1,6 +1,7 @@
 //! `skerry bench`: times scenes at several thread counts.
 
 mod baseline;
+mod crossing;
 pub mod measure;
 mod plot;
 mod results;
@@ -24,6 +25,9 @@ pub struct Arguments {
     /// The thread counts, such as 1,2,4 [default: doubling from 1 up to the number of cores]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = options::threads)]
     threads: Vec<usize>,
+    /// The thread counts to project a speed-up for, or 1 for none. Each takes as long as a run on one thread
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = options::threads, default_value = "8,16")]
+    project: Vec<usize>,
     /// The steps in each run, of which the first is not timed [default: the scene's]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(2..))]
     steps: Option<u64>,
@@ -88,12 +92,12 @@ fn measure_all(arguments: &Arguments) -> Outcome<Vec<Row>> {
     }
     // All are loaded first, so that a slip in the last does not show only after minutes.
     let scenes = names.iter().map(|name| simulation::load(name, arguments.scale)).collect::<Outcome<Vec<_>>>()?;
-    let threads = thread_counts(&arguments.threads);
-    let progress = output::progress("", (names.len() * threads.len()) as u64 * u64::from(arguments.rounds));
+    let runs = runs(arguments);
+    let progress = output::progress("", (names.len() * runs.len()) as u64 * u64::from(arguments.rounds));
     let mut rows = Vec::new();
     for (name, scene) in names.iter().zip(scenes) {
         progress.set_message(name.display().to_string());
-        rows.extend(measure_scene(arguments, name, &scene, &threads, &progress)?);
+        rows.extend(measure_scene(arguments, name, &scene, &runs, &progress)?);
     }
     Ok(rows)
 }
@@ -102,27 +106,46 @@ fn measure_scene(
     arguments: &Arguments,
     name: &Path,
     scene: &skerry2d::scene::Scene,
-    threads: &[usize],
+    runs: &[Run],
     progress: &ProgressBar,
 ) -> Outcome<Vec<Row>> {
     let steps = arguments.steps.unwrap_or(scene.steps());
     if steps < 2 {
         return Err(Failure::bad_file(name, "the first step is not timed, so give --steps 2 or more"));
     }
-    let mut rounds = vec![Vec::new(); threads.len()];
+    let mut rounds = vec![Vec::new(); runs.len()];
     // The thread counts take turns, so that a busy spell on the machine falls on all of them.
     for _ in 0..arguments.rounds {
-        for (rounds, &threads) in rounds.iter_mut().zip(threads) {
+        for (rounds, &Run { threads, rehearse }) in rounds.iter_mut().zip(runs) {
             let Arguments { simd, parallel_collision, .. } = *arguments;
-            rounds.push(measure::ask(name, scene, &measure::Arguments { steps, threads, simd, parallel_collision })?);
+            let asked = measure::Arguments { steps, threads, simd, parallel_collision, rehearse };
+            rounds.push(measure::ask(name, scene, &asked)?);
             progress.inc(1);
         }
     }
     let name = name.display().to_string();
     let scale = arguments.scale.unwrap_or(1.0);
     let mut rows: Vec<Row> = rounds.into_iter().map(|rounds| Row::new(&name, scale, rounds)).collect();
-    results::add_speedups(&mut rows);
+    let measured = runs.partition_point(|run| !run.rehearse);
+    let projected_ms = runs.iter().zip(&rows).skip(measured).map(|(run, row)| (run.threads, row.middle.mean_ms)).collect();
+    rows.truncate(measured);
+    results::add_speedups(&mut rows, &projected_ms);
     Ok(rows)
+}
+
+#[derive(Clone, Copy)]
+struct Run {
+    threads: usize,
+    rehearse: bool,
+}
+
+/// The runs of one round: those that are measured, and then those that are projected.
+fn runs(arguments: &Arguments) -> Vec<Run> {
+    let measured = thread_counts(&arguments.threads);
+    // A speed-up is over one thread.
+    let projected = thread_counts(&arguments.project).into_iter().filter(|&threads| threads > 1 && measured[0] == 1);
+    let rehearsals = projected.map(|threads| Run { threads, rehearse: true });
+    measured.iter().map(|&threads| Run { threads, rehearse: false }).chain(rehearsals).collect()
 }
 
 fn thread_counts(given: &[usize]) -> Vec<usize> {

@@ -2,6 +2,7 @@
 
 use super::measure::Measurement;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 pub const VERSION: u32 = 1;
 
@@ -29,11 +30,14 @@ pub struct Row {
     pub rounds_ms: Vec<f64>,
     /// Of this row's step, the part outside `solve`.
     pub sequential_share: f64,
-    /// These five need a row at one thread.
+    /// These six need a row at one thread.
     pub speedup: Option<f64>,
     pub efficiency: Option<f64>,
     pub speedup_cap: Option<f64>,
-    /// What Amdahl's law allows on so many cores, given that row's `serial_ms`.
+    /// By thread count. Earlier releases' results lack it, and no comparison reads it.
+    #[serde(skip_deserializing)]
+    pub projected_speedups: BTreeMap<usize, f64>,
+    /// Two of those.
     pub speedup_on_8: Option<f64>,
     pub speedup_on_16: Option<f64>,
     /// How much longer a step takes than in the baseline, as a fraction.
@@ -74,19 +78,19 @@ pub fn ratio(value: f64, whole: f64) -> Option<f64> {
 }
 
 /// Compares the rows of one scene with its row at one thread.
-pub fn add_speedups(rows: &mut [Row]) {
+pub fn add_speedups(rows: &mut [Row], projected_ms: &BTreeMap<usize, f64>) {
     let Some(single) = rows.iter().find(|row| row.middle.threads == 1) else { return };
     let single_ms = single.middle.mean_ms;
     let cap = ratio(1.0, single.sequential_share);
-    let serial_ms = single.middle.serial_ms;
-    // Amdahl's law.
-    let allowed = |cores: f64| ratio(single_ms, serial_ms + (single_ms - serial_ms) / cores);
+    let speedups = projected_ms.iter().filter_map(|(&threads, &ms)| Some((threads, ratio(single_ms, ms)?)));
+    let projected: BTreeMap<usize, f64> = speedups.collect();
     for row in rows {
         row.speedup = ratio(single_ms, row.middle.mean_ms);
         row.efficiency = row.speedup.map(|speedup| speedup / row.middle.threads as f64);
         row.speedup_cap = cap;
-        row.speedup_on_8 = allowed(8.0);
-        row.speedup_on_16 = allowed(16.0);
+        row.speedup_on_8 = projected.get(&8).copied();
+        row.speedup_on_16 = projected.get(&16).copied();
+        row.projected_speedups = projected.clone();
     }
 }
 
@@ -122,11 +126,12 @@ mod tests {
     #[test]
     fn figures_come_from_the_middle_round() {
         let mut rows = [row(1, &[(12.0, "a"), (7.0, "a"), (8.0, "a")]), row(4, &[(4.0, "a")])];
-        add_speedups(&mut rows);
+        add_speedups(&mut rows, &[(4, 3.2), (8, 2.0)].into());
         let [single, four] = &rows;
         assert_eq!((single.middle.mean_ms, single.noise(), single.sequential_share), (8.0, 0.625, 0.25));
         assert_eq!((four.speedup, four.efficiency, four.speedup_cap), (Some(2.0), Some(0.5), Some(4.0)));
-        assert_eq!((four.speedup_on_8, four.speedup_on_16), (Some(8.0 / 2.75), Some(8.0 / 2.375)));
+        assert_eq!((four.speedup_on_8, four.speedup_on_16), (Some(4.0), None));
+        assert_eq!(four.projected_speedups, [(4, 2.5), (8, 4.0)].into());
         assert!(hash_faults(&rows).is_empty());
     }
 

@@ -1,6 +1,6 @@
 //! A benchmark's results as tables for people, and as comma-separated values.
 
-use super::results::Row;
+use super::results::{Row, by_scene};
 use crate::timing::Phases;
 
 type Cell = (&'static str, String);
@@ -8,7 +8,6 @@ type Cell = (&'static str, String);
 pub fn text(rows: &[Row]) -> String {
     let percent = |share: f64| format!("{:.0}%", 100.0 * share);
     let known = |text: Option<String>| text.unwrap_or_else(|| "-".into());
-    let at_most = |speedup: Option<f64>| known(speedup.map(|speedup| format!("{speedup:.1}")));
     let compared = rows.iter().any(|row| row.change.is_some());
     let times = table(rows, |row| {
         let mut cells = vec![
@@ -29,14 +28,25 @@ pub fn text(rows: &[Row]) -> String {
         let mut cells = phase_cells(row, |ms| format!("{ms:.3}"));
         cells.extend([
             ("serial", format!("{:.3}", row.middle.serial_ms)),
-            ("on 8 cores", at_most(row.speedup_on_8)),
-            ("on 16 cores", at_most(row.speedup_on_16)),
             ("largest island", percent(row.middle.largest_island_share)),
         ]);
         cells
     });
     let simd = rows.first().map_or("", |row| &row.middle.simd);
-    format!("Time per step ({simd})\n{times}\nPhases, in ms\n{phases}")
+    format!("Time per step ({simd})\n{times}\nPhases, in ms\n{phases}{}", projections(rows))
+}
+
+/// A line for each scene, or nothing if none was projected.
+fn projections(rows: &[Row]) -> String {
+    let firsts: Vec<&Row> = by_scene(rows).map(|rows| &rows[0]).filter(|row| !row.projected_speedups.is_empty()).collect();
+    let Some(first) = firsts.first() else { return String::new() };
+    let headings = first.projected_speedups.keys().map(|threads| format!("on {threads}"));
+    let mut lines = vec![Vec::from_iter(["scene".to_owned()].into_iter().chain(headings))];
+    for row in firsts {
+        let speedups = row.projected_speedups.values().map(|speedup| format!("{speedup:.2}"));
+        lines.push([row.scene.clone()].into_iter().chain(speedups).collect());
+    }
+    format!("\nSpeed-ups that are projected, and not measured\n{}", aligned(&lines))
 }
 
 fn phase_cells(row: &Row, show: fn(f64) -> String) -> Vec<Cell> {
@@ -53,13 +63,16 @@ fn lines(rows: &[Row], cells: impl Fn(&Row) -> Vec<Cell>) -> Vec<Vec<String>> {
 }
 
 fn table(rows: &[Row], cells: impl Fn(&Row) -> Vec<Cell>) -> String {
-    let lines = lines(rows, |row| {
+    aligned(&lines(rows, |row| {
         [vec![("scene", row.scene.clone()), ("threads", row.middle.threads.to_string())], cells(row)].concat()
-    });
+    }))
+}
+
+fn aligned(lines: &[Vec<String>]) -> String {
     let mut text = String::new();
-    for line in &lines {
+    for line in lines {
         for (column, cell) in line.iter().enumerate() {
-            let width = lines.iter().map(|line| line[column].chars().count()).max().unwrap_or_default();
+            let width = lines.iter().filter_map(|line| line.get(column)).map(|cell| cell.chars().count()).max().unwrap_or_default();
             text += &if column == 0 { format!("{cell:width$}") } else { format!("  {cell:>width$}") };
         }
         text.push('\n');

@@ -51,7 +51,7 @@ impl Machine {
             workers: settings.threads.start()?,
             level: settings.simd.level(),
             parallel_collision: settings.parallel_collision,
-            pack_size: if settings.shuffle.is_some() { SHUFFLED_PACK_SIZE } else { skerry2d_solver::tune!("PACK", PACK_SIZE) },
+            pack_size: if settings.shuffle.is_some() { SHUFFLED_PACK_SIZE } else { PACK_SIZE },
             pack_order: settings.shuffle.map_or(PackOrder::LargestFirst, PackOrder::Shuffled),
             #[cfg(feature = "testing")]
             checks_caches: false,

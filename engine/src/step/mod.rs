@@ -111,7 +111,7 @@ impl Stepper {
         if state.pairs.tidy_if_due(is_burst) {
             plan.reset();
         }
-        plan.update(state, machine, &sharing.shift, &mut meter.stats);
+        plan.update(state, machine, &mut sharing, &mut meter.stats);
         if is_burst {
             plan.release_scratch();
         }
@@ -140,10 +140,11 @@ impl Stepper {
         finish::hold_needs(&mut state.bodies, plan, &merged.notices.needs);
         merged.notices.drifts.iter().for_each(|&(body, drift)| state.bodies.drifts.set(body, drift));
         merged.notices.direct_steps.iter().for_each(|&(joint, steps)| state.joints.direct_steps.set(joint, steps));
-        finish::resolve_impacts(state, flights, &merged.notices, plan, hook);
+        finish::resolve_impacts(state, flights, &merged.notices, plan, hook, &mut sharing);
         finish::conclude(state, plan, &merged.notices, contacts.late_touches());
         // The next search would have to index what the finish has moved, and until then queries would pay for it.
         state.caches.broadphase.reindex(&mut sharing);
+        plan.watch_distance(&mut sharing);
         meter.charge(|times| &mut times.other);
 
         *is_stepping = false;

@@ -7,7 +7,8 @@ use skerry2d_solver::{Helpers, Shift, Stopwatch};
 use std::time::Duration;
 
 /// A job of fewer nanoseconds than this would lose more, as its data passes between caches, than a helper could save.
-const WORTH_SHARING: usize = 40_000;
+/// The first figure is for near helpers, and the second for far ones.
+const WORTH_SHARING: [usize; 2] = [40_000, 400_000];
 /// The fewest nanoseconds that make a piece worth handing over.
 const LEAST_PIECE: usize = 10_000;
 /// With several pieces each, the threads end together even if the estimates are off or a helper comes late.
@@ -32,7 +33,7 @@ impl<'a> Sharing<'a> {
     }
 
     fn is_worth_sharing(&self, cost: usize) -> bool {
-        self.weight(cost) >= skerry2d_solver::tune!("WS", WORTH_SHARING)
+        self.weight(cost) >= skerry2d_solver::tune!("WS", WORTH_SHARING[usize::from(self.shift.are_helpers_far())])
     }
 
     /// How many pieces a job is best cut into, if each thread is to have at most so many.
@@ -50,8 +51,12 @@ impl<'a> Sharing<'a> {
         self.cut(cost, 1)
     }
 
-    /// As [`Share::for_each`], for a job that is no part of collision detection, and so is shared whatever the settings.
-    pub fn deal<T: Send, S: Default + Send>(
+    /// For the jobs that are no part of collision detection, and so are shared whatever the settings.
+    pub fn always(&mut self) -> Always<'_, 'a> {
+        Always(self)
+    }
+
+    fn deal<T: Send, S: Default + Send>(
         &mut self,
         cost: usize,
         pieces: impl Iterator<Item = T>,
@@ -94,5 +99,23 @@ impl Share for Sharing<'_> {
         work: impl Fn(T, &mut S) + Sync,
     ) {
         self.deal(self.collision_cost(cost), pieces, scratch, work);
+    }
+}
+
+pub(crate) struct Always<'s, 'a>(&'s mut Sharing<'a>);
+
+impl Share for Always<'_, '_> {
+    fn pieces(&self, cost: usize) -> usize {
+        self.0.cut(cost, PIECES_PER_THREAD)
+    }
+
+    fn for_each<T: Send, S: Default + Send>(
+        &mut self,
+        cost: usize,
+        pieces: impl Iterator<Item = T>,
+        scratch: &mut Vec<S>,
+        work: impl Fn(T, &mut S) + Sync,
+    ) {
+        self.0.deal(cost, pieces, scratch, work);
     }
 }

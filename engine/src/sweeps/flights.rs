@@ -11,13 +11,13 @@ use super::paths::Travellers;
 use super::record::{ImpactRecord, begin_in_sweep};
 use super::response::Response;
 use super::search::{Leg, Search, is_left_to, solved_leg};
-use super::traffic::{Sight, Surroundings, Traffic};
+use super::traffic::{Flight, Sight, Surroundings, Traffic};
 use crate::collide::{Hook, Motion, PendingContact};
 use crate::state::{ContactConstraint, Ignore, Solids, State, Status};
 use crate::tolerances::{FREE_IMPACTS, MOST_IMPACTS, is_sound, pose_rounding};
 use crate::{BodyType, InteractionKind};
 use glam::Vec2;
-use skerry2d_broadphase::PairKey;
+use skerry2d_broadphase::{PairKey, Share};
 use skerry2d_solver::lanes::Float;
 use skerry2d_solver::{BodyState, ContactImpulses, IslandSet, Travel};
 use std::cmp::Reverse;
@@ -27,6 +27,8 @@ use std::collections::{BTreeSet, BinaryHeap};
 const STAYING_SHARE: f32 = 0.1;
 /// A body that has had this many impacts is being squeezed. Dynamic obstacles then give way, so that walls still hold it.
 const YIELDING_IMPACTS: u32 = FREE_IMPACTS.midpoint(MOST_IMPACTS);
+/// Roughly the nanoseconds that it takes to find the impact that ends a leg.
+const LOOKING_COST: usize = 1500;
 
 /// An impact that was found, in the order in which impacts are taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,12 +53,22 @@ pub(crate) struct Flights {
     response: Response,
     contacts: Vec<Contact>,
     crossings: Vec<PairKey>,
-    /// The bodies that the step begins with in flight.
-    launched: Vec<u32>,
+    pad: Launchpad,
     /// The flights that the present impact has given new legs, besides its own.
     turned_aside: Vec<usize>,
     velocities: Vec<(u32, Twist)>,
     motions: Vec<(u32, Twist)>,
+}
+
+/// Scratch space for the flights that the step begins with.
+#[derive(Debug, Default)]
+struct Launchpad {
+    /// By thread.
+    meetings: Vec<Vec<[u32; 2]>>,
+    searches: Vec<Search>,
+    /// By flight.
+    bodies: Vec<u32>,
+    impacts: Vec<Option<Impact>>,
 }
 
 /// What the solve has left for the flights.
@@ -69,12 +81,12 @@ pub(crate) struct Launch<'a> {
 
 impl Flights {
     /// Flies the bodies that meet something to the end of the step.
-    pub fn run(&mut self, state: &mut State, launch: Launch, hook: &mut Hook) {
+    pub fn run(&mut self, state: &mut State, launch: Launch, hook: &mut Hook, share: &mut impl Share) {
         if launch.at_walls.is_empty() && launch.travellers.far.is_empty() && self.kinematics.fast.is_empty() {
             return;
         }
         let islands = launch.islands;
-        self.launch(state, launch);
+        self.launch(state, launch, share);
         while let Some(Reverse(Pending { body, leg: number, .. })) = self.queue.pop() {
             // An impact no longer stands if either body has been turned aside since it was found.
             let index = self.traffic.flight_for(state, body);
@@ -99,25 +111,36 @@ impl Flights {
     }
 
     /// Begins the flights of the bodies whose first legs meet something, in the order of the bodies.
-    fn launch(&mut self, state: &State, launch: Launch) {
+    fn launch(&mut self, state: &State, launch: Launch, share: &mut impl Share) {
         self.queue.clear();
         self.passed.clear();
         self.traffic.clear();
-        self.traffic.paths.start(state, launch.travellers, launch.islands.body_order());
-        let launched = &mut self.launched;
-        launched.clear();
-        launched.extend_from_slice(launch.at_walls);
-        self.traffic.paths.for_each_meeting(state, |[a, b]| {
+        self.traffic.paths.start(state, launch.travellers, launch.islands.body_order(), share);
+        let Launchpad { meetings, bodies, impacts, searches } = &mut self.pad;
+        self.traffic.paths.find_meetings(state, share, meetings);
+        bodies.clear();
+        bodies.extend_from_slice(launch.at_walls);
+        for [a, b] in meetings.iter_mut().flat_map(|own| own.drain(..)) {
             let [first, second] = [a.min(b), a.max(b)];
             let yields = |body: u32| state.bodies.summaries[body as usize].yields;
-            launched.push(if is_left_to(state, second, first) || !yields(first) { second } else { first });
-        });
-        launched.sort_unstable();
-        launched.dedup();
-        for index in 0..self.launched.len() {
-            self.traffic.flight_for(state, self.launched[index]);
-            self.look_ahead(state, launch.islands, index);
+            bodies.push(if is_left_to(state, second, first) || !yields(first) { second } else { first });
         }
+        bodies.sort_unstable();
+        bodies.dedup();
+        bodies.iter().for_each(|&body| _ = self.traffic.flight_for(state, body));
+
+        // No body has been turned aside yet, so the first legs do not bear on each other.
+        let cost = LOOKING_COST * bodies.len();
+        let length = bodies.len().div_ceil(share.pieces(cost)).max(1);
+        impacts.resize(bodies.len(), None);
+        let pieces = self.traffic.flights.chunks(length).zip(impacts.chunks_mut(length));
+        share.for_each(cost, pieces, searches, |(flights, impacts), search| {
+            for (Flight { leg, .. }, impact) in flights.iter().zip(impacts) {
+                let around = Self::surroundings(&self.traffic, &self.kinematics, state, leg);
+                *impact = next_impact(search, state, launch.islands, &around, leg, &self.passed);
+            }
+        });
+        (0..bodies.len()).for_each(|index| self.expect(state, index, self.pad.impacts[index]));
     }
 
     /// What a leg may meet. Two dynamic bodies are swept against each other only if one is fast.
@@ -135,9 +158,12 @@ impl Flights {
     fn look_ahead(&mut self, state: &State, islands: &IslandSet, index: usize) {
         let leg = self.traffic.flights[index].leg;
         let around = Self::surroundings(&self.traffic, &self.kinematics, state, &leg);
-        let is_passed = |key: PairKey| self.passed.contains(&key) || is_within_machine(state, islands, key);
-        let search = || self.search.first_impact(state, &around, &leg, is_passed);
-        let impact = (leg.number < MOST_IMPACTS).then(search).flatten();
+        let impact = next_impact(&mut self.search, state, islands, &around, &leg, &self.passed);
+        self.expect(state, index, impact);
+    }
+
+    fn expect(&mut self, state: &State, index: usize, impact: Option<Impact>) {
+        let leg = self.traffic.flights[index].leg;
         self.traffic.flights[index].next =
             impact.map(|impact| (impact, self.traffic.leg_number_of(state.shapes.body(impact.parts[1]))));
         if let Some(impact) = impact {
@@ -395,4 +421,17 @@ fn land(state: &mut State, leg: &Leg) {
     state.pairs.outdate_all_of(leg.body, &state.shapes);
     let solids = Solids { bodies: &state.bodies, shapes: &state.shapes };
     state.caches.refit_now(leg.body, solids, &state.rules.tolerances());
+}
+
+/// The impact that ends a leg, if any. The pairs that have `passed` no longer stop each other.
+fn next_impact(
+    search: &mut Search,
+    state: &State,
+    islands: &IslandSet,
+    around: &Surroundings,
+    leg: &Leg,
+    passed: &BTreeSet<PairKey>,
+) -> Option<Impact> {
+    let is_passed = |key: PairKey| passed.contains(&key) || is_within_machine(state, islands, key);
+    (leg.number < MOST_IMPACTS).then(|| search.first_impact(state, around, leg, is_passed)).flatten()
 }

@@ -19,7 +19,7 @@ const SLIDING_SHARE: f32 = 0.1;
 const SLIDING_SLOPS: f32 = 1e-3;
 
 /// How a part of a dynamic body moves along a leg, against its own size.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Pace {
     pub body: u32,
     pub shift: Vec2,

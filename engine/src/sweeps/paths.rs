@@ -12,13 +12,17 @@ use crate::state::storage::BitSet;
 use crate::state::{State, tags};
 use crate::tolerances::ROUNDING;
 use glam::{DVec2, Vec2};
-use skerry2d_broadphase::{Aabb, BoxSet, OwnedBox, PairKey};
+use skerry2d_broadphase::{Aabb, BoxSet, OwnedBox, PairKey, Share};
 use skerry2d_solver::lanes::Float;
 
 /// A search of the world's broadphase costs about as much as listing this many parts.
 const SEARCH_COST: usize = 3;
 /// A trace is larger than its part by this factor, which is more than rounding could take back.
 const SPARE: f32 = 1.02;
+/// Roughly the nanoseconds that it takes to trace a part, to find its overlaps with other traces, and to search the world around it.
+const TRACING_COST: usize = 20;
+const OVERLAPS_COST: usize = 60;
+const QUERY_COST: usize = 200;
 
 /// What the workers found of the dynamic bodies' travels.
 #[derive(Debug, Default)]
@@ -42,7 +46,7 @@ impl Travellers {
 }
 
 /// A part's first leg, as a disc on a straight path.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Trace {
     /// Where its hull's origin ends.
     end: DVec2,
@@ -68,26 +72,37 @@ pub(super) struct Paths {
 
 impl Paths {
     /// Lists the first legs of the bodies that came far. `awake` has all the dynamic bodies that the solver moved.
-    pub fn start(&mut self, state: &State, travellers: &Travellers, awake: &[u32]) {
-        self.traces.drain(..).for_each(|trace| _ = self.listed.set(trace.pace.body, false));
-        self.set.boxes.clear();
+    pub fn start(&mut self, state: &State, travellers: &Travellers, awake: &[u32], share: &mut impl Share) {
+        self.traces.iter().for_each(|trace| _ = self.listed.set(trace.pace.body, false));
         let lists_all = awake.len() <= (1 + SEARCH_COST) * travellers.far.len();
         self.reach = (!lists_all).then_some(travellers.reach);
-        for &body in if lists_all { awake } else { &travellers.far } {
-            let leg = solved_leg(state, body);
-            self.traces.extend(state.shapes.of_body.iter(body).map(|part| Trace::of(state, part, &leg)));
-        }
-        self.drift = self.traces.iter().map(|trace| trace.pace.shift).sum::<Vec2>() / self.traces.len().max(1) as f32;
-        for trace in &self.traces {
-            let owner = trace.pace.body;
-            self.listed.set(owner, true);
-            self.set.boxes.push(OwnedBox {
-                aabb: trace.bounds(self.drift),
-                owner,
-                is_in_bulk: state.shapes.is_bulky(owner),
-            });
-        }
-        self.set.index();
+        let bodies = if lists_all { awake } else { &travellers.far };
+        let parts_of = |bodies: &[u32]| bodies.iter().map(|&body| state.shapes.of_body.len(body)).sum::<usize>();
+        let count = parts_of(bodies);
+        let shifts = bodies.iter().map(|&body| state.caches.travels[body as usize].shift);
+        let drift = shifts.sum::<Vec2>() / bodies.len().max(1) as f32;
+        self.drift = drift;
+        self.traces.resize(count, Trace::default());
+        self.set.boxes.resize(count, OwnedBox { aabb: Aabb::EMPTY, owner: 0, is_in_bulk: false });
+
+        let cost = TRACING_COST * count;
+        let mut rest = (&mut self.traces[..], &mut self.set.boxes[..]);
+        let pieces = bodies.chunks(bodies.len().div_ceil(share.pieces(cost)).max(1)).map(|bodies| {
+            let count = parts_of(bodies);
+            let traces = rest.0.split_off_mut(..count).unwrap_or_default();
+            (bodies, traces.iter_mut().zip(rest.1.split_off_mut(..count).unwrap_or_default()))
+        });
+        share.for_each(cost, pieces, &mut Vec::new(), |(bodies, mut entries), ()| {
+            for &owner in bodies {
+                let leg = solved_leg(state, owner);
+                for (part, (trace, listed)) in state.shapes.of_body.iter(owner).zip(&mut entries) {
+                    *trace = Trace::of(state, part, &leg);
+                    *listed = OwnedBox { aabb: trace.bounds(drift), owner, is_in_bulk: state.shapes.is_bulky(owner) };
+                }
+            }
+        });
+        self.set.boxes.iter().for_each(|listed| _ = self.listed.set(listed.owner, true));
+        self.set.index(share);
     }
 
     /// Lists a later leg. The boxes of earlier ones stay, which costs less than to remove them.
@@ -124,22 +139,27 @@ impl Paths {
         }
     }
 
-    /// Visits the pairs of dynamic bodies whose first legs meet.
-    pub fn for_each_meeting(&self, state: &State, mut visit: impl FnMut([u32; 2])) {
-        let mut try_pair = |pair: [&Trace; 2]| {
-            if meet(state, pair) {
-                visit(pair.map(|trace| trace.pace.body));
+    /// Appends the pairs of dynamic bodies whose first legs meet to the lists, of which each thread has one. They have no order.
+    pub fn find_meetings(&self, state: &State, share: &mut impl Share, by_thread: &mut Vec<Vec<[u32; 2]>>) {
+        let has_others = self.reach.is_some() || state.caches.broadphase.has_resting(tags::DYNAMIC);
+        let count = self.traces.len();
+        let cost = count * (OVERLAPS_COST + if has_others { QUERY_COST } else { 0 });
+        let pieces = share.pieces(cost);
+        share.for_each(cost, 0..pieces, by_thread, |piece, meetings| {
+            let mut try_pair = |pair: [&Trace; 2]| {
+                if meet(state, pair) {
+                    meetings.push(pair.map(|trace| trace.pace.body));
+                }
+            };
+            let trace = |index: u32| &self.traces[index as usize];
+            self.set.for_each_overlap(piece, pieces, |[a, b]| try_pair([trace(a), trace(b)]));
+            let own = if has_others { &self.traces[count * piece / pieces..count * (piece + 1) / pieces] } else { &[] };
+            for trace in own.iter().filter(|trace| trace.pace.is_fast) {
+                self.query_rest(state, &trace.bounds(Vec2::ZERO), false, |part| {
+                    try_pair([trace, &Trace::of(state, part, &solved_leg(state, state.shapes.body(part)))]);
+                });
             }
-        };
-        self.set.for_each_overlap(|[a, b]| try_pair([&self.traces[a as usize], &self.traces[b as usize]]));
-        if self.reach.is_none() && !state.caches.broadphase.has_resting(tags::DYNAMIC) {
-            return;
-        }
-        for trace in self.traces.iter().filter(|trace| trace.pace.is_fast) {
-            self.query_rest(state, &trace.bounds(Vec2::ZERO), false, |part| {
-                try_pair([trace, &Trace::of(state, part, &solved_leg(state, state.shapes.body(part)))]);
-            });
-        }
+        });
     }
 }
 

@@ -58,8 +58,9 @@ pub(super) trait Scenery {
     fn leg_of(&self, state: &State, body: u32) -> Leg;
 }
 
-/// Scratch space for searches.
+/// Scratch space for searches. Threads write to theirs all the time, so each has cache lines of its own.
 #[derive(Debug, Default)]
+#[repr(align(128))]
 pub(super) struct Search {
     near: Vec<u32>,
     impacts: Vec<Impact>,

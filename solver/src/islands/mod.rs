@@ -1,5 +1,6 @@
 //! Groups of bodies that can be solved without looking at any other.
 
+mod forest;
 mod renumbering;
 mod update;
 
@@ -7,7 +8,13 @@ pub use renumbering::Renumbering;
 pub use update::{EditedEdges, IslandUpdater};
 
 use crate::NONE;
+use forest::Forest;
+use skerry2d_broadphase::{Alone, Share};
 use std::ops::Range;
+
+/// Roughly the nanoseconds that a build takes to link an edge, and to sort an edge or a body.
+const LINK_COST: usize = 6;
+const SORT_COST: usize = 4;
 
 /// Dynamic bodies grouped by the contacts and joints between them, as a structure of arrays.
 ///
@@ -34,7 +41,7 @@ pub struct IslandSet {
     place_of: Vec<u32>,
     /// The dynamic bodies, ascending. Union-find works on positions in this list.
     members: Vec<u32>,
-    parent: Vec<u32>,
+    forest: Forest,
 }
 
 impl Default for IslandSet {
@@ -46,7 +53,7 @@ impl Default for IslandSet {
             joints: empty(),
             place_of: Vec::new(),
             members: Vec::new(),
-            parent: Vec::new(),
+            forest: Forest::default(),
         }
     }
 }
@@ -63,7 +70,29 @@ impl IslandSet {
         contacts: impl IntoIterator<Item = [u32; 2]>,
         joints: impl IntoIterator<Item = [u32; 2]>,
     ) -> usize {
-        self.build_with(dynamic_bodies, contacts, joints, |a, b| a.min(b))
+        self.enroll(dynamic_bodies);
+        let Self { forest, place_of, .. } = self;
+        let link_alone = |bodies| link(bodies, place_of, |members| forest.unite_alone(members));
+        self.constraints.island.clear();
+        self.constraints.island.extend(contacts.into_iter().map(link_alone));
+        self.joints.island.clear();
+        self.joints.island.extend(joints.into_iter().map(link_alone));
+        self.sort_by_island(&mut Alone)
+    }
+
+    /// As [`build`](Self::build), on several threads. Each kind of edge is given as a count, and the bodies at a position.
+    #[doc(hidden)]
+    pub fn build_shared(
+        &mut self,
+        dynamic_bodies: impl IntoIterator<Item = u32>,
+        contacts: (usize, impl Fn(usize) -> [u32; 2] + Sync),
+        joints: (usize, impl Fn(usize) -> [u32; 2] + Sync),
+        share: &mut impl Share,
+    ) {
+        self.enroll(dynamic_bodies);
+        self.constraints.link_shared(contacts, &self.forest, &self.place_of, share);
+        self.joints.link_shared(joints, &self.forest, &self.place_of, share);
+        self.sort_by_island(share);
     }
 
     /// The number of islands.
@@ -104,7 +133,10 @@ impl IslandSet {
     /// The island of a body, or `None` if it is not among the dynamic bodies.
     pub fn island_of(&self, body: u32) -> Option<usize> {
         let place = Some(self.place_of(body)).filter(|&place| place != NONE)?;
-        Some(self.bodies.start.partition_point(|&start| start <= place) - 1)
+        // Each island has a body at least, which leaves little to search where most have only one.
+        let first = (place as usize).saturating_sub(self.bodies.order.len() - self.count());
+        let starts = &self.bodies.start[first..=self.count().min(place as usize)];
+        Some(first + starts.partition_point(|&start| start <= place) - 1)
     }
 
     /// The body's position in `body_order`, or [`NONE`].
@@ -146,31 +178,31 @@ impl IslandSet {
     /// Gives back the memory that only a build needs.
     #[doc(hidden)]
     pub fn release_scratch(&mut self) {
-        (self.parent, self.bodies.island, self.constraints.island, self.joints.island) = Default::default();
+        (self.forest, self.bodies.island, self.constraints.island, self.joints.island) = Default::default();
     }
 
-    fn build_with(
-        &mut self,
-        dynamic_bodies: impl IntoIterator<Item = u32>,
-        contacts: impl IntoIterator<Item = [u32; 2]>,
-        joints: impl IntoIterator<Item = [u32; 2]>,
-        choose_root: impl Fn(u32, u32) -> u32,
-    ) -> usize {
-        self.enroll(dynamic_bodies);
-        self.constraints.link(contacts, &mut self.parent, &self.place_of, &choose_root);
-        self.joints.link(joints, &mut self.parent, &self.place_of, &choose_root);
-
-        let count = self.number_islands();
-        for edges in [&mut self.constraints, &mut self.joints] {
-            for member in &mut edges.island {
-                *member = self.bodies.island.get(*member as usize).copied().unwrap_or(NONE);
-            }
-            edges.sort(count, |edge, _| edge);
+    /// Numbers the islands, sorts the bodies and the edges by them, and returns their count.
+    fn sort_by_island(&mut self, share: &mut impl Share) -> usize {
+        enum Task<'a> {
+            Bodies(&'a mut Vec<u32>, &'a mut Vec<u32>, &'a mut [u32]),
+            Edges(&'a mut Grouping),
         }
-        self.bodies.sort(count, |member, place| {
-            let body = self.members[member as usize];
-            self.place_of[body as usize] = place;
-            body
+        let Self { bodies, constraints, joints, place_of, members, forest } = self;
+        let count = forest.number(&mut bodies.island);
+        let island_of = &bodies.island[..];
+        let cost = SORT_COST * (members.len() + constraints.island.len() + joints.island.len());
+        let tasks =
+            [Task::Bodies(&mut bodies.order, &mut bodies.start, place_of), Task::Edges(constraints), Task::Edges(joints)];
+        share.for_each(cost, tasks.into_iter(), &mut Vec::new(), |task, ()| match task {
+            Task::Bodies(order, start, place_of) => sort(island_of, count, order, start, |member, place| {
+                let body = members[member as usize];
+                place_of[body as usize] = place;
+                body
+            }),
+            Task::Edges(Grouping { order, start, island }) => {
+                island.iter_mut().for_each(|member| *member = island_of.get(*member as usize).copied().unwrap_or(NONE));
+                sort(island, count, order, start, |edge, _| edge);
+            }
         });
         count
     }
@@ -191,25 +223,19 @@ impl IslandSet {
         for (member, &body) in (0..).zip(&self.members) {
             self.place_of[body as usize] = member;
         }
-        self.parent.clear();
-        self.parent.extend(0..self.members.len() as u32);
+        self.forest.start(self.members.len());
     }
+}
 
-    /// Numbers the islands in the order in which an ascending scan meets them.
-    fn number_islands(&mut self) -> usize {
-        self.bodies.island.clear();
-        self.bodies.island.resize(self.members.len(), NONE);
-        let island = &mut self.bodies.island[..];
-        let mut count = 0;
-        for member in 0..island.len() {
-            let root = find_root(&mut self.parent, member as u32) as usize;
-            let number = island[root].min(count);
-            count += u32::from(number == count);
-            island[root] = number;
-            island[member] = number;
-        }
-        count as usize
+/// Unites an edge's bodies if both are members, and returns a member that it has, or `NONE`.
+#[inline(always)]
+fn link([a, b]: [u32; 2], member_of: &[u32], unite: impl FnOnce([u32; 2])) -> u32 {
+    let member = |body: u32| member_of.get(body as usize).copied().unwrap_or(NONE);
+    let [a, b] = [member(a), member(b)];
+    if a != NONE && b != NONE {
+        unite([a, b]);
     }
+    a.min(b)
 }
 
 /// The lookup of a union-find in which a root is its own parent. It halves the path on its way.
@@ -235,40 +261,44 @@ struct Grouping {
 }
 
 impl Grouping {
-    /// Unites the members of each edge, and notes one of them in place of the edge's island.
-    fn link(
+    /// Links each edge, and notes one of its members in place of its island.
+    fn link_shared(
         &mut self,
-        edges: impl IntoIterator<Item = [u32; 2]>,
-        parent: &mut [u32],
+        (count, bodies): (usize, impl Fn(usize) -> [u32; 2] + Sync),
+        forest: &Forest,
         member_of: &[u32],
-        choose_root: impl Fn(u32, u32) -> u32,
+        share: &mut impl Share,
     ) {
-        let member = |body: u32| member_of.get(body as usize).copied().unwrap_or(NONE);
-        self.island.clear();
-        self.island.extend(edges.into_iter().map(|[a, b]| {
-            let a = member(a);
-            let b = member(b);
-            if a != NONE && b != NONE {
-                let a = find_root(parent, a);
-                let b = find_root(parent, b);
-                let root = choose_root(a, b);
-                parent[a as usize] = root;
-                parent[b as usize] = root;
+        self.island.resize(count, NONE);
+        let pieces = share.pieces(LINK_COST * count);
+        let length = count.div_ceil(pieces).max(1);
+        let runs = (0..).step_by(length).zip(self.island.chunks_mut(length));
+        share.for_each(LINK_COST * count, runs, &mut Vec::new(), |(first, run), ()| {
+            let edges = (first..).map(&bodies);
+            if pieces == 1 {
+                run.iter_mut().zip(edges).for_each(|(own, edge)| *own = link(edge, member_of, |pair| forest.unite_alone(pair)));
+            } else {
+                run.iter_mut().zip(edges).for_each(|(own, edge)| *own = link(edge, member_of, |pair| forest.unite(pair)));
             }
-            a.min(b)
-        }));
+        });
     }
 
-    /// A stable counting sort. `name(item, place)` gives what to store for an item.
-    fn sort(&mut self, count: usize, mut name: impl FnMut(u32, u32) -> u32) {
-        self.start.clear();
-        self.start.resize(count + 1, 0);
-        if self.island.is_empty() {
-            return self.order.clear();
+    #[inline]
+    fn slice(&self, islands: &Range<usize>) -> &[u32] {
+        &self.order[self.start[islands.start] as usize..self.start[islands.end] as usize]
+    }
+}
+
+    /// A stable counting sort by `island`. `name(item, place)` gives what to store for an item.
+    fn sort(island: &[u32], count: usize, order: &mut Vec<u32>, start: &mut Vec<u32>, mut name: impl FnMut(u32, u32) -> u32) {
+        start.clear();
+        start.resize(count + 1, 0);
+        if island.is_empty() {
+            return order.clear();
         }
         // Items of one island mostly come in runs, so the count in hand stays in a register.
-        let cursors = &mut self.start[1..];
-        let runs = || self.island.chunk_by(|a, b| a == b);
+        let cursors = &mut start[1..];
+        let runs = || island.chunk_by(|a, b| a == b);
         for run in runs() {
             if let Some(size) = cursors.get_mut(run[0] as usize) {
                 *size += run.len() as u32;
@@ -277,11 +307,11 @@ impl Grouping {
         // Each island's cursor ends up at the start of the next one.
         let mut total = 0;
         cursors.iter_mut().for_each(|cursor| total += std::mem::replace(cursor, total));
-        self.order.resize(total as usize, 0);
+        order.resize(total as usize, 0);
         let mut item = 0;
         for run in runs() {
             if let Some(cursor) = cursors.get_mut(run[0] as usize) {
-                for (offset, entry) in (0..).zip(&mut self.order[*cursor as usize..][..run.len()]) {
+                for (offset, entry) in (0..).zip(&mut order[*cursor as usize..][..run.len()]) {
                     *entry = name(item + offset, *cursor + offset);
                 }
                 *cursor += run.len() as u32;
@@ -289,12 +319,6 @@ impl Grouping {
             item += run.len() as u32;
         }
     }
-
-    #[inline]
-    fn slice(&self, islands: &Range<usize>) -> &[u32] {
-        &self.order[self.start[islands.start] as usize..self.start[islands.end] as usize]
-    }
-}
 
 #[cfg(test)]
 mod tests {
@@ -332,6 +356,39 @@ mod tests {
         assert_eq!((arrays(&set), set.island_of(7)), ([&[][..], &[0], &[], &[0], &[], &[0]], None));
     }
 
+    /// Gives each of so many pieces a thread.
+    struct Threads(usize);
+
+    impl Share for Threads {
+        fn pieces(&self, _: usize) -> usize {
+            self.0
+        }
+
+        fn for_each<T: Send, S: Default + Send>(
+            &mut self,
+            _: usize,
+            pieces: impl Iterator<Item = T>,
+            _: &mut Vec<S>,
+            work: impl Fn(T, &mut S) + Sync,
+        ) {
+            std::thread::scope(|scope| pieces.for_each(|piece| _ = scope.spawn(|| work(piece, &mut S::default()))));
+        }
+    }
+
+    #[test]
+    fn threads_that_unite_the_same_bodies_lose_no_link() {
+        const COUNT: u32 = 100_000;
+        let mut set = IslandSet::default();
+        for mut rng in seeds(3) {
+            // A tree has no link to spare, and a hub with a high number has all threads at one root.
+            let mut edges = Vec::from_iter((0..COUNT - 1).rev().map(|body| [body, rng.choice([body + 1, COUNT - 1]).unwrap()]));
+            edges.chunks_mut(1000).for_each(|run| rng.shuffle(run));
+            let interleaved = Vec::from_iter((0..4).flat_map(|first| edges.iter().skip(first).step_by(4)));
+            set.build_shared(0..COUNT, (edges.len(), |edge| *interleaved[edge]), (0, |_| [NONE; 2]), &mut Threads(4));
+            assert_eq!(set.count(), 1);
+        }
+    }
+
     /// The lowest body that each body is linked to, by repeated relaxation.
     fn lowest_linked(bodies: &[u32], edges: &[[u32; 2]]) -> Vec<u32> {
         let mut lowest: Vec<u32> = (0..60).map(|body| if bodies.contains(&body) { body } else { NONE }).collect();
@@ -344,7 +401,7 @@ mod tests {
     }
 
     #[test]
-    fn random_graphs_match_brute_force_whichever_root_is_chosen() {
+    fn random_graphs_match_brute_force_on_any_number_of_threads() {
         let mut set = IslandSet::default();
         let mut other = IslandSet::default();
         for mut rng in seeds(200) {
@@ -366,8 +423,9 @@ mod tests {
                 assert!(want[0].iter().all(|&body| set.island_of(body) == Some(island)));
             }
 
-            for choose_root in [u32::max, |a, _| a, |_, b| b, |a, b| if (a ^ b) & 1 == 0 { a } else { b }] {
-                other.build_with(bodies.clone(), contacts.clone(), joints.clone(), choose_root);
+            for threads in [1, 2, 5] {
+                let [contacts, joints] = [&contacts, &joints].map(|edges| (edges.len(), |edge: usize| edges[edge]));
+                other.build_shared(bodies.clone(), contacts, joints, &mut Threads(threads));
                 assert_eq!(arrays(&set), arrays(&other));
             }
         }

@@ -5,6 +5,7 @@
 
 use super::{Grouping, IslandSet, Renumbering};
 use crate::NONE;
+use skerry2d_broadphase::gallop;
 use std::ops::Range;
 
 /// A list of contacts or of joints, after an edit.
@@ -113,8 +114,8 @@ impl IslandUpdater {
         for new in 0..=self.rebuilt.count() {
             // Past the last rebuilt island, this is above every body.
             let lowest = self.rebuilt.body_order().get(self.rebuilt.body_start()[new] as usize).unwrap_or(&NONE);
-            let firsts = &islands.bodies.start[..islands.count()];
-            let end = firsts.partition_point(|&first| islands.bodies.order[first as usize] < *lowest);
+            let firsts = &islands.bodies.start[next_old..islands.count()];
+            let end = next_old + gallop(firsts, |&first| islands.bodies.order[first as usize] < *lowest);
             while next_old < end {
                 let clean = next_old..dirty.first().map_or(end, |&island| island.min(end));
                 kept.keep(clean.clone(), unchanged + self.merged[0].ends.len());

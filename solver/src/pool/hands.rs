@@ -42,7 +42,7 @@ impl<'a> Hands<'a> {
     /// No loop is cut into more runs than this.
     #[inline]
     pub fn most_runs(&self) -> usize {
-        if self.helpers == 0 { 1 } else { (self.helpers + 1) * crate::tune!("PER", 1) }
+        if self.helpers == 0 { 1 } else { (self.helpers + 1) * crate::tune!("PER", 2) }
     }
 
     /// Into how many runs a loop over so many bodies or constraints is cut.

@@ -6,6 +6,7 @@
 //! | `cores` | Counts the cores that a thread may run on |
 //! | `float_mode` | Tells whether a thread's arithmetic is the standard one |
 //! | `shift` | Keeps the helpers on call through one step, and deals out the pieces of a phase |
+//! | `distance` | Tells near helpers from far ones |
 //! | `hands` | Cuts the loops of one giant job for its crew |
 //! | `rehearsal` | Projects a step onto more threads than there are |
 //! | `queue` | Hands whole jobs to the threads that come |
@@ -14,6 +15,8 @@
 
 #[cfg(feature = "parallel")]
 pub(crate) mod cores;
+#[cfg_attr(not(feature = "parallel"), allow(dead_code))]
+mod distance;
 pub(crate) mod float_mode;
 #[cfg(feature = "parallel")]
 pub(crate) mod queue;

@@ -34,6 +34,10 @@ impl Rehearsal {
         self.threads
     }
 
+    pub(crate) fn is_far(&self) -> bool {
+        self.crossing > super::distance::FAR_CROSSING.as_secs_f64()
+    }
+
     /// How long the threads would have taken for all that was rehearsed in this `time`.
     pub(crate) fn projected(&self, time: Duration) -> Duration {
         Duration::try_from_secs_f64(time.as_secs_f64() - self.saved).unwrap_or_default()

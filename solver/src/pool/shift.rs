@@ -3,6 +3,7 @@
 //! To wake a thread takes about as long as a short phase does. So a helper that has come once waits at the gate for the
 //! next phase, until the shift ends or its patience does. The caller never waits for a helper that is only on call.
 
+use super::distance::Distance;
 use super::rehearsal::Rehearsal;
 use super::workers::Workers;
 use crate::stopwatch::Stopwatch;
@@ -10,11 +11,13 @@ use std::time::Duration;
 #[cfg(feature = "parallel")]
 use {
     super::cores::HelperCores,
+    super::distance::LONGEST_ANSWER,
     super::float_mode::has_default_float_mode,
     super::sharing::gate::{Gate, Invitation},
     super::workers::parallel::Team,
     parking_lot::Mutex,
     std::cell::OnceCell,
+    std::sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
 /// What a caller keeps from one [`Shift`] to the next.
@@ -24,6 +27,10 @@ pub struct Helpers {
     gate: Gate,
     #[cfg(feature = "parallel")]
     cores: HelperCores,
+    /// The most helpers that a phase of the last shift had seats for.
+    #[cfg(feature = "parallel")]
+    most_seats: usize,
+    distance: Distance,
 }
 
 /// The calling thread and its helpers, for as long as this lives. It touches no pool until there is work to share.
@@ -37,15 +44,19 @@ pub struct Shift<'a> {
 }
 
 impl<'a> Shift<'a> {
-    /// Starts a shift.
+    /// Starts a shift. If the last one had helpers, they are called at once, and wake while the first serial phase runs.
     pub fn new(workers: &'a Workers, helpers: &'a mut Helpers) -> Self {
-        Self {
+        #[cfg_attr(not(feature = "parallel"), allow(unused_mut))]
+        let mut shift = Self {
             workers,
             helpers,
             rehearsal: if let Workers::Rehearsed(rehearsal) = workers { Some(*rehearsal) } else { None },
             #[cfg(feature = "parallel")]
             team: OnceCell::new(),
-        }
+        };
+        #[cfg(feature = "parallel")]
+        shift.call_early();
+        shift
     }
 
     /// The most threads that work at once, the calling one included.
@@ -55,6 +66,23 @@ impl<'a> Shift<'a> {
             return team.threads;
         }
         self.rehearsal.as_ref().map_or(1, Rehearsal::threads)
+    }
+
+    /// Whether the helpers were last found to be so far away that only large jobs gain from them.
+    pub fn are_helpers_far(&self) -> bool {
+        self.rehearsal.map_or(self.helpers.distance.is_far || crate::tune!("FAR", 0) == 1, |rehearsal| rehearsal.is_far()) && crate::tune!("FAR", 0) != 2
+    }
+
+    /// Says that there is work enough for near helpers. Once in some shifts, it then finds out how far they are.
+    pub fn watch_distance(&mut self) {
+        self.helpers.distance.is_wanted = true;
+        #[cfg(feature = "parallel")]
+        if self.helpers.distance.is_due
+            && let Some(first) = self.time_answer()
+            && let [Some(second), Some(third)] = [self.time_answer(), self.time_answer()]
+        {
+            self.helpers.distance.note_answers([first, second, third]);
+        }
     }
 
     /// How long the shift would have taken with all its threads, given the `time` that it did take. Those differ in a rehearsal.
@@ -94,13 +122,42 @@ impl Shift<'_> {
         self.threads().min(self.helpers.cores.with_caller())
     }
 
+    fn call_early(&mut self) {
+        self.helpers.distance.start_shift();
+        let seats = self.helpers.most_seats.max(self.helpers.distance.is_due.into());
+        if seats > 0 && self.threads() > 1 && self.cores() == self.threads() {
+            self.run(seats.min(self.threads() - 1), &|_| (), || ());
+        } else {
+            self.helpers.distance.is_due = false;
+        }
+        self.helpers.most_seats = 0;
+    }
+
+    /// How long a helper that is on call takes to answer, if there is one.
+    fn time_answer(&mut self) -> Option<Duration> {
+        let has_answered = AtomicBool::new(false);
+        let mut watch = Stopwatch::start();
+        let mut time = Duration::ZERO;
+        let wait = || {
+            while time < LONGEST_ANSWER && !has_answered.load(Relaxed) {
+                time += watch.lap();
+            }
+            time += watch.lap();
+        };
+        let seats = self.helpers.most_seats;
+        self.run(1, &|_| has_answered.store(true, Relaxed), wait);
+        self.helpers.most_seats = seats;
+        (time < LONGEST_ANSWER).then_some(time)
+    }
+
     /// Calls `own_work`, while up to `seats` helpers each call `task` once with their seat's number, from 1 up. Perhaps
     /// none does.
     pub(crate) fn run(&mut self, seats: usize, task: &(dyn Fn(usize) + Sync), own_work: impl FnOnce()) {
         // A helper on call spins, so with more threads than cores it would take time from those at work.
         let stay = self.cores() == self.threads();
         let Some(Some(team)) = self.team.get() else { return own_work() };
-        let Helpers { gate, cores } = self.helpers;
+        let Helpers { gate, cores, most_seats, .. } = self.helpers;
+        *most_seats = seats.max(*most_seats);
         // A thread in another floating-point mode would give other bits, so it leaves the work to the others.
         let reply = |invitation: Invitation| {
             if has_default_float_mode() { invitation.answer() } else { invitation.decline() }

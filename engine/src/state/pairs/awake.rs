@@ -4,8 +4,8 @@
 
 use super::pool::Pool;
 use super::record::{ArbiterRecord, Life};
-use crate::state::storage::{ChangeLog, gallop};
-use skerry2d_broadphase::{PairKey, clone_reusing_buffers};
+use crate::state::storage::ChangeLog;
+use skerry2d_broadphase::{PairKey, clone_reusing_buffers, gallop};
 use skerry2d_solver::{Edge, NONE, Renumbering};
 use std::ops::Range;
 

@@ -22,15 +22,3 @@ pub(crate) fn put<T: Clone>(array: &mut Vec<T>, index: u32, value: T) {
         None => array.resize(index as usize + 1, value),
     }
 }
-
-/// The position of the first item for which `before` is false. It is quick when that is near the start.
-#[inline]
-pub(crate) fn gallop<T>(items: &[T], before: impl Fn(&T) -> bool) -> usize {
-    let mut start = 0;
-    let mut stride = 8;
-    while start + stride < items.len() && before(&items[start + stride]) {
-        start += stride;
-        stride *= 2;
-    }
-    start + items[start..items.len().min(start + stride)].partition_point(before)
-}

@@ -3,11 +3,10 @@
 //! Each keeps a separating axis, and a lower bound on the gap along it. The bodies' travel wears the bound down, and the
 //! pair is due for SAT only once the bound is inside the contact margin.
 
-use crate::state::storage::gallop;
 use crate::state::{ApartPair, State};
 use crate::tolerances::STEP_ROUNDING;
 use glam::Vec2;
-use skerry2d_broadphase::{Broadphase, PairKey, compact};
+use skerry2d_broadphase::{Broadphase, PairKey, compact, gallop};
 use skerry2d_solver::Travel;
 
 /// How many new pairs ahead their parts are asked for.

@@ -3,6 +3,7 @@
 
 use super::contacts::LateTouch;
 use super::islands::Plan;
+use super::sharing::Sharing;
 use super::solve::{Notices, is_quiet};
 use crate::collide::Hook;
 use crate::events::Event;
@@ -27,12 +28,13 @@ pub(super) fn resolve_impacts(
     notices: &Notices,
     plan: &Plan,
     hook: &mut Hook,
+    sharing: &mut Sharing,
 ) {
     for impact in &notices.impacts {
         impact.add_to(state);
     }
     let launch = Launch { at_walls: &notices.flights, travellers: &notices.travellers, islands: plan.islands() };
-    flights.run(state, launch, hook);
+    flights.run(state, launch, hook, sharing);
 }
 
 /// Makes the step's changes of status. Sleep comes after everything that could disturb an island.

@@ -1,6 +1,7 @@
 //! The islands, kept up to date with the awake bodies and their edges.
 
 use crate::state::{Joints, Pairs, State};
+use skerry2d_broadphase::Share;
 use skerry2d_solver::{Edge, EditedEdges, Graph, IslandSet, IslandUpdater, JointOutline, Renumbering};
 
 /// With changes to more bodies than this many, and one in `FEW_SHARE` of all, a full build is quicker than to find out
@@ -32,7 +33,7 @@ struct JointEdges {
 
 impl IslandGraph {
     /// Follows the state's change logs, or starts afresh unless it `is_built`. Returns whether anything changed.
-    pub fn update(&mut self, state: &State, is_built: bool) -> bool {
+    pub fn update(&mut self, state: &State, is_built: bool, share: &mut impl Share) -> bool {
         let changed_joints = state.joints.changed.entries().filter(|_| is_built);
         match changed_joints {
             Some(changed) => self.joints.update(&state.joints, changed),
@@ -51,7 +52,7 @@ impl IslandGraph {
         }
         if needs_full_build || !self.update_dirty_islands(state) {
             self.kept_islands.clear();
-            build(&mut self.islands, state, &self.joints.edges);
+            build(&mut self.islands, state, &self.joints.edges, share);
         }
         let sizes = self.islands.body_start().windows(2).map(|ends| ends[1] - ends[0]);
         self.largest_island = sizes.max().unwrap_or(0) as usize;
@@ -119,7 +120,7 @@ impl IslandGraph {
         joints.rebuild(&state.joints);
         assert!(joints.edges == self.joints.edges, "the list of joints is outdated");
         let mut fresh = IslandSet::default();
-        build(&mut fresh, state, &joints.edges);
+        build(&mut fresh, state, &joints.edges, &mut skerry2d_broadphase::Alone);
         assert_eq!(self.islands.count(), fresh.count(), "the islands are outdated");
         for island in (0..fresh.count()).map(|island| island..island + 1) {
             assert_eq!(self.islands.members_of(island.clone()), fresh.members_of(island), "an island is outdated");
@@ -127,9 +128,14 @@ impl IslandGraph {
     }
 }
 
-fn build(islands: &mut IslandSet, state: &State, joints: &[(Edge, JointOutline)]) {
-    let contacts = state.pairs.edges().iter().map(|edge| edge.bodies);
-    islands.build(state.bodies.awake.iter(), contacts, joints.iter().map(|(edge, _)| edge.bodies));
+fn build(islands: &mut IslandSet, state: &State, joints: &[(Edge, JointOutline)], share: &mut impl Share) {
+    let contacts = state.pairs.edges();
+    islands.build_shared(
+        state.bodies.awake.iter(),
+        (contacts.len(), |edge| contacts[edge].bodies),
+        (joints.len(), |edge| joints[edge].0.bodies),
+        share,
+    );
 }
 
 impl JointEdges {

@@ -18,6 +18,7 @@ mod packs;
 mod waves;
 
 use super::machine::Machine;
+use super::sharing::Sharing;
 use super::solve::{Job, Wave};
 use crate::state::{Moved, Pairs, State};
 use crate::stats::StepStats;
@@ -25,7 +26,7 @@ use boosts::Boosts;
 use graph::IslandGraph;
 use packs::Packs;
 use skerry2d_solver::lanes::{prefetch, prefetch_front};
-use skerry2d_solver::{IslandSet, NONE, Pack, Shift};
+use skerry2d_solver::{IslandSet, NONE, Pack};
 use waves::Waves;
 
 #[derive(Debug, Default)]
@@ -40,8 +41,8 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// Brings the plan up to date, and empties the state's change logs. It changes nothing else in the state.
-    pub(super) fn update(&mut self, state: &mut State, machine: &Machine, shift: &Shift, stats: &mut StepStats) {
-        let has_changed = self.graph.update(state, self.is_built);
+    pub(super) fn update(&mut self, state: &mut State, machine: &Machine, sharing: &mut Sharing, stats: &mut StepStats) {
+        let has_changed = self.graph.update(state, self.is_built, &mut sharing.always());
         self.is_built = true;
         state.pairs.forget_edge_changes();
         state.joints.changed.clear();
@@ -57,8 +58,12 @@ impl Plan {
         }
         let has_new_boosts = self.boosts.choose(state, islands);
         if has_changed || has_new_boosts {
-            stats.new_packs = self.packs.update(&self.graph, &self.boosts, &state.bodies, machine.pack_size);
-            self.waves.form(self.packs.jobs_mut(), machine, shift);
+            let pack_size = packs::pack_size(islands, machine.pack_size, || sharing.shift.threads());
+            stats.new_packs = self.packs.update(&self.graph, &self.boosts, &state.bodies, pack_size);
+        }
+        self.watch_distance(sharing);
+        if has_changed || has_new_boosts || self.waves.are_helpers_far != sharing.shift.are_helpers_far() {
+            self.waves.form(self.packs.jobs_mut(), machine, &sharing.shift);
         }
 
         stats.awake_bodies = islands.body_order().len();
@@ -68,6 +73,13 @@ impl Plan {
         stats.joints = islands.joint_order().len();
         stats.boosted_islands = self.boosts.count();
         stats.packs = self.packs.jobs().len();
+    }
+
+    /// Helpers that were called at the start of the step may be on call by now, or may have left again. So this is tried twice.
+    pub(super) fn watch_distance(&self, sharing: &mut Sharing) {
+        if self.waves.could_be_shared {
+            sharing.shift.watch_distance();
+        }
     }
 
     /// Hints that the first job, and what leads to it, will soon be read.

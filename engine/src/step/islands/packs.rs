@@ -10,6 +10,22 @@ use crate::step::solve::Job;
 use skerry2d_solver::IslandSet;
 use std::ops::Range;
 
+/// With so many packs each, the threads end together. To that end packs may be halved, at most so often, before their lanes are
+/// too empty.
+const PACKS_PER_THREAD: usize = 3;
+const MOST_HALVINGS: u32 = 2;
+
+/// The work at which to close a pack. `threads` is asked only if there is enough work to share.
+pub(super) fn pack_size(islands: &IslandSet, largest: u32, threads: impl FnOnce() -> usize) -> u32 {
+    let work = work_of(islands, 0..islands.count()) as usize;
+    if work < 2 * largest as usize {
+        return largest;
+    }
+    let wanted = Some(threads()).filter(|&threads| threads > 1).map_or(0, |threads| PACKS_PER_THREAD * threads);
+    let halvings = (0..MOST_HALVINGS).take_while(|&halvings| work < wanted * (largest >> halvings) as usize);
+    largest >> halvings.count()
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Packs {
     /// In island order, and then those of the moving kinematic bodies.

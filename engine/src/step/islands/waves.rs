@@ -4,17 +4,17 @@
 //! has a wave for each pack, which it merges while the records are still in the cache.
 
 use crate::sort;
-use crate::step::machine::{Machine, PackOrder};
+use crate::step::machine::{Machine, PACK_SIZE, PackOrder};
 use crate::step::solve::{Job, Standing};
 use skerry2d_solver::lanes::prefetch;
 use skerry2d_solver::{Batch, Shift};
 use std::cmp::Reverse;
 use std::ops::Range;
 
-/// An island with this much work, in contacts, is worth several threads.
-const GIANT: u32 = 8000;
-/// With less work than this beside the largest pack, waking another thread may cost more than it saves.
-const WORTH_SHARING: u32 = 4000;
+/// An island with this much work, in contacts, is worth several threads: near ones, and far ones.
+const GIANT: [u32; 2] = [2000, 24_000];
+/// With less work than this beside the largest pack, another thread may cost more than it saves.
+const WORTH_SHARING: [u32; 2] = [1500, 6000];
 /// The packs in a wave for each thread: enough that the wait for the last of them hardly counts.
 const PACKS_PER_THREAD: u64 = 32;
 
@@ -33,13 +33,21 @@ pub(super) struct Waves {
     /// The order in which to start the jobs, wave by wave.
     order: Vec<u32>,
     shared_work: Option<usize>,
+    /// Whether there may be enough work for near helpers.
+    pub could_be_shared: bool,
+    /// What the waves were formed for.
+    pub are_helpers_far: bool,
 }
 
 impl Waves {
     pub fn form(&mut self, jobs: &mut [Job], machine: &Machine, shift: &Shift) {
+        self.are_helpers_far = shift.are_helpers_far();
         // The determinism suite makes packs tiny, and these shrink with them so that its small scenes use the threads.
-        let giant = u64::from(skerry2d_solver::tune!("GIANT", GIANT).min(8 * machine.pack_size));
-        let worth_sharing = u64::from(skerry2d_solver::tune!("WORTH", WORTH_SHARING).min(4 * machine.pack_size));
+        let scaled = |work: [u32; 2]| {
+            u64::from(work[usize::from(self.are_helpers_far)]) * u64::from(machine.pack_size) / u64::from(PACK_SIZE)
+        };
+        let giant = scaled(GIANT);
+        let worth_sharing = scaled(WORTH_SHARING);
 
         jobs.iter_mut().for_each(|job| job.standing = Standing::Ordinary);
         if let Some(job) = jobs.iter_mut().max_by_key(|job| job.work) {
@@ -49,6 +57,7 @@ impl Waves {
         let largest = works().max().unwrap_or(0);
         let total = works().sum::<u64>();
         let is_shared = largest >= giant || total - largest >= worth_sharing;
+        self.could_be_shared = is_shared || total >= u64::from(WORTH_SHARING[0]);
         self.shared_work = is_shared.then(|| total.min(u32::MAX as u64 / 16) as usize);
         let threads = if is_shared { shift.threads() as u64 } else { 1 };
         let wave_work = match machine.pack_order {

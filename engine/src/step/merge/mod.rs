@@ -11,6 +11,7 @@ use crate::events::Event;
 use crate::sort;
 use crate::state::State;
 use crate::stats::StepStats;
+use skerry2d_broadphase::Share;
 use targets::Targets;
 
 /// Roughly the nanoseconds that the copies take for each contact's worth of a job's work.
@@ -50,7 +51,7 @@ impl Merged {
             samples.get(samples.len() * range / count).map_or(usize::MAX, |&index| index as usize)
         };
         let ranges = (1..=count).map(|range| rest.split_before(self.samples.each_ref().map(|own| end(own, range))));
-        sharing.deal(cost, ranges, &mut Vec::new(), |mut targets, ()| jobs.iter().for_each(|job| targets.copy(job)));
+        sharing.always().for_each(cost, ranges, &mut Vec::new(), |mut targets, ()| jobs.iter().for_each(|job| targets.copy(job)));
 
         for Job { pack, report, .. } in jobs {
             state.pairs.merge_rest(pack);

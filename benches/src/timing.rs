@@ -39,7 +39,6 @@ pub struct Timing {
 impl Timing {
     pub fn add(&mut self, time: Duration, stats: &StepStats) {
         self.steps += 1;
-        if skerry2d_dbg() { eprintln!("{}", time.as_nanos()); }
         if self.steps > 1 {
             let times = stats.times;
             let phases = [times.broadphase, times.contacts, times.islands, times.solve, times.merge, times.other];
@@ -67,4 +66,3 @@ impl Timing {
         milliseconds(sum) / (self.steps.max(2) - 1) as f64
     }
 }
-fn skerry2d_dbg() -> bool { std::env::var_os("STEPTIMES").is_some() }

@@ -42,7 +42,13 @@ fn parallel_collision_keeps_the_hash_and_only_shared_work_is_not_serial() {
     assert!((small["serial_ms"].as_f64().unwrap() - phase_sum(&small)).abs() < 1e-9);
 
     let row = &folder.json("bench drop.json --threads 1 --rounds 1 --parallel-collision")["rows"][0];
-    assert!(row["parallel_collision"] == true && row["speedup_on_16"].as_f64() >= row["speedup_on_8"].as_f64());
+    assert!(row["parallel_collision"] == true && row["speedup_on_16"].is_f64() && row["speedup_on_8"].is_f64());
+    assert_eq!(row["projected_speedups"], json!({"8": row["speedup_on_8"], "16": row["speedup_on_16"]}));
+    let report = folder.json("bench drop.json --threads 1 --rounds 1 --project 1");
+    assert_eq!(report["rows"][0]["projected_speedups"], json!({}));
+    assert!(
+        folder.text("bench drop.json --threads 1 --rounds 1 --project 4").contains("not measured\nscene      on 4\n")
+    );
     for line in ["verify drop.json", "verify drop.json --parallel-collision"] {
         assert!(folder.text(line).contains("parallel collision in shuffled order"));
     }

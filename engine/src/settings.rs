@@ -2,8 +2,8 @@
 
 use crate::error::{Result, check};
 use glam::Vec2;
-use skerry2d_solver::{Rehearsal, Workers};
 use skerry2d_solver::lanes::SimdLevel;
+use skerry2d_solver::{Rehearsal, Workers};
 
 /// The settings of a new world, which [`World::new`](crate::World::new) checks. Lengths are in world units: see
 /// [`units_per_meter`](Self::units_per_meter).
@@ -346,23 +346,23 @@ impl Threads {
         if let Self::Count(threads) = self {
             check::that((1..=1024).contains(&threads), "threads", threads as f64, "from 1 to 1024")?;
         }
-        #[cfg(not(feature = "parallel"))]
-        return Ok(Workers::Inline);
-        #[cfg(feature = "parallel")]
         Ok(match self {
-            Self::All => Workers::Current,
             Self::Rehearsed(rehearsal) => Workers::Rehearsed(rehearsal),
-            Self::Count(1) => Workers::Inline,
-            Self::Count(threads) => {
+            #[cfg(feature = "parallel")]
+            Self::All => Workers::Current,
+            #[cfg(feature = "parallel")]
+            Self::Count(threads @ 2..) => {
                 let builder =
                     rayon::ThreadPoolBuilder::new().num_threads(threads - 1).thread_name(|k| format!("skerry-{k}"));
                 let pool = builder.build().map_err(|error| crate::Error::Threads(error.to_string()))?;
                 Workers::in_pool(pool.into(), threads)
             }
+            #[cfg(feature = "parallel")]
             Self::Pool(pool) => {
                 let threads = pool.current_num_threads();
                 Workers::in_pool(pool, threads)
             }
+            _ => Workers::Inline,
         })
     }
 }

@@ -88,6 +88,10 @@ impl Meter {
     pub fn finish(self, shareable_time: Duration, shift: &Shift) -> StepStats {
         let PhaseTimes { broadphase, contacts, islands, solve, merge, other } = self.stats.times;
         let total = broadphase + contacts + islands + solve + merge + other;
-        StepStats { serial_time: total.saturating_sub(shareable_time), projected_time: shift.projected(total), ..self.stats }
+        StepStats {
+            serial_time: total.saturating_sub(shareable_time),
+            projected_time: shift.projected(total),
+            ..self.stats
+        }
     }
 }

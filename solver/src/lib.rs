@@ -79,7 +79,3 @@ pub use support::Support;
 /// The index that stands for no body, or no island.
 #[doc(hidden)]
 pub const NONE: u32 = u32::MAX;
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! tune { ($n:literal, $d:expr) => {{ static V: std::sync::OnceLock<Option<usize>> = std::sync::OnceLock::new(); V.get_or_init(|| std::env::var($n).ok().map(|v| v.parse().unwrap())).map_or($d, |v| v as _) }} }

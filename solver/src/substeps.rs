@@ -143,8 +143,7 @@ impl Pack {
         let extra = &mut ExtraContacts::default();
         self.with_machines(|machines, pack| machines.begin(pack, graph.islands, inputs));
         let has_machines = self.machines.as_ref().is_some_and(|machines| machines.has_any());
-        if worker.hands.is_alone() || has_machines || !self.small_islands.is_empty() || self.is_in_spatial_order()
-        {
+        if worker.hands.is_alone() || has_machines || !self.small_islands.is_empty() || self.is_in_spatial_order() {
             level.run(Solve { pack: self, contact_places: None, inputs, extra, worker, lookahead });
         } else {
             let mut arrangement = worker.scratch.arrangement.take().unwrap_or_default();

@@ -52,7 +52,7 @@ fn main() -> ExitCode {
 }
 
 fn race(options: &Options) -> Result<()> {
-    let skerry = Skerry::find()?;
+    let skerry = Skerry::find(options.parallel_collision)?;
     let names = skerry.choose_scenes(&options.scenes)?;
     let mut table = table::Table::start();
     for name in &names {

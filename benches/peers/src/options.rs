@@ -5,6 +5,8 @@ use clap::{Command, arg, value_parser};
 
 /// Box2D would silently use this many if asked for more.
 const MAX_THREADS: u64 = 32;
+/// With so many, five thread counts take under ten minutes even if no engine gains from any.
+const SCALING_STEPS: u32 = 150;
 
 pub struct Options {
     pub scenes: Vec<String>,
@@ -12,6 +14,7 @@ pub struct Options {
     pub rounds: usize,
     pub steps: Option<u32>,
     pub scale: f64,
+    pub parallel_collision: bool,
 }
 
 impl Options {
@@ -31,14 +34,24 @@ impl Options {
                 arg!(--scale <N> "Multiply the bodies by about this")
                     .value_parser(value_parser!(f64))
                     .default_value("1"),
+                arg!(--"parallel-collision" "Give Skerry that option"),
+                arg!(--scaling "Race one short round on 1, 2, 4, 8 and 16 threads, as far as there are cores")
+                    .conflicts_with_all(["threads", "rounds", "steps"]),
             ])
             .get_matches();
-        Self {
+        let given = Self {
             scenes: matches.get_many("SCENE").into_iter().flatten().cloned().collect(),
             threads: matches.get_many("threads").into_iter().flatten().copied().collect(),
             rounds: *matches.get_one("rounds").expect("it has a default"),
             steps: matches.get_one("steps").copied(),
             scale: *matches.get_one("scale").expect("it has a default"),
+            parallel_collision: matches.get_flag("parallel-collision"),
+        };
+        if !matches.get_flag("scaling") {
+            return given;
         }
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = [1, 2, 4, 8, 16].into_iter().filter(|&threads| threads <= cores).collect();
+        Self { threads, rounds: 1, steps: Some(SCALING_STEPS), parallel_collision: true, ..given }
     }
 }

@@ -12,6 +12,7 @@ use std::process::{self, Command};
 
 pub struct Skerry {
     program: PathBuf,
+    parallel_collision: bool,
 }
 
 /// A scene in a temporary file.
@@ -21,9 +22,10 @@ pub struct Prepared<'a> {
 }
 
 impl Skerry {
-    pub fn find() -> Result<Self> {
-        let program = std::env::var_os("SKERRY").ok_or("SKERRY is not set: start this with benches/peers/run")?;
-        Ok(Self { program: program.into() })
+    /// The command that `SKERRY` names, or else the one beside this program.
+    pub fn find(parallel_collision: bool) -> Result<Self> {
+        let beside = std::env::current_exe()?.with_file_name(format!("skerry{}", std::env::consts::EXE_SUFFIX));
+        Ok(Self { program: std::env::var_os("SKERRY").map_or(beside, PathBuf::from), parallel_collision })
     }
 
     /// The built-in scenes of these names, or all the benchmarks if there are no names.
@@ -68,6 +70,7 @@ impl Prepared<'_> {
 
         let mut command = self.skerry.command("run");
         command.arg(&self.file).args(["--json", &format!("--steps={steps}"), &format!("--threads={threads}")]);
+        command.args(self.skerry.parallel_collision.then_some("--parallel-collision"));
         let Report { ms_per_step, bodies } = serde_json::from_str(&output(command)?)?;
         Ok(Run { ms_per_step, poses: bodies.into_values().collect() })
     }

@@ -11,17 +11,20 @@ const WIDTHS: [usize; 9] = [13, 7, 6, 9, 6, 10, 8, 12, 6];
 pub struct Table {
     /// For each thread count, Skerry's lead on each scene.
     leads: BTreeMap<usize, Vec<(f64, String)>>,
+    /// For each scene and thread count, each engine's time.
+    times: Vec<(String, usize, [f64; 3])>,
 }
 
 impl Table {
     pub fn start() -> Self {
         print_row(HEADINGS.map(String::from));
         print_row(WIDTHS.map(|width| "-".repeat(width)));
-        Self { leads: BTreeMap::new() }
+        Self { leads: BTreeMap::new(), times: Vec::new() }
     }
 
     pub fn add(&mut self, scene: &str, threads: usize, entries: &[Entry; 3]) {
         let [skerry, box2d, rapier] = entries.each_ref().map(|entry| summarise(&entry.times).0);
+        self.times.push((scene.into(), threads, [skerry, box2d, rapier]));
         let lead = libm::fmin(box2d, rapier) / skerry;
         for (engine, entry) in ENGINES.into_iter().zip(entries) {
             let (name, lead) = match engine {
@@ -38,7 +41,23 @@ impl Table {
         self.leads.entry(threads).or_default().push((lead, scene.into()));
     }
 
+    /// Each engine's speed-up over its own time on one thread, where the race has that.
+    fn print_speedups(&self) {
+        let alone = |scene: &str| self.times.iter().find(|row| row.0 == scene && row.1 == 1).map(|row| row.2);
+        let shared = self.times.iter().filter(|row| row.1 > 1);
+        for (index, (row, alone)) in shared.filter_map(|row| Some((row, alone(&row.0)?))).enumerate() {
+            if index == 0 {
+                println!("\n| speed-up on   | threads | Skerry |  Box2D | Rapier |");
+                println!("| ------------- | ------- | ------ | ------ | ------ |");
+            }
+            let (scene, threads, times) = row;
+            let [skerry, box2d, rapier] = [0, 1, 2].map(|engine| alone[engine] / times[engine]);
+            println!("| {scene:13} | {threads:7} | {skerry:6.2} | {box2d:6.2} | {rapier:6.2} |");
+        }
+    }
+
     pub fn finish(self) {
+        self.print_speedups();
         println!("\n| threads | mean lead | least lead | on scene      |");
         println!("| ------- | --------- | ---------- | ------------- |");
         for (threads, leads) in self.leads {

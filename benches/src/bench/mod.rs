@@ -127,8 +127,10 @@ fn measure_scene(
     let scale = arguments.scale.unwrap_or(1.0);
     let mut rows: Vec<Row> = rounds.into_iter().map(|rounds| Row::new(&name, scale, rounds)).collect();
     let measured = runs.partition_point(|run| !run.rehearse);
-    let projected_ms = runs.iter().zip(&rows).skip(measured).map(|(run, row)| (run.threads, row.middle.mean_ms)).collect();
-    rows.truncate(measured);
+    let projected_ms =
+        runs.iter().zip(&rows).skip(measured).map(|(run, row)| (run.threads, row.middle.mean_ms)).collect();
+    let rehearsals = rows.split_off(measured);
+    rehearsals.into_iter().for_each(|rehearsal| rows[0].add_hashes_of(rehearsal));
     results::add_speedups(&mut rows, &projected_ms);
     Ok(rows)
 }

@@ -61,6 +61,11 @@ impl Row {
         }
     }
 
+    /// Has another row's runs checked with this one's.
+    pub fn add_hashes_of(&mut self, other: Self) {
+        self.hashes.extend(other.hashes);
+    }
+
     /// The gap between the slowest and the fastest round, as a fraction of the middle one.
     pub fn noise(&self) -> f64 {
         let ends = self.rounds_ms.first().zip(self.rounds_ms.last());

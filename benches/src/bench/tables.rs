@@ -38,7 +38,8 @@ pub fn text(rows: &[Row]) -> String {
 
 /// A line for each scene, or nothing if none was projected.
 fn projections(rows: &[Row]) -> String {
-    let firsts: Vec<&Row> = by_scene(rows).map(|rows| &rows[0]).filter(|row| !row.projected_speedups.is_empty()).collect();
+    let firsts: Vec<&Row> =
+        by_scene(rows).map(|rows| &rows[0]).filter(|row| !row.projected_speedups.is_empty()).collect();
     let Some(first) = firsts.first() else { return String::new() };
     let headings = first.projected_speedups.keys().map(|threads| format!("on {threads}"));
     let mut lines = vec![Vec::from_iter(["scene".to_owned()].into_iter().chain(headings))];
@@ -72,7 +73,12 @@ fn aligned(lines: &[Vec<String>]) -> String {
     let mut text = String::new();
     for line in lines {
         for (column, cell) in line.iter().enumerate() {
-            let width = lines.iter().filter_map(|line| line.get(column)).map(|cell| cell.chars().count()).max().unwrap_or_default();
+            let width = lines
+                .iter()
+                .filter_map(|line| line.get(column))
+                .map(|cell| cell.chars().count())
+                .max()
+                .unwrap_or_default();
             text += &if column == 0 { format!("{cell:width$}") } else { format!("  {cell:>width$}") };
         }
         text.push('\n');

@@ -33,14 +33,14 @@ impl<'a> Sharing<'a> {
     }
 
     fn is_worth_sharing(&self, cost: usize) -> bool {
-        self.weight(cost) >= skerry2d_solver::tune!("WS", WORTH_SHARING[usize::from(self.shift.are_helpers_far())])
+        self.weight(cost) >= WORTH_SHARING[usize::from(self.shift.are_helpers_far())]
     }
 
     /// How many pieces a job is best cut into, if each thread is to have at most so many.
     fn cut(&self, cost: usize, per_thread: usize) -> usize {
         let is_shuffled = !matches!(self.machine.pack_order, PackOrder::LargestFirst);
         if self.is_worth_sharing(cost) && (is_shuffled || self.shift.threads() > 1) {
-            (per_thread * self.shift.threads()).min(self.weight(cost) / skerry2d_solver::tune!("LP", LEAST_PIECE))
+            (per_thread * self.shift.threads()).min(self.weight(cost) / LEAST_PIECE)
         } else {
             1
         }
@@ -88,7 +88,7 @@ impl<'a> Sharing<'a> {
 
 impl Share for Sharing<'_> {
     fn pieces(&self, cost: usize) -> usize {
-        self.cut(self.collision_cost(cost), skerry2d_solver::tune!("PPT", PIECES_PER_THREAD))
+        self.cut(self.collision_cost(cost), PIECES_PER_THREAD)
     }
 
     fn for_each<T: Send, S: Default + Send>(

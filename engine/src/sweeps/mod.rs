@@ -41,5 +41,5 @@ pub(crate) use impact::is_fast;
 pub(crate) use kinematic::FastKinematics;
 pub(crate) use paths::Travellers;
 pub(crate) use prefilter::{Attempt, Prefilter, add_slow_bodies};
-pub(crate) use retry::Retry;
 pub(crate) use record::ImpactRecord;
+pub(crate) use retry::Retry;

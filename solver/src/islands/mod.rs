@@ -191,8 +191,11 @@ impl IslandSet {
         let count = forest.number(&mut bodies.island);
         let island_of = &bodies.island[..];
         let cost = SORT_COST * (members.len() + constraints.island.len() + joints.island.len());
-        let tasks =
-            [Task::Bodies(&mut bodies.order, &mut bodies.start, place_of), Task::Edges(constraints), Task::Edges(joints)];
+        let tasks = [
+            Task::Bodies(&mut bodies.order, &mut bodies.start, place_of),
+            Task::Edges(constraints),
+            Task::Edges(joints),
+        ];
         share.for_each(cost, tasks.into_iter(), &mut Vec::new(), |task, ()| match task {
             Task::Bodies(order, start, place_of) => sort(island_of, count, order, start, |member, place| {
                 let body = members[member as usize];
@@ -276,9 +279,13 @@ impl Grouping {
         share.for_each(LINK_COST * count, runs, &mut Vec::new(), |(first, run), ()| {
             let edges = (first..).map(&bodies);
             if pieces == 1 {
-                run.iter_mut().zip(edges).for_each(|(own, edge)| *own = link(edge, member_of, |pair| forest.unite_alone(pair)));
+                run.iter_mut()
+                    .zip(edges)
+                    .for_each(|(own, edge)| *own = link(edge, member_of, |pair| forest.unite_alone(pair)));
             } else {
-                run.iter_mut().zip(edges).for_each(|(own, edge)| *own = link(edge, member_of, |pair| forest.unite(pair)));
+                run.iter_mut()
+                    .zip(edges)
+                    .for_each(|(own, edge)| *own = link(edge, member_of, |pair| forest.unite(pair)));
             }
         });
     }
@@ -289,36 +296,42 @@ impl Grouping {
     }
 }
 
-    /// A stable counting sort by `island`. `name(item, place)` gives what to store for an item.
-    fn sort(island: &[u32], count: usize, order: &mut Vec<u32>, start: &mut Vec<u32>, mut name: impl FnMut(u32, u32) -> u32) {
-        start.clear();
-        start.resize(count + 1, 0);
-        if island.is_empty() {
-            return order.clear();
-        }
-        // Items of one island mostly come in runs, so the count in hand stays in a register.
-        let cursors = &mut start[1..];
-        let runs = || island.chunk_by(|a, b| a == b);
-        for run in runs() {
-            if let Some(size) = cursors.get_mut(run[0] as usize) {
-                *size += run.len() as u32;
-            }
-        }
-        // Each island's cursor ends up at the start of the next one.
-        let mut total = 0;
-        cursors.iter_mut().for_each(|cursor| total += std::mem::replace(cursor, total));
-        order.resize(total as usize, 0);
-        let mut item = 0;
-        for run in runs() {
-            if let Some(cursor) = cursors.get_mut(run[0] as usize) {
-                for (offset, entry) in (0..).zip(&mut order[*cursor as usize..][..run.len()]) {
-                    *entry = name(item + offset, *cursor + offset);
-                }
-                *cursor += run.len() as u32;
-            }
-            item += run.len() as u32;
+/// A stable counting sort by `island`. `name(item, place)` gives what to store for an item.
+fn sort(
+    island: &[u32],
+    count: usize,
+    order: &mut Vec<u32>,
+    start: &mut Vec<u32>,
+    mut name: impl FnMut(u32, u32) -> u32,
+) {
+    start.clear();
+    start.resize(count + 1, 0);
+    if island.is_empty() {
+        return order.clear();
+    }
+    // Items of one island mostly come in runs, so the count in hand stays in a register.
+    let cursors = &mut start[1..];
+    let runs = || island.chunk_by(|a, b| a == b);
+    for run in runs() {
+        if let Some(size) = cursors.get_mut(run[0] as usize) {
+            *size += run.len() as u32;
         }
     }
+    // Each island's cursor ends up at the start of the next one.
+    let mut total = 0;
+    cursors.iter_mut().for_each(|cursor| total += std::mem::replace(cursor, total));
+    order.resize(total as usize, 0);
+    let mut item = 0;
+    for run in runs() {
+        if let Some(cursor) = cursors.get_mut(run[0] as usize) {
+            for (offset, entry) in (0..).zip(&mut order[*cursor as usize..][..run.len()]) {
+                *entry = name(item + offset, *cursor + offset);
+            }
+            *cursor += run.len() as u32;
+        }
+        item += run.len() as u32;
+    }
+}
 
 #[cfg(test)]
 mod tests {
@@ -381,7 +394,8 @@ mod tests {
         let mut set = IslandSet::default();
         for mut rng in seeds(3) {
             // A tree has no link to spare, and a hub with a high number has all threads at one root.
-            let mut edges = Vec::from_iter((0..COUNT - 1).rev().map(|body| [body, rng.choice([body + 1, COUNT - 1]).unwrap()]));
+            let mut edges =
+                Vec::from_iter((0..COUNT - 1).rev().map(|body| [body, rng.choice([body + 1, COUNT - 1]).unwrap()]));
             edges.chunks_mut(1000).for_each(|run| rng.shuffle(run));
             let interleaved = Vec::from_iter((0..4).flat_map(|first| edges.iter().skip(first).step_by(4)));
             set.build_shared(0..COUNT, (edges.len(), |edge| *interleaved[edge]), (0, |_| [NONE; 2]), &mut Threads(4));

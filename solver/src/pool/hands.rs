@@ -11,6 +11,8 @@ use std::time::Duration;
 
 /// The fewest bodies or constraints that are worth handing to another thread.
 const LEAST_RUN: usize = 128;
+/// With two, a thread that is ahead can take some of the work of one that is behind. Each more costs a hand-over.
+const RUNS_PER_THREAD: usize = 2;
 
 /// Who works on a pack's loops. The default is its owner alone.
 #[derive(Debug, Default)]
@@ -42,13 +44,13 @@ impl<'a> Hands<'a> {
     /// No loop is cut into more runs than this.
     #[inline]
     pub fn most_runs(&self) -> usize {
-        if self.helpers == 0 { 1 } else { (self.helpers + 1) * crate::tune!("PER", 2) }
+        if self.helpers == 0 { 1 } else { (self.helpers + 1) * RUNS_PER_THREAD }
     }
 
     /// Into how many runs a loop over so many bodies or constraints is cut.
     #[inline]
     pub(crate) fn runs(&self, count: usize) -> usize {
-        (count / crate::tune!("RUN", LEAST_RUN)).clamp(1, self.most_runs())
+        (count / LEAST_RUN).clamp(1, self.most_runs())
     }
 
     /// The length of each of those runs but the last. It is a whole number of vectors, and at least one.

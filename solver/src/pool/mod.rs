@@ -18,9 +18,9 @@ pub(crate) mod cores;
 #[cfg_attr(not(feature = "parallel"), allow(dead_code))]
 mod distance;
 pub(crate) mod float_mode;
+pub(crate) mod hands;
 #[cfg(feature = "parallel")]
 pub(crate) mod queue;
-pub(crate) mod hands;
 pub(crate) mod rehearsal;
 pub(crate) mod sharing;
 pub(crate) mod shift;

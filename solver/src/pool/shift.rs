@@ -70,7 +70,7 @@ impl<'a> Shift<'a> {
 
     /// Whether the helpers were last found to be so far away that only large jobs gain from them.
     pub fn are_helpers_far(&self) -> bool {
-        self.rehearsal.map_or(self.helpers.distance.is_far || crate::tune!("FAR", 0) == 1, |rehearsal| rehearsal.is_far()) && crate::tune!("FAR", 0) != 2
+        self.rehearsal.map_or(self.helpers.distance.is_far, |rehearsal| rehearsal.is_far())
     }
 
     /// Says that there is work enough for near helpers. Once in some shifts, it then finds out how far they are.

@@ -4,6 +4,7 @@
 use skerry2d::prelude::*;
 use skerry2d::{Result, testing};
 use skerry2d_tests::{DT, Dice, seeds};
+use std::time::Duration;
 
 /// Bins of falling shapes, in an order that the seed decides. They have sensors, pools, one-way shelves, rolling resistance,
 /// joints and the hook.
@@ -40,7 +41,8 @@ fn a_large_scene_goes_alike_with_parallel_collision_and_from_bytes() -> Result<(
     for seed in seeds(1) {
         let alone = || Settings::default().threads(1);
         let mut plain = bins(alone(), seed)?;
-        let mut others = [2, 5].map(|threads| bins(alone().threads(threads).parallel_collision(true), seed).unwrap());
+        let settings = [alone().threads(2), alone().threads(5), alone().rehearsed(16, Duration::ZERO)];
+        let mut others = settings.map(|settings| bins(settings.parallel_collision(true), seed).unwrap());
         let mut reloaded = World::new(alone())?;
         let caller = std::thread::current().id();
         for step in 0..60 {
@@ -99,6 +101,60 @@ fn a_pile_whose_bodies_were_added_in_no_order_goes_alike_with_a_crew() -> Result
             );
         }
         assert!(plain.stats().largest_island > 400 && plain.snapshot().to_bytes() == shared.snapshot().to_bytes());
+    }
+    Ok(())
+}
+
+/// A wall of crates on a lift, with a chain through it, under a hail of shots. The lift is fast enough for all to be swept.
+fn stormed_wall(settings: Settings, seed: u64) -> Result<World> {
+    let mut world = World::new(settings.parallel_collision(true))?;
+    let mut dice = Dice::new(seed);
+    world.add_body(Body::fixed().shape(Shape::chain([[-1.0, 60.0], [-1.0, -2.0], [31.0, -2.0], [31.0, 60.0]])))?;
+    world.add_body(Body::kinematic().at([15.0, -0.5]).velocity([0.0, 8.0]).shape(Shape::rectangle(31.0, 0.5)))?;
+    let mut cells = Vec::from_iter(0..1500_u32);
+    if dice.chance(0.5) {
+        fastrand::Rng::with_seed(seed).shuffle(&mut cells);
+    }
+    let mut chain = Vec::new();
+    for cell in cells {
+        let place = [0.5 * f64::from(cell % 60), 0.5 * f64::from(cell / 60)];
+        let shape = Shape::rectangle(0.5, 0.5).density(dice.spread(0.3, 10.0));
+        let body = world.add_body(Body::dynamic().at(place).velocity([0.0, 8.0]).shape(shape))?;
+        chain.extend((cell % 60 == 0).then_some((cell, body)));
+    }
+    chain.sort_unstable();
+    for pair in chain.windows(2) {
+        world.add_joint(Joint::distance(pair[0].1, pair[1].1))?;
+    }
+    for shot in 0..600 {
+        let place = [0.5 * f64::from(shot % 60), 15.0 + 2.0 * f64::from(shot / 60)];
+        let velocity = dice.vector(30.0) - Vec2::Y * 60.0;
+        world.add_body(Body::dynamic().at(place).velocity(velocity).shape(Shape::circle(0.1).restitution(0.5)))?;
+    }
+    Ok(world)
+}
+
+/// A rehearsal cuts every job as so many threads would, on any machine.
+#[test]
+fn a_giant_island_under_fire_goes_alike_however_its_loops_are_cut() -> Result<()> {
+    for seed in seeds(2) {
+        let settings = Settings::default;
+        let mut plain = stormed_wall(settings().threads(1), seed)?;
+        let far = Duration::from_micros(1);
+        let ways = [settings().threads(2), settings().rehearsed(3, far), settings().rehearsed(16, Duration::ZERO)];
+        let mut others = ways.map(|settings| stormed_wall(settings, seed).unwrap());
+        let mut most_swept = 0;
+        for step in 0..24 {
+            plain.step(DT)?;
+            most_swept = most_swept.max(plain.stats().swept_bodies);
+            for world in &mut others {
+                world.step(DT)?;
+                assert!(world.events() == plain.events(), "seed {seed}, step {step}");
+                assert_eq!(world.state_hash(), plain.state_hash(), "seed {seed}, step {step}");
+            }
+        }
+        assert!(plain.stats().largest_island > 1000 && most_swept > 1500);
+        assert!(others.iter().all(|world| world.snapshot().to_bytes() == plain.snapshot().to_bytes()));
     }
     Ok(())
 }

@@ -27,7 +27,7 @@ fn check_order(hits: &[CastHit], nearest: Option<CastHit>) {
 }
 
 /// The figure, and those that form one surface with it.
-fn surface_of<'a>(figures: &'a Figures, shape: ShapeId) -> Vec<&'a Figure> {
+fn surface_of(figures: &Figures, shape: ShapeId) -> Vec<&Figure> {
     let own = &figures.iter().find(|figure| figure.0 == shape).unwrap().1;
     figures
         .iter()
@@ -235,7 +235,8 @@ fn check_touching_pair(seed: u64) {
 #[test]
 fn shapes_that_touch_by_chance_give_hits_on_their_outlines() {
     // Few seeds have a hit far from the seam that another face could take over. These do.
-    let hard = [60, 84, 94, 121, 650, 833, 1446, 1616, 4948, 5982, 6302, 6660, 6848, 7077, 8827, 8907, 9215, 9467, 9542];
+    let hard =
+        [60, 84, 94, 121, 650, 833, 1446, 1616, 4948, 5982, 6302, 6660, 6848, 7077, 8827, 8907, 9215, 9467, 9542];
     hard.into_iter().chain([10961, 11209, 17015]).chain(0..10 * effort()).for_each(check_touching_pair);
 }
 

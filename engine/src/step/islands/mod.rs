@@ -41,7 +41,13 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// Brings the plan up to date, and empties the state's change logs. It changes nothing else in the state.
-    pub(super) fn update(&mut self, state: &mut State, machine: &Machine, sharing: &mut Sharing, stats: &mut StepStats) {
+    pub(super) fn update(
+        &mut self,
+        state: &mut State,
+        machine: &Machine,
+        sharing: &mut Sharing,
+        stats: &mut StepStats,
+    ) {
         let has_changed = self.graph.update(state, self.is_built, &mut sharing.always());
         self.is_built = true;
         state.pairs.forget_edge_changes();

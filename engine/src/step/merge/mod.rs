@@ -51,7 +51,9 @@ impl Merged {
             samples.get(samples.len() * range / count).map_or(usize::MAX, |&index| index as usize)
         };
         let ranges = (1..=count).map(|range| rest.split_before(self.samples.each_ref().map(|own| end(own, range))));
-        sharing.always().for_each(cost, ranges, &mut Vec::new(), |mut targets, ()| jobs.iter().for_each(|job| targets.copy(job)));
+        sharing
+            .always()
+            .for_each(cost, ranges, &mut Vec::new(), |mut targets, ()| jobs.iter().for_each(|job| targets.copy(job)));
 
         for Job { pack, report, .. } in jobs {
             state.pairs.merge_rest(pack);

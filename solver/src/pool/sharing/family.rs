@@ -100,7 +100,8 @@ impl<F: Float, Wide: Block<F>, Narrow: Block<f32, Output = Wide::Output>> Family
         self.check_table(bodies);
         let Self { blocks, colors, .. } = self;
         if hands.is_alone() {
-            let run = |color: &Color| run_blocks(token, pass, &mut blocks[color.blocks.clone()], substep, bodies, lookahead);
+            let run =
+                |color: &Color| run_blocks(token, pass, &mut blocks[color.blocks.clone()], substep, bodies, lookahead);
             hands.do_alone(|| colors.iter().for_each(run));
         } else {
             for color in &*colors {

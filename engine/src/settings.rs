@@ -296,9 +296,9 @@ impl Settings {
         self
     }
 
-    /// Whether the workers take part in collision detection too: the pair search, the upkeep of boxes, SAT and the renewal
-    /// of manifolds. Where many bodies churn, that is most of a step. Default `false`, which leaves it to the calling
-    /// thread.
+    /// Whether the workers take part in collision detection too: the pair search, the upkeep of boxes, SAT, the renewal of
+    /// manifolds and the search for fast bodies that meet. Where many bodies churn, that is most of a step. Default `false`,
+    /// which leaves it to the calling thread.
     ///
     /// Results, events and their order are the same either way, so a snapshot does not record it. The hook is always called
     /// on the calling thread.

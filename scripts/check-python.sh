@@ -51,6 +51,8 @@ if [[ $mode != --benchmark ]]; then
     in_package cargo fmt --check
     in_package cargo clippy --locked -- -D warnings
     in_package mypy
+    ruff format --check --config "$package/pyproject.toml" fields
+    (cd fields && ruff check --config "$package/pyproject.toml" --config 'src = ["."]' && mypy --strict --cache-dir /dev/null .)
 fi
 
 echo "== the sdist, and the wheel that pip makes of it"

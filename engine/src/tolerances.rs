@@ -1,7 +1,7 @@
 //! Every tolerance of the engine. Lengths are given in metres and scaled to the world's units.
 
+use crate::builders::Rules;
 use crate::error::check::LARGEST;
-use crate::settings::Rules;
 use skerry2d_solver::lanes::Float;
 use skerry2d_solver::{BodyState, Tuning};
 

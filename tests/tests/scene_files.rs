@@ -21,6 +21,13 @@ fn written(world: &World) -> String {
     Scene::from_world(world, 0.02, 40).unwrap().as_json().to_owned()
 }
 
+/// The same, less the names that only a world which was built from a scene has.
+fn written_without_names(world: &World) -> String {
+    let mut twin = World::new(one_thread()).unwrap();
+    twin.restore(&world.snapshot());
+    written(&twin)
+}
+
 fn empty_folder(name: &str) -> PathBuf {
     let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("scene_files").join(name);
     let _ = fs::remove_dir_all(&folder);
@@ -113,7 +120,7 @@ fn assert_same(mut found: World, mut expected: World) {
     for (found, expected) in found.joints().zip(expected.joints()) {
         assert_eq!(found.description(), expected.description());
     }
-    assert_eq!(written(&found), written(&expected));
+    assert_eq!(written_without_names(&found), written_without_names(&expected));
     for step in 0..40 {
         assert_eq!(found.state_hash(), expected.state_hash(), "after {step} steps");
         found.step(0.02).unwrap();
@@ -173,6 +180,49 @@ fn a_world_with_gaps_in_its_ids_is_renumbered() {
         assert_eq!((copy.velocity(), copy.angular_velocity()), (body.velocity(), body.angular_velocity()));
     }
     assert!(written(&copy).contains(r#""type":"pulley","a":10,"b":11"#));
+}
+
+#[test]
+fn names_stay_with_their_bodies_in_the_scene_of_a_world() {
+    let (mut world, script) = build(FIXTURE).unwrap();
+    let lift = script.body("lift").unwrap();
+    world.remove_body(lift).unwrap();
+    assert_eq!(world.add_body(Body::dynamic()).unwrap().index(), lift.index());
+    let (copy, names) = build(written(&world.clone())).unwrap();
+    assert_eq!(names.named_bodies().count(), script.named_bodies().count() - 1);
+    for (name, body) in names.named_bodies() {
+        let original = world.body(script.body(name).unwrap()).unwrap();
+        assert_eq!(copy.body(body).unwrap().position(), original.position(), "{name}");
+    }
+}
+
+#[test]
+fn a_character_rides_a_lift_that_is_driven_by_target_poses() {
+    let (world, _) = build(
+        r#"{"dt": 0.02, "bodies": [
+            {"name": "lift", "target_pose": {"position": [0, 0.125]}, "shapes": [{"box": [4, 1]}]},
+            {"name": "hero", "position": [0, 1.01], "character": {"snap": 0.5}, "shapes": [{"circle": 0.5}]}]}"#,
+    )
+    .unwrap();
+    let actions = r#""actions": [{"step": 3, "body": "lift", "target_pose": {"position": [0, 0.25]}}], "bodies""#;
+    let (mut world, script) = build(written(&world).replacen(r#""bodies""#, actions, 1)).unwrap();
+    let [lift, hero] = ["lift", "hero"].map(|name| script.body(name).unwrap());
+    assert_eq!(world.character(hero).unwrap().description(), Character::default().snap(0.5));
+    for (step, height) in (1..).zip([0.125, 0.125, 0.25, 0.25]) {
+        script.apply(step, &mut world).unwrap();
+        world.step(0.02).unwrap();
+        assert!((world.body(lift).unwrap().position().y - height).abs() < 1e-6, "step {step}");
+        assert!((world.body(hero).unwrap().position().y - height - 1.01).abs() < 1e-3, "step {step}");
+    }
+}
+
+#[test]
+fn a_character_that_can_no_longer_walk_is_written_as_a_body() {
+    let mut world = World::new(one_thread()).unwrap();
+    let hero = world.add_character(Body::kinematic().shape(Shape::circle(0.5)), Character::default()).unwrap();
+    world.body_mut(hero).unwrap().set_body_type(BodyType::Dynamic);
+    let (copy, _) = build(written(&world)).unwrap();
+    assert_eq!((copy.body_count(), copy.characters().count()), (1, 0));
 }
 
 #[test]
@@ -249,7 +299,7 @@ fn files_as_people_save_them_read_like_clean_ones() {
         edited("\"asleep\": true", "\"asleep\": true, \"group\": null"),
         [b"// caf\xE9 in Latin-1\n", FIXTURE.as_bytes()].concat(),
     ];
-    let clean = written(&fixture_world());
+    let clean = written(&build(FIXTURE).unwrap().0);
     for (k, form) in forms.iter().enumerate() {
         assert_eq!(written(&build(form).unwrap_or_else(|error| panic!("form {k}: {error}")).0), clean, "form {k}");
     }
@@ -289,7 +339,9 @@ fn a_fault_is_refused_with_its_place_and_cause() {
     // An edit of the fixture, and the error's path and cause. The line is the edit's.
     #[rustfmt::skip]
     let faults = [
-        (r#""sleep""#, r#""slep""#, "slep", "unknown key `slep`, expected one of `version`"),
+        (r#""sleep""#, r#""slep""#, "slep", "unknown key `slep`: did you mean `sleep`?"),
+        (r#""sleep""#, r#""wind""#, "wind", "unknown key `wind` in a scene"),
+        (r#""gravity_scale""#, r#""gravityScale""#, "bodies[2].gravityScale", "did you mean `gravity_scale`?"),
         (r#""one_way""#, r#""oneway""#, "bodies[0].shapes[1].oneway", "unknown key `oneway`"),
         (r#""dt": 0.02"#, r#""dt": 0.02, "dt": 1"#, "dt", "duplicate key `dt`"),
         (r#""dt": 0.02"#, r#""dt": "0.02""#, "dt", "expected a number"),
@@ -316,6 +368,10 @@ fn a_fault_is_refused_with_its_place_and_cause() {
         (r#""b": 14"#, r#""b": 0"#, "joints[7]", "to itself"),
         (r#", "b": 14"#, "", "joints[7]", "missing key `b`"),
         (r#""ratio": -2"#, r#""axis": [1, 0]"#, "joints[1].axis", "a gear joint has no `axis`"),
+        (r#""name": "spare""#, r#""character": {"skin": 0}"#, "bodies[5].character", "skin must be"),
+        (r#""name": "spare""#, r#""character": {}"#, "bodies[5]", "must be convex"),
+        (r#""name": "spare""#, r#""type": "dynamic", "target_pose": {}"#, "bodies[5].target_pose", "only a kinematic"),
+        (r#""remove": true"#, r#""target_pose": {}"#, "actions[0].target_pose", "only a kinematic"),
         (r#""step": 10"#, r#""step": 0"#, "actions[1].step", "count from 1"),
         (r#""step": 10"#, r#""step": 10, "body": 0"#, "actions[1]", "needs either"),
         (r#"20, "body": "lift""#, r#"31, "body": "sleeper""#, "actions[2]", "actions[0] has already removed"),

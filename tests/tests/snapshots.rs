@@ -156,7 +156,14 @@ fn format_1_shows_what_it_showed_in_the_first_release() -> Result<()> {
 
 #[test]
 fn format_2_shows_what_it_showed_when_it_was_written() -> Result<()> {
-    let recorded = earlier_portrait(include_str!("../fixtures/snapshot-format-2.json"));
+    let mut recorded = earlier_portrait(include_str!("../fixtures/snapshot-format-2.json"));
+    // That release's scene files had neither of these. They are what its showcase gave the two bodies.
+    let bodies = recorded["scene"]["bodies"].as_array_mut().unwrap();
+    bodies[45]["character"] = serde_json::json!({
+        "skin": 0.015, "max_climb": 0.9, "min_slide": 0.7, "step_height": 0.3, "snap": 0.2, "mass": 70.0
+    });
+    let lift = bodies.iter_mut().find(|body| body["position"][0] == -85.0).unwrap();
+    lift["target_pose"] = serde_json::json!({"position": [-85.0, 3.1], "angle": 0.1});
     let world = load(include_bytes!("../fixtures/snapshot-format-2.bin"))?;
     assert_eq!(portrait::difference(&recorded, &portrait::of(&world)), None);
     Ok(())
@@ -232,6 +239,20 @@ fn newer_versions_are_refused_by_name() {
         bytes[place..place + 4].copy_from_slice(&version.to_le_bytes());
         assert!(refusal(&with_checksum(bytes)).contains(&format!("its {name} is {version}")));
     }
+}
+
+#[test]
+fn a_section_or_an_option_of_a_later_release_is_refused() {
+    let empty = Snapshot::default().to_bytes();
+    let (contents, checksum) = empty.split_at(empty.len() - 4);
+    // A section is its tag, its length in eight bytes, and its bytes.
+    let later_section = [contents, &[200], &1_u64.to_le_bytes(), &[0], checksum].concat();
+    assert!(refusal(&with_checksum(later_section)).contains("a section that this release does not know"));
+    // The settings come first, and start with the mask of their tags. This one has tag 41.
+    let length = usize::from(empty[HEADER + 1]);
+    let mask = [0x80, 0x80, 0x80, 0x80, 0x80, 0x40];
+    let later_option = [&empty[..=HEADER], &6_u64.to_le_bytes(), &mask, &empty[HEADER + 9 + length..]].concat();
+    assert!(refusal(&with_checksum(later_option)).contains("an option that this release does not know"));
 }
 
 #[test]

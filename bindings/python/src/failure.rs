@@ -106,3 +106,9 @@ impl Edited for skerry2d::Result<()> {
         Ok(self?)
     }
 }
+
+impl Edited for Outcome<()> {
+    fn outcome(self) -> Self {
+        self
+    }
+}

@@ -3,13 +3,15 @@
 //! What has identity is a class here: worlds, batches, and the handles of bodies, shapes and joints. Plain values, such
 //! as descriptions and events, are dataclasses in `python/skerry2d`, which `convert` reads and makes.
 //!
-//! The doc comments of classes and methods are their docstrings. `_native.pyi` gives their types.
+//! The doc comments of classes and methods are their docstrings. `_native.pyi` gives their types. The options of
+//! descriptions are in `fields`, `_fields.py` and `_properties.pyi`, which are generated.
 
 mod arrays;
 mod batch;
 mod clock;
 mod convert;
 mod failure;
+mod fields;
 mod handles;
 mod nesting;
 mod placed_shape;

@@ -34,12 +34,14 @@ impl Scene {
         Ok(py.detach(|| skerry2d::scene::Scene::load(path))?.into())
     }
 
-    /// Describes a world as it is now, to be run for `steps` steps of `dt` seconds.
+    /// Describes a world as it is now, to be run for `steps` steps of `dt` seconds. Its bodies keep their names.
     ///
     /// A scene has no contact forces, so a world goes on exactly the same only from a snapshot.
     #[staticmethod]
     fn from_world(world: &World, dt: f32, steps: u64) -> Outcome<Self> {
-        world.read(|world| Ok(skerry2d::scene::Scene::from_world(world, dt, steps)?.into()))
+        let origin = world.origin()?;
+        let script = origin.scene().map(Self::script).transpose()?;
+        world.read(|world| Ok(skerry2d::scene::Scene::from_world_and_script(world, script, dt, steps)?.into()))
     }
 
     /// Makes the world, as `World.from_scene` does.

@@ -75,11 +75,12 @@ async function box2d(text) {
   };
 }
 
-/** @type {(text: string) => Promise<Run>} */
-async function rapier(text) {
+/** @type {(name: string, text: string) => Promise<Run>} */
+async function rapier(name, text) {
   /** @type {Scene} */
   const scene = JSON.parse(text);
-  const R = (await import("@dimforge/rapier2d-simd-compat")).default;
+  /** @type {typeof import("@dimforge/rapier2d-compat").default} */
+  const R = (await import(name)).default;
   await R.init();
   const vector = (/** @type {Point} */ [x, y]) => ({ x, y });
   const world = new R.World(vector([0, -10]));
@@ -105,5 +106,12 @@ async function rapier(text) {
   return { step: () => world.step(), heights: () => bodies.map((body) => body.translation().y) };
 }
 
-/** By the names of their packages. */
-export const ENGINES = { skerry2d: skerry, "box2d3-wasm": box2d, "@dimforge/rapier2d-simd-compat": rapier };
+/** The newest Rapier, and the newest that is built with SIMD. */
+const RAPIERS = ["@dimforge/rapier2d-compat", "@dimforge/rapier2d-simd-compat"];
+
+/** @type {Record<string, (text: string) => Promise<Run>>} By the names of their packages. */
+export const ENGINES = {
+  skerry2d: skerry,
+  "box2d3-wasm": box2d,
+  ...Object.fromEntries(RAPIERS.map((name) => [name, rapier.bind(null, name)])),
+};

@@ -31,6 +31,22 @@ for (const file of ["skerry2d.wasm", "skerry2d.js"]) {
   );
 }
 
+/** @type {Record<string, { ns: number, bytes?: number }>[][]} One row for each round: Skerry, then the newest Rapier. */
+const games = Array.from({ length: Number(rounds) }, () =>
+  ["skerry2d", "rapier"].map((name) =>
+    JSON.parse(outputOf(process.execPath, ["--min-semi-space-size=128", here("calls.js"), name])),
+  ),
+);
+console.log("\n1,000 sprites, in Skerry and in the newest Rapier");
+for (const call of Object.keys(games[0]?.[0] ?? {})) {
+  /** @type {(key: "ns" | "bytes") => string} */
+  const both = (key) =>
+    [0, 1].map((engine) => median(games.map((row) => row[engine]?.[call]?.[key] ?? 0)).toFixed(0)).join(" and ");
+  const share = median(games.map(([ours, theirs]) => (ours?.[call]?.ns ?? 0) / (theirs?.[call]?.ns ?? 0)));
+  const garbage = games[0]?.[0]?.[call]?.bytes === undefined ? "" : `, with ${both("bytes")} bytes of garbage`;
+  console.log(`  ${call.padEnd(18)}${both("ns")} ns, or ${share.toFixed(2)} of Rapier's time${garbage}`);
+}
+
 for (const scene of ["tumbler", "many_pyramids"]) {
   const text = outputOf(command, ["export", scene]);
   const native = JSON.parse(outputOf(command, ["run", scene, "--threads", "1", "--json"]));

@@ -5,7 +5,8 @@ import { ENGINES } from "./engines.js";
 
 const text = readFileSync(0, "utf8");
 const { steps } = JSON.parse(text);
-const run = await ENGINES[/** @type {keyof typeof ENGINES} */ (process.argv[2])](text);
+const run = await ENGINES[process.argv[2] ?? ""]?.(text);
+if (!run) throw new Error(`the engines are ${Object.keys(ENGINES).join(", ")}`);
 
 const start = performance.now();
 for (let step = 0; step < steps; step++) run.step();

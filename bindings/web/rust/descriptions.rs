@@ -1,31 +1,18 @@
-//! Reads the descriptions of new things. Each has its options in the order of its record in `src/descriptions`.
+//! Reads the descriptions of new things, in the order of `src/descriptions`. Their options come last, and `fields` reads those.
 
+use crate::fields::{body_options, fluid_options, joint_options, shape_options};
 use crate::request::{Read, Request};
 use skerry2d::geometry::PlacedShape;
 use skerry2d::{
-    Body, BodyId, BodyType, Character, Compound, DVec2, Fluid, InteractionFilter, InteractionGroup, Joint, JointKind,
-    MassProperties, Material, Result, Shape, Vec2,
+    Body, BodyId, BodyType, Compound, DVec2, Fluid, InteractionFilter, InteractionGroup, Joint, JointKind,
+    MassProperties, Result, Shape, Vec2,
 };
-
-/// Reads each option in turn, and gives it to the builder's method of that name if it is there.
-macro_rules! with_options {
-    ($request:ident, $builder:expr, $($method:ident: $kind:ty),+ $(,)?) => {{
-        let builder = $builder;
-        $(let builder = $request.with(builder, |builder, value: $kind| builder.$method(value));)+
-        builder
-    }};
-}
 
 /// A body of the `usual` type, unless its description names another.
 pub fn body(request: &mut Request, usual: BodyType) -> Body {
-    let body_type = request.read::<Option<BodyType>>().unwrap_or(usual);
-    with_options! {
-        request, Body::new(body_type),
-        shape: Shape, shapes: Vec<Shape>, at: DVec2, angle: f64, velocity: Vec2, angular_velocity: _,
-        linear_damping: _, angular_damping: _, gravity_scale: _, mass: _, mass_properties: _, fixed_rotation: _,
-        fixed_position: _, bullet: _, asleep: _, can_sleep: _, enabled: _, boost: _, group: _, compound: _,
-        user_data: _,
-    }
+    let body = request.with(Body::new(usual), Body::shape);
+    let body = request.with(body, |body, shapes: Vec<Shape>| body.shapes(shapes));
+    body_options(request, body)
 }
 
 impl Read for Body {
@@ -51,23 +38,9 @@ impl Read for Shape {
             5 => Self::chain(request.read::<Vec<Vec2>>()),
             _ => Self::closed_chain(request.read::<Vec<Vec2>>()),
         };
-        let shape = outline.material(changed_material(request, Material::default()));
-        with_options! {
-            request, shape,
-            rounded: _, offset: Vec2, angle: _, density: _, filter: _, sensor: _, fluid: _, one_way: Vec2,
-            pre_solve: _, group: _, user_data: _,
-        }
+        let shape = request.with(outline, Self::rounded);
+        shape_options(request, shape)
     }
-}
-
-pub fn changed_material(request: &mut Request, material: Material) -> Material {
-    let mut material = with_options! {
-        request, material, friction: _, restitution: _, rolling_resistance: _, surface_speed: _
-    };
-    // A rule may be left as it is, set, or taken away.
-    material.friction_rule = request.read::<Option<_>>().unwrap_or(material.friction_rule);
-    material.restitution_rule = request.read::<Option<_>>().unwrap_or(material.restitution_rule);
-    material
 }
 
 impl Read for InteractionFilter {
@@ -80,10 +53,7 @@ impl Read for InteractionFilter {
 
 impl Read for Fluid {
     fn read(request: &mut Request) -> Self {
-        let usual = Self::default();
-        let density = request.read::<Option<f32>>().unwrap_or(usual.density);
-        let viscosity = request.read::<Option<f32>>().unwrap_or(usual.viscosity);
-        with_options!(request, Self::new(density, viscosity), gravity: Vec2)
+        fluid_options(request, Self::default())
     }
 }
 
@@ -99,7 +69,7 @@ impl Read for Result<PlacedShape> {
 impl Read for Joint {
     fn read(request: &mut Request) -> Self {
         let joint = bare_joint(request);
-        changed_joint(request, joint)
+        joint_options(request, joint)
     }
 }
 
@@ -122,35 +92,16 @@ fn bare_joint(request: &mut Request) -> Joint {
     }
 }
 
-pub fn changed_joint(request: &mut Request, joint: Joint) -> Joint {
-    let joint = request.with(joint, |joint, [a, b]: [Vec2; 2]| joint.anchors(a, b));
-    let joint = request.with(joint, |joint, (low, high)| joint.limits(low, high));
-    let joint = request.with(joint, |joint, (speed, max_force)| joint.motor(speed, max_force));
-    let joint = request.with(joint, |joint, (hertz, damping_ratio)| joint.spring(hertz, damping_ratio));
-    with_options! {
-        request, joint,
-        at: DVec2, rest: _, reference_angle: f64, max_force: _, break_force: _, break_torque: _, break_error: _,
-        interact: _, enabled: _, compound: _, user_data: _,
-    }
-}
-
-pub fn changed_character(request: &mut Request, character: Character) -> Character {
-    let mut character = with_options!(request, character, up: Vec2, max_climb: _, min_slide: _, mass: _);
-    // A length may be left as it is, set, or given its default again.
-    for length in [&mut character.skin, &mut character.step_height, &mut character.snap] {
-        *length = request.read::<Option<_>>().unwrap_or(*length);
-    }
-    character
-}
-
 impl Read for InteractionGroup {
     fn read(request: &mut Request) -> Self {
-        with_options!(request, Self::default(), parent: _, ignore: _)
+        let group = request.with(Self::default(), Self::parent);
+        request.with(group, Self::ignore)
     }
 }
 
 impl Read for Compound {
     fn read(request: &mut Request) -> Self {
-        with_options!(request, Self::default(), parent: _, group: _)
+        let compound = request.with(Self::default(), Self::parent);
+        request.with(compound, Self::group)
     }
 }

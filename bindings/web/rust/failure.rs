@@ -38,3 +38,20 @@ impl From<Failure> for JsValue {
         failure.0.into()
     }
 }
+
+/// What one of the engine's setters returns, which for some is nothing.
+pub trait Edited {
+    fn outcome(self) -> Result<(), Failure>;
+}
+
+impl Edited for () {
+    fn outcome(self) -> Result<(), Failure> {
+        Ok(())
+    }
+}
+
+impl<E: Into<Failure>> Edited for Result<(), E> {
+    fn outcome(self) -> Result<(), Failure> {
+        self.map_err(Into::into)
+    }
+}

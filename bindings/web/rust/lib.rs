@@ -5,9 +5,11 @@
 //! is ever held or read here, no user's code runs in the middle of a call but through [`host`], and nothing but a
 //! [`Simulation`] lives in the module's memory between calls.
 
+#[macro_use]
 mod calls;
 mod descriptions;
 mod failure;
+mod fields;
 mod host;
 mod memory;
 mod names;
@@ -18,13 +20,17 @@ mod request;
 use failure::Failure;
 use skerry2d::scene::{Scene, Script};
 use skerry2d::{Settings, Snapshot, World};
+use std::cell::{Ref, RefCell, RefMut};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
-/// A world with all that is freed with it.
+/// What JavaScript holds. A query only borrows it, so its predicate may read the world too.
 #[wasm_bindgen]
-pub struct Simulation {
+pub struct Simulation(RefCell<Contents>);
+
+/// A world with all that is freed with it.
+struct Contents {
     world: World,
     /// Set if the world was built from a scene file.
     scene: Option<Rc<Playbook>>,
@@ -41,18 +47,24 @@ struct Playbook {
 
 impl Simulation {
     fn of(world: World, scene: Option<Rc<Playbook>>) -> Self {
-        Self { world, scene, slots: BTreeMap::new() }
+        Self(RefCell::new(Contents { world, scene, slots: BTreeMap::new() }))
+    }
+
+    fn read(&self) -> Result<Ref<'_, Contents>, Failure> {
+        self.0.try_borrow().map_err(|_| Failure::new("busy", "a world cannot be called from inside its own hook"))
+    }
+
+    fn edit(&self) -> Result<RefMut<'_, Contents>, Failure> {
+        let busy = |_| Failure::new("busy", "a world cannot be changed from inside its own hook or predicate");
+        self.0.try_borrow_mut().map_err(busy)
     }
 }
 
 #[wasm_bindgen]
 pub fn new_world(#[wasm_bindgen(unchecked_param_type = "number[]")] request: &[f64]) -> Result<Simulation, Failure> {
-    let mut request = request::Request::new(request);
-    let changes: calls::settings::Changes = request.read();
-    let units_per_meter = request.read::<Option<f32>>().unwrap_or(1.0);
-    let is_for_rollback = request.read::<Option<bool>>().unwrap_or(true);
-    let settings = Settings::default().units_per_meter(units_per_meter).rollback(is_for_rollback);
-    Ok(Simulation::of(World::new(changes.made_to(settings))?, None))
+    let request = &mut request::Request::new(request);
+    let settings = request.with(Settings::default(), Settings::rollback);
+    Ok(Simulation::of(World::new(fields::settings_options(request, settings))?, None))
 }
 
 #[wasm_bindgen]
@@ -66,6 +78,7 @@ pub fn world_from_scene(text: &str, is_for_rollback: bool) -> Result<Simulation,
 
 #[wasm_bindgen]
 pub fn copy_world(original: &Simulation) -> Result<Simulation, Failure> {
+    let original = original.read()?;
     memory::require(original.world.memory_estimate())?;
     Ok(Simulation::of(original.world.clone(), original.scene.clone()))
 }

@@ -3,8 +3,8 @@
 use crate::reply::{List, Write};
 use skerry2d::geometry::{Distance, Geometry, Intersection, Penetration};
 use skerry2d::{
-    Aabb, Arbiter, CastHit, Character, CharacterHit, Contact, Difference, Event, Fluid, FluidOverlap, Ground, Impulse,
-    Interaction, InteractionFilter, InteractionKind, MassProperties, Material, NearestPoint, ShapeContact, StepStats,
+    Aabb, Arbiter, CastHit, CharacterHit, Contact, Difference, Event, FluidOverlap, Ground, Impulse, Interaction,
+    InteractionFilter, InteractionKind, MassProperties, NearestPoint, ShapeContact, StepStats,
 };
 
 macro_rules! records {
@@ -21,12 +21,10 @@ macro_rules! records {
 records! {
     Aabb: |it| (it.min, it.max);
     CastHit: |it| (it.shape, it.body, it.point, it.normal, it.fraction);
-    Character: |it| (it.up, it.skin, it.max_climb, it.min_slide, it.step_height, it.snap, it.mass);
     CharacterHit: |it| (it.shape, it.body, it.point, it.normal);
     Contact: |it| (it.point, it.penetration, it.fresh, it.normal_impulse, it.tangent_impulse, it.rolling_impulse);
     Difference: |it| (it.part.to_string(), it.field, it.values);
     Distance: |it| (it.distance, it.normal, it.points);
-    Fluid: |it| (it.density, it.viscosity, it.gravity);
     FluidOverlap: |it| (it.body, it.area, it.centroid, it.buoyancy, it.drag);
     Ground: |it| (it.shape, it.body, it.point, it.normal, it.velocity, it.is_firm);
     Impulse: |it| (it.linear, it.angular);
@@ -38,9 +36,6 @@ records! {
     };
     Intersection: |it| (it.area, it.centroid);
     MassProperties: |it| (it.mass, it.center, it.inertia);
-    Material: |it| (
-        it.friction, it.restitution, it.rolling_resistance, it.surface_speed, it.friction_rule, it.restitution_rule,
-    );
     NearestPoint: |it| (it.shape, it.body, it.point, it.normal, it.distance);
     Penetration: |it| (it.normal, it.depth, it.contacts().to_vec());
     ShapeContact: |it| (it.shape, it.body, it.point, it.normal, it.depth);

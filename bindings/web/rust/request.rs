@@ -3,6 +3,7 @@
 use skerry2d::{BodyId, CompoundId, DVec2, GroupId, JointId, ShapeId, Vec2};
 
 /// The numbers that are yet to be read.
+#[derive(Clone)]
 pub struct Request<'a>(&'a [f64]);
 
 pub trait Read {

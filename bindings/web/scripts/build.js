@@ -63,26 +63,10 @@ function buildModule() {
   run("cargo", ["run", ...cargo, "--package", "bindgen", "--", compiled, "generated"]);
 }
 
-/**
- * The replay page's scripts share one scope, and read their units from its `cast`. Here lengths are as they are given,
- * and the count of points is one that makes the rasters' fields 31 cells wide.
- *
- * @type {import("esbuild").Plugin}
- */
-const replayDrawing = {
-  name: "replay-drawing",
-  setup(bundler) {
-    const cast = "const cast = { tick: 1, forms: [{ points: { length: 20000 } }] };";
-    const scripts = ["forms.js", "raster.js"].map((name) => readFileSync(join(REPLAY_PAGE, name), "utf8"));
-    const contents = [cast, ...scripts, "export { Form, Raster };"].join("\n");
-    bundler.onResolve({ filter: /^replay-drawing$/ }, ({ path }) => ({ path, namespace: "replay" }));
-    bundler.onLoad({ filter: /./, namespace: "replay" }, () => ({ contents }));
-  },
-};
-
 async function buildScripts() {
   const common = /** @type {const} */ ({ bundle: true, format: "esm", target: "es2022" });
-  await build({ ...common, entryPoints: ["src/index.ts"], outfile: "dist/skerry2d.js", plugins: [replayDrawing] });
+  const alias = { "#replay": REPLAY_PAGE };
+  await build({ ...common, entryPoints: ["src/index.ts"], outfile: "dist/skerry2d.js", alias });
   /** @type {import("esbuild").Plugin} */
   const sibling = {
     name: "sibling",
@@ -90,8 +74,10 @@ async function buildScripts() {
   };
   await build({
     ...common,
-    entryPoints: ["src/node.ts"],
-    outfile: "dist/node.js",
+    entryPoints: ["src/node.ts", "src/inline.ts"],
+    outdir: "dist",
+    alias: { "#module": "./generated/native_bg.wasm" },
+    loader: { ".wasm": "base64" },
     platform: "node",
     plugins: [sibling],
   });

@@ -8,7 +8,7 @@ export type ErrorCode =
   | "not-applicable"
   /** More shapes overlap than `pairBudget` allows. */
   | "crowded"
-  /** The world was called from inside its own hook or predicate. */
+  /** The world was called from inside its own hook, or changed from inside a predicate. */
   | "busy"
   | "freed"
   | "bad-scene"

@@ -24,6 +24,8 @@ export class PreSolve implements Touch {
   readonly velocities: Pair<Vec2>;
   /** The shapes' numbers. */
   readonly userData: Pair<number>;
+  /** The bodies' numbers. */
+  readonly bodyUserData: Pair<number>;
   readonly point: Vec2;
   /** A unit vector from the first shape to the second. */
   readonly normal: Vec2;
@@ -45,6 +47,7 @@ export class PreSolve implements Touch {
     this.positions = get.pair(get.vector)(reply);
     this.velocities = get.pair(get.vector)(reply);
     this.userData = get.pair(get.number)(reply);
+    this.bodyUserData = get.pair(get.number)(reply);
     this.point = get.vector(reply);
     this.normal = get.vector(reply);
     this.penetration = get.number(reply);

@@ -13,7 +13,8 @@ let loading: Promise<void> | undefined;
  * @param source By default the file that lies beside the package's script.
  */
 export function init(source?: ModuleSource): Promise<void> {
-  loading ??= load({ module_or_path: source ?? new URL("./skerry2d.wasm", import.meta.url) })
+  loading ??= Promise.resolve()
+    .then(() => load({ module_or_path: source ?? moduleAddress() }))
     .then(async (exports) => {
       // The glue keeps even a module that is not ours, and then reports success to a second try.
       native.simulation_version();
@@ -24,6 +25,16 @@ export function init(source?: ModuleSource): Promise<void> {
       throw new Error(`cannot load skerry2d.wasm: ${cause instanceof Error ? cause.message : cause}`, { cause });
     });
   return loading;
+}
+
+/** Where `init` looks by default: beside the package's script. Bundlers know this form, and take the file along. */
+export function moduleAddress(): URL {
+  try {
+    return new URL("./skerry2d.wasm", import.meta.url);
+  } catch {
+    const advice = 'give `init` its address or its bytes, or import from "skerry2d/inline"';
+    throw new Error(`a bundle that is no ES module does not know where it is: ${advice}`);
+  }
 }
 
 /** Equal calls give equal bits in all releases that have the same number here, in any language. */

@@ -1,13 +1,13 @@
 // The package under Node, whose `fetch` reads no files.
 
 import { readFile } from "node:fs/promises";
-import { init as initFrom, type ModuleSource } from "./index.js";
+import { init as initFrom, type ModuleSource, moduleAddress } from "./index.js";
 
 export * from "./index.js";
 
 export async function init(given?: ModuleSource): Promise<void> {
-  const source = given ?? new URL("./skerry2d.wasm", import.meta.url);
-  const isFile =
-    source instanceof URL ? source.protocol === "file:" : typeof source === "string" && !/^https?:/.test(source);
+  const named = given ?? moduleAddress();
+  const source = typeof named === "string" && /^(file|https?|data):/.test(named) ? new URL(named) : named;
+  const isFile = source instanceof URL ? source.protocol === "file:" : typeof source === "string";
   return initFrom(isFile ? await readFile(source as string | URL) : source);
 }

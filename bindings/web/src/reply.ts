@@ -3,7 +3,7 @@
 
 import type { Handles, Kind } from "./handles/handle.js";
 import type { Session } from "./session.js";
-import type { Aabb, Pair, Vec2 } from "./vectors.js";
+import type { Aabb, Floats, Pair, Vec2 } from "./vectors.js";
 
 export type Decoder<T> = (reply: Reply) => T;
 
@@ -30,6 +30,11 @@ export const boolean: Decoder<boolean> = (reply) => number(reply) !== 0;
 export const vector: Decoder<Vec2> = (reply) => ({ x: number(reply), y: number(reply) });
 export const aabb: Decoder<Aabb> = (reply) => ({ min: vector(reply), max: vector(reply) });
 export const text: Decoder<string> = (reply) => new TextDecoder().decode(Uint8Array.from(list(number)(reply)));
+
+/** The array that the call has filled, if it was given one. */
+export function rawOr<Into extends Floats>(into: Into | undefined): Decoder<Into> {
+  return (reply) => into ?? (reply.numbers as Into);
+}
 
 export function oneOf<Name>(names: readonly Name[]): Decoder<Name> {
   return (reply) => names[number(reply)] as Name;

@@ -5,6 +5,7 @@ import { SkerryError } from "./error.js";
 import { Handle, type Kind } from "./handles/handle.js";
 import type { Callback } from "./host.js";
 import type { Session } from "./session.js";
+import type { Floats } from "./vectors.js";
 
 /** Adds a value to a request. `name` is what an error calls it. */
 export type Encoder = (request: Request, value: unknown, name: string) => void;
@@ -15,6 +16,8 @@ export class Request {
   readonly session: Session | undefined;
   /** Answers what the engine asks during the call. */
   callback: Callback | undefined;
+  /** Takes the result, in place of a new array. */
+  target: Floats | undefined;
 
   constructor(session?: Session) {
     this.session = session;
@@ -101,6 +104,7 @@ export function whole(most: number): Encoder {
   return (request, value, name) => request.numbers.push(asWhole(value, name, most));
 }
 
+export const byte = whole(255);
 export const count = whole(2 ** 32 - 1);
 export const userData = whole(Number.MAX_SAFE_INTEGER);
 
@@ -141,15 +145,6 @@ export function optional(encoder: Encoder): Encoder {
   };
 }
 
-/** For a change: `undefined` leaves the value as it is, and `null` takes it away. */
-export function removable(encoder: Encoder): Encoder {
-  const inner = optional(encoder);
-  return (request, value, name) => {
-    request.numbers.push(Number(value !== undefined));
-    if (value !== undefined) inner(request, value, name);
-  };
-}
-
 export function withDefault(encoder: Encoder, usual: unknown): Encoder {
   return (request, value, name) => encoder(request, value ?? usual, name);
 }
@@ -173,7 +168,14 @@ export function list(encoder: Encoder): Encoder {
     checkRoom(request, value, name);
     const length = value.length;
     request.numbers.push(length);
-    for (let index = 0; index < length; index++) encoder(request, value[index], `${name}[${index}]`);
+    let index = 0;
+    try {
+      for (; index < length; index++) encoder(request, value[index], name);
+    } catch (error) {
+      // To name every item would take longer than to lay it out. So only the one that is refused is named.
+      if (error instanceof SkerryError) encoder(request, value[index], `${name}[${index}]`);
+      throw error;
+    }
   };
 }
 
@@ -207,19 +209,51 @@ export function checkNotBoth(object: Record<string, unknown>, first: string, sec
 /** An encoder for each key of `T`. They are laid out in the order in which they are written. */
 export type Fields<T> = { [Key in keyof T]-?: Encoder };
 
-/** An object with these keys and no others, but for those in `elsewhere`, which the caller lays out. */
-export function record<T>(fields: Fields<T>, elsewhere: readonly string[] = []): Encoder {
+/** The options of a table of fields. */
+export interface Layout {
+  options: Record<string, readonly [place: number, encoder: Encoder]>;
+  /** The pairs of which only one may be given. */
+  exclusive: readonly (readonly [string, string])[];
+}
+
+/**
+ * An object with these fields, then a table's options. It has no other keys, but for those in `elsewhere`, which the caller
+ * lays out.
+ */
+export function record<T>(fields: Fields<T>, table?: Layout, elsewhere: readonly string[] = []): Encoder {
   const entries = Object.entries<Encoder>(fields);
-  const known = [...elsewhere, ...Object.keys(fields)];
+  const known = [...elsewhere, ...Object.keys(fields), ...Object.keys(table?.options ?? {})];
+  const options = table && givenOptions(table);
   return (request, value, name) => {
     const object = asObject(value, name);
     checkKeys(object, known, name);
-    for (const [key, encoder] of entries) {
-      const item = object[key];
-      encoder(request, item, `${name}.${key}`);
-    }
+    for (const [key, encoder] of entries) encoder(request, object[key], `${name}.${key}`);
+    options?.(request, object, name);
   };
 }
+
+/** Lays out the place and the optional value of each option that is not `undefined`, as a list that ends with a zero. */
+function givenOptions({ options, exclusive }: Layout) {
+  const entries = Object.entries(options).map(([key, [place, encoder]]) => ({ key, place, add: optional(encoder) }));
+  return (request: Request, object: Record<string, unknown>, name: string): void => {
+    for (const [first, second] of exclusive) checkNotBoth(object, first, second, name);
+    for (const { key, place, add } of entries) {
+      const item = object[key];
+      if (item === undefined) continue;
+      request.numbers.push(1, place);
+      add(request, item, `${name}.${key}`);
+    }
+    request.numbers.push(0);
+  };
+}
+
+/** Whether the call has an array to fill. */
+export const target: Encoder = optional((request, value, name) => {
+  if (!(value instanceof Float64Array || value instanceof Float32Array)) {
+    throw wrong(name, "a Float64Array or a Float32Array", value);
+  }
+  request.target = value;
+});
 
 /** Makes every field optional. */
 export function optionals<T>(fields: Fields<T>): Fields<T> {

@@ -33,8 +33,8 @@ export async function serve(folder) {
 }
 
 /** Serves a project as the command `vite` does. */
-export async function serveSource(root) {
-  return addressOf(await (await createServer({ root, server: LOOPBACK, logLevel: "error" })).listen());
+export async function serveSource(root, create = createServer) {
+  return addressOf(await (await create({ root, server: LOOPBACK, logLevel: "error" })).listen());
 }
 
 /** An empty folder outside the checkout. */

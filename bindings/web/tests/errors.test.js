@@ -80,10 +80,11 @@ test("a freed world says so, through its handles too", () => {
   assert.equal(copy.stepCount, 1);
 });
 
-test("a hook or a predicate may call other worlds, but not its own", () => {
+test("a hook may call other worlds but not its own, and a predicate may not change its own", () => {
   const { world, crate } = crateOnHookedFloor();
   const [plain, other] = [world.copy(), world.copy()];
-  for (const call of [() => crate.remove(), () => crate.position, () => world.step(DT), () => world.free()]) {
+  refused(() => world.step(DT, () => crate.position), "busy", /inside its own hook/);
+  for (const call of [() => crate.remove(), () => crate.applyTorque(1), () => world.step(DT), () => world.free()]) {
     refused(() => world.step(DT, call), "busy", /inside its own hook/);
     refused(() => world.overlapPoint([0, -1], { predicate: call }), "busy");
   }

@@ -6,7 +6,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
 import { build } from "vite";
+import { createServer as createServer7 } from "vite-7";
 import { open, scratch, serve, serveSource } from "./browser.js";
 import { colouredPatch, until } from "./pixels.js";
 import { PACKAGE, ROOT } from "./support.js";
@@ -48,6 +51,29 @@ test("so does the program in the package's README", () => {
   assert.match(inProject(process.execPath, "readme.mjs"), /^\{ x: 0, y: .* \} [0-9a-f]{16}/);
 });
 
+test("Node takes the module's address as `import.meta.resolve` gives it", () => {
+  const load = 'await init(import.meta.resolve("skerry2d/skerry2d.wasm"));';
+  write("resolved.mjs", `import { init, World } from "skerry2d"; ${load} console.log(new World().bodyCount);`);
+  assert.equal(inProject(process.execPath, "resolved.mjs"), "0\n");
+});
+
+test("a CommonJS bundle is told what to import, and then runs", () => {
+  const outputOf = (entry) => {
+    const program = "init().then(() => new World().bodyCount, String).then(console.log);";
+    write("entry.js", `import { init, World } from "${entry}"; ${program}`);
+    const files = { absWorkingDir: project, entryPoints: ["entry.js"], outfile: "bundle.cjs" };
+    buildSync({ ...files, bundle: true, format: "cjs", platform: "node", logLevel: "silent" });
+    return inProject(process.execPath, "bundle.cjs");
+  };
+  assert.match(outputOf("skerry2d"), /import from "skerry2d\/inline"/);
+  assert.equal(outputOf("skerry2d/inline"), "0\n");
+});
+
+test("the module is smaller than Rapier's", () => {
+  const size = (file) => gzipSync(readFileSync(join(PACKAGE, file))).length;
+  assert.ok(size("dist/skerry2d.wasm") < size("node_modules/@dimforge/rapier2d-compat/dist/rapier_wasm2d_bg.wasm"));
+});
+
 test("the module names its source files without the builder's folders", () => {
   const text = readFileSync(join(project, "node_modules/skerry2d/dist/skerry2d.wasm"), "latin1");
   assert.ok(text.includes("skerry/engine/src/"));
@@ -67,6 +93,19 @@ test("the manual's programs pass a strict type check against the package's own t
   }
 });
 
+test("the types take a level's plain arrays, in a worker's project", () => {
+  const level = "declare const points: number[][]; declare const pair: number[];";
+  const shapes = "[{ polygon: points }, { segment: points, filter: { collision: pair } }]";
+  write(
+    "worker.mts",
+    `import { World } from "skerry2d"; ${level} new World().addBody({ position: pair, shapes: ${shapes} });`,
+  );
+  const compilerOptions = { strict: true, noEmit: true, module: "nodenext", lib: ["es2022", "webworker"], types: [] };
+  write("worker.json", JSON.stringify({ compilerOptions, files: ["worker.mts"] }));
+  const tsc = join(PACKAGE, "node_modules/typescript/bin/tsc");
+  assert.equal(inProject(process.execPath, tsc, "--project", "worker.json"), "");
+});
+
 test("the manual's picture moves in a Vite build", async (context) => {
   await build({ root: project, logLevel: "error" });
   await checkFalls(await open(context, await serve(join(project, "dist"))));
@@ -74,6 +113,18 @@ test("the manual's picture moves in a Vite build", async (context) => {
 
 test("and under Vite's development server", async (context) => {
   await checkFalls(await open(context, await serveSource(project)));
+});
+
+test("and under Vite 7's, which moves the package's script away from its module", async (context) => {
+  await checkFalls(await open(context, await serveSource(project, createServer7)));
+});
+
+test("and under the content security policy that the manual gives", async (context) => {
+  const [policy] = manual.match(/script-src [^`]*/);
+  write("strict.js", picture.replace('"skerry2d"', '"./node_modules/skerry2d/dist/skerry2d.js"'));
+  const page = snippets("html")[0].replace("main.js", "strict.js");
+  write("strict.html", `<meta http-equiv="Content-Security-Policy" content="${policy}">${page}`);
+  await checkFalls(await open(context, `${await serve(project)}strict.html`));
 });
 
 test("and with no bundler", async (context) => {

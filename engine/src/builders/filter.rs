@@ -18,11 +18,13 @@ pub struct InteractionFilter {
 
 impl Default for InteractionFilter {
     fn default() -> Self {
-        Self { bits: [[1, u32::MAX]; 3], has_collision_filter: false }
+        Self::DEFAULT
     }
 }
 
 impl InteractionFilter {
+    pub(crate) const DEFAULT: Self = Self { bits: [[1, u32::MAX]; 3], has_collision_filter: false };
+
     /// Sets the group and mask for collisions.
     pub fn collision(self, group: u32, mask: u32) -> Self {
         self.with(InteractionKind::Collision, [group, mask])

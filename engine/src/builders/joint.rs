@@ -1,9 +1,10 @@
 //! The description of a joint.
 
+use super::Joint;
 use crate::error::{Error, Result, check};
-use crate::ids::{BodyId, CompoundId};
+use crate::ids::BodyId;
 use crate::point::Point;
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
 /// The kinds of joint. Each is described at its constructor on [`Joint`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,78 +39,9 @@ impl JointKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Anchoring {
-    /// From each body's origin. A joint in a world always has these.
-    Local([Vec2; 2]),
-    World(DVec2),
-}
-
-/// A joint to be added with [`World::add_joint`](crate::World::add_joint).
-///
-/// Most kinds have one *coordinate*, an angle in radians or a length in world units, on which
-/// [`limits`](Self::limits), [`motor`](Self::motor) and [`spring`](Self::spring) act. Angles count from the pose in
-/// which the joint was added. The anchors are the bodies' origins unless set. Forces are in kilograms times units a
-/// second squared, which are newtons in a world of metres. Everything is checked when the joint is added.
-///
-/// ```
-/// # use skerry2d::prelude::*;
-/// # let mut world = World::new(Settings::default())?;
-/// # let (frame, door) = (world.add_body(Body::fixed())?, world.add_body(Body::dynamic())?);
-/// world.add_joint(Joint::revolute(frame, door).at([0.0, 1.0]).limits(0.0, 1.5).spring(1.0, 0.7))?;
-/// # Ok::<(), skerry2d::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[must_use]
-pub struct Joint {
-    pub(crate) kind: JointKind,
-    /// A target joint or an axis lock has its one body twice.
-    pub(crate) bodies: [BodyId; 2],
-    pub(crate) anchors: Anchoring,
-    /// The rail of a prismatic or wheel joint, the velocity of a motor joint, or the axis that is locked.
-    pub(crate) vector: Vec2,
-    /// A pulley's wheels, or a target joint's target twice.
-    pub(crate) points: [DVec2; 2],
-    pub(crate) ratio: f32,
-    pub(crate) limits: Option<[f32; 2]>,
-    /// Speed and highest force.
-    pub(crate) motor: Option<[f32; 2]>,
-    /// Hertz and damping ratio.
-    pub(crate) spring: Option<[f32; 2]>,
-    /// Set when the joint is added, if not before.
-    pub(crate) rest: Option<f32>,
-    /// Set when the joint is added, if not before.
-    pub(crate) reference_angle: Option<f64>,
-    pub(crate) max_force: Option<f32>,
-    /// The force, torque and error at which the joint breaks.
-    pub(crate) breaks: [Option<f32>; 3],
-    pub(crate) interact: bool,
-    pub(crate) enabled: bool,
-    pub(crate) compound: Option<CompoundId>,
-    pub(crate) user_data: u64,
-}
-
 impl Joint {
     pub(crate) fn new(kind: JointKind, a: BodyId, b: BodyId) -> Self {
-        Self {
-            kind,
-            bodies: [a, b],
-            anchors: Anchoring::Local([Vec2::ZERO; 2]),
-            vector: Vec2::ZERO,
-            points: [DVec2::ZERO; 2],
-            ratio: 1.0,
-            limits: None,
-            motor: None,
-            spring: None,
-            rest: None,
-            reference_angle: None,
-            max_force: None,
-            breaks: [None; 3],
-            interact: false,
-            enabled: true,
-            compound: None,
-            user_data: 0,
-        }
+        Self { kind, bodies: [a, b], ..Self::DEFAULT }
     }
 
     /// A hinge that holds the anchors together. Its coordinate is the angle of `b` against `a`.
@@ -173,121 +105,9 @@ impl Joint {
         Self { vector: axis.into(), ..Self::new(JointKind::AxisLock, body, body) }
     }
 
-    /// Puts both anchors at one point in the world, as the bodies stand when the joint is added.
-    pub fn at(mut self, point: impl Into<Point>) -> Self {
-        self.anchors = Anchoring::World(point.into().0);
-        self
-    }
-
-    /// Sets each anchor in its body's frame, from its origin. A target joint uses the second.
-    pub fn anchors(mut self, a: impl Into<Vec2>, b: impl Into<Vec2>) -> Self {
-        self.anchors = Anchoring::Local([a.into(), b.into()]);
-        self
-    }
-
-    /// Keeps the coordinate from `low` to `high`.
-    pub fn limits(mut self, low: f32, high: f32) -> Self {
-        self.limits = Some([low, high]);
-        self
-    }
-
-    /// Drives the coordinate at `speed` a second, with at most `max_force`, which for an angle is a torque. At zero
-    /// speed it is friction.
-    pub fn motor(mut self, speed: f32, max_force: f32) -> Self {
-        self.motor = Some([speed, max_force]);
-        self
-    }
-
-    /// Pulls the coordinate toward its [`rest`](Self::rest) value. `hertz` is the frequency at which the two bodies
-    /// would swing on this spring alone, and a `damping_ratio` of 1 just stops them overshooting.
-    pub fn spring(mut self, hertz: f32, damping_ratio: f32) -> Self {
-        self.spring = Some([hertz, damping_ratio]);
-        self
-    }
-
-    /// The coordinate at which the spring rests. By default the starting length of a distance or pulley joint, the
-    /// starting place of an axis lock, and otherwise zero.
-    pub fn rest(mut self, value: f32) -> Self {
-        self.rest = Some(value);
-        self
-    }
-
-    /// The angle of `b` against `a` that counts as zero, in radians, in place of the starting pose's.
-    pub fn reference_angle(mut self, radians: impl Into<f64>) -> Self {
-        self.reference_angle = Some(radians.into());
-        self
-    }
-
-    /// The highest force of a target joint or a linear motor, in kilograms times units a second squared.
-    pub fn max_force(mut self, force: f32) -> Self {
-        self.max_force = Some(force);
-        self
-    }
-
-    /// Breaks the joint when its mean force over a step is above this, in kilograms times units a second squared.
-    pub fn break_force(mut self, force: f32) -> Self {
-        self.breaks[0] = Some(force);
-        self
-    }
-
-    /// Breaks the joint when its mean torque over a step is above this, in units times the unit of force.
-    pub fn break_torque(mut self, torque: f32) -> Self {
-        self.breaks[1] = Some(torque);
-        self
-    }
-
-    /// Breaks the joint when its [`error`](crate::JointRef::error) is above this, in units or radians.
-    pub fn break_error(mut self, error: f32) -> Self {
-        self.breaks[2] = Some(error);
-        self
-    }
-
-    /// Whether the two bodies may still interact. If not, that holds even while the joint is disabled. Default `false`.
-    pub fn interact(mut self, interact: bool) -> Self {
-        self.interact = interact;
-        self
-    }
-
-    /// Whether the joint acts. Default `true`.
-    pub fn enabled(mut self, enabled: bool) -> Self {
-        self.enabled = enabled;
-        self
-    }
-
-    /// The compound that owns the joint.
-    pub fn compound(mut self, compound: CompoundId) -> Self {
-        self.compound = Some(compound);
-        self
-    }
-
-    /// A number of your own. Default 0.
-    pub fn user_data(mut self, data: u64) -> Self {
-        self.user_data = data;
-        self
-    }
-
     /// Checks everything but the ids.
     pub(crate) fn check(&self) -> Result<()> {
-        self.check_kind()?;
-        match self.anchors {
-            Anchoring::Local([a, b]) => check::vector("anchor", a).and(check::vector("anchor", b))?,
-            Anchoring::World(point) => check::point("anchor", point)?,
-        }
-        if let Some([low, high]) = self.limits {
-            check::finite("lower limit", low).and(check::finite("upper limit", high))?;
-            check::that(low <= high, "lower limit", low, "at most the upper limit")?;
-        }
-        if let Some([speed, max_force]) = self.motor {
-            check::finite("motor speed", speed).and(check::non_negative("motor max_force", max_force))?;
-        }
-        if let Some([hertz, damping_ratio]) = self.spring {
-            check::that(hertz > 0.0 && hertz <= 1e6, "spring hertz", hertz, "above zero and at most 1e6")?;
-            check::that((0.0..=1e6).contains(&damping_ratio), "damping_ratio", damping_ratio, "from 0 to 1e6")?;
-        }
-        check::finite("rest", self.rest.unwrap_or_default())?;
-        check::finite("reference_angle", self.reference_angle.unwrap_or_default())?;
-        check::non_negative("max_force", self.max_force.unwrap_or_default())?;
-        self.breaks.iter().flatten().try_for_each(|&limit| check::non_negative("breaking limit", limit))
+        self.check_kind().and(self.check_options())
     }
 
     fn check_kind(&self) -> Result<()> {
@@ -310,6 +130,7 @@ impl Joint {
             "an axis lock has no limits, motor or spring",
         )?;
         refuse_if(self.spring.is_none() && self.kind == Target, "a target joint needs a spring")?;
+        refuse_if(self.max_force.is_none() && self.kind == LinearMotor, "a motor joint needs a max_force")?;
         self.points
             .iter()
             .try_for_each(|&point| check::point(if self.kind == Target { "target" } else { "pulley wheel" }, point))?;
@@ -329,4 +150,19 @@ impl Joint {
             Revolute | Weld | Target => Ok(()),
         }
     }
+}
+
+pub(super) fn check_limits([low, high]: [f32; 2]) -> Result<()> {
+    check::finite("lower limit", low).and(check::finite("upper limit", high))?;
+    check::that(low <= high, "lower limit", low, "at most the upper limit")
+}
+
+pub(crate) fn check_motor([speed, max_force]: [f32; 2]) -> Result<()> {
+    check::finite("motor speed", speed)?;
+    check::non_negative("motor max_force", max_force)
+}
+
+pub(super) fn check_spring([hertz, damping_ratio]: [f32; 2]) -> Result<()> {
+    check::that(hertz > 0.0 && hertz <= 1e6, "spring hertz", hertz, "above zero and at most 1e6")?;
+    check::that((0.0..=1e6).contains(&damping_ratio), "damping_ratio", damping_ratio, "from 0 to 1e6")
 }

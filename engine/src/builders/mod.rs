@@ -1,21 +1,22 @@
 //! Descriptions of what to add to a world. They are checked when they are added.
+//!
+//! Their options are in `fields`, which is generated from the tables in the repository's folder of that name.
 
 mod body;
-mod character;
 mod explosion;
+mod fields;
 mod filter;
 mod joint;
 mod material;
 mod shape;
 
-pub(crate) use body::BodyOptions;
-pub(crate) use body::MassSource;
 pub use body::{Body, BodyType, MassProperties};
-pub use character::Character;
 pub use explosion::Explosion;
+pub(crate) use fields::{BodyOptions, Rules, ShapeProps};
+pub use fields::{Character, Fluid, Joint, Material};
 pub use filter::{Compound, InteractionFilter, InteractionGroup};
-pub(crate) use joint::Anchoring;
-pub use joint::{Joint, JointKind};
-pub use material::{Combine, Fluid, Material};
+pub use joint::JointKind;
+pub(crate) use joint::check_motor;
+pub use material::Combine;
+pub(crate) use shape::Outline;
 pub use shape::Shape;
-pub(crate) use shape::{Outline, ShapeProps};

@@ -15,8 +15,7 @@ const MOST_POINTS: usize = 65_536;
 impl Shape {
     /// Appends the shape's convex pieces: at least one, or none and an error.
     pub(crate) fn pieces(&self, out: &mut Vec<Piece>) -> Result<()> {
-        check::vector("offset", self.offset)?;
-        check::finite("angle", self.angle)?;
+        self.check()?;
         if self.radius != 0.0 || matches!(self.outline, Outline::Circle | Outline::Capsule(_)) {
             check_size("radius", self.radius)?;
         }

@@ -21,6 +21,7 @@ pub struct QueryFilter<'a> {
     fluids: bool,
     pub(super) obeys_one_way: bool,
     excluded: Option<BodyId>,
+    all_excluded: &'a [BodyId],
     predicate: Option<&'a (dyn Fn(ShapeId, BodyId) -> bool + Sync)>,
 }
 
@@ -33,6 +34,7 @@ impl Default for QueryFilter<'_> {
             fluids: true,
             obeys_one_way: false,
             excluded: None,
+            all_excluded: &[],
             predicate: None,
         }
     }
@@ -65,6 +67,12 @@ impl<'a> QueryFilter<'a> {
         Self { excluded: Some(body), ..self }
     }
 
+    /// Hides these bodies' shapes too, in place of any list given before. It is searched for each shape that the query meets,
+    /// so for very many bodies a collision group is quicker.
+    pub fn excluding_all(self, bodies: &'a [BodyId]) -> Self {
+        Self { all_excluded: bodies, ..self }
+    }
+
     /// Sees only the shapes that `predicate` accepts. It is asked about shapes near the query in no stated order,
     /// perhaps more than once, so its answer should depend on the shape alone.
     pub fn predicate(self, predicate: &'a (dyn Fn(ShapeId, BodyId) -> bool + Sync)) -> Self {
@@ -94,6 +102,7 @@ impl<'a> QueryFilter<'a> {
             && self.collision.is_none_or(agrees)
             && (self.body_types == u8::MAX || self.body_types & tags::type_bit(bodies.kind(body)) != 0)
             && self.excluded.is_none_or(|excluded| excluded != bodies.id(body))
+            && self.all_excluded.iter().all(|&excluded| excluded != bodies.id(body))
             && self.predicate.is_none_or(|accepts| accepts(shapes.id(part), bodies.id(body)))
     }
 }
@@ -107,6 +116,7 @@ impl fmt::Debug for QueryFilter<'_> {
             .field("fluids", &self.fluids)
             .field("obeys_one_way", &self.obeys_one_way)
             .field("excluded", &self.excluded)
+            .field("all_excluded", &self.all_excluded)
             .field("has_predicate", &self.predicate.is_some())
             .finish()
     }

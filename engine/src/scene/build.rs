@@ -3,8 +3,9 @@
 use super::error::{Result, SceneError};
 use super::numbering::Ids;
 use super::read::Parsed;
+use super::records::BodyRecord;
 use super::script::Script;
-use crate::{Body, Compound, Error, InteractionGroup, Settings, World};
+use crate::{Body, BodyId, Compound, Error, InteractionGroup, Settings, World};
 use std::path::PathBuf;
 
 /// `file` is where the scene came from, for the script's errors.
@@ -12,19 +13,30 @@ pub fn build(scene: &Parsed, settings: Settings, file: Option<PathBuf>) -> Resul
     let mut world = World::new(Settings { rules: scene.rules, ..settings }).map_err(SceneError::refused)?;
     let mut ids = add_trees(scene, &mut world)?;
     for index in 0..scene.bodies.len() {
-        let record = scene.body_record(index)?;
-        match world.add_body(record.to_body(&ids, scene.version)?) {
-            Ok(id) => ids.bodies.push(id),
-            Err(error) => {
-                return Err(blame(error, record.to_body(&ids, scene.version)?, &mut world).within_item("bodies", index));
-            }
-        }
+        let id = add_body(scene, &scene.body_record(index)?, &ids, &mut world);
+        ids.bodies.push(id.map_err(|error| error.within_item("bodies", index))?);
     }
     for index in 0..scene.joints.len() {
         let joint = scene.joint_record(index)?.to_joint(&scene.keys, &ids)?;
         world.add_joint(joint).map_err(refused("joints", index))?;
     }
-    Ok((world, Script::new(ids.bodies, &scene.keys, scene.actions.clone(), file)))
+    let script = Script::new(ids.bodies, scene, file);
+    world.names = script.names();
+    Ok((world, script))
+}
+
+fn add_body(scene: &Parsed, record: &BodyRecord, ids: &Ids, world: &mut World) -> Result<BodyId> {
+    let body = record.to_body(ids, scene.version)?;
+    let added = match record.to_character(ids)? {
+        Some(character) => world.add_character(body, character),
+        None => world.add_body(body),
+    };
+    let id = added.or_else(|error| Err(blame(error, record.to_body(ids, scene.version)?, world)))?;
+    if let Some(pose) = &record.target_pose {
+        let aimed = world.body_mut(id).and_then(|body| pose.aim(body, scene.dt));
+        aimed.map_err(|error| SceneError::refused(error).within("target_pose"))?;
+    }
+    Ok(id)
 }
 
 /// Adds all the groups and compounds before linking any, because a parent may come later in the file.

@@ -95,8 +95,8 @@ impl SceneError {
     }
 
     /// Places the error at a byte of the text.
-    pub(super) fn at(mut self, text: &[u8], offset: usize) -> Self {
-        self.0.line_and_column = Some(place::line_and_column(text, offset));
+    pub(super) fn at(mut self, text: &str, offset: usize) -> Self {
+        self.0.line_and_column = Some(place::line_and_column(text.as_bytes(), offset));
         self.0.path = place::path_at(text, offset);
         self
     }
@@ -104,7 +104,7 @@ impl SceneError {
     /// Finds the line of an error that has only a path.
     pub(super) fn located(mut self, text: &str) -> Self {
         if self.0.line_and_column.is_none() && !self.0.path.is_empty() {
-            let offset = place::offset_of(text.as_bytes(), &self.0.path);
+            let offset = place::offset_of(text, &self.0.path);
             self.0.line_and_column = offset.map(|offset| place::line_and_column(text.as_bytes(), offset));
         }
         self

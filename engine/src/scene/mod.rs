@@ -25,10 +25,13 @@
 mod body;
 mod build;
 mod error;
+mod fields;
 #[doc(hidden)]
 pub mod files;
 mod joint;
+mod keys;
 mod numbering;
+mod object;
 mod place;
 mod read;
 mod records;
@@ -40,6 +43,7 @@ mod version;
 mod write;
 
 pub use error::{SceneError, SceneErrorKind};
+pub(crate) use script::Names;
 pub use script::Script;
 
 use crate::{Settings, World};
@@ -84,7 +88,8 @@ impl Scene {
         }
     }
 
-    /// Describes a world as it is now, to be run for `steps` steps of `dt` seconds.
+    /// Describes a world as it is now, to be run for `steps` steps of `dt` seconds. If the world or the one that it is a
+    /// clone of was built from a scene, its bodies keep their names.
     ///
     /// A scene has no contact impulses, sleep timers or pending forces, and a polygon's points may be rounded in their
     /// last bit. So a world goes on nearly the same from its scene, and exactly the same only from a snapshot.
@@ -92,8 +97,23 @@ impl Scene {
     /// # Errors
     /// If `dt` is not from 1e-6 to 10, or the world is past the limits of [`from_bytes`](Self::from_bytes).
     pub fn from_world(world: &World, dt: f32, steps: u64) -> Result<Self, SceneError> {
+        Self::with_names(world, &world.names, dt, steps)
+    }
+
+    /// As [`from_world`](Self::from_world), with the names of a script or with none. It is for the bindings.
+    #[doc(hidden)]
+    pub fn from_world_and_script(
+        world: &World,
+        script: Option<&Script>,
+        dt: f32,
+        steps: u64,
+    ) -> Result<Self, SceneError> {
+        Self::with_names(world, &script.and_then(Script::names), dt, steps)
+    }
+
+    fn with_names(world: &World, names: &Names, dt: f32, steps: u64) -> Result<Self, SceneError> {
         read::check_dt(dt)?;
-        let json = write::write(world, dt, steps)?;
+        let json = write::write(world, names, dt, steps)?;
         Self::from_text(str::from_utf8(&json).expect("JSON is written in UTF-8"))
     }
 

@@ -1,22 +1,24 @@
 //! How a scene's items refer to each other: by their places in its lists, where a world has ids.
 
 use super::error::{Result, SceneError};
+use super::keys::given;
 use super::records::{CompoundRecord, GroupRecord};
 use super::values::{BodyKey, Index, Whole};
 use crate::{BodyId, Compound, CompoundId, GroupId, InteractionGroup, World};
 use std::collections::BTreeMap;
 
 /// What a scene's joints and actions may call its bodies.
-#[derive(Clone)]
-pub struct BodyKeys {
-    pub count: usize,
+#[derive(Clone, Default)]
+pub struct BodyNames {
+    /// For each body, whether it is kinematic.
+    pub kinematic: Vec<bool>,
     /// The place in `bodies` of each that has a name.
     pub names: BTreeMap<String, usize>,
 }
 
-impl BodyKeys {
+impl BodyNames {
     pub fn index(&self, key: &BodyKey) -> Result<usize> {
-        let count = self.count;
+        let count = self.kinematic.len();
         match key {
             BodyKey::Index(index) if *index < count as u64 => Ok(*index as usize),
             BodyKey::Index(index) => Err(format!("there is no body {index}: `bodies` has {count}, counted from 0")),
@@ -44,30 +46,29 @@ impl Ids {
         }
     }
 
-    pub fn group(&self, index: Option<Index>, key: &str) -> Result<Option<GroupId>> {
-        look_up(&self.groups, "group", index).map_err(|error| error.within(key))
+    pub fn group(&self, index: Index) -> Result<GroupId> {
+        look_up(&self.groups, "group", index)
     }
 
-    pub fn compound(&self, index: Option<Index>, key: &str) -> Result<Option<CompoundId>> {
-        look_up(&self.compounds, "compound", index).map_err(|error| error.within(key))
+    pub fn compound(&self, index: Index) -> Result<CompoundId> {
+        look_up(&self.compounds, "compound", index)
     }
 }
 
-fn look_up<T: Copy>(ids: &[T], noun: &str, index: Option<Index>) -> Result<Option<T>> {
-    let Some(Whole(index)) = index else { return Ok(None) };
+fn look_up<T: Copy>(ids: &[T], noun: &str, Whole(index): Index) -> Result<T> {
     let missing = || format!("there is no {noun} {index}: `{noun}s` has {}, counted from 0", ids.len());
-    ids.get(index as usize).map(|&id| Some(id)).ok_or_else(|| SceneError::invalid(missing()))
+    ids.get(index as usize).copied().ok_or_else(|| SceneError::invalid(missing()))
 }
 
 impl GroupRecord {
     pub fn to_group(&self, ids: &Ids) -> Result<InteractionGroup> {
-        Ok(InteractionGroup { parent: ids.group(self.parent, "parent")?, ignore: self.ignore.unwrap_or_default() })
+        Ok(InteractionGroup { parent: given(&self.parent, "parent", ids)?, ignore: self.ignore.unwrap_or_default() })
     }
 }
 
 impl CompoundRecord {
     pub fn to_compound(&self, ids: &Ids) -> Result<Compound> {
-        Ok(Compound { parent: ids.compound(self.parent, "parent")?, group: ids.group(self.group, "group")? })
+        Ok(Compound { parent: given(&self.parent, "parent", ids)?, group: given(&self.group, "group", ids)? })
     }
 }
 
@@ -87,15 +88,15 @@ impl Numbering {
         }
     }
 
-    pub fn group(&self, id: Option<GroupId>) -> Option<Index> {
-        self.groups.binary_search(&id?).ok().map(|index| Whole(index as u32))
+    pub fn group(&self, id: GroupId) -> Index {
+        Whole(self.groups.partition_point(|&other| other < id) as u32)
     }
 
-    pub fn compound(&self, id: Option<CompoundId>) -> Option<Index> {
-        self.compounds.binary_search(&id?).ok().map(|index| Whole(index as u32))
+    pub fn compound(&self, id: CompoundId) -> Index {
+        Whole(self.compounds.partition_point(|&other| other < id) as u32)
     }
 
-    pub fn body(&self, id: BodyId) -> Option<BodyKey> {
-        self.bodies.binary_search(&id).ok().map(|index| BodyKey::Index(index as u64))
+    pub fn body(&self, id: BodyId) -> BodyKey {
+        BodyKey::Index(self.bodies.partition_point(|&other| other < id) as u64)
     }
 }

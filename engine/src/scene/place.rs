@@ -1,11 +1,14 @@
 //! Turns a byte offset into a path such as `bodies[3].shapes[0]`, and back. Only errors pay for this.
 
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions};
 use std::fmt::Write;
+use std::ops::Range;
 
-/// The most of a key that a path shows, in bytes.
+/// The most of a key that a path shows, in characters.
 const LONGEST_KEY: usize = 64;
 
-/// An object or list that the scan is inside.
+/// An object or list that the walk is inside.
 struct Level {
     /// The length of the path to it.
     path_length: usize,
@@ -13,52 +16,52 @@ struct Level {
     index: Option<usize>,
 }
 
-/// Scans up to the first token whose offset and path are `wanted`, and gives that offset and path.
-fn scan(text: &[u8], wanted: impl Fn(usize, &str) -> bool) -> (Option<usize>, String) {
+/// Walks up to the first token that is `wanted`, given its bytes, its path and whether it starts a value. Gives that token's
+/// offset and path, or else the path at which the text ends or stops being JSON.
+fn walk(text: &str, wanted: impl Fn(Range<usize>, &str, bool) -> bool) -> (Option<usize>, String) {
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
     let mut path = String::new();
     let mut levels = Vec::<Level>::new();
-    let mut at = 0;
-    while let Some(&byte) = text.get(at) {
-        // A closing bracket belongs to what it closes, and not to the last item.
-        if let Some(level) = levels.pop_if(|_| matches!(byte, b'}' | b']')) {
-            path.truncate(level.path_length);
+    while let Ok(Some(token)) = scanner.scan() {
+        let awaits_key = levels.last().is_some_and(|level| level.index.is_none() && path.len() == level.path_length);
+        match &token {
+            // A closing bracket belongs to what it closes, and not to the last item.
+            Token::CloseBrace | Token::CloseBracket => path.truncate(levels.pop().map_or(0, |level| level.path_length)),
+            Token::String(key) if awaits_key => {
+                path.push_str(if path.is_empty() { "" } else { "." });
+                path.extend(key.chars().take(LONGEST_KEY).flat_map(char::escape_debug));
+            }
+            _ => {}
         }
-        if !byte.is_ascii_whitespace() && wanted(at, &path) {
-            return (Some(at), path);
+        if wanted(scanner.token_start()..scanner.token_end(), &path, !awaits_key && token != Token::Colon) {
+            return (Some(scanner.token_start()), path);
         }
-        let end = if byte == b'"' { string_end(text, at) } else { at + 1 };
-        match (byte, levels.last_mut()) {
-            (b'{', _) => levels.push(Level { path_length: path.len(), index: None }),
-            (b'[', _) => {
+        match (token, levels.last_mut()) {
+            (Token::OpenBrace, _) => levels.push(Level { path_length: path.len(), index: None }),
+            (Token::OpenBracket, _) => {
                 levels.push(Level { path_length: path.len(), index: Some(0) });
                 path.push_str("[0]");
             }
-            (b',', Some(level)) => {
+            (Token::Comma, Some(level)) => {
                 path.truncate(level.path_length);
                 if let Some(index) = &mut level.index {
                     *index += 1;
                     let _ = write!(path, "[{index}]");
                 }
             }
-            (b'"', Some(level)) if level.index.is_none() && path.len() == level.path_length => {
-                let key = String::from_utf8_lossy(&text[at + 1..end.min(at + 1 + LONGEST_KEY)]);
-                path.push_str(if path.is_empty() { "" } else { "." });
-                path.extend(key.trim_end_matches('"').escape_debug());
-            }
             _ => {}
         }
-        at = end;
     }
     (None, path)
 }
 
-pub fn path_at(text: &[u8], offset: usize) -> String {
-    scan(text, |at, _| at >= offset).1
+pub fn path_at(text: &str, offset: usize) -> String {
+    walk(text, |bytes, _, _| bytes.end > offset).1
 }
 
 /// Where the value at `path` starts.
-pub fn offset_of(text: &[u8], path: &str) -> Option<usize> {
-    scan(text, |at, here| here == path && text[at] != b':').0
+pub fn offset_of(text: &str, path: &str) -> Option<usize> {
+    walk(text, |_, here, is_value| is_value && here == path).0
 }
 
 /// Both count from 1, and the column counts characters.
@@ -76,17 +79,4 @@ pub fn offset_of_error(text: &str, error: &serde_json::Error) -> usize {
     // The parser refuses a list or an object on sight, before it takes the bracket.
     let on_sight = error.is_data() && matches!(text.as_bytes().get(taken), Some(b'[' | b'{'));
     if on_sight { taken } else { taken.saturating_sub(1) }
-}
-
-/// The offset after the string whose opening quote is at `start`.
-pub fn string_end(text: &[u8], start: usize) -> usize {
-    let mut at = start + 1;
-    while let Some(&byte) = text.get(at) {
-        match byte {
-            b'"' | b'\n' => return at + 1,
-            b'\\' => at += 2,
-            _ => at += 1,
-        }
-    }
-    text.len()
 }

@@ -1,17 +1,16 @@
 //! Parses a scene, and checks all that can be checked without a world.
 
 use super::error::{Result, SceneError, SceneErrorKind, require};
-use super::numbering::{BodyKeys, Ids};
+use super::numbering::{BodyNames, Ids};
 use super::records::{BodyRecord, CompoundRecord, GroupRecord, JointRecord, SceneRecord, Span};
-use super::values::{Pair, Whole, set};
+use super::values::Whole;
 use super::version::{UNNAMED_VERSION, VERSION};
 use super::{place, script};
-use crate::Error;
+use crate::builders::Rules;
 use crate::error::check;
-use crate::settings::Rules;
+use crate::{BodyType, Error, Settings};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::ops::Range;
 
@@ -32,7 +31,7 @@ pub struct Parsed {
     /// Where each is in `text`.
     pub bodies: Vec<Range<usize>>,
     pub joints: Vec<Range<usize>>,
-    pub keys: BodyKeys,
+    pub keys: BodyNames,
     /// By step, and then in file order.
     pub actions: Vec<script::Action>,
 }
@@ -41,17 +40,19 @@ pub struct Parsed {
 pub fn read(text: String) -> Result<Parsed> {
     let record = parse_scene(&text).map_err(|error| error.located(&text))?;
     let ranges = |spans: &Option<Vec<Span>>| spans.iter().flatten().map(|span| span.range_in(&text)).collect();
+    let mut settings = Settings::default();
+    record.options.apply(&mut settings, &Ids::default())?;
     let mut scene = Parsed {
         bodies: ranges(&record.bodies),
         joints: ranges(&record.joints),
         text,
-        rules: rules(&record),
+        rules: settings.rules,
         dt: record.dt.unwrap_or(1.0 / 60.0),
         steps: record.steps.map_or(600, u64::from),
         version: record.version.map_or(UNNAMED_VERSION, u32::from),
         groups: record.groups.unwrap_or_default(),
         compounds: record.compounds.unwrap_or_default(),
-        keys: BodyKeys { count: record.bodies.as_ref().map_or(0, Vec::len), names: BTreeMap::new() },
+        keys: BodyNames::default(),
         actions: Vec::new(),
     };
     scene.check().map_err(|error| error.located(&scene.text))?;
@@ -86,15 +87,13 @@ fn parse_scene(text: &str) -> Result<SceneRecord> {
 fn parse<T: DeserializeOwned>(text: &str, range: Range<usize>) -> Result<T> {
     let part = &text[range.clone()];
     serde_json::from_str(part).map_err(|error| {
-        SceneError::invalid(reword(&error)).at(text.as_bytes(), range.start + place::offset_of_error(part, &error))
+        SceneError::invalid(reword(&error)).at(text, range.start + place::offset_of_error(part, &error))
     })
 }
 
 /// The parser's message in the words of the format, and without its place.
 fn reword(error: &serde_json::Error) -> String {
-    const WORDS: [(&str, &str); 13] = [
-        ("unknown field", "unknown key"),
-        ("duplicate field", "duplicate key"),
+    const WORDS: [(&str, &str); 11] = [
         ("invalid type: map", "found an object"),
         ("invalid type: sequence", "found a list"),
         ("invalid type: ", "found "),
@@ -114,31 +113,6 @@ fn reword(error: &serde_json::Error) -> String {
     let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
     let printable = cause.chars().take(LONGEST_CAUSE).map(|c| if c.is_control() { '\u{FFFD}' } else { c });
     WORDS.iter().fold(printable.collect(), |cause: String, (theirs, ours)| cause.replacen(theirs, ours, 1))
-}
-
-fn rules(record: &SceneRecord) -> Rules {
-    let mut rules = Rules::default();
-    set(&mut rules.gravity, record.gravity);
-    set(&mut rules.substeps, record.substeps);
-    set(&mut rules.sleep, record.sleep);
-    set(&mut rules.units_per_meter, record.units_per_meter);
-    set(&mut rules.hit_speed, record.hit_speed);
-    set(&mut rules.max_speed, record.max_speed);
-    set(&mut rules.max_boost, record.max_boost);
-    set(&mut rules.contact_hertz, record.contact_hertz);
-    set(&mut rules.contact_damping, record.contact_damping);
-    set(&mut rules.joint_hertz, record.joint_hertz);
-    set(&mut rules.joint_damping, record.joint_damping);
-    set(&mut rules.max_push_speed, record.max_push_speed);
-    set(&mut rules.min_bounce_speed, record.min_bounce_speed);
-    set(&mut rules.sleep_speed, record.sleep_speed);
-    set(&mut rules.sleep_time, record.sleep_time);
-    set(&mut rules.max_strain, record.max_strain);
-    if let Some(Pair([Whole(base), Whole(per_shape)])) = record.pair_budget {
-        rules.base_pairs = base;
-        rules.pairs_per_shape = per_shape;
-    }
-    rules
 }
 
 impl Parsed {
@@ -176,7 +150,8 @@ impl Parsed {
 
     fn check_body(&mut self, index: usize, ids: &Ids) -> Result<()> {
         let record = self.body_record(index)?;
-        record.to_body(ids, self.version).map(drop)?;
+        self.keys.kinematic.push(record.to_body(ids, self.version)?.options.kind == BodyType::Kinematic);
+        record.to_character(ids)?;
         let Some(name) = record.name else { return Ok(()) };
         require(!name.is_empty(), "a name may not be empty").map_err(|error| error.within("name"))?;
         match self.keys.names.entry(name) {

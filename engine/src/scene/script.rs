@@ -1,16 +1,21 @@
 //! What a scene knows about its world that the world does not: names, and the edits to come.
 
 use super::error::{Result, SceneError, require, required};
-use super::numbering::BodyKeys;
-use super::records::ActionRecord;
+use super::numbering::BodyNames;
+use super::read::Parsed;
+use super::records::{ActionRecord, PoseRecord};
 use crate::error::check;
 use crate::sort;
 use crate::{BodyId, Error, World};
 use glam::{DVec2, Vec2};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug)]
+/// The names of a scene's bodies, which the worlds that are built from it share.
+pub(crate) type Names = Option<Arc<BTreeMap<BodyId, String>>>;
+
+#[derive(Clone, Debug)]
 pub(super) struct Action {
     step: u64,
     /// In the file's `actions`.
@@ -19,10 +24,11 @@ pub(super) struct Action {
 }
 
 /// Bodies are indices in the file's `bodies`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 enum Edit {
     Gravity(Vec2),
     Move { body: usize, position: Option<DVec2>, velocity: Option<Vec2> },
+    Aim { body: usize, pose: PoseRecord },
     Remove { body: usize },
 }
 
@@ -33,15 +39,21 @@ pub struct Script {
     /// In file order, in which a new world's ids ascend.
     bodies: Vec<BodyId>,
     indices: BTreeMap<String, usize>,
-    names: BTreeMap<BodyId, String>,
+    names: Arc<BTreeMap<BodyId, String>>,
     actions: Vec<Action>,
+    dt: f32,
     file: Option<PathBuf>,
 }
 
 impl Script {
-    pub(super) fn new(bodies: Vec<BodyId>, keys: &BodyKeys, actions: Vec<Action>, file: Option<PathBuf>) -> Self {
-        let names = sort::inserted(keys.names.iter().map(|(name, &index)| (bodies[index], name.clone())));
-        Self { bodies, indices: keys.names.clone(), names, actions, file }
+    pub(super) fn new(bodies: Vec<BodyId>, scene: &Parsed, file: Option<PathBuf>) -> Self {
+        let indices = scene.keys.names.clone();
+        let names = Arc::new(sort::inserted(indices.iter().map(|(name, &index)| (bodies[index], name.clone()))));
+        Self { bodies, indices, names, actions: scene.actions.clone(), dt: scene.dt, file }
+    }
+
+    pub(super) fn names(&self) -> Names {
+        Some(self.names.clone())
     }
 
     /// Makes the edits that are due just before `step`, which counts from 1, in file order.
@@ -49,7 +61,8 @@ impl Script {
     /// # Errors
     /// If the world refuses one, such as for a body that you have removed. The edits before it stay.
     pub fn apply(&self, step: u64, world: &mut World) -> Result<()> {
-        self.due(step).try_for_each(|action| self.edit(action.edit, world).map_err(|error| self.refusal(action, error)))
+        self.due(step)
+            .try_for_each(|action| self.edit(&action.edit, world).map_err(|error| self.refusal(action, error)))
     }
 
     /// As [`apply`](Self::apply), but passes over an edit of a body that is gone. It is for a world that you edit too.
@@ -57,7 +70,7 @@ impl Script {
     /// # Errors
     /// If the world refuses an edit for another reason.
     pub fn apply_to_remaining(&self, step: u64, world: &mut World) -> Result<()> {
-        self.due(step).try_for_each(|action| match self.edit(action.edit, world) {
+        self.due(step).try_for_each(|action| match self.edit(&action.edit, world) {
             Ok(()) | Err(Error::StaleBody(_)) => Ok(()),
             Err(error) => Err(self.refusal(action, error)),
         })
@@ -121,8 +134,9 @@ impl Script {
         SceneError::refused(error).within_item("actions", action.index).in_file(self.file.clone())
     }
 
-    fn edit(&self, edit: Edit, world: &mut World) -> crate::Result<()> {
-        match edit {
+    fn edit(&self, edit: &Edit, world: &mut World) -> crate::Result<()> {
+        match *edit {
+            Edit::Aim { body, ref pose } => pose.aim(world.body_mut(self.bodies[body])?, self.dt),
             Edit::Gravity(gravity) => world.set_gravity(gravity),
             Edit::Remove { body } => world.remove_body(self.bodies[body]),
             Edit::Move { body, position, velocity } => {
@@ -135,7 +149,7 @@ impl Script {
 }
 
 /// Checks the actions, so that a long run does not end at a slip in one, and sorts them by step.
-pub(super) fn read(records: Vec<ActionRecord>, keys: &BodyKeys) -> Result<Vec<Action>> {
+pub(super) fn read(records: Vec<ActionRecord>, keys: &BodyNames) -> Result<Vec<Action>> {
     let mut actions = Vec::with_capacity(records.len());
     for (index, record) in records.iter().enumerate() {
         actions.push(record.to_action(index, keys).map_err(|error| error.within_item("actions", index))?);
@@ -143,7 +157,7 @@ pub(super) fn read(records: Vec<ActionRecord>, keys: &BodyKeys) -> Result<Vec<Ac
     sort::by_key(&mut actions, |action| action.step);
     let mut removals = BTreeMap::new();
     for action in &actions {
-        let (Edit::Move { body, .. } | Edit::Remove { body }) = action.edit else { continue };
+        let (Edit::Move { body, .. } | Edit::Aim { body, .. } | Edit::Remove { body }) = action.edit else { continue };
         if let Some(removal) = removals.get(&body) {
             let cause = format!("actions[{removal}] has already removed this body");
             return Err(SceneError::invalid(cause).within_item("actions", action.index));
@@ -156,25 +170,34 @@ pub(super) fn read(records: Vec<ActionRecord>, keys: &BodyKeys) -> Result<Vec<Ac
 }
 
 impl ActionRecord {
-    fn to_action(&self, index: usize, keys: &BodyKeys) -> Result<Action> {
+    fn to_action(&self, index: usize, keys: &BodyNames) -> Result<Action> {
         let step = required(self.step, "step")?.0;
         require(step > 0, "steps count from 1").map_err(|error| error.within("step"))?;
         let body = self.body.as_ref().map(|key| keys.index(key).map_err(|error| error.within("body")));
         let gravity = self.gravity.map(Vec2::from);
         let position = self.position.map(DVec2::from);
         let velocity = self.velocity.map(Vec2::from);
+        let pose = self.target_pose.clone().unwrap_or_default();
         check::vector("gravity", gravity.unwrap_or_default())
             .and(check::point("position", position.unwrap_or_default()))
             .and(check::vector("velocity", velocity.unwrap_or_default()))
+            .and(check::point("position", pose.position.map(DVec2::from).unwrap_or_default()))
+            .and(check::finite("angle", pose.angle.unwrap_or_default()))
             .map_err(SceneError::refused)?;
         let moves = position.is_some() || velocity.is_some();
-        let edit = match (gravity, body.transpose()?, moves, self.remove.unwrap_or_default()) {
-            (Some(gravity), None, false, false) => Edit::Gravity(gravity),
-            (None, Some(body), true, false) => Edit::Move { body, position, velocity },
-            (None, Some(body), false, true) => Edit::Remove { body },
+        let removes = self.remove.unwrap_or_default();
+        let edit = match (gravity, body.transpose()?, moves, self.target_pose.is_some(), removes) {
+            (Some(gravity), None, false, false, false) => Edit::Gravity(gravity),
+            (None, Some(body), true, false, false) => Edit::Move { body, position, velocity },
+            (None, Some(body), false, true, false) if keys.kinematic[body] => Edit::Aim { body, pose },
+            (None, Some(_), false, true, false) => {
+                return Err(SceneError::invalid("only a kinematic body takes a target pose").within("target_pose"));
+            }
+            (None, Some(body), false, false, true) => Edit::Remove { body },
             _ => {
                 return Err(SceneError::invalid(
-                    "an action needs either `gravity`, or `body` with `position` or `velocity`, or `body` with `remove` true",
+                    "an action needs either `gravity`, or `body` with one of these: `position` or `velocity`, \
+                     `target_pose`, `remove` true",
                 ));
             }
         };

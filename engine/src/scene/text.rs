@@ -4,9 +4,12 @@
 
 use super::error::{Result, SceneError, require};
 use super::files::{Decoded, decode};
-use super::place::string_end;
+use jsonc_parser::errors::ParseErrorKind;
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions};
 use std::fs::File;
 use std::io::Read;
+use std::ops::Range;
 use std::path::Path;
 
 const MAX_BYTES: u64 = 1 << 30;
@@ -44,22 +47,29 @@ pub fn plain_json_of_text(text: &str) -> Result<String> {
 }
 
 fn cleaned(text: String, has_lost_bytes: bool) -> Result<String> {
-    let mut text = text.into_bytes();
-    end_lines_with_newlines(&mut text);
-    blank_extras(&mut text).map_err(|(error, offset)| error.at(&text, offset))?;
+    let text = overwritten(text, end_lines_with_newlines);
+    let (extras, scanned) = find_extras(&text)?;
+    let text = overwritten(text, |bytes| {
+        for extra in extras {
+            bytes[extra].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        }
+    });
     require(!text.trim_ascii().is_empty(), "the file is empty")?;
-    let text = String::from_utf8(text).expect("only whole characters were overwritten");
 
-    // Damage matters only outside comments, which are gone now.
+    // Damage matters only outside comments, which are gone now. JSON has no zero bytes, and UTF-32 is full of them.
     let lost = if has_lost_bytes { text.find('\u{FFFD}') } else { None };
-    // JSON has no zero bytes, and UTF-32 is full of them.
-    match lost.or_else(|| text.find('\0')) {
+    match lost.filter(|&offset| offset <= scanned).or_else(|| text.find('\0')) {
         Some(offset) => {
-            let error = SceneError::invalid("this is not UTF-8 or UTF-16 text: save the file as UTF-8");
-            Err(error.at(text.as_bytes(), offset))
+            Err(SceneError::invalid("this is not UTF-8 or UTF-16 text: save the file as UTF-8").at(&text, offset))
         }
         None => Ok(text),
     }
+}
+
+fn overwritten(text: String, overwrite: impl FnOnce(&mut [u8])) -> String {
+    let mut bytes = text.into_bytes();
+    overwrite(&mut bytes);
+    String::from_utf8(bytes).expect("only whole characters are overwritten")
 }
 
 fn end_lines_with_newlines(text: &mut [u8]) {
@@ -72,51 +82,42 @@ fn end_lines_with_newlines(text: &mut [u8]) {
     }
 }
 
-/// The length of the comment or no-break space that `rest` starts with.
-fn extra_length(rest: &[u8]) -> Result<Option<usize>> {
-    Ok(match rest {
-        [b'/', b'/', ..] => Some(rest.iter().position(|&byte| byte == b'\n').unwrap_or(rest.len())),
-        [b'/', b'*', body @ ..] => {
-            let end = body.windows(2).position(|pair| pair == b"*/");
-            Some(4 + end.ok_or_else(|| SceneError::invalid("this comment is never closed"))?)
-        }
-        [0xC2, 0xA0, ..] => Some(2),
-        _ => None,
-    })
-}
-
-/// An error comes with its offset.
-fn blank_extras(text: &mut [u8]) -> std::result::Result<(), (SceneError, usize)> {
+/// Finds the comments, the trailing commas and the spaces that JSON does not have, and checks the limits. It stops at what is
+/// no token, which is the parser's to report, and also gives the offset that it came to.
+fn find_extras(text: &str) -> Result<(Vec<Range<usize>>, usize)> {
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    let mut extras = Vec::new();
     // The items so far in each open list or object.
     let mut counts: Vec<usize> = Vec::new();
-    let mut last = b'[';
-    // The offset of the last token, if that is a comma which follows a value.
+    let mut follows_value = false;
+    // The last token, if that is a comma which follows a value.
     let mut comma = None;
-    let mut at = 0;
-    while let Some(&byte) = text.get(at) {
-        if byte.is_ascii_whitespace() {
-            at += 1;
-            continue;
+    loop {
+        let last_end = scanner.token_end();
+        let token = scanner.scan();
+        let start = scanner.token_start();
+        if !text.as_bytes()[last_end..start].is_ascii() {
+            extras.push(last_end..start);
         }
-        if let Some(length) = extra_length(&text[at..]).map_err(|error| (error, at))? {
-            text[at..at + length].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
-            at += length;
-            continue;
+        match token {
+            Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => extras.push(start..scanner.token_end()),
+            Ok(Some(token)) => {
+                count(&mut counts, &token, comma.is_some()).map_err(|error| error.at(text, start))?;
+                extras.extend(comma.take_if(|_| matches!(token, Token::CloseBrace | Token::CloseBracket)));
+                comma = (token == Token::Comma && follows_value).then_some(start..start + 1);
+                follows_value = !matches!(token, Token::OpenBrace | Token::OpenBracket | Token::Comma | Token::Colon);
+            }
+            Err(error) if matches!(error.kind(), ParseErrorKind::UnterminatedCommentBlock) => {
+                return Err(SceneError::invalid("this comment is never closed").at(text, start));
+            }
+            Ok(None) | Err(_) => return Ok((extras, scanner.token_end())),
         }
-        if let (b']' | b'}', Some(comma)) = (byte, comma) {
-            text[comma] = b' ';
-        }
-        count(&mut counts, byte, comma.is_some()).map_err(|error| (error, at))?;
-        comma = (byte == b',' && !matches!(last, b'[' | b'{' | b',' | b':')).then_some(at);
-        last = byte;
-        at = if byte == b'"' { string_end(text, at) } else { at + 1 };
     }
-    Ok(())
 }
 
-fn count(counts: &mut Vec<usize>, token: u8, after_comma: bool) -> Result<()> {
+fn count(counts: &mut Vec<usize>, token: &Token, after_comma: bool) -> Result<()> {
     let limit = if counts.len() <= 2 { MAX_ITEMS } else { MAX_INNER_ITEMS };
-    if matches!(token, b']' | b'}') {
+    if matches!(token, Token::CloseBrace | Token::CloseBracket) {
         counts.pop();
     } else if after_comma && let Some(items) = counts.last_mut() {
         *items += 1;
@@ -124,7 +125,7 @@ fn count(counts: &mut Vec<usize>, token: u8, after_comma: bool) -> Result<()> {
             return Err(SceneError::too_large(format!("this list may have at most {limit} items")));
         }
     }
-    if matches!(token, b'[' | b'{') {
+    if matches!(token, Token::OpenBrace | Token::OpenBracket) {
         counts.push(1);
         if counts.len() > MAX_DEPTH {
             return Err(SceneError::too_large(format!("lists and objects may nest at most {MAX_DEPTH} deep")));

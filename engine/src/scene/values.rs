@@ -7,18 +7,6 @@ use serde::{Deserialize, Serialize, Serializer};
 use std::fmt;
 use std::marker::PhantomData;
 
-/// `Some` unless the value is the default, which a written scene leaves out.
-pub fn changed<T: PartialEq>(value: T, default: T) -> Option<T> {
-    (value != default).then_some(value)
-}
-
-/// Overwrites a default with the file's value, if it has one.
-pub fn set<T>(field: &mut T, value: Option<impl Into<T>>) {
-    if let Some(value) = value {
-        *field = value.into();
-    }
-}
-
 /// A list of exactly two.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Pair<T>(pub [T; 2]);

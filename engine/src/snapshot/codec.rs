@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::state::require;
+use glam::{DVec2, Vec2, Vec3};
 
 /// The bytes that are still to be read.
 pub(super) struct Reader<'a>(pub &'a [u8]);
@@ -28,19 +29,15 @@ pub(super) fn bad(cause: &str) -> Error {
     Error::BadSnapshot(cause.into())
 }
 
+/// For a tag that only a later release can have written.
+pub(super) fn unknown(what: &str) -> Error {
+    Error::BadSnapshot(format!("it has {what} that this release does not know"))
+}
+
 /// A value that has a byte form.
 pub(super) trait Codec: Sized {
     fn write(&self, out: &mut Vec<u8>);
     fn read(input: &mut Reader) -> Result<Self>;
-}
-
-/// Nothing, for a record that a format does not have.
-impl Codec for () {
-    fn write(&self, _: &mut Vec<u8>) {}
-
-    fn read(_: &mut Reader) -> Result<Self> {
-        Ok(())
-    }
 }
 
 impl Codec for u8 {
@@ -102,72 +99,119 @@ macro_rules! floats {
 }
 floats!(f32, f64);
 
-/// An integer that always takes four bytes.
-pub(super) struct Word(pub u32);
-
-impl Codec for Word {
+impl Codec for usize {
     fn write(&self, out: &mut Vec<u8>) {
-        out.extend(self.0.to_le_bytes());
+        (*self as u32).write(out);
     }
 
     fn read(input: &mut Reader) -> Result<Self> {
-        input.bytes().map(u32::from_le_bytes).map(Self)
+        input.get::<u32>().map(|count| count as Self)
+    }
+}
+
+/// Another way than its own to write a `T`.
+pub(super) trait Form<T> {
+    fn write(value: &T, out: &mut Vec<u8>);
+    fn read(input: &mut Reader) -> Result<T>;
+}
+
+/// A value's own form.
+pub(super) struct Plain;
+
+impl<T: Codec> Form<T> for Plain {
+    fn write(value: &T, out: &mut Vec<u8>) {
+        value.write(out);
+    }
+
+    fn read(input: &mut Reader) -> Result<T> {
+        input.get()
     }
 }
 
 /// Floats of which many are +0: a mask of those that are not, then those.
-pub(super) struct Sparse<const N: usize>(pub [f32; N]);
+pub(super) struct Sparse;
 
-impl<const N: usize> Codec for Sparse<N> {
-    fn write(&self, out: &mut Vec<u8>) {
-        let present = || self.0.iter().enumerate().filter(|(_, number)| number.to_bits() != 0);
+impl<const N: usize> Form<[f32; N]> for Sparse {
+    fn write(numbers: &[f32; N], out: &mut Vec<u8>) {
+        let present = || numbers.iter().enumerate().filter(|(_, number)| number.to_bits() != 0);
         present().fold(0_u32, |mask, (index, _)| mask | 1 << index).write(out);
         present().for_each(|(_, number)| number.write(out));
     }
 
-    fn read(input: &mut Reader) -> Result<Self> {
+    fn read(input: &mut Reader) -> Result<[f32; N]> {
         let mask = input.get::<u32>()?;
         let mut numbers = [0.0; N];
         require(mask >> N == 0, "a record has too many numbers")?;
         for index in (0..N).filter(|index| mask >> index & 1 != 0) {
             numbers[index] = input.get()?;
         }
-        Ok(Self(numbers))
+        Ok(numbers)
     }
 }
 
-/// Integers of which most are near the one before: their number, then each one's difference from that, in zigzag form.
-pub(super) struct Differences(pub Vec<u32>);
+macro_rules! sparse_vectors {
+    ($($vector:ty),+) => {$(
+        impl Form<$vector> for Sparse {
+            fn write(vector: &$vector, out: &mut Vec<u8>) {
+                Self::write(&vector.to_array(), out);
+            }
 
-impl Codec for Differences {
-    fn write(&self, out: &mut Vec<u8>) {
-        (self.0.len() as u32).write(out);
+            fn read(input: &mut Reader) -> Result<$vector> {
+                Self::read(input).map(<$vector>::from_array)
+            }
+        }
+    )+};
+}
+sparse_vectors!(Vec2, Vec3);
+
+/// Integers of which most are near the one before: their number, then each one's difference from that, in zigzag form.
+pub(super) struct Differences;
+
+impl Form<Vec<u32>> for Differences {
+    fn write(values: &Vec<u32>, out: &mut Vec<u8>) {
+        values.len().write(out);
         let mut previous = 0;
-        for &value in &self.0 {
+        for &value in values {
             let difference = value.wrapping_sub(std::mem::replace(&mut previous, value)).cast_signed();
             (difference << 1 ^ difference >> 31).cast_unsigned().write(out);
         }
     }
 
-    fn read(input: &mut Reader) -> Result<Self> {
+    fn read(input: &mut Reader) -> Result<Vec<u32>> {
         let mut values: Vec<u32> = input.get()?;
         let mut previous = 0_u32;
         for value in &mut values {
             previous = previous.wrapping_add(*value >> 1 ^ (*value & 1).wrapping_neg());
             *value = previous;
         }
-        Ok(Self(values))
+        Ok(values)
+    }
+}
+
+/// An array whose items each have the form `F`.
+pub(super) struct Each<F>(F);
+
+impl<T, F: Form<T>, const N: usize> Form<[T; N]> for Each<F> {
+    fn write(items: &[T; N], out: &mut Vec<u8>) {
+        items.iter().for_each(|item| F::write(item, out));
+    }
+
+    fn read(input: &mut Reader) -> Result<[T; N]> {
+        let mut items = [const { None }; N];
+        for item in &mut items {
+            *item = Some(F::read(input)?);
+        }
+        Ok(items.map(|item| item.expect("each was read")))
     }
 }
 
 impl<T: Codec, const N: usize> Codec for [T; N] {
     fn write(&self, out: &mut Vec<u8>) {
-        self.iter().for_each(|item| item.write(out));
+        Each::<Plain>::write(self, out);
     }
 
     fn read(input: &mut Reader) -> Result<Self> {
-        let items: Vec<T> = (0..N).map(|_| input.get()).collect::<Result<_>>()?;
-        items.try_into().map_err(|_| bad("an array has the wrong length"))
+        Each::<Plain>::read(input)
     }
 }
 
@@ -209,35 +253,33 @@ macro_rules! write_all {
     ($out:expr; $($value:expr),+ $(,)?) => {{ $($value.write($out);)+ }};
 }
 
-/// Declares structs whose byte form is that of their fields, in order.
+/// Gives structs the byte form of their fields, in this order. A field may name its [`Form`] after `as`.
+///
+/// After `without` come the fields that are not stored, with the values that reading gives them. A field that is in neither
+/// list does not compile, so a new one is not forgotten.
 macro_rules! structs {
-    ($($name:ident { $($field:ident: $type:ty),+ $(,)? })+) => {$(
-        pub(super) struct $name {
-            $(pub $field: $type),+
-        }
-
+    (@form) => { super::codec::Plain };
+    (@form $form:ty) => { $form };
+    ($($name:ident { $($field:ident $(as $form:ty)?),+ } $(without { $($lacking:ident: $value:expr),+ })?;)+) => {$(
         impl super::codec::Codec for $name {
             fn write(&self, out: &mut Vec<u8>) {
-                $(self.$field.write(out);)+
+                $(<structs!(@form $($form)?) as super::codec::Form<_>>::write(&self.$field, out);)+
             }
 
             fn read(input: &mut super::codec::Reader) -> crate::Result<Self> {
-                Ok(Self { $($field: input.get()?),+ })
+                Ok(Self {
+                    $($field: <structs!(@form $($form)?) as super::codec::Form<_>>::read(input)?,)+
+                    $($($lacking: $value),+)?
+                })
             }
         }
     )+};
 }
 
-/// Declares enums whose byte form is a tag, then the variant's fields.
+/// Gives enums the byte form of a tag, then the variant's fields.
 macro_rules! enums {
-    ($($name:ident {
-        $($tag:literal: $variant:ident $(($value:ident: $inner:ty))? $({ $($field:ident: $type:ty),+ })?),+ $(,)?
-    })+) => {$(
-        pub(super) enum $name {
-            $($variant $(($inner))? $({ $($field: $type),+ })?),+
-        }
-
-        impl super::codec::Codec for $name {
+    ($($name:ident { $($tag:literal: $variant:ident $(($value:ident))? $({ $($field:ident),+ })?),+ $(,)? })+) => {$(
+        impl Codec for $name {
             fn write(&self, out: &mut Vec<u8>) {
                 match self {$(
                     Self::$variant $(($value))? $({ $($field),+ })? => {
@@ -248,10 +290,13 @@ macro_rules! enums {
                 )+}
             }
 
-            fn read(input: &mut super::codec::Reader) -> crate::Result<Self> {
+            fn read(input: &mut Reader) -> crate::Result<Self> {
                 match input.get::<u8>()? {
-                    $($tag => Ok(Self::$variant $((input.get::<$inner>()?))? $({ $($field: input.get()?),+ })?),)+
-                    _ => Err(super::codec::bad(concat!("there is no such ", stringify!($name)))),
+                    $($tag => {
+                        $(let $value = input.get()?;)?
+                        Ok(Self::$variant $(($value))? $({ $($field: input.get()?),+ })?)
+                    })+
+                    _ => Err(super::codec::unknown(concat!("a kind of ", stringify!($name)))),
                 }
             }
         }
@@ -259,3 +304,8 @@ macro_rules! enums {
 }
 
 pub(super) use {enums, structs, write_all};
+
+structs! {
+    Vec2 { x, y };
+    DVec2 { x, y };
+}

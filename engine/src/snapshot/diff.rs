@@ -1,7 +1,7 @@
 //! Names what differs between two snapshots.
 
 use super::Snapshot;
-use super::fields::{self, Fields};
+use super::listing::{self, Fields};
 use crate::sort;
 use crate::state::State;
 use crate::{BodyId, CompoundId, GroupId, JointId, ShapeId};
@@ -72,8 +72,8 @@ impl Snapshot {
                 differences.push(Difference { part, field: "exists", values });
                 continue;
             };
-            let Fields(first) = fields::of(self, part, first);
-            let Fields(second) = fields::of(other, part, second);
+            let Fields(first) = listing::of(self, part, first);
+            let Fields(second) = listing::of(other, part, second);
             // Where two lists go on with other fields, as arbiters of two kinds do, an earlier field has said why.
             let unequal = first.into_iter().zip(second).filter(|(a, b)| a.0 == b.0 && a.1 != b.1);
             differences.extend(unequal.map(|((field, a), (_, b))| Difference { part, field, values: [a, b] }));

@@ -9,10 +9,8 @@
 //! every step changes is mixed in directly, which is quicker.
 
 use super::codec::{Codec, write_all};
-use super::record::Record;
 use super::write::unexamined_parts;
-use super::{format_1, format_2, formats};
-use crate::settings::Rules;
+use crate::builders::Rules;
 use crate::state::storage::Slots;
 use crate::state::{ArbiterRecord, Life, State, Status};
 use crate::{InteractionKind, Joint};
@@ -148,7 +146,7 @@ impl Hashes {
             |[specs, ..], outdate| joints.specs.changes_since(specs, outdate),
             |hasher, joint| {
                 let spec = Joint { user_data: 0, ..joints.specs[joint as usize] };
-                hasher.records(buffer, |out| formats::Joint::of(&spec).write(out))
+                hasher.records(buffer, |out| spec.write(out))
             },
         );
         let joint_forces = sum(joints.slots.used().map(|joint| {
@@ -181,9 +179,7 @@ fn hash_body(hasher: Hasher, state: &State, body: u32, buffer: &mut Vec<u8>) -> 
     let State { bodies, pairs, .. } = state;
     let details = &bodies.details[body as usize];
     let hasher = hasher.word(bodies.status(body) as u64).records(buffer, |out| {
-        format_1::BodyOptions::of(bodies.options(body)).write(out);
-        format_1::BodyProps::of(&bodies.props[body as usize]).write(out);
-        format_1::MassProperties::of(&details.mass).write(out);
+        write_all!(out; bodies.options(body), bodies.props[body as usize], details.mass);
     });
     if bodies.status(body) != Status::Asleep {
         return hasher;
@@ -201,12 +197,10 @@ fn is_frozen(record: &ArbiterRecord) -> bool {
 fn hash_part(hasher: Hasher, state: &State, part: u32, buffer: &mut Vec<u8>) -> Hasher {
     let shapes = &state.shapes;
     let record = &shapes.parts[part as usize];
-    let hull = shapes.hull(part);
     hasher.records(buffer, |out| {
         // The order of a body's parts decides how its mass is rounded.
         write_all!(out; record.body, record.leader, shapes.of_body.next(part));
-        write_all!(out; formats::ShapeProps::of(shapes.props(part)), shapes.origins[part as usize].to_array(), hull.radius);
-        hull.vertices().for_each(|vertex| vertex.to_array().write(out));
+        write_all!(out; shapes.props(part), shapes.origins[part as usize], shapes.hull(part));
     })
 }
 
@@ -233,9 +227,7 @@ fn hash_arbiter(state: &State, slot: u32, buffer: &mut Vec<u8>) -> Hasher {
                 .floats([traction.resistance, traction.surface_speed, traction.torque, reach])
                 .word(manifold.0)
         }
-        InteractionKind::Fluid => {
-            hasher.records(buffer, |out| format_1::Immersion::of(pairs.immersion(slot).0).write(out))
-        }
+        InteractionKind::Fluid => hasher.records(buffer, |out| pairs.immersion(slot).0.write(out)),
         InteractionKind::Sensor => hasher,
     }
 }
@@ -243,11 +235,9 @@ fn hash_arbiter(state: &State, slot: u32, buffer: &mut Vec<u8>) -> Hasher {
 /// What a world has little of.
 fn write_the_rest(state: &State, out: &mut Vec<u8>) {
     let groups = &state.groups;
-    write_all!(out; formats::Settings::of(&Rules { hit_speed: 0.0, ..state.rules }), state.arriving.bodies, unexamined_parts(state));
-    write_all!(out; format_1::Slots::of(&groups.group_slots), format_1::Slots::of(&groups.compound_slots));
-    groups.group_slots.used().for_each(|index| format_1::Group::of(&groups.groups[index as usize]).write(out));
-    groups.compound_slots.used().for_each(|index| format_1::Compound::of(&groups.compounds[index as usize]).write(out));
-    (state.events.len() as u32).write(out);
-    state.events.iter().for_each(|event| format_1::Event::of(event).write(out));
-    state.characters.iter().for_each(|own| format_2::Controller::of(own).write(out));
+    write_all!(out; Rules { hit_speed: 0.0, ..state.rules }, state.arriving.bodies, unexamined_parts(state));
+    write_all!(out; groups.group_slots, groups.compound_slots, state.events);
+    groups.group_slots.used().for_each(|index| groups.groups[index as usize].write(out));
+    groups.compound_slots.used().for_each(|index| groups.compounds[index as usize].write(out));
+    state.characters.iter().for_each(|own| own.write(out));
 }

@@ -1,24 +1,25 @@
 //! A world's state at one moment, and its portable byte form.
 //!
 //! The bytes hold only what cannot be worked out again, in an order that no history changes. Reading checks them
-//! and builds every cache afresh, so the layout in memory is free to change. Each format has records of its own, which
-//! `convert` turns into the engine's types and back.
+//! and builds every cache afresh, so the layout in memory is free to change.
+//!
+//! The contents are tagged `sections`, and a description in them is its `tagged` fields. What is absent has its default.
+//! So something new gets a new tag, and no byte form that was released ever changes.
 
 #[cfg(feature = "testing")]
 mod audit;
 mod codec;
-mod convert;
 mod diff;
+mod earlier;
 mod envelope;
-mod extras;
 mod fields;
-mod format_1;
-mod format_2;
-mod format_3;
-mod formats;
 mod hash;
+mod listing;
+mod loader;
 mod read;
-mod record;
+mod records;
+mod sections;
+mod tagged;
 mod write;
 
 #[cfg(feature = "testing")]
@@ -93,7 +94,12 @@ impl Snapshot {
     /// impossible world.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let envelope::Opened { format, simulation_version, contents } = envelope::open(bytes)?;
-        let snapshot = formats::reader(format)(contents).map_err(|error| match error {
+        let read = match format {
+            1 => earlier::read_format_1,
+            2 => earlier::read_format_2,
+            _ => read::snapshot,
+        };
+        let snapshot = read(contents).map_err(|error| match error {
             Error::BadSnapshot(_) => error,
             _ => Error::BadSnapshot(error.to_string()),
         })?;

@@ -1,44 +1,59 @@
 //! Writes the state: things with ids in the order of their ids, and arbiters in key order.
 
-use super::codec::{Codec, Sparse, write_all};
-use super::convert::SavedBody;
-use super::extras::Extras;
-use super::record::Record;
-use super::{Snapshot, format_1, formats};
+use super::Snapshot;
+use super::codec::{Codec, Form, Sparse, write_all};
+use super::records::{Drift, SavedArbiter, SavedBody};
+use super::sections::{Section, SectionWriter};
 use crate::InteractionKind;
-use crate::state::{Bodies, Life, State};
+use crate::state::{Life, State};
 use std::collections::BTreeMap;
 
-pub(super) fn snapshot(snapshot: &Snapshot, out: &mut Vec<u8>) {
-    let state = &snapshot.state;
+pub(super) fn snapshot(Snapshot { state, report, moved, .. }: &Snapshot, out: &mut Vec<u8>) {
     let State { groups, bodies, shapes, joints, pairs, .. } = state;
-    write_all!(out; formats::Settings::of(&state.rules), state.step_count, state.dt);
-    for slots in [&groups.group_slots, &groups.compound_slots, &bodies.slots, &shapes.slots, &joints.slots] {
-        format_1::Slots::of(slots).write(out);
-    }
-    for index in groups.group_slots.used() {
-        format_1::Group::of(&groups.groups[index as usize]).write(out);
-    }
-    for index in groups.compound_slots.used() {
-        format_1::Compound::of(&groups.compounds[index as usize]).write(out);
-    }
-
+    let mut out = SectionWriter(out);
+    out.add_with(Section::Settings, |out| state.rules.write(out));
+    out.add(Section::StepCount, &state.step_count);
+    out.add(Section::TimeStep, &state.dt);
+    out.add_with(Section::Slots, |out| {
+        write_all!(out; groups.group_slots, groups.compound_slots, bodies.slots, shapes.slots, joints.slots);
+    });
+    out.add_with(Section::Groups, |out| {
+        groups.group_slots.used().for_each(|index| groups.groups[index as usize].write(out));
+    });
+    out.add_with(Section::Compounds, |out| {
+        groups.compound_slots.used().for_each(|index| groups.compounds[index as usize].write(out));
+    });
     let mut tables = Tables::default();
-    for index in bodies.slots.used() {
-        formats::Body::of(&saved_body(bodies, index)).write(out);
-        let leaders = shapes.of_body.iter(index).filter(|&part| shapes.parts[part as usize].leader == part);
-        (leaders.clone().count() as u32).write(out);
-        leaders.for_each(|leader| shape(state, leader, &mut tables, out));
-    }
-    for index in joints.slots.used() {
-        formats::Joint::of(&joints.specs[index as usize]).write(out);
-        <[format_1::RowImpulses; 3]>::of(&joints.impulses_of(index)).write(out);
-    }
-    let slots = pairs.sorted(pairs.living());
-    (slots.len() as u32).write(out);
-    slots.into_iter().for_each(|slot| arbiter(state, slot, out));
-    write_all!(out; unexamined_parts(state), Vec::<format_1::Event>::of(&state.events));
-    formats::Extras::of(&Extras::of(snapshot)).write(out);
+    out.add_with(Section::Bodies, |out| bodies.slots.used().for_each(|index| body(state, index, &mut tables, out)));
+    out.add_with(Section::Joints, |out| {
+        joints.slots.used().for_each(|index| write_all!(out; joints.specs[index as usize], joints.impulses_of(index)));
+    });
+    out.add_with(Section::Arbiters, |out| {
+        let slots = pairs.sorted(pairs.living());
+        slots.len().write(out);
+        slots.into_iter().for_each(|slot| arbiter(state, slot, out));
+    });
+    out.add(Section::EditedParts, &unexamined_parts(state));
+    out.add(Section::Events, &state.events);
+    out.add_column(Section::Needs, bodies.slots.used().map(|body| bodies.needs[body as usize]));
+    out.add_column(Section::Drifts, bodies.slots.used().map(|body| Drift { drift: bodies.drifts[body as usize] }));
+    out.add_column(Section::DirectSteps, joints.slots.used().map(|joint| joints.direct_steps[joint as usize]));
+    out.add(Section::Characters, &state.characters.iter().copied().collect::<Vec<_>>());
+    out.add(Section::Arriving, &state.arriving.bodies);
+    out.add(Section::Removed, &state.removed);
+
+    out.add(Section::LastEvents, &report.events);
+    out.add(Section::LastRemoved, &report.removed);
+    out.add(Section::Moved, moved);
+    out.add(Section::Counts, &report.stats);
+    let travels = active_bodies(state).into_iter().map(|body| state.caches.travels[body as usize]);
+    out.add_column(Section::Travels, travels);
+    out.add_column(Section::Trails, state.characters.iter().map(|own| own.trail));
+}
+
+/// The bodies whose last move is stored, for smooth poses. Any other's is zero.
+pub(super) fn active_bodies(state: &State) -> Vec<u32> {
+    state.bodies.awake.iter().chain(state.bodies.kinematic.iter()).collect()
 }
 
 /// The edited parts that rest. A step skips the others, and a part that comes to rest by an edit is listed again.
@@ -50,64 +65,44 @@ pub(super) fn unexamined_parts(state: &State) -> Vec<u32> {
     parts
 }
 
-pub(super) fn saved_body(bodies: &Bodies, index: u32) -> SavedBody {
-    let state = &bodies.states[index as usize];
-    let details = &bodies.details[index as usize];
-    SavedBody {
-        options: *bodies.options(index),
-        user_data: bodies.user_data[index as usize],
-        props: bodies.props[index as usize],
-        center: state.center,
-        angle: state.angle,
-        velocity: state.velocity,
-        angular_velocity: state.angular_velocity,
-        quiet_time: state.quiet_time,
-        need: bodies.needs[index as usize],
-        drift: bodies.drifts[index as usize],
-        mass: details.mass,
-        status: bodies.status(index),
-        next_asleep: details.next_asleep,
-    }
+fn body(state: &State, index: u32, tables: &mut Tables, out: &mut Vec<u8>) {
+    let State { bodies, shapes, .. } = state;
+    let leaders = shapes.of_body.iter(index).filter(|&part| shapes.parts[part as usize].leader == part);
+    write_all!(out; bodies.options(index), SavedBody::of(bodies, index), leaders.clone().count());
+    leaders.for_each(|leader| shape(state, leader, tables, out));
 }
 
 fn shape(state: &State, leader: u32, tables: &mut Tables, out: &mut Vec<u8>) {
     let shapes = &state.shapes;
     let parts = shapes.parts_of(leader);
-    tables.props.write(&formats::ShapeProps::of(shapes.props(leader)), out);
-    write_all!(out; shapes.user_data[leader as usize], parts.clone().count() as u32);
+    tables.props.write(shapes.props(leader), out);
+    write_all!(out; shapes.user_data[leader as usize], parts.clone().count());
     for part in parts {
         part.write(out);
-        let hull = shapes.hull(part);
-        let vertices = hull.vertices().map(Into::into).collect();
-        tables.hulls.write(&format_1::Hull { radius: hull.radius, vertices }, out);
-        Sparse(shapes.origins[part as usize].to_array()).write(out);
+        tables.hulls.write(shapes.hull(part), out);
+        Sparse::write(&shapes.origins[part as usize], out);
     }
     if let Some(source) = shapes.sources.get(&leader) {
-        format_1::Source::of(source).write(out);
+        source.write(out);
     }
 }
 
 fn arbiter(state: &State, slot: u32, out: &mut Vec<u8>) {
     let pairs = &state.pairs;
     let record = pairs.record(slot);
-    let arbiter = format_1::Arbiter {
+    let arbiter = SavedArbiter {
         parts: record.key.proxies(),
-        kind: Record::of(&record.kind),
+        kind: record.kind,
         is_awake: record.life == Life::Awake,
-        ignore: Record::of(&record.ignore),
+        ignore: record.ignore,
         age: (state.step_count as u32).wrapping_sub(record.renewed),
     };
     arbiter.write(out);
     match record.kind {
-        InteractionKind::Collision => {
-            format_1::Manifold::of(pairs.manifold(slot)).write(out);
-            format_1::ContactImpulses::of(pairs.impulses(slot)).write(out);
-            format_1::Traction::of(&pairs.traction(slot)).write(out);
-        }
+        InteractionKind::Collision => write_all!(out; pairs.manifold(slot), pairs.impulses(slot), pairs.traction(slot)),
         InteractionKind::Fluid => {
             let (immersion, impulses) = pairs.immersion(slot);
-            format_1::Immersion::of(immersion).write(out);
-            format_1::FluidImpulses::of(impulses).write(out);
+            write_all!(out; immersion, impulses);
         }
         InteractionKind::Sensor => {}
     }

@@ -14,6 +14,10 @@ pub(crate) struct Arriving {
 clone_reusing_buffers!(Arriving { bodies });
 
 impl Arriving {
+    pub fn contains(&self, body: u32) -> bool {
+        self.bodies.binary_search(&body).is_ok()
+    }
+
     pub fn insert(&mut self, body: u32) {
         if let Err(place) = self.bodies.binary_search(&body) {
             self.bodies.insert(place, body);

@@ -1,7 +1,7 @@
 //! The bodies' arrays.
 
 use super::storage::{BitSet, Lists, Optional, Shared, Slots};
-use crate::builders::{BodyOptions, MassSource};
+use crate::builders::BodyOptions;
 use crate::error::{Error, Result};
 use crate::{Body, BodyId, BodyType, MassProperties};
 use glam::{DVec2, Vec3};
@@ -184,17 +184,9 @@ impl Bodies {
         self.of_compound.transfer(index, before_and_after.map(|options| Some(options?.compound?.index)));
     }
 
-    fn share(&mut self, mut options: BodyOptions) -> u32 {
-        let mass = match &mut options.mass {
-            MassSource::Shapes => 0.0,
-            MassSource::Total(mass) => *mass,
-            MassSource::Given(given) => {
-                // Values that compare equal must have the same bits.
-                given.center += 0.0;
-                given.inertia += 0.0;
-                given.mass
-            }
-        };
+    fn share(&mut self, options: BodyOptions) -> u32 {
+        let options = options.without_negative_zeros();
+        let mass = options.mass.or(options.mass_properties.map(|given| given.mass)).unwrap_or_default();
         let flags = [options.enabled, options.bullet, options.fixed_rotation].map(f32::from);
         let group = options.group.map_or(-1.0, |group| group.index as f32);
         self.options.add(options, [mass, f32::from(options.kind as u8), group].into_iter().chain(flags))

@@ -117,6 +117,13 @@ impl State {
         self.rejoin(self.joints.bodies(index), old.interact != joint.interact);
     }
 
+    /// What [`edit_joint`](Self::edit_joint) comes to if only the numbers of a motor change.
+    pub fn change_motor(&mut self, index: u32, motor: [f32; 2]) {
+        self.joints.specs[index as usize].motor = Some(motor);
+        self.joints.refresh(index, &self.bodies);
+        self.joints.bodies(index).into_iter().for_each(|body| self.wake(body));
+    }
+
     pub fn remove_joint(&mut self, index: u32) {
         self.remove_joint_unloading(index, |_| true);
     }

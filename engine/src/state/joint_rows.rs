@@ -4,7 +4,7 @@
 //! translation or a length. The last two each have a drive: limits, a motor and a spring.
 
 use super::bodies::Bodies;
-use crate::builders::{Anchoring, Joint, JointKind};
+use crate::builders::{Joint, JointKind};
 use crate::geometry::unrotate;
 use glam::{DVec2, Vec2};
 use skerry2d_solver::{self as solver, AngleRow, Drive, LineKind, LineRow, PointRow};
@@ -16,11 +16,12 @@ impl Joint {
     /// Fills in what depends on the poses in which the joint is added.
     pub(crate) fn resolved(mut self, bodies: &Bodies) -> Self {
         let [a, b] = self.bodies.map(|id| id.index);
-        if let Anchoring::World(point) = self.anchors {
+        if let Some(point) = self.at.take() {
             let local =
                 |body: u32| unrotate(bodies.states[body as usize].rotation, (point - bodies.origin(body)).as_vec2());
-            self.anchors = Anchoring::Local([local(a), local(b)]);
+            self.anchors = Some([local(a), local(b)]);
         }
+        self.anchors.get_or_insert_default();
         let [angle_a, angle_b] = [a, b].map(|body| bodies.states[body as usize].angle);
         self.reference_angle.get_or_insert(f64::from(self.gear_ratio()) * angle_b - angle_a);
         let is_length = matches!(self.kind, JointKind::Distance | JointKind::Pulley | JointKind::AxisLock);
@@ -30,10 +31,12 @@ impl Joint {
     }
 
     pub(crate) fn local_anchors(&self) -> [Vec2; 2] {
-        match self.anchors {
-            Anchoring::Local(anchors) => anchors,
-            Anchoring::World(_) => [Vec2::ZERO; 2],
-        }
+        self.anchors.unwrap_or_default()
+    }
+
+    /// The force, the torque and the error at which the joint breaks.
+    pub(crate) fn breaking_limits(&self) -> [Option<f32>; 3] {
+        [self.break_force, self.break_torque, self.break_error]
     }
 
     pub(crate) fn world_anchors(&self, bodies: &Bodies) -> [DVec2; 2] {

@@ -112,7 +112,8 @@ impl Joints {
 
     /// Builds the joint's rows again, after a change to it or to its bodies.
     pub fn refresh(&mut self, index: u32, bodies: &Bodies) {
-        let spec = self.specs[index as usize];
+        let spec = &self.specs[index as usize];
+        let forbids_interaction = !spec.interact;
         let acts = spec.enabled && spec.bodies.iter().all(|id| bodies.status(id.index) != Status::Disabled);
         self.rows[index as usize] = spec.rows(bodies);
         // A row that has gone must not go on reporting its last force.
@@ -121,7 +122,7 @@ impl Joints {
         } else if self.rows[index as usize].angle.is_none() {
             self.impulses[1][index as usize] = RowImpulses::default();
         }
-        self.links[index as usize].forbids_interaction = !spec.interact;
+        self.links[index as usize].forbids_interaction = forbids_interaction;
         self.changed.push(index);
         self.update_awake(index, bodies);
     }
@@ -140,7 +141,7 @@ impl Joints {
         if self.awake.set(index, awake) {
             self.changed.push(index);
         }
-        self.breakable.set(index, awake && self.specs[index as usize].breaks != [None; 3]);
+        self.breakable.set(index, awake && self.specs[index as usize].breaking_limits() != [None; 3]);
     }
 
     /// Whether a joint between two bodies forbids them to interact.

@@ -51,7 +51,7 @@ impl State {
     #[inline]
     pub fn need_of(&self, body: u32) -> Need {
         let need = self.bodies.needs[body as usize];
-        Need { factor: need.factor.at_most(self.rules.max_boost as f32), ..need }
+        Need { factor: need.factor.at_most(self.rules.max_boost.into()), ..need }
     }
 
     /// The mass that the body's contacts and joints may be bearing.

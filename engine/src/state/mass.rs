@@ -7,7 +7,6 @@
 use super::State;
 use super::bodies::Summary;
 use super::caches::{Moments, Tally, WAYS};
-use crate::builders::MassSource;
 use crate::tolerances::{DEEPEST_SHARE, ROUNDING};
 use crate::{BodyType, MassProperties};
 use glam::{DVec2, DVec4};
@@ -173,12 +172,13 @@ impl State {
 
     fn mass_of(&self, body: u32) -> MassProperties {
         let options = self.bodies.options(body);
-        let total = match options.mass {
-            _ if options.kind != BodyType::Dynamic => return MassProperties::default(),
-            MassSource::Given(properties) => return properties,
-            MassSource::Total(mass) => Some(f64::from(mass)),
-            MassSource::Shapes => None,
-        };
+        if options.kind != BodyType::Dynamic {
+            return MassProperties::default();
+        }
+        if let Some(properties) = options.mass_properties {
+            return properties;
+        }
+        let total = options.mass.map(f64::from);
         let by_density = self.distribution(body, Way::Density);
         let mass = total.or(by_density.map(|spread| spread.mass)).unwrap_or(1.0);
         let Distribution { center, gyration, .. } = by_density

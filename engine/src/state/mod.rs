@@ -42,9 +42,9 @@ pub(crate) use shapes::{Part, Shapes, Source};
 pub(crate) use solids::Solids;
 pub(crate) use validate::require;
 
+use crate::builders::Rules;
 use crate::events::Event;
 use crate::geometry::Placed;
-use crate::settings::Rules;
 use skerry2d_broadphase::clone_reusing_buffers;
 
 /// What a snapshot in memory holds. The byte form leaves out whatever can be worked out again.

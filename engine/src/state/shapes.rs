@@ -282,25 +282,3 @@ impl Hull {
         self
     }
 }
-
-impl ShapeProps {
-    fn without_negative_zeros(mut self) -> Self {
-        let material = &mut self.material;
-        for number in [
-            &mut self.density,
-            &mut material.friction,
-            &mut material.restitution,
-            &mut material.rolling_resistance,
-            &mut material.surface_speed,
-        ] {
-            *number += 0.0;
-        }
-        if let Some(fluid) = &mut self.fluid {
-            fluid.density += 0.0;
-            fluid.viscosity += 0.0;
-            fluid.gravity = fluid.gravity.map(|gravity| gravity + 0.0);
-        }
-        self.one_way = self.one_way.map(|direction| direction + 0.0);
-        self
-    }
-}

@@ -5,7 +5,6 @@
 
 use super::storage::Slots;
 use super::{Ground, Ignore, Life, Need, State, Status};
-use crate::builders::Anchoring;
 use crate::error::{Error, Result, check};
 use crate::geometry::Hull;
 use crate::{Body, BodyType, InteractionKind, Joint};
@@ -51,6 +50,7 @@ impl State {
         let motion = &self.bodies.states[body as usize];
         let props = self.bodies.props[body as usize];
         Body { options, props, ..Body::fixed() }.check()?;
+        require(options.mass.is_none() || options.mass_properties.is_none(), "a body has two masses")?;
         check::vector("force", props.force).and(check::finite("torque", props.torque))?;
         let is_placed = motion.center.abs().max_element() <= FURTHEST && motion.angle.abs() <= FURTHEST;
         let is_finite = motion.velocity.is_finite() && motion.angular_velocity.is_finite();
@@ -107,12 +107,12 @@ impl State {
     }
 
     fn validate_joint(&self, joint: Joint) -> Result<()> {
-        let is_resolved = matches!(joint.anchors, Anchoring::Local(anchors) if anchors.iter().all(|a| a.is_finite()))
+        let is_resolved = joint.at.is_none()
+            && joint.anchors.is_some_and(|anchors| anchors.iter().all(|a| a.is_finite()))
             && joint.rest.is_some_and(f32::is_finite)
             && joint.reference_angle.is_some_and(f64::is_finite);
         require(is_resolved && joint.vector.is_finite() && joint.ratio.is_finite(), "a joint is out of range")?;
-        let anchors = Anchoring::Local([Vec2::ZERO; 2]);
-        self.check_joint(&Joint { anchors, rest: None, reference_angle: None, ..joint })
+        self.check_joint(&Joint { anchors: None, rest: None, reference_angle: None, ..joint })
     }
 
     fn validate_arbiter(&self, slot: u32) -> Result<()> {

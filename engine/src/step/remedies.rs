@@ -12,7 +12,7 @@
 //!
 //! A resting load on a body of one metre calls for ballast of a 30th of its mass. So that hardly slows the two together.
 
-use crate::settings::Rules;
+use crate::builders::Rules;
 use crate::state::{Need, State};
 use crate::tolerances::DEEPEST_SHARE;
 use glam::Vec2;
@@ -63,7 +63,7 @@ pub(super) fn boost(bodies: &[u32], state: &State, needy: &mut Vec<(u32, Need)>)
     let mean = bodies.len() as f32 / (bodies.len() as f32 - shortfall);
     let serves =
         |&rung: &f32| (ENOUGH * rung).at_least(FIRST_NEED) >= mean && has_little_ballast(bodies, needy, rung, state);
-    Some(LADDER.into_iter().find(serves).unwrap_or(f32::MAX).at_most(state.rules.max_boost as f32))
+    Some(LADDER.into_iter().find(serves).unwrap_or(f32::MAX).at_most(state.rules.max_boost.into()))
 }
 
 /// A heap at rest is none the worse for much ballast. On a cart it would take momentum that the cart should have.

@@ -6,8 +6,7 @@ use crate::error::{Error, Result};
 use crate::geometry::unrotate;
 use crate::state::{State, Status};
 use crate::{
-    Aabb, Arbiter, Body, BodyId, BodyMut, BodyType, CompoundId, GroupId, JointRef, MassProperties, Point, Shape,
-    ShapeId, ShapeRef,
+    Aabb, Arbiter, Body, BodyId, BodyMut, BodyType, JointRef, MassProperties, Point, Shape, ShapeId, ShapeRef,
 };
 use glam::{DVec2, Vec2};
 use skerry2d_solver::{BodyProps, BodyState};
@@ -24,7 +23,7 @@ impl World {
         let mut pieces = Vec::new();
         let mut ends = vec![0];
         for shape in &body.shapes {
-            self.state.groups.check_props(&shape.props)?;
+            self.state.groups.check_group(shape.props.group)?;
             shape.pieces(&mut pieces)?;
             ends.push(pieces.len());
         }
@@ -70,6 +69,12 @@ impl World {
     /// If the id is stale.
     pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>> {
         Ok(BodyRef::new(&self.state, self.state.bodies.index_of(id)?))
+    }
+
+    /// The body whose id has this [index](BodyId::index), if there is one now.
+    pub fn body_by_index(&self, index: usize) -> Option<BodyRef<'_>> {
+        let index = u32::try_from(index).ok().filter(|&index| self.state.bodies.slots.is_used(index))?;
+        Some(BodyRef::new(&self.state, index))
     }
 
     /// A body, to change.
@@ -133,11 +138,11 @@ impl<'a> BodyRef<'a> {
         &self.state.bodies.states[self.index as usize]
     }
 
-    fn options(&self) -> &'a BodyOptions {
+    pub(super) fn options(&self) -> &'a BodyOptions {
         self.state.bodies.options(self.index)
     }
 
-    fn props(&self) -> &'a BodyProps {
+    pub(super) fn props(&self) -> &'a BodyProps {
         &self.state.bodies.props[self.index as usize]
     }
 
@@ -151,11 +156,6 @@ impl<'a> BodyRef<'a> {
     /// The body's id.
     pub fn id(&self) -> BodyId {
         self.state.bodies.id(self.index)
-    }
-
-    /// What moves the body.
-    pub fn body_type(&self) -> BodyType {
-        self.options().kind
     }
 
     /// The position of the body's origin, rounded to single precision.
@@ -233,64 +233,9 @@ impl<'a> BodyRef<'a> {
         self.state.bodies.details[self.index as usize].mass
     }
 
-    /// The rate at which velocity decays, per second.
-    pub fn linear_damping(&self) -> f32 {
-        self.props().linear_damping
-    }
-
-    /// The rate at which angular velocity decays, per second.
-    pub fn angular_damping(&self) -> f32 {
-        self.props().angular_damping
-    }
-
-    /// The multiple of gravity that the body feels.
-    pub fn gravity_scale(&self) -> f32 {
-        self.props().gravity_scale
-    }
-
     /// Whether the body is dynamic and its island sleeps.
     pub fn is_asleep(&self) -> bool {
         self.state.bodies.status(self.index) == Status::Asleep
-    }
-
-    /// Whether the body takes part in the simulation and in queries.
-    pub fn is_enabled(&self) -> bool {
-        self.options().enabled
-    }
-
-    /// Whether the body is swept against dynamic bodies too.
-    pub fn is_bullet(&self) -> bool {
-        self.options().bullet
-    }
-
-    /// Whether no torque can turn the body.
-    pub fn has_fixed_rotation(&self) -> bool {
-        self.options().fixed_rotation
-    }
-
-    /// Whether no force can move the centre of mass.
-    pub fn has_fixed_position(&self) -> bool {
-        self.options().fixed_position
-    }
-
-    /// Whether the body lets its island sleep.
-    pub fn can_sleep(&self) -> bool {
-        self.props().sleepiness != 0.0
-    }
-
-    /// The body's own [boost](Body::boost), or `None` if that is left to its weight.
-    pub fn boost(&self) -> Option<u8> {
-        self.options().boost
-    }
-
-    /// The body's own interaction group.
-    pub fn group(&self) -> Option<GroupId> {
-        self.options().group
-    }
-
-    /// The compound that owns the body.
-    pub fn compound(&self) -> Option<CompoundId> {
-        self.options().compound
     }
 
     /// Your own number.

@@ -1,9 +1,9 @@
 //! Changing a body.
 
-use crate::builders::{BodyOptions, MassSource};
+use crate::builders::BodyOptions;
 use crate::error::{Error, Result, check};
 use crate::state::{State, Status};
-use crate::{BodyId, BodyRef, BodyType, CompoundId, GroupId, MassProperties, Point};
+use crate::{Body, BodyId, BodyRef, BodyType, Point};
 use glam::{DVec2, Vec2};
 use skerry2d_solver::{BodyProps, BodyState};
 
@@ -140,78 +140,10 @@ impl BodyMut<'_> {
         if self.state.bodies.status(self.index) == Status::Awake { self.state.force_sleep(self.index) } else { Ok(()) }
     }
 
-    /// Changes what moves the body. One that becomes static loses its velocity.
-    pub fn set_body_type(&mut self, body_type: BodyType) {
-        self.replace_options(BodyOptions { kind: body_type, ..self.options() });
-    }
-
-    /// Takes the body out of the simulation and of queries, or puts it back. Its joints rest meanwhile.
-    pub fn set_enabled(&mut self, enabled: bool) {
-        self.replace_options(BodyOptions { enabled, ..self.options() });
-    }
-
-    /// See [`Body::fixed_rotation`](crate::Body::fixed_rotation).
-    pub fn set_fixed_rotation(&mut self, fixed: bool) {
-        self.replace_options(BodyOptions { fixed_rotation: fixed, ..self.options() });
-    }
-
-    /// See [`Body::fixed_position`](crate::Body::fixed_position).
-    pub fn set_fixed_position(&mut self, fixed: bool) {
-        self.replace_options(BodyOptions { fixed_position: fixed, ..self.options() });
-    }
-
     /// See [`Body::bullet`](crate::Body::bullet). This alone wakes nothing.
     pub fn set_bullet(&mut self, bullet: bool) {
         self.state.bodies.edit_options(self.index, |options| options.bullet = bullet);
         self.state.bodies.summaries[self.index as usize].bullet = bullet;
-    }
-
-    /// See [`Body::boost`](crate::Body::boost). `None` leaves it to the body's weight.
-    pub fn set_boost(&mut self, factor: Option<u8>) -> Result<()> {
-        self.set_options(BodyOptions { boost: factor, ..self.options() })
-    }
-
-    /// See [`Body::mass`](crate::Body::mass). `None` goes back to the shapes' densities.
-    pub fn set_mass(&mut self, kilograms: Option<f32>) -> Result<()> {
-        self.set_options(BodyOptions {
-            mass: kilograms.map_or(MassSource::Shapes, MassSource::Total),
-            ..self.options()
-        })
-    }
-
-    /// See [`Body::mass_properties`](crate::Body::mass_properties).
-    pub fn set_mass_properties(&mut self, properties: MassProperties) -> Result<()> {
-        self.set_options(BodyOptions { mass: MassSource::Given(properties), ..self.options() })
-    }
-
-    /// See [`Body::group`](crate::Body::group).
-    pub fn set_group(&mut self, group: Option<GroupId>) -> Result<()> {
-        self.set_options(BodyOptions { group, ..self.options() })
-    }
-
-    /// See [`Body::compound`](crate::Body::compound).
-    pub fn set_compound(&mut self, compound: Option<CompoundId>) -> Result<()> {
-        self.set_options(BodyOptions { compound, ..self.options() })
-    }
-
-    /// See [`Body::linear_damping`](crate::Body::linear_damping).
-    pub fn set_linear_damping(&mut self, rate: f32) -> Result<()> {
-        check::non_negative("linear_damping", rate).map(|()| self.woken_props().linear_damping = rate)
-    }
-
-    /// See [`Body::angular_damping`](crate::Body::angular_damping).
-    pub fn set_angular_damping(&mut self, rate: f32) -> Result<()> {
-        check::non_negative("angular_damping", rate).map(|()| self.woken_props().angular_damping = rate)
-    }
-
-    /// See [`Body::gravity_scale`](crate::Body::gravity_scale).
-    pub fn set_gravity_scale(&mut self, scale: f32) -> Result<()> {
-        check::finite("gravity_scale", scale).map(|()| self.woken_props().gravity_scale = scale)
-    }
-
-    /// See [`Body::can_sleep`](crate::Body::can_sleep).
-    pub fn set_can_sleep(&mut self, can_sleep: bool) {
-        self.woken_props().sleepiness = f32::from(can_sleep);
     }
 
     /// Sets your own number. This alone wakes nothing.
@@ -223,15 +155,6 @@ impl BodyMut<'_> {
         &self.state.bodies.states[self.index as usize]
     }
 
-    fn options(&self) -> BodyOptions {
-        *self.state.bodies.options(self.index)
-    }
-
-    fn woken_props(&mut self) -> &mut BodyProps {
-        self.wake();
-        &mut self.state.bodies.props[self.index as usize]
-    }
-
     fn feels_forces(&self) -> bool {
         matches!(self.state.bodies.status(self.index), Status::Awake | Status::Asleep)
     }
@@ -240,7 +163,24 @@ impl BodyMut<'_> {
         check::point("point", point).map(|()| (point - self.motion().center).as_vec2())
     }
 
-    fn set_options(&mut self, options: BodyOptions) -> Result<()> {
+    pub(super) fn props(&self) -> &BodyProps {
+        self.get().props()
+    }
+
+    pub(super) fn set_props(&mut self, props: BodyProps) -> Result<()> {
+        Body { props, ..Body::fixed() }.check().map(|()| self.replace_props(props))
+    }
+
+    pub(super) fn replace_props(&mut self, props: BodyProps) {
+        self.state.bodies.props[self.index as usize] = props;
+        self.wake();
+    }
+
+    pub(super) fn options(&self) -> &BodyOptions {
+        self.get().options()
+    }
+
+    pub(super) fn set_options(&mut self, options: BodyOptions) -> Result<()> {
         options.check()?;
         self.state.groups.check_group(options.group)?;
         self.state.groups.check_compound(options.compound)?;
@@ -248,9 +188,9 @@ impl BodyMut<'_> {
         Ok(())
     }
 
-    fn replace_options(&mut self, options: BodyOptions) {
+    pub(super) fn replace_options(&mut self, options: BodyOptions) {
         let body = self.index;
-        if options != self.options() {
+        if options != *self.options() {
             self.state.edit_body(body, |state| state.bodies.edit_options(body, |own| *own = options));
         }
     }

@@ -32,14 +32,7 @@ impl World {
     /// one convex part, or an option is out of its range.
     pub fn add_character(&mut self, body: Body, character: Character) -> Result<BodyId> {
         character.check()?;
-        if body.options.kind != BodyType::Kinematic {
-            return Err(Error::NotApplicable("a character's body must be kinematic"));
-        }
-        let mut pieces = Vec::new();
-        body.shapes.iter().find(|shape| !shape.props.sensor).map_or(Ok(()), |shape| shape.pieces(&mut pieces))?;
-        if !matches!(pieces[..], [piece] if piece.hull.inner_radius > 0.0) {
-            return Err(Error::NotApplicable(UNFIT_SHAPE));
-        }
+        body.check_for_character()?;
         let id = self.add_body(body)?;
         self.state.characters.put(Controller::new(id.index, character));
         Ok(id)
@@ -96,6 +89,20 @@ impl World {
     /// All characters, in the order of their ids.
     pub fn characters(&self) -> impl Iterator<Item = CharacterRef<'_>> {
         self.state.characters.iter().map(|own| CharacterRef { state: &self.state, own })
+    }
+}
+
+impl Body {
+    pub(crate) fn check_for_character(&self) -> Result<()> {
+        if self.options.kind != BodyType::Kinematic {
+            return Err(Error::NotApplicable("a character's body must be kinematic"));
+        }
+        let mut pieces = Vec::new();
+        self.shapes.iter().find(|shape| !shape.props.sensor).map_or(Ok(()), |shape| shape.pieces(&mut pieces))?;
+        match pieces[..] {
+            [piece] if piece.hull.inner_radius > 0.0 => Ok(()),
+            _ => Err(Error::NotApplicable(UNFIT_SHAPE)),
+        }
     }
 }
 

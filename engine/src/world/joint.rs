@@ -3,7 +3,7 @@
 use super::World;
 use crate::error::Result;
 use crate::state::State;
-use crate::{BodyId, CompoundId, Joint, JointId, JointKind, JointMut};
+use crate::{BodyId, Joint, JointId, JointKind, JointMut};
 use glam::{DVec2, Vec2};
 
 impl World {
@@ -61,7 +61,7 @@ pub struct JointRef<'a> {
 }
 
 impl JointRef<'_> {
-    fn spec(&self) -> &Joint {
+    pub(super) fn spec(&self) -> &Joint {
         &self.state.joints.specs[self.index as usize]
     }
 
@@ -108,11 +108,6 @@ impl JointRef<'_> {
         self.state.joints.report(self.index).error
     }
 
-    /// The two anchors, each from its body's origin and in its frame.
-    pub fn local_anchors(&self) -> [Vec2; 2] {
-        self.spec().local_anchors()
-    }
-
     /// The rail of a prismatic or wheel joint, as it was given in the first body's frame, or the axis of a lock.
     pub fn axis(&self) -> Option<Vec2> {
         matches!(self.kind(), JointKind::Prismatic | JointKind::Wheel | JointKind::AxisLock)
@@ -137,71 +132,6 @@ impl JointRef<'_> {
     /// The velocity that a linear motor aims at, in units a second.
     pub fn velocity(&self) -> Option<Vec2> {
         (self.kind() == JointKind::LinearMotor).then_some(self.spec().vector)
-    }
-
-    /// The low and the high end of the [limits](Joint::limits).
-    pub fn limits(&self) -> Option<(f32, f32)> {
-        self.spec().limits.map(Into::into)
-    }
-
-    /// The speed and the highest force of the [motor](Joint::motor).
-    pub fn motor(&self) -> Option<(f32, f32)> {
-        self.spec().motor.map(Into::into)
-    }
-
-    /// The hertz and the damping ratio of the [spring](Joint::spring).
-    pub fn spring(&self) -> Option<(f32, f32)> {
-        self.spec().spring.map(Into::into)
-    }
-
-    /// The coordinate at which the spring rests, in radians or units.
-    pub fn rest(&self) -> f32 {
-        self.spec().rest.unwrap_or_default()
-    }
-
-    /// The angle that counts as zero, in radians.
-    pub fn reference_angle(&self) -> f64 {
-        self.spec().reference_angle.unwrap_or_default()
-    }
-
-    /// See [`Joint::max_force`].
-    pub fn max_force(&self) -> Option<f32> {
-        self.spec().max_force
-    }
-
-    /// See [`Joint::break_force`].
-    pub fn break_force(&self) -> Option<f32> {
-        self.spec().breaks[0]
-    }
-
-    /// See [`Joint::break_torque`].
-    pub fn break_torque(&self) -> Option<f32> {
-        self.spec().breaks[1]
-    }
-
-    /// See [`Joint::break_error`].
-    pub fn break_error(&self) -> Option<f32> {
-        self.spec().breaks[2]
-    }
-
-    /// Whether the two bodies may still [interact](Joint::interact).
-    pub fn bodies_interact(&self) -> bool {
-        self.spec().interact
-    }
-
-    /// Whether the joint acts.
-    pub fn is_enabled(&self) -> bool {
-        self.spec().enabled
-    }
-
-    /// The compound that owns the joint.
-    pub fn compound(&self) -> Option<CompoundId> {
-        self.spec().compound
-    }
-
-    /// Your own number.
-    pub fn user_data(&self) -> u64 {
-        self.spec().user_data
     }
 
     /// A description from which [`World::add_joint`] would make a joint like this one, with the same zero angle and

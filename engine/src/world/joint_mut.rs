@@ -1,8 +1,9 @@
 //! Changing a joint.
 
+use crate::builders::check_motor;
 use crate::error::{Error, Result};
 use crate::state::State;
-use crate::{CompoundId, Joint, JointId, JointKind, JointRef, Point};
+use crate::{Joint, JointId, JointKind, JointRef, Point};
 use glam::Vec2;
 
 /// A joint in a world, to change. A change wakes the joint's island.
@@ -33,24 +34,19 @@ impl JointMut<'_> {
         if (new.kind, new.bodies) != (old.kind, old.bodies) {
             return Err(Error::NotApplicable("a joint cannot change its kind or its bodies"));
         }
-        self.state.check_joint(&new)?;
-        self.replace(new.resolved(&self.state.bodies));
-        Ok(())
+        self.set_spec(new)
     }
 
     /// See [`Joint::motor`].
     pub fn set_motor(&mut self, speed: f32, max_force: f32) -> Result<()> {
-        self.edit(|joint| joint.motor(speed, max_force))
-    }
-
-    /// See [`Joint::limits`].
-    pub fn set_limits(&mut self, low: f32, high: f32) -> Result<()> {
-        self.edit(|joint| joint.limits(low, high))
-    }
-
-    /// See [`Joint::spring`].
-    pub fn set_spring(&mut self, hertz: f32, damping_ratio: f32) -> Result<()> {
-        self.edit(|joint| joint.spring(hertz, damping_ratio))
+        // Games set a motor's speed in every frame, and a joint that has a motor may have any other.
+        match self.spec().motor {
+            Some(motor) if motor == [speed, max_force] => Ok(()),
+            Some(_) => {
+                check_motor([speed, max_force]).map(|()| self.state.change_motor(self.index, [speed, max_force]))
+            }
+            None => self.edit(|joint| joint.motor(speed, max_force)),
+        }
     }
 
     /// Moves a target joint's target, to a point in the world. Other kinds refuse.
@@ -67,12 +63,12 @@ impl JointMut<'_> {
 
     /// Takes the motor away.
     pub fn clear_motor(&mut self) {
-        self.replace(Joint { motor: None, ..self.get().description() });
+        self.replace_spec(Joint { motor: None, ..*self.spec() });
     }
 
     /// Takes the limits away.
     pub fn clear_limits(&mut self) {
-        self.replace(Joint { limits: None, ..self.get().description() });
+        self.replace_spec(Joint { limits: None, ..*self.spec() });
     }
 
     /// Takes the spring away, which a target joint refuses.
@@ -82,17 +78,7 @@ impl JointMut<'_> {
 
     /// Makes the joint unbreakable.
     pub fn clear_breaking(&mut self) {
-        self.replace(Joint { breaks: [None; 3], ..self.get().description() });
-    }
-
-    /// See [`Joint::enabled`].
-    pub fn set_enabled(&mut self, enabled: bool) {
-        self.replace(self.get().description().enabled(enabled));
-    }
-
-    /// See [`Joint::compound`].
-    pub fn set_compound(&mut self, compound: Option<CompoundId>) -> Result<()> {
-        self.edit(|joint| Joint { compound, ..joint })
+        self.replace_spec(Joint { break_force: None, break_torque: None, break_error: None, ..*self.spec() });
     }
 
     /// Sets your own number. This alone wakes nothing.
@@ -104,8 +90,18 @@ impl JointMut<'_> {
         if self.get().kind() == kind { Ok(()) } else { Err(Error::NotApplicable(cause)) }
     }
 
-    fn replace(&mut self, joint: Joint) {
-        if joint != self.get().description() {
+    pub(super) fn spec(&self) -> &Joint {
+        &self.state.joints.specs[self.index as usize]
+    }
+
+    pub(super) fn set_spec(&mut self, joint: Joint) -> Result<()> {
+        self.state.check_joint(&joint)?;
+        self.replace_spec(joint.resolved(&self.state.bodies));
+        Ok(())
+    }
+
+    pub(super) fn replace_spec(&mut self, joint: Joint) {
+        if joint != *self.spec() {
             self.state.edit_joint(self.index, joint);
         }
     }

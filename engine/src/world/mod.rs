@@ -4,6 +4,7 @@ mod arbiter;
 mod body;
 mod body_mut;
 mod character;
+mod fields;
 mod groups;
 mod joint;
 mod joint_mut;
@@ -25,12 +26,11 @@ pub use joint_mut::JointMut;
 pub use pre_solve::PreSolve;
 pub use shape::{ShapeMut, ShapeRef};
 
-use crate::error::{Result, check};
+use crate::error::Result;
 use crate::snapshot::Hashes;
 use crate::state::{Controller, Moved, Report, State};
 use crate::step::{Machine, Scratch, Stepper, warm_up};
 use crate::{BodyType, Event, IslandSet, Settings, StepStats};
-use glam::Vec2;
 use rollback::Displaced;
 use skerry2d_solver::Workers;
 use skerry2d_solver::lanes::prefetch_front;
@@ -50,6 +50,9 @@ pub struct World {
     /// What a scene's edits go back to if their step is refused. It is kept for its buffers.
     #[cfg(feature = "serde")]
     undo: Option<Box<State>>,
+    /// Those of the scene that the world was built from.
+    #[cfg(feature = "serde")]
+    pub(crate) names: crate::scene::Names,
     character_buffers: crate::character::Buffers,
     hashes: Mutex<Hashes>,
 }
@@ -73,6 +76,8 @@ impl World {
             displaced: Displaced::default(),
             #[cfg(feature = "serde")]
             undo: None,
+            #[cfg(feature = "serde")]
+            names: None,
             character_buffers: Default::default(),
             hashes: Mutex::default(),
         })
@@ -160,25 +165,6 @@ impl World {
         }
     }
 
-    /// The acceleration of gravity, in units a second squared.
-    pub fn gravity(&self) -> Vec2 {
-        self.state.rules.gravity
-    }
-
-    /// Changes gravity, and wakes every body if it is different.
-    ///
-    /// # Errors
-    /// If it is not finite.
-    pub fn set_gravity(&mut self, gravity: impl Into<Vec2>) -> Result<()> {
-        let gravity = gravity.into();
-        check::vector("gravity", gravity)?;
-        if gravity != self.state.rules.gravity {
-            self.state.rules.gravity = gravity;
-            self.state.wake_all();
-        }
-        Ok(())
-    }
-
     /// The most threads that work on a step, the calling one included.
     pub fn threads(&self) -> usize {
         self.stepper.machine.workers.threads()
@@ -232,6 +218,8 @@ impl Clone for World {
             displaced: Displaced::default(),
             #[cfg(feature = "serde")]
             undo: None,
+            #[cfg(feature = "serde")]
+            names: self.names.clone(),
             character_buffers: Default::default(),
             hashes: Mutex::default(),
         }

@@ -5,7 +5,7 @@ use crate::builders::{Outline, ShapeProps};
 use crate::error::{Error, Result};
 use crate::geometry::{Geometry, PlacedShape};
 use crate::state::State;
-use crate::{Aabb, BodyId, BodyRef, Fluid, GroupId, InteractionFilter, Material, Shape, ShapeId};
+use crate::{Aabb, BodyId, BodyRef, Shape, ShapeId};
 use glam::Vec2;
 
 impl World {
@@ -48,6 +48,12 @@ impl World {
         Ok(ShapeRef { leader: self.state.shapes.index_of(id)?, state: &self.state })
     }
 
+    /// The shape whose id has this [index](ShapeId::index), if there is one now.
+    pub fn shape_by_index(&self, index: usize) -> Option<ShapeRef<'_>> {
+        let part = u32::try_from(index).ok().filter(|&part| self.state.shapes.slots.is_used(part))?;
+        Some(ShapeRef::of_part(&self.state, part)).filter(|shape| shape.leader == part)
+    }
+
     /// A shape, to change.
     ///
     /// # Errors
@@ -85,7 +91,7 @@ impl<'a> ShapeRef<'a> {
         Self { state, leader: state.shapes.parts[part as usize].leader }
     }
 
-    fn props(&self) -> &'a ShapeProps {
+    pub(super) fn props(&self) -> &'a ShapeProps {
         self.state.shapes.props(self.leader)
     }
 
@@ -129,26 +135,6 @@ impl<'a> ShapeRef<'a> {
         self.state.shapes.parts_of(self.leader).count()
     }
 
-    /// Kilograms to a square unit.
-    pub fn density(&self) -> f32 {
-        self.props().density
-    }
-
-    /// The surface.
-    pub fn material(&self) -> Material {
-        self.props().material
-    }
-
-    /// Which other shapes this one collides with, senses and floats.
-    pub fn filter(&self) -> InteractionFilter {
-        self.props().filter
-    }
-
-    /// Whether the shape is a sensor.
-    pub fn is_sensor(&self) -> bool {
-        self.props().sensor
-    }
-
     /// The shapes that are in this sensor, by id: those for which it has had a `Begin` and no `End`. A shape that is no
     /// sensor has none. The list is kept as they come and go, so reading it costs only its length.
     ///
@@ -166,26 +152,6 @@ impl<'a> ShapeRef<'a> {
     #[inline]
     pub fn sensor_overlaps(&self) -> impl Iterator<Item = ShapeId> + use<'a> {
         self.state.pairs.visitors_of(self.leader)
-    }
-
-    /// The fluid that fills the shape.
-    pub fn fluid(&self) -> Option<Fluid> {
-        self.props().fluid
-    }
-
-    /// For a one-way platform, the direction from which it is solid, in the body's frame.
-    pub fn one_way(&self) -> Option<Vec2> {
-        self.props().one_way
-    }
-
-    /// Whether the shape's contacts go through the hook of [`World::step_with`].
-    pub fn has_pre_solve(&self) -> bool {
-        self.props().pre_solve
-    }
-
-    /// The shape's own interaction group.
-    pub fn group(&self) -> Option<GroupId> {
-        self.props().group
     }
 
     /// Your own number.
@@ -236,70 +202,21 @@ impl ShapeMut<'_> {
         ShapeRef { state: self.state, leader: self.leader }
     }
 
-    /// See [`Shape::density`].
-    pub fn set_density(&mut self, density: f32) -> Result<()> {
-        self.set_props(ShapeProps { density, ..self.props() })
-    }
-
-    /// See [`Shape::material`]. To change one coefficient, start from the shape's own:
-    ///
-    /// ```
-    /// # use skerry2d::prelude::*;
-    /// # let mut world = World::new(Settings::default())?;
-    /// # let (_, [floor]) = world.add_body_with_shapes(Body::fixed(), [Shape::rectangle(9.0, 1.0)])?;
-    /// let iced = world.shape(floor)?.material().friction(0.02);
-    /// world.shape_mut(floor)?.set_material(iced)?;
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn set_material(&mut self, material: Material) -> Result<()> {
-        self.set_props(ShapeProps { material, ..self.props() })
-    }
-
-    /// See [`Shape::filter`].
-    pub fn set_filter(&mut self, filter: InteractionFilter) {
-        self.replace_props(ShapeProps { filter, ..self.props() });
-    }
-
-    /// See [`Shape::sensor`].
-    pub fn set_sensor(&mut self, sensor: bool) {
-        self.replace_props(ShapeProps { sensor, ..self.props() });
-    }
-
-    /// See [`Shape::fluid`].
-    pub fn set_fluid(&mut self, fluid: Option<Fluid>) -> Result<()> {
-        self.set_props(ShapeProps { fluid, ..self.props() })
-    }
-
-    /// See [`Shape::one_way`].
-    pub fn set_one_way(&mut self, direction: Option<Vec2>) -> Result<()> {
-        self.set_props(ShapeProps { one_way: direction, ..self.props() })
-    }
-
-    /// See [`Shape::pre_solve`].
-    pub fn set_pre_solve(&mut self, wanted: bool) {
-        self.replace_props(ShapeProps { pre_solve: wanted, ..self.props() });
-    }
-
-    /// See [`Shape::group`].
-    pub fn set_group(&mut self, group: Option<GroupId>) -> Result<()> {
-        self.set_props(ShapeProps { group, ..self.props() })
-    }
-
     /// Sets your own number. This alone wakes nothing.
     pub fn set_user_data(&mut self, data: u64) {
         self.state.shapes.user_data.set(self.leader, data);
     }
 
-    fn props(&self) -> ShapeProps {
-        *self.get().props()
+    pub(super) fn props(&self) -> &ShapeProps {
+        self.get().props()
     }
 
-    fn set_props(&mut self, props: ShapeProps) -> Result<()> {
+    pub(super) fn set_props(&mut self, props: ShapeProps) -> Result<()> {
         self.state.groups.check_props(&props).map(|()| self.replace_props(props))
     }
 
-    fn replace_props(&mut self, props: ShapeProps) {
-        if props != self.props() {
+    pub(super) fn replace_props(&mut self, props: ShapeProps) {
+        if props != *self.props() {
             self.state.edit_shape(self.leader, &props);
         }
     }

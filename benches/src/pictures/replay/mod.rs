@@ -162,8 +162,7 @@ fn html(title: &str, summary: &str, cast: &str, film: &str) -> String {
 {BODY}<script id="summary" type="application/json">{summary}</script>
 <script id="cast" type="application/json">{cast}</script>
 <script id="film" type="text/plain">{film}</script>
-<script>
-"use strict";
+<script type="module">
 {SCRIPT}</script>
 </html>
 "#

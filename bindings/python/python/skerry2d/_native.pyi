@@ -6,13 +6,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike, NDArray
 
+from ._properties import BodyProperties, CharacterProperties, JointProperties, ShapeProperties, WorldProperties
 from .characters import CharacterHit, Ground
 from .contacts import Arbiter, PreSolve
 from .drawing import Coloring, Outline, View
 from .events import Event
 from .joints import JointDef, JointKind
 from .queries import (
-    BodyType,
     CastHit,
     Distance,
     Intersection,
@@ -23,7 +23,7 @@ from .queries import (
     ShapeContact,
 )
 from .reports import Difference, StepStats
-from .shapes import Combine, Filter, Fluid, MassProperties, ShapeDef
+from .shapes import ShapeDef
 from .vectors import Aabb, Vec2, VecLike
 
 __all__ = [
@@ -62,47 +62,7 @@ def cut_polygon(
 ) -> tuple[list[list[Vec2]], list[list[Vec2]]]: ...
 
 @final
-class World:
-    sleep: bool
-    substeps: int
-    hit_speed: float
-    max_speed: float
-    max_boost: int
-    max_strain: float
-    contact_hertz: float
-    contact_damping: float
-    joint_hertz: float
-    joint_damping: float
-    max_push_speed: float
-    min_bounce_speed: float
-    sleep_speed: float
-    sleep_time: float
-    pair_budget: tuple[int, int]
-    def __new__(
-        cls,
-        *,
-        gravity: VecLike = (0.0, -10.0),
-        substeps: int = 4,
-        sleep: bool = True,
-        units_per_meter: float = 1.0,
-        hit_speed: float = 1.0,
-        max_speed: float = 1000.0,
-        max_boost: int = 32,
-        max_strain: float = 0.02,
-        contact_hertz: float = 30.0,
-        contact_damping: float = 10.0,
-        joint_hertz: float = 60.0,
-        joint_damping: float = 0.5,
-        max_push_speed: float = 3.0,
-        min_bounce_speed: float = 0.05,
-        sleep_speed: float = 0.05,
-        sleep_time: float = 0.5,
-        pair_budget: tuple[int, int] = (500000, 32),
-        rollback: bool = True,
-        threads: int | None = None,
-        parallel_collision: bool = False,
-        simd: _Simd = "best",
-    ) -> World: ...
+class World(WorldProperties):
     @staticmethod
     def from_scene(
         path: _Path,
@@ -112,10 +72,6 @@ class World:
         parallel_collision: bool = False,
         simd: _Simd = "best",
     ) -> World: ...
-    @property
-    def gravity(self) -> Vec2: ...
-    @gravity.setter
-    def gravity(self, value: VecLike) -> None: ...
     @property
     def step_count(self) -> int: ...
     @property
@@ -145,8 +101,6 @@ class World:
     @property
     def arbiters(self) -> list[Arbiter]: ...
     @property
-    def units_per_meter(self) -> float: ...
-    @property
     def rollback(self) -> bool: ...
     @property
     def parallel_collision(self) -> bool: ...
@@ -156,30 +110,6 @@ class World:
     def characters(self) -> list[Character]: ...
     def step(self, dt: float, steps: int = 1, *, pre_solve: Callable[[PreSolve], object] | None = None) -> None: ...
     def state_hash(self) -> int: ...
-    def add_body(
-        self,
-        *shapes: ShapeDef,
-        type: BodyType = "dynamic",
-        position: VecLike = (0.0, 0.0),
-        angle: float = 0.0,
-        velocity: VecLike = (0.0, 0.0),
-        angular_velocity: float = 0.0,
-        linear_damping: float = 0.0,
-        angular_damping: float = 0.0,
-        gravity_scale: float = 1.0,
-        mass: float | None = None,
-        mass_properties: tuple[float, VecLike, float] | None = None,
-        fixed_rotation: bool = False,
-        fixed_position: bool = False,
-        bullet: bool = False,
-        asleep: bool = False,
-        can_sleep: bool = True,
-        enabled: bool = True,
-        boost: int | None = None,
-        group: Group | None = None,
-        compound: Compound | None = None,
-        user_data: int = 0,
-    ) -> Body: ...
     def add_bodies(
         self,
         shapes: ShapeDef | Iterable[ShapeDef],
@@ -286,22 +216,7 @@ class Batch:
     def __iter__(self) -> Iterator[World]: ...
 
 @final
-class Body:
-    type: BodyType
-    angle: float
-    angular_velocity: float
-    linear_damping: float
-    angular_damping: float
-    gravity_scale: float
-    can_sleep: bool
-    enabled: bool
-    bullet: bool
-    fixed_rotation: bool
-    fixed_position: bool
-    boost: int | None
-    group: Group | None
-    compound: Compound | None
-    user_data: int
+class Body(BodyProperties):
     @property
     def world(self) -> World: ...
     @property
@@ -311,25 +226,7 @@ class Body:
     @property
     def name(self) -> str | None: ...
     @property
-    def position(self) -> Vec2: ...
-    @position.setter
-    def position(self, value: VecLike) -> None: ...
-    @property
-    def velocity(self) -> Vec2: ...
-    @velocity.setter
-    def velocity(self, value: VecLike) -> None: ...
-    @property
     def center_of_mass(self) -> Vec2: ...
-    @property
-    def mass(self) -> float: ...
-    @mass.setter
-    def mass(self, value: float | None) -> None: ...
-    @property
-    def mass_properties(self) -> MassProperties: ...
-    @mass_properties.setter
-    def mass_properties(self, value: tuple[float, VecLike, float]) -> None: ...
-    @property
-    def asleep(self) -> bool: ...
     @property
     def aabb(self) -> Aabb | None: ...
     @property
@@ -360,20 +257,7 @@ class Body:
     def __hash__(self) -> int: ...
 
 @final
-class Shape:
-    density: float
-    friction: float
-    restitution: float
-    rolling_resistance: float
-    surface_speed: float
-    friction_rule: Combine | None
-    restitution_rule: Combine | None
-    filter: Filter
-    sensor: bool
-    fluid: Fluid | None
-    pre_solve: bool
-    group: Group | None
-    user_data: int
+class Shape(ShapeProperties):
     @property
     def world(self) -> World: ...
     @property
@@ -391,10 +275,6 @@ class Shape:
     @property
     def sensor_overlaps(self) -> list[Shape]: ...
     @property
-    def one_way(self) -> Vec2 | None: ...
-    @one_way.setter
-    def one_way(self, value: VecLike | None) -> None: ...
-    @property
     def geometry(self) -> ShapeDef: ...
     @property
     def placed(self) -> PlacedShape: ...
@@ -405,19 +285,7 @@ class Shape:
     def __hash__(self) -> int: ...
 
 @final
-class Joint:
-    limits: tuple[float, float] | None
-    motor: tuple[float, float] | None
-    spring: tuple[float, float] | None
-    rest: float
-    reference_angle: float
-    break_force: float | None
-    break_torque: float | None
-    break_error: float | None
-    interact: bool
-    enabled: bool
-    compound: Compound | None
-    user_data: int
+class Joint(JointProperties):
     @property
     def world(self) -> World: ...
     @property
@@ -430,10 +298,6 @@ class Joint:
     def bodies(self) -> tuple[Body, Body]: ...
     @property
     def world_anchors(self) -> tuple[Vec2, Vec2]: ...
-    @property
-    def anchors(self) -> tuple[Vec2, Vec2]: ...
-    @anchors.setter
-    def anchors(self, value: tuple[VecLike, VecLike]) -> None: ...
     @property
     def coordinate(self) -> float: ...
     @property
@@ -456,10 +320,6 @@ class Joint:
     def velocity(self) -> Vec2 | None: ...
     @velocity.setter
     def velocity(self, value: VecLike) -> None: ...
-    @property
-    def max_force(self) -> float | None: ...
-    @max_force.setter
-    def max_force(self, value: float) -> None: ...
     def remove(self) -> None: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
@@ -496,13 +356,7 @@ class Compound:
     def __hash__(self) -> int: ...
 
 @final
-class Character:
-    skin: float | None
-    max_climb: float
-    min_slide: float
-    step_height: float | None
-    snap: float | None
-    mass: float
+class Character(CharacterProperties):
     @property
     def world(self) -> World: ...
     @property
@@ -517,10 +371,6 @@ class Character:
     def ground(self) -> Ground | None: ...
     @property
     def crushed(self) -> bool: ...
-    @property
-    def up(self) -> Vec2: ...
-    @up.setter
-    def up(self, value: VecLike) -> None: ...
     def move(self, translation: VecLike, dt: float) -> Movement: ...
     def drop(self) -> bool: ...
     def remove(self) -> None: ...

@@ -5,55 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from ._description import Description
+from ._fields import JointDef as JointDef
 from .vectors import VecLike
 
 if TYPE_CHECKING:
-    from ._native import Body, Compound
+    from ._native import Body
 
 JointKind: TypeAlias = Literal[
     "revolute", "prismatic", "distance", "weld", "wheel", "gear", "pulley", "linear_motor", "target", "axis_lock"
 ]
-
-
-@dataclass(frozen=True, kw_only=True, repr=False)
-class JointDef(Description):
-    """The keywords that joints take.
-
-    Most kinds have one *coordinate*, an angle in radians or a length in world units, on which `limits`, `motor` and
-    `spring` act. Angles count from the pose in which the joint was added.
-
-    Attributes:
-        at: Puts both anchors at one point in the world. With neither this nor `anchors`, they are the bodies' origins.
-        anchors: Each anchor in its own body's frame.
-        limits: `(low, high)` for the coordinate.
-        motor: `(speed, max_force)`. For an angle the force is a torque. At zero speed it is friction.
-        spring: `(hertz, damping_ratio)`. It pulls the coordinate toward `rest`.
-        rest: By default the starting length of a distance or pulley joint, and otherwise zero.
-        reference_angle: The angle of `b` against `a` that counts as zero, in place of the starting pose's.
-        break_force: Breaks the joint when its mean force over a step is above this.
-        break_torque: The same for its torque.
-        break_error: The same for how far it is from holding, in units or radians.
-        interact: Whether the two bodies may still collide, sense and float each other.
-        enabled: Whether the joint acts.
-        compound: The compound that owns the joint.
-        user_data: A number of your own, from 0 to 2**64 - 1.
-    """
-
-    at: VecLike | None = None
-    anchors: tuple[VecLike, VecLike] | None = None
-    limits: tuple[float, float] | None = None
-    motor: tuple[float, float] | None = None
-    spring: tuple[float, float] | None = None
-    rest: float | None = None
-    reference_angle: float | None = None
-    break_force: float | None = None
-    break_torque: float | None = None
-    break_error: float | None = None
-    interact: bool = False
-    enabled: bool = True
-    compound: Compound | None = None
-    user_data: int = 0
 
 
 @dataclass(frozen=True, repr=False)

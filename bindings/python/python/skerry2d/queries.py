@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
@@ -28,7 +28,7 @@ class QueryFilter(Description):
         sensors: Whether sensors are seen.
         fluids: Whether fluids are seen.
         one_way: Whether casts pass through one-way platforms as bodies do.
-        exclude: Hides this body's shapes.
+        exclude: Hides the shapes of a body, or of each in a collection.
         predicate: Sees only the shapes that it accepts. It is asked in no stated order, perhaps more than once. It
             may read the world, and not change it. A `Batch` takes none.
     """
@@ -38,7 +38,7 @@ class QueryFilter(Description):
     sensors: bool = True
     fluids: bool = True
     one_way: bool = False
-    exclude: Body | None = None
+    exclude: Body | Collection[Body] | None = None
     predicate: Callable[[Shape], object] | None = None
 
 

@@ -2,14 +2,14 @@
 
 use super::writes::narrow;
 use super::{Array, Worlds, length};
-use crate::convert::{BodyOptions, Object, Scope, is_a, ungrouped_shape, with};
+use crate::convert::{Keywords, Object, Scope, is_a, keywords, ungrouped_shape, with};
 use crate::failure::{InvalidValueError, Outcome};
 use crate::nesting::nested;
 use crate::world::World;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
-use skerry2d::{Body, BodyType, Settings, Shape};
+use skerry2d::{Body, Settings, Shape};
 
 #[pymethods]
 impl World {
@@ -36,11 +36,11 @@ impl World {
         let angles = column(angles, "angles", &[])?;
         let velocities = column(velocities, "velocities", &[2])?;
         let spins = column(angular_velocities, "angular_velocities", &[])?;
-        let options = BodyOptions::new(options)?;
-        if options.get("position").is_some() {
+        let options = keywords(options)?;
+        if options.iter().any(|(name, _)| name == "position") {
             return Err(PyTypeError::new_err("add_bodies takes positions, and no position").into());
         }
-        let template = options.describe(BodyType::Dynamic, worlds.scope)?;
+        let template = skerry2d::Body::dynamic().with_keywords(&options, worlds.scope)?;
         let shapes = nested(|| shapes_for(shapes, count, worlds.scope))?;
 
         // The numbers and the shapes are good, and the rest is shared. So if the first body is taken, all are.

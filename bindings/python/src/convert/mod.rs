@@ -1,13 +1,12 @@
 //! Between Python's objects and the engine's values.
 
-mod body;
 mod joint;
+mod mass;
 mod names;
 mod plain;
 pub mod results;
 mod shape;
 
-pub use body::BodyOptions;
 pub use shape::ungrouped_shape;
 
 use crate::failure::{InvalidValueError, Outcome, SkerryError};
@@ -117,9 +116,42 @@ fn no_class(variant: impl std::fmt::Debug) -> PyErr {
     SkerryError::new_err(format!("{variant:?} has no counterpart in Python"))
 }
 
+/// Keywords with their values.
+pub type Given<'py> = Vec<(String, Object<'py>)>;
+
 /// The keyword arguments of a call.
-pub fn keywords<'py>(given: Option<&Bound<'py, PyDict>>) -> PyResult<Vec<(String, Object<'py>)>> {
+pub fn keywords<'py>(given: Option<&Bound<'py, PyDict>>) -> PyResult<Given<'py>> {
     given.into_iter().flatten().map(|(name, value)| Ok((name.extract()?, value))).collect()
+}
+
+/// A description whose options a table of fields declares.
+pub trait Keywords: Sized {
+    const NAMES: &[&str];
+    /// The pairs of options that say the same thing.
+    const EXCLUSIVE: &[[&str; 2]];
+
+    /// An optional value of `None` leaves the description as it is.
+    fn with_keyword(self, name: &str, value: &Object<'_>, scope: Scope<'_, '_>) -> PyResult<Self>;
+
+    fn with_keywords(self, given: &[(impl AsRef<str>, Object<'_>)], scope: Scope<'_, '_>) -> PyResult<Self> {
+        let has = |wanted: &&str| given.iter().any(|(name, value)| name.as_ref() == *wanted && !value.is_none());
+        if let Some([first, second]) = Self::EXCLUSIVE.iter().find(|pair| pair.iter().all(has)) {
+            return Err(PyTypeError::new_err(format!("give either {first} or {second}, and not both")));
+        }
+        given.iter().try_fold(self, |it, (name, value)| it.with_keyword(name.as_ref(), value, scope))
+    }
+
+    /// Takes the attributes of a dataclass, but for those that are `skipped`.
+    fn with_attributes(self, object: &Object<'_>, skipped: &[&str], scope: Scope<'_, '_>) -> PyResult<Self> {
+        let names = Self::NAMES.iter().filter(|name| !skipped.contains(name));
+        let given: Vec<_> = names.map(|&name| Ok((name, object.getattr(name)?))).collect::<PyResult<_>>()?;
+        self.with_keywords(&given, scope)
+    }
+
+    /// Takes its own keywords out of those of a call.
+    fn take_keywords<'py>(given: &mut Given<'py>) -> Given<'py> {
+        given.extract_if(.., |(name, _)| Self::NAMES.contains(&name.as_str())).collect()
+    }
 }
 
 pub fn unexpected_keyword(name: &str) -> PyErr {

@@ -1,6 +1,6 @@
 //! The dataclasses of `skerry2d.shapes`.
 
-use super::{Export, Import, Object, Record, Scope, class, is_a, no_class, require, with, wrong_type};
+use super::{Export, Import, Keywords, Object, Record, Scope, class, is_a, no_class, require, wrong_type};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 use skerry2d::geometry::Geometry;
@@ -8,28 +8,13 @@ use skerry2d::{Fluid, InteractionFilter, InteractionKind, Shape, Vec2};
 
 impl Import for Shape {
     fn import(value: &Object<'_>, scope: Scope<'_, '_>) -> PyResult<Self> {
-        Ok(with(ungrouped_shape(value, scope)?, scope.field(value, "group")?, Self::group))
+        outline(value, scope)?.with_attributes(value, &[], scope)
     }
 }
 
 /// A shape without its group, which is all that ties it to one world.
 pub fn ungrouped_shape(value: &Object<'_>, scope: Scope<'_, '_>) -> PyResult<Shape> {
-    let shape = outline(value, scope)?
-        .offset(scope.field::<Vec2>(value, "offset")?)
-        .angle(scope.field(value, "angle")?)
-        .density(scope.field(value, "density")?)
-        .friction(scope.field(value, "friction")?)
-        .restitution(scope.field(value, "restitution")?)
-        .rolling_resistance(scope.field(value, "rolling_resistance")?)
-        .surface_speed(scope.field(value, "surface_speed")?)
-        .filter(scope.field(value, "filter")?)
-        .sensor(scope.field(value, "sensor")?)
-        .pre_solve(scope.field(value, "pre_solve")?)
-        .user_data(scope.field(value, "user_data")?);
-    let shape = with(shape, scope.field(value, "friction_rule")?, Shape::friction_rule);
-    let shape = with(shape, scope.field(value, "restitution_rule")?, Shape::restitution_rule);
-    let shape = with(shape, scope.field(value, "fluid")?, Shape::fluid);
-    Ok(with(shape, scope.field::<Option<Vec2>>(value, "one_way")?, Shape::one_way))
+    outline(value, scope)?.with_attributes(value, &["group"], scope)
 }
 
 fn outline(value: &Object<'_>, scope: Scope<'_, '_>) -> PyResult<Shape> {
@@ -101,14 +86,6 @@ fn unset_collision(py: Python<'_>) -> PyResult<Object<'_>> {
 impl Import for Fluid {
     fn import(value: &Object<'_>, scope: Scope<'_, '_>) -> PyResult<Self> {
         require(value, "Fluid")?;
-        let mut fluid = Self::new(scope.field(value, "density")?, scope.field(value, "viscosity")?);
-        fluid.gravity = scope.field(value, "gravity")?;
-        Ok(fluid)
-    }
-}
-
-impl Export for Fluid {
-    fn export<'py>(self, scope: Scope<'_, 'py>) -> PyResult<Object<'py>> {
-        Record("Fluid", (self.density, self.viscosity, self.gravity)).export(scope)
+        Self::default().with_attributes(value, &[], scope)
     }
 }

@@ -4,49 +4,11 @@ use super::{Body, properties};
 use crate::convert::{Object, results};
 use crate::failure::Outcome;
 use pyo3::prelude::*;
-use skerry2d::{BodyType, CompoundId, DVec2, Error, GroupId, MassProperties, Vec2};
+use skerry2d::{DVec2, Error, Vec2};
 
 properties! { Body, body, value;
-    /// What moves the body: "static", "kinematic" or "dynamic".
-    r#type: body.body_type(), set_type(BodyType): body.set_body_type(value);
-    /// The position of the body's origin. To set it teleports the body, and nothing on the way is hit.
-    position: body.precise_position(), set_position(DVec2): body.set_position(value);
-    /// The angle in radians, counter-clockwise, with whole turns kept.
-    angle: body.precise_angle(), set_angle(f64): body.set_angle(value);
-    /// The velocity of the centre of mass, in units a second.
-    velocity: body.velocity(), set_velocity(Vec2): body.set_velocity(value);
-    /// In radians a second.
-    angular_velocity: body.angular_velocity(), set_angular_velocity(f32): body.set_angular_velocity(value);
     /// The position of the centre of mass in the world.
     center_of_mass: body.center_of_mass();
-    /// In kilograms, and zero unless the body is dynamic. Set it to None to go back to the shapes' densities.
-    mass: body.mass(), set_mass(Option<f32>): body.set_mass(value);
-    /// The mass, its centre and the inertia. Once they are set, the shapes no longer matter to them.
-    mass_properties: body.mass_properties(), set_mass_properties(MassProperties): body.set_mass_properties(value);
-    /// The rate at which velocity decays, per second.
-    linear_damping: body.linear_damping(), set_linear_damping(f32): body.set_linear_damping(value);
-    /// The rate at which angular velocity decays, per second.
-    angular_damping: body.angular_damping(), set_angular_damping(f32): body.set_angular_damping(value);
-    /// The multiple of gravity that the body feels.
-    gravity_scale: body.gravity_scale(), set_gravity_scale(f32): body.set_gravity_scale(value);
-    /// Whether the body is dynamic and its island sleeps.
-    asleep: body.is_asleep();
-    /// Whether the body lets its island sleep.
-    can_sleep: body.can_sleep(), set_can_sleep(bool): body.set_can_sleep(value);
-    /// Whether the body takes part in the simulation and in queries.
-    enabled: body.is_enabled(), set_enabled(bool): body.set_enabled(value);
-    /// Whether the body is also swept against dynamic bodies. Every fast body is swept against the others.
-    bullet: body.is_bullet(), set_bullet(bool): body.set_bullet(value);
-    /// Whether no torque can turn the body.
-    fixed_rotation: body.has_fixed_rotation(), set_fixed_rotation(bool): body.set_fixed_rotation(value);
-    /// Whether no force can move the centre of mass.
-    fixed_position: body.has_fixed_position(), set_fixed_position(bool): body.set_fixed_position(value);
-    /// The factor, from 1 to 64, by which the body stiffens its island. None leaves it to the body's weight.
-    boost: body.boost(), set_boost(Option<u8>): body.set_boost(value);
-    /// The interaction group of the shapes that have none of their own.
-    group: body.group(), set_group(Option<GroupId>): body.set_group(value);
-    /// The compound that owns the body.
-    compound: body.compound(), set_compound(Option<CompoundId>): body.set_compound(value);
     /// The sum of the forces that were applied for the next step.
     force: body.force();
     /// The sum of the torques that were applied for the next step.

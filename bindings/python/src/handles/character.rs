@@ -1,20 +1,19 @@
 //! The classes `Character` and `Movement`, and how a world gets characters.
 
 use super::{Body, Character, properties};
-use crate::convert::{BodyOptions, Export, Object, Scope};
+use crate::convert::{Export, Keywords, Object, Scope, keywords};
 use crate::failure::Outcome;
 use crate::world::World;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
-use skerry2d::{BodyId, BodyType, CharacterRef, DVec2, Shape, Vec2};
+use skerry2d::{BodyId, CharacterRef, DVec2, Shape, Vec2};
 
 #[pymethods]
 impl World {
     /// Adds a kinematic body that walks, and gives its `Character`.
     ///
-    /// It collides with its first shape that is not a sensor, which is usually a `Capsule`. `up`, `skin`, `max_climb`,
-    /// `min_slide`, `step_height`, `snap` and `mass` set those properties of the character. The other keywords are
-    /// those of `add_body`, such as `position`.
+    /// It collides with its first shape that is not a sensor, which is usually a `Capsule`. A keyword sets
+    /// the property of `Character` with its name, such as `up` or `mass`. The others are those of `add_body`.
     #[pyo3(signature = (*shapes, **options))]
     fn add_character(
         this: &Bound<'_, Self>,
@@ -23,16 +22,10 @@ impl World {
     ) -> Outcome<Character> {
         let scope = Scope::of(this);
         let shapes: Vec<Shape> = scope.argument(shapes, "shapes")?;
-        let mut options = BodyOptions::new(options)?;
-        let mut gait = skerry2d::Character::default();
-        gait.up = options.take("up", scope)?.unwrap_or(gait.up);
-        gait.skin = options.take("skin", scope)?;
-        gait.max_climb = options.take("max_climb", scope)?.unwrap_or(gait.max_climb);
-        gait.min_slide = options.take("min_slide", scope)?.unwrap_or(gait.min_slide);
-        gait.step_height = options.take("step_height", scope)?;
-        gait.snap = options.take("snap", scope)?;
-        gait.mass = options.take("mass", scope)?.unwrap_or(gait.mass);
-        let body = options.describe(BodyType::Kinematic, scope)?.shapes(shapes);
+        let mut options = keywords(options)?;
+        let gait = skerry2d::Character::take_keywords(&mut options);
+        let gait = skerry2d::Character::default().with_keywords(&gait, scope)?;
+        let body = skerry2d::Body::kinematic().with_keywords(&options, scope)?.shapes(shapes);
         let id = this.get().write(|world| Ok(world.add_character(body, gait)?))?;
         Ok(Character { world: this.clone().unbind(), id })
     }
@@ -65,20 +58,6 @@ properties! { Character, it, value;
     ground: it.ground();
     /// Whether its last move or the last step found it between things that leave it no room.
     crushed: it.is_crushed();
-    /// Which way is up, in the world. By default `(0, 1)`.
-    up: it.description().up, set_up(Vec2): it.up = value;
-    /// The gap that it keeps to all else. None is 10 mm times the world's units per metre.
-    skin: it.description().skin, set_skin(Option<f32>): it.skin = value;
-    /// The steepest slope that it can walk up, in radians. By default 45 degrees.
-    max_climb: it.description().max_climb, set_max_climb(f32): it.max_climb = value;
-    /// The slope beyond which it slides down, in radians. By default 45 degrees.
-    min_slide: it.description().min_slide, set_min_slide(f32): it.min_slide = value;
-    /// The highest step that it walks up. None is a fifth of its height.
-    step_height: it.description().step_height, set_step_height(Option<f32>): it.step_height = value;
-    /// The furthest that it is pulled down to stay on the ground. None is a fifth of its height.
-    snap: it.description().snap, set_snap(Option<f32>): it.snap = value;
-    /// The mass with which it pushes dynamic bodies and weighs on them, in kilograms. By default 1.
-    mass: it.description().mass, set_mass(f32): it.mass = value;
 }
 
 #[pymethods]
@@ -110,11 +89,14 @@ impl Character {
         self.world.get().read(|world| Ok(read(world.character(self.id)?)))
     }
 
-    fn get<'py, T: Export>(this: &Bound<'py, Self>, read: impl FnOnce(CharacterRef<'_>) -> T) -> Outcome<Object<'py>> {
+    pub fn get<'py, T: Export>(
+        this: &Bound<'py, Self>,
+        read: impl FnOnce(CharacterRef<'_>) -> T,
+    ) -> Outcome<Object<'py>> {
         Self::scope_of(this).give(this.get().read(read)?)
     }
 
-    fn set(&self, change: impl FnOnce(&mut skerry2d::Character)) -> Outcome<()> {
+    pub fn set(&self, change: impl FnOnce(&mut skerry2d::Character)) -> Outcome<()> {
         let mut gait = self.read(|it| it.description())?;
         change(&mut gait);
         self.world.get().write(|world| Ok(world.set_character(self.id, gait)?))

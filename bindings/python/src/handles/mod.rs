@@ -77,7 +77,7 @@ macro_rules! handles {
                 Scope { py, world: Some(&self.world) }
             }
 
-            fn scope_of<'a, 'py>(this: &'a Bound<'py, Self>) -> Scope<'a, 'py> {
+            pub fn scope_of<'a, 'py>(this: &'a Bound<'py, Self>) -> Scope<'a, 'py> {
                 this.get().scope(this.py())
             }
         }
@@ -181,14 +181,14 @@ macro_rules! views {
                 self.world.get().read(|world| Ok(read(world.$find(self.id)?)))
             }
 
-            fn get<'py, T: Export>(
+            pub fn get<'py, T: Export>(
                 this: &Bound<'py, Self>,
                 read: impl FnOnce(skerry2d::$view<'_>) -> T,
             ) -> Outcome<Object<'py>> {
                 Self::scope_of(this).give(this.get().read(read)?)
             }
 
-            fn set<T: crate::failure::Edited>(&self, change: impl FnOnce(&mut skerry2d::$view_mut<'_>) -> T) -> Outcome<()> {
+            pub fn set<T: crate::failure::Edited>(&self, change: impl FnOnce(&mut skerry2d::$view_mut<'_>) -> T) -> Outcome<()> {
                 self.world.get().write(|world| change(&mut world.$find_mut(self.id)?).outcome())
             }
         }

@@ -1,13 +1,13 @@
 //! Adding and finding bodies, shapes, joints, groups and compounds.
 
 use super::World;
-use crate::convert::{BodyOptions, Object, Scope, results};
+use crate::convert::{Keywords, Object, Scope, keywords, results};
 use crate::failure::Outcome;
 use crate::handles::properties;
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
-use skerry2d::{BodyId, BodyType, Compound, InteractionGroup, Shape};
+use skerry2d::{Body, BodyId, Compound, InteractionGroup, Shape};
 
 properties! { World, world, value;
     /// All bodies, in the order of their ids.
@@ -32,26 +32,6 @@ properties! { World, world, value;
 
 #[pymethods]
 impl World {
-    /// Adds a body with these shapes, such as a `Circle` or a `Rectangle`, and gives its handle.
-    ///
-    /// `type` is "dynamic", "static" or "kinematic". Each keyword is the property of `Body` with the same name. Without
-    /// `mass` or `mass_properties` the shapes' densities give the mass, and a dynamic body that has none weighs 1 kg.
-    #[pyo3(signature = (*shapes, **options))]
-    #[pyo3(text_signature = "($self, *shapes, type='dynamic', position=(0.0, 0.0), angle=0.0, velocity=(0.0, 0.0), \
-        angular_velocity=0.0, linear_damping=0.0, angular_damping=0.0, gravity_scale=1.0, mass=None, \
-        mass_properties=None, fixed_rotation=False, fixed_position=False, bullet=False, asleep=False, can_sleep=True, \
-        enabled=True, boost=None, group=None, compound=None, user_data=0)")]
-    fn add_body<'py>(
-        this: &Bound<'py, Self>,
-        shapes: &Bound<'py, PyTuple>,
-        options: Option<&Bound<'py, PyDict>>,
-    ) -> Outcome<Object<'py>> {
-        let scope = Scope::of(this);
-        let shapes: Vec<Shape> = scope.argument(shapes, "shapes")?;
-        let body = BodyOptions::new(options)?.describe(BodyType::Dynamic, scope)?.shapes(shapes);
-        scope.give(this.get().write(|world| Ok(world.add_body(body)?))?)
-    }
-
     /// Adds a joint, such as `RevoluteJoint(a, b, at=(0, 1))`, and gives its handle.
     fn add_joint<'py>(this: &Bound<'py, Self>, joint: &Object<'_>) -> Outcome<Object<'py>> {
         let scope = Scope::of(this);
@@ -112,6 +92,17 @@ impl World {
 }
 
 impl World {
+    pub fn add_described_body<'py>(
+        this: &Bound<'py, Self>,
+        shapes: &Bound<'py, PyTuple>,
+        options: Option<&Bound<'py, PyDict>>,
+    ) -> Outcome<Object<'py>> {
+        let scope = Scope::of(this);
+        let shapes: Vec<Shape> = scope.argument(shapes, "shapes")?;
+        let body = Body::dynamic().with_keywords(&keywords(options)?, scope)?.shapes(shapes);
+        scope.give(this.get().write(|world| Ok(world.add_body(body)?))?)
+    }
+
     fn named(&self, name: &str) -> Outcome<BodyId> {
         let origin = self.origin()?;
         let script = origin.scene().map(|scene| scene.script()).transpose()?;

@@ -23,26 +23,10 @@ use std::sync::Arc;
 /// Units are kilograms, seconds, radians, and metres unless `units_per_meter` says otherwise. The y axis points up.
 /// `pickle` and `copy.deepcopy` give a world that goes on with the same bits.
 ///
-/// The keywords are also properties. Those before `rollback` can be set, except for `units_per_meter`.
+/// The keywords are also properties, whose own documentation says what they mean. Those before `rollback` can be set, except
+/// for `units_per_meter`.
 ///
 /// Args:
-///     gravity: In units a second squared.
-///     substeps: From 1 to 256. More cost time, and make stacks and chains stiffer.
-///     sleep: Whether islands that have come to rest stop being simulated.
-///     units_per_meter: Such as 50 for pixels. It scales the engine's tolerances, and none of your own numbers.
-///     hit_speed: The approach speed, in metres a second, above which a collision gives a `Hit`.
-///     max_speed: The speed, in metres a second, that no dynamic body keeps beyond one step.
-///     max_boost: The most that an island under strain may multiply its substeps and stiffness by, from 1 to 64.
-///     max_strain: The overlap, as a share of the shapes' thickness, above which contacts are stiffened.
-///     contact_hertz: The frequency of the spring that pushes an overlap out.
-///     contact_damping: Its damping ratio.
-///     joint_hertz: The frequency of the springs that stand for rigid joints and limits. Below 60 they stay soft.
-///     joint_damping: Their damping ratio.
-///     max_push_speed: The highest speed at which an overlap is pushed out, in metres a second.
-///     min_bounce_speed: The approach speed below which nothing bounces, in metres a second.
-///     sleep_speed: The speed below which a body counts as quiet, in metres a second.
-///     sleep_time: How long an island must be quiet before it sleeps, in seconds.
-///     pair_budget: `(base, per_shape)`. A step in which more pairs of shapes overlap raises `CrowdedError`.
 ///     rollback: Whether snapshots hold the last step's events, and `moved_bodies` stays true across a restore.
 ///     threads: From 1 to 1,024, or None for all cores. It never changes the results.
 ///     parallel_collision: Whether the threads take part in collision detection too. It never changes the results.
@@ -103,15 +87,18 @@ impl World {
         })
     }
 
-    fn get<'py, T: Export>(this: &Bound<'py, Self>, read: impl FnOnce(&skerry2d::World) -> T) -> Outcome<Object<'py>> {
+    pub fn get<'py, T: Export>(
+        this: &Bound<'py, Self>,
+        read: impl FnOnce(&skerry2d::World) -> T,
+    ) -> Outcome<Object<'py>> {
         Self::ask(this, |world| Ok(read(world)))
     }
 
-    fn set<T: Edited>(&self, change: impl FnOnce(&mut skerry2d::World) -> T) -> Outcome<()> {
+    pub fn set<T: Edited>(&self, change: impl FnOnce(&mut skerry2d::World) -> T) -> Outcome<()> {
         self.write(|world| change(world).outcome())
     }
 
-    fn scope_of<'a, 'py>(this: &'a Bound<'py, Self>) -> Scope<'a, 'py> {
+    pub fn scope_of<'a, 'py>(this: &'a Bound<'py, Self>) -> Scope<'a, 'py> {
         Scope::of(this)
     }
 }

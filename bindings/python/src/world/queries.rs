@@ -13,8 +13,9 @@ use std::sync::OnceLock;
 /// A Python `QueryFilter`.
 #[derive(Default)]
 pub struct Sight {
-    /// All of it but the predicate.
+    /// All of it but these two.
     filter: QueryFilter<'static>,
+    excluded: Vec<BodyId>,
     /// With the world whose handles it is shown.
     predicate: Option<(Py<PyAny>, Py<World>)>,
 }
@@ -29,7 +30,13 @@ impl Import for Sight {
         let filter =
             with(filter, scope.field(value, "collision")?, |it, [group, mask]: [u32; 2]| it.collision(group, mask));
         let filter = with(filter, scope.field(value, "body_types")?, |it, types: Vec<_>| it.body_types(&types));
-        let filter = with(filter, scope.field(value, "exclude")?, QueryFilter::excluding);
+        let exclude = value.getattr("exclude")?;
+        let is_list = exclude.try_iter().is_ok();
+        let excluded = if is_list {
+            scope.argument(&exclude, "exclude")?
+        } else {
+            Vec::from_iter(scope.argument::<Option<_>>(&exclude, "exclude")?)
+        };
         let predicate = value.getattr("predicate")?;
         let predicate = match scope.world {
             _ if predicate.is_none() => None,
@@ -37,7 +44,7 @@ impl Import for Sight {
             Some(world) => Some((predicate.unbind(), world.clone_ref(scope.py))),
             None => return Err(PyTypeError::new_err("a batch's filter cannot have a predicate")),
         };
-        Ok(Self { filter, predicate })
+        Ok(Self { filter, excluded, predicate })
     }
 }
 
@@ -47,13 +54,14 @@ impl Sight {
     }
 
     /// The engine's filter, unless that would have to call Python.
-    pub fn without_python(&self) -> Option<QueryFilter<'static>> {
-        self.predicate.is_none().then_some(self.filter)
+    pub fn without_python(&self) -> Option<QueryFilter<'_>> {
+        self.predicate.is_none().then_some(self.filter.excluding_all(&self.excluded))
     }
 
     /// Runs a query with the engine's filter. The first exception of the predicate takes the place of its answer.
     pub fn look<T>(&self, query: impl FnOnce(QueryFilter<'_>) -> skerry2d::Result<T>) -> Outcome<T> {
-        let Some((predicate, world)) = &self.predicate else { return Ok(query(self.filter)?) };
+        let filter = self.filter.excluding_all(&self.excluded);
+        let Some((predicate, world)) = &self.predicate else { return Ok(query(filter)?) };
         let raised = OnceLock::new();
         let ask = |py: Python<'_>, shape: ShapeId| {
             let verdict = shape
@@ -63,7 +71,7 @@ impl Sight {
         };
         let accepts =
             |shape, _: BodyId| raised.get().is_none() && Python::try_attach(|py| ask(py, shape)) == Some(true);
-        let answer = query(self.filter.predicate(&accepts));
+        let answer = query(filter.predicate(&accepts));
         raised.into_inner().map_or(Ok(answer?), |error| Err(error.into()))
     }
 }

@@ -1,13 +1,13 @@
-//! A world's settings, as keywords and as properties.
+//! A new world, and the settings that no table of fields declares.
 
 use super::World;
-use crate::convert::{Object, Scope, keywords, unexpected_keyword, with};
+use crate::convert::{Keywords, Object, Scope, keywords, unexpected_keyword, with};
 use crate::failure::Outcome;
 use crate::handles::properties;
 use crate::store::Origin;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use skerry2d::{Settings, Simd, Vec2};
+use skerry2d::{Settings, Simd};
 
 /// The settings that say how a world is stepped. No result depends on them, so no snapshot or scene holds them.
 #[derive(Clone, Copy)]
@@ -64,82 +64,18 @@ impl Machine {
     }
 }
 
-#[pymethods]
 impl World {
-    #[new]
-    #[pyo3(signature = (**given))]
-    #[pyo3(text_signature = "(*, gravity=(0.0, -10.0), substeps=4, sleep=True, units_per_meter=1.0, hit_speed=1.0, \
-        max_speed=1000.0, max_boost=32, max_strain=0.02, contact_hertz=30.0, contact_damping=10.0, joint_hertz=60.0, \
-        joint_damping=0.5, max_push_speed=3.0, min_bounce_speed=0.05, sleep_speed=0.05, sleep_time=0.5, \
-        pair_budget=(500000, 32), rollback=True, threads=None, parallel_collision=False, simd='best')")]
-    fn new(py: Python<'_>, given: Option<&Bound<'_, PyDict>>) -> Outcome<Self> {
+    pub fn from_keywords(py: Python<'_>, given: Option<&Bound<'_, PyDict>>) -> Outcome<Self> {
         let scope = Scope::anywhere(py);
-        let mut settings = Settings::default();
+        let mut given = keywords(given)?;
+        let settings = Settings::default().with_keywords(&Settings::take_keywords(&mut given), scope)?;
         let mut machine = Machine::default();
-        for (name, value) in &keywords(given)? {
-            settings = match name.as_str() {
-                "gravity" => settings.gravity(scope.argument::<Vec2>(value, name)?),
-                "substeps" => settings.substeps(scope.argument(value, name)?),
-                "sleep" => settings.sleep(scope.argument(value, name)?),
-                "units_per_meter" => settings.units_per_meter(scope.argument(value, name)?),
-                "hit_speed" => settings.hit_speed(scope.argument(value, name)?),
-                "max_speed" => settings.max_speed(scope.argument(value, name)?),
-                "max_boost" => settings.max_boost(scope.argument(value, name)?),
-                "max_strain" => settings.max_strain(scope.argument(value, name)?),
-                "contact_hertz" => settings.contact_hertz(scope.argument(value, name)?),
-                "contact_damping" => settings.contact_damping(scope.argument(value, name)?),
-                "joint_hertz" => settings.joint_hertz(scope.argument(value, name)?),
-                "joint_damping" => settings.joint_damping(scope.argument(value, name)?),
-                "max_push_speed" => settings.max_push_speed(scope.argument(value, name)?),
-                "min_bounce_speed" => settings.min_bounce_speed(scope.argument(value, name)?),
-                "sleep_speed" => settings.sleep_speed(scope.argument(value, name)?),
-                "sleep_time" => settings.sleep_time(scope.argument(value, name)?),
-                "pair_budget" => {
-                    let [base, per_shape] = scope.argument(value, name)?;
-                    settings.pair_budget(base, per_shape)
-                }
-                _ => machine.set(name, value, scope).map(|()| settings)?,
-            };
-        }
+        given.iter().try_for_each(|(name, value)| machine.set(name, value, scope))?;
         Ok(Self::alone(skerry2d::World::new(machine.apply_to(settings))?, Origin { scene: None, machine }))
     }
 }
 
 properties! { World, world, value;
-    /// The acceleration of gravity, in units a second squared. A change wakes every body.
-    gravity: world.gravity(), set_gravity(Vec2): world.set_gravity(value);
-    /// Whether islands that have come to rest stop being simulated.
-    sleep: world.allows_sleep(), set_sleep(bool): world.set_allows_sleep(value);
-    /// How many world units make a metre.
-    units_per_meter: world.units_per_meter();
-    /// The substeps in each step.
-    substeps: world.substeps(), set_substeps(u32): world.set_substeps(value);
-    /// The approach speed, in metres a second, above which a collision gives a `Hit`.
-    hit_speed: world.hit_speed(), set_hit_speed(f32): world.set_hit_speed(value);
-    /// The speed, in metres a second, that no dynamic body keeps beyond one step.
-    max_speed: world.max_speed(), set_max_speed(f32): world.set_max_speed(value);
-    /// The most that an island under strain may multiply its substeps and stiffness by.
-    max_boost: world.max_boost(), set_max_boost(u8): world.set_max_boost(value);
-    /// The overlap, as a share of the shapes' thickness, above which contacts are stiffened.
-    max_strain: world.max_strain(), set_max_strain(f32): world.set_max_strain(value);
-    /// The frequency of the spring that pushes an overlap out.
-    contact_hertz: world.contact_hertz(), set_contact_hertz(f32): world.set_contact_hertz(value);
-    /// The damping ratio of the spring that pushes an overlap out.
-    contact_damping: world.contact_damping(), set_contact_damping(f32): world.set_contact_damping(value);
-    /// The frequency of the springs that stand for rigid joints and limits.
-    joint_hertz: world.joint_hertz(), set_joint_hertz(f32): world.set_joint_hertz(value);
-    /// The damping ratio of the springs that stand for rigid joints and limits.
-    joint_damping: world.joint_damping(), set_joint_damping(f32): world.set_joint_damping(value);
-    /// The highest speed at which an overlap is pushed out, in metres a second.
-    max_push_speed: world.max_push_speed(), set_max_push_speed(f32): world.set_max_push_speed(value);
-    /// The approach speed below which nothing bounces, in metres a second.
-    min_bounce_speed: world.min_bounce_speed(), set_min_bounce_speed(f32): world.set_min_bounce_speed(value);
-    /// The speed below which a body counts as quiet, in metres a second.
-    sleep_speed: world.sleep_speed(), set_sleep_speed(f32): world.set_sleep_speed(value);
-    /// How long an island must be quiet before it sleeps, in seconds.
-    sleep_time: world.sleep_time(), set_sleep_time(f32): world.set_sleep_time(value);
-    /// `(base, per_shape)`: how many pairs of shapes may overlap before a step raises `CrowdedError`.
-    pair_budget: world.pair_budget(), set_pair_budget([u32; 2]): world.set_pair_budget(value[0], value[1]);
     /// Whether snapshots hold the last step's events, and `moved_bodies` stays true across a restore.
     rollback: world.is_for_rollback();
     /// Whether the threads take part in collision detection too.

@@ -1,23 +1,28 @@
 //! The character controller.
 
-use crate::descriptions::{body, changed_character};
+use crate::descriptions::body;
+use crate::fields::character_options;
 use crate::reply::List;
 use skerry2d::{BodyId, BodyType, Character, DVec2};
 
-calls! {
+reads! {
+    simulation, world, request;
+    characters() => List(world.characters().map(|character| character.id()));
+    character_exists(id: BodyId) => world.character(id).is_ok();
+    character_description(id: BodyId) => world.character(id)?.description();
+    character_ground(id: BodyId) => world.character(id)?.ground();
+    character_crushed(id: BodyId) => world.character(id)?.is_crushed();
+}
+
+edits! {
     simulation, world, request;
     add_character() => {
         let body = body(request, BodyType::Kinematic);
-        world.add_character(body, changed_character(request, Character::default()))?
+        world.add_character(body, character_options(request, Character::default()))?
     };
-    characters() => List(world.characters().map(|character| character.id()));
-    character_exists(id: BodyId) => world.character(id).is_ok();
-    character_options(id: BodyId) => world.character(id)?.description();
-    character_ground(id: BodyId) => world.character(id)?.ground();
-    character_crushed(id: BodyId) => world.character(id)?.is_crushed();
     character_drop(id: BodyId) => world.drop_character(id)?;
     character_configure(id: BodyId) => {
-        let options = changed_character(request, world.character(id)?.description());
+        let options = character_options(request, world.character(id)?.description());
         world.set_character(id, options)?
     };
     character_move(id: BodyId, translation: DVec2, dt: f32) => {

@@ -82,7 +82,7 @@ fn write_sprite(world: &World, item: Item, clock: Option<&FixedStep>, reply: &mu
     (true, item.class, id, position, rotation).write(reply);
 }
 
-calls! {
+reads! {
     simulation, world, request;
     figures() => draw(world, request, |item, _, reply| item.write(reply))?;
     sprites() => draw(world, request, |item, clock, reply| write_sprite(world, item, clock, reply))?;

@@ -6,9 +6,13 @@ use skerry2d::Snapshot;
 use skerry2d::scene::Scene;
 use wasm_bindgen::prelude::*;
 
-calls! {
+reads! {
     simulation, world, request;
     scene() => simulation.scene.as_ref().map(|scene| (scene.dt, scene.steps));
+}
+
+edits! {
+    simulation, world, request;
     save(slot: u32) => world.snapshot_into(simulation.slots.entry(slot).or_default());
     forget(slot: u32) => simulation.slots.remove(&slot).is_some();
     load(slot: u32) => {
@@ -18,15 +22,16 @@ calls! {
 }
 
 #[wasm_bindgen]
-pub fn snapshot(simulation: &mut Simulation) -> Result<Vec<u8>, Failure> {
+pub fn snapshot(simulation: &Simulation) -> Result<Vec<u8>, Failure> {
+    let simulation = simulation.read()?;
     memory::require(simulation.world.memory_estimate())?;
     Ok(simulation.world.snapshot().to_bytes())
 }
 
 #[wasm_bindgen]
-pub fn restore(simulation: &mut Simulation, bytes: &[u8]) -> Result<(), Failure> {
+pub fn restore(simulation: &Simulation, bytes: &[u8]) -> Result<(), Failure> {
     memory::require_for_file(bytes.len())?;
-    simulation.world.restore(&Snapshot::from_bytes(bytes)?);
+    simulation.edit()?.world.restore(&Snapshot::from_bytes(bytes)?);
     Ok(())
 }
 
@@ -37,7 +42,8 @@ pub fn diff_snapshots(first: &[u8], second: &[u8]) -> Result<Vec<f64>, Failure> 
 }
 
 #[wasm_bindgen]
-pub fn to_scene(simulation: &mut Simulation, dt: f32, steps: f64) -> Result<String, Failure> {
+pub fn to_scene(simulation: &Simulation, dt: f32, steps: f64) -> Result<String, Failure> {
+    let simulation = simulation.read()?;
     memory::require(simulation.world.memory_estimate())?;
     Ok(Scene::from_world(&simulation.world, dt, steps as u64)?.as_json().to_owned())
 }

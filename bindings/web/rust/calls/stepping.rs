@@ -1,20 +1,31 @@
-//! Steps, the pre-solve hook, and what a step reports.
+//! Steps with their settings, the pre-solve hook, and what a step reports.
 
+use crate::fields::change_settings;
 use crate::reply::{List, reply};
 use crate::request::Request;
 use crate::{Failure, Playbook, host};
-use skerry2d::{BodyId, FixedStep, PreSolve, World};
+use skerry2d::{BodyId, FixedStep, PreSolve, Settings, World};
 use wasm_bindgen::prelude::*;
 
-calls! {
+reads! {
     simulation, world, request;
-    step(dt: f32, has_hook: bool) => take_step(world, simulation.scene.as_deref(), dt, has_hook)?;
+    settings() => (world, world.is_for_rollback());
     step_count() => world.step_count();
     state_hash() => format!("{:016x}", world.state_hash());
     events() => List(world.events());
     stats() => world.stats();
     arbiters() => List(world.arbiters());
     arbiters_between(a: BodyId, b: BodyId) => List(world.arbiters_between(a, b)?);
+}
+
+edits! {
+    simulation, world, request;
+    configure() => {
+        // An empty world takes the changes first, so that either all are made or none.
+        change_settings(&mut request.clone(), &mut World::new(Settings::default())?)?;
+        change_settings(request, world)?
+    };
+    step(dt: f32, has_hook: bool) => take_step(world, simulation.scene.as_deref(), dt, has_hook)?;
 }
 
 fn take_step(world: &mut World, scene: Option<&Playbook>, dt: f32, has_hook: bool) -> Result<(), Failure> {
@@ -41,6 +52,7 @@ fn ask_hook(contact: &mut PreSolve) -> skerry2d::Result<()> {
         bodies.map(|body| body.precise_position()),
         bodies.map(|body| body.velocity_at(contact.point())),
         shapes.map(|shape| shape.user_data()),
+        bodies.map(|body| body.user_data()),
         contact.point(),
         contact.normal(),
         contact.penetration(),

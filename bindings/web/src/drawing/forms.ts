@@ -1,10 +1,13 @@
-import { Form } from "replay-drawing";
+import { Form } from "#replay/forms.js";
 import type { Geometry } from "../handles/shape.js";
 import type { Session } from "../session.js";
 import type { Vec2 } from "../vectors.js";
 
 /** The distinct forms are forgotten when there are this many, so that a world of ever new ones does not hoard them. */
 const MOST_DISTINCT = 4096;
+
+/** The cells along the longer side of the field from which a raster draws a form. */
+const FIELD_SIDE = 31;
 
 /** The forms of one world's shapes. Shapes that look alike share one, with its path and its raster's field. */
 export class Forms {
@@ -36,7 +39,7 @@ export class Forms {
     // A mirror turns the winding round.
     const points = (this.up > 0 ? corners : corners.toReversed()).flatMap(({ x, y }) => [x, this.up * y]);
     const key = `${kind} ${radius} ${points}`;
-    const form = this.distinct.get(key) ?? new Form({ kind, radius, points });
+    const form = this.distinct.get(key) ?? new Form({ kind, radius, points }, 1, FIELD_SIDE);
     if (this.distinct.size >= MOST_DISTINCT) this.distinct.clear();
     this.distinct.set(key, form);
     return form;

@@ -1,4 +1,5 @@
-import { type Color, type Form, Raster } from "replay-drawing";
+import type { Form } from "#replay/forms.js";
+import { type Color, Raster } from "#replay/raster.js";
 import * as native from "../../generated/native.js";
 import type { Role } from "../names.js";
 import * as get from "../reply.js";
@@ -13,6 +14,9 @@ export interface PainterOptions {
   /** Whether the world's y axis points down the screen, as is usual in pixels. Default `false`. */
   yDown?: boolean;
 }
+
+/** `HTMLCanvasElement`, in a form that also compiles where there is no DOM, as in a worker's project. */
+type Canvas = typeof globalThis extends { HTMLCanvasElement: { prototype: infer Element } } ? Element : never;
 
 const painterOptions = put.record<PainterOptions>({ yDown: put.withDefault(put.boolean, false) });
 
@@ -56,7 +60,7 @@ function inkOf(color: number): Ink {
 
 /** Draws worlds on a canvas, in the colours of the `skerry` command's pictures. It follows the canvas's size on the page. */
 export class Painter {
-  readonly canvas: HTMLCanvasElement;
+  readonly canvas: Canvas;
   private readonly context: CanvasRenderingContext2D;
   private readonly up: number;
   private region: Aabb | null = null;
@@ -67,7 +71,7 @@ export class Painter {
   private height = 1;
   private density = 1;
 
-  constructor(canvas: HTMLCanvasElement, options: PainterOptions = {}) {
+  constructor(canvas: Canvas, options: PainterOptions = {}) {
     const context = canvas?.tagName === "CANVAS" && canvas.getContext("2d", { alpha: false });
     if (!context) throw put.wrong("canvas", "a page's canvas element that can give a 2d context", canvas);
     const [yDown] = new put.Request().add(painterOptions, options, "options").numbers;

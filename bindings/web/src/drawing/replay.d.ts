@@ -1,8 +1,14 @@
-// The replay page's own drawing code, which `scripts/build.js` makes a module of.
-declare module "replay-drawing" {
+// The types of the two modules that the package shares with the replay page.
+
+declare module "#replay/forms.js" {
   /** A shape in its body's frame, with y up. */
   export class Form {
-    constructor(outline: { kind: "polygon" | "line" | "loop"; radius: number; points: number[] });
+    /** `tick` is the length of one of the outline's units. */
+    constructor(
+      outline: { kind: "polygon" | "line" | "loop"; radius: number; points: number[] },
+      tick: number,
+      fieldSide: number,
+    );
     /** The middle of its box. */
     readonly x: number;
     readonly y: number;
@@ -14,6 +20,10 @@ declare module "replay-drawing" {
     /** From that middle, in units of its reach. */
     readonly path: Path2D;
   }
+}
+
+declare module "#replay/raster.js" {
+  import type { Form } from "#replay/forms.js";
 
   /** `rgb` has red in its lowest byte, and `alpha` runs to 255. */
   export interface Color {

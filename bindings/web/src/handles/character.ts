@@ -1,5 +1,10 @@
 import * as native from "../../generated/native.js";
-import { type CharacterOptions, characterOptions } from "../descriptions/body.js";
+import {
+  type CharacterOptions,
+  characterOptions,
+  type PresentCharacter,
+  presentCharacter,
+} from "../descriptions/fields.js";
 import * as get from "../reply.js";
 import { type SurfacePoint, surfacePoint } from "../reports/hits.js";
 import * as put from "../request.js";
@@ -45,16 +50,6 @@ const movement: get.Decoder<Movement> = (reply) => ({
   crushed: get.boolean(reply),
 });
 
-const presentOptions: get.Decoder<Required<CharacterOptions> & { up: Vec2 }> = (reply) => ({
-  up: get.vector(reply),
-  skin: get.nullable(get.number)(reply),
-  maxClimb: get.number(reply),
-  minSlide: get.number(reply),
-  stepHeight: get.nullable(get.number)(reply),
-  snap: get.nullable(get.number)(reply),
-  mass: get.number(reply),
-});
-
 /** A kinematic body that walks. It is read, teleported and removed through its `body`. */
 export class Character {
   readonly body: Body;
@@ -75,8 +70,8 @@ export class Character {
   }
 
   /** How it walks. A length is `null` if it has its default. */
-  get options(): Readonly<Required<CharacterOptions> & { up: Vec2 }> {
-    return this.body.ask(native.character_options, presentOptions);
+  get options(): Readonly<PresentCharacter> {
+    return this.body.ask(native.character_description, presentCharacter);
   }
 
   /** Changes the options that are given. `null` gives a length its default again. */

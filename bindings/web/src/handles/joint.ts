@@ -1,22 +1,17 @@
 import * as native from "../../generated/native.js";
-import { type JointOptions, jointOptions, type Motor, type Spring } from "../descriptions/joint.js";
+import type { JointOptions } from "../descriptions/fields.js";
+import { jointOptions } from "../descriptions/joint.js";
+import type { Motor } from "../descriptions/values.js";
 import { JOINT_TYPES, type JointType } from "../names.js";
+import { giveNumbers } from "../quick.js";
 import * as get from "../reply.js";
 import * as put from "../request.js";
 import type { Pair, Vec2, Vec2Like } from "../vectors.js";
 import type { Body } from "./body.js";
-import { Handle } from "./handle.js";
-import type { Compound } from "./trees.js";
+import { JointProperties } from "./fields.js";
 
-const motor: get.Decoder<Required<Motor>> = (reply) => ({ speed: get.number(reply), maxForce: get.number(reply) });
-
-const spring: get.Decoder<Required<Spring>> = (reply) => ({
-  hertz: get.number(reply),
-  dampingRatio: get.number(reply),
-});
-
-/** A joint. Its properties mean what the options of `JointDef` do, and are `null` where its type has no such thing. */
-export class Joint extends Handle {
+/** A joint. A property is `null` where its type has no such thing, and setting `null` takes an option away. */
+export class Joint extends JointProperties {
   readonly kind = "joint";
 
   get exists(): boolean {
@@ -35,11 +30,6 @@ export class Joint extends Handle {
   /** A target joint or an axis lock gives its one body twice. */
   get bodies(): Pair<Body> {
     return this.ask(native.joint_bodies, get.pair(get.body));
-  }
-
-  /** Each in its body's frame. */
-  get anchors(): Pair<Vec2> {
-    return this.ask(native.joint_anchors, get.pair(get.vector));
   }
 
   /** The first of a target joint is its target. */
@@ -95,86 +85,17 @@ export class Joint extends Handle {
     this.put(native.joint_set_velocity, put.vector, value, "velocity");
   }
 
-  /** Setting `null` takes it away. */
-  get limits(): Pair<number> | null {
-    return this.ask(native.joint_limits, get.nullable(get.pair(get.number)));
+  override get motor(): Readonly<Required<Motor>> | null {
+    return super.motor;
   }
-  set limits(value: Pair<number> | null) {
-    if (value === null) this.tell(native.joint_clear_limits);
-    else this.configure({ limits: put.given(value, "limits") });
-  }
-
-  /** Setting `null` takes it away. */
-  get motor(): Readonly<Required<Motor>> | null {
-    return this.ask(native.joint_motor, get.nullable(motor));
-  }
-  set motor(value: Motor | null) {
-    if (value === null) this.tell(native.joint_clear_motor);
-    else this.configure({ motor: put.given(value, "motor") });
-  }
-
-  /** Setting `null` takes it away. */
-  get spring(): Readonly<Required<Spring>> | null {
-    return this.ask(native.joint_spring, get.nullable(spring));
-  }
-  set spring(value: Spring | null) {
-    if (value === null) this.tell(native.joint_clear_spring);
-    else this.configure({ spring: put.given(value, "spring") });
-  }
-
-  get rest(): number {
-    return this.ask(native.joint_rest, get.number);
-  }
-
-  get referenceAngle(): number {
-    return this.ask(native.joint_reference_angle, get.number);
-  }
-
-  get maxForce(): number | null {
-    return this.ask(native.joint_max_force, get.nullable(get.number));
-  }
-
-  get breakForce(): number | null {
-    return this.ask(native.joint_break_force, get.nullable(get.number));
-  }
-
-  get breakTorque(): number | null {
-    return this.ask(native.joint_break_torque, get.nullable(get.number));
-  }
-
-  get breakError(): number | null {
-    return this.ask(native.joint_break_error, get.nullable(get.number));
-  }
-
-  get interact(): boolean {
-    return this.ask(native.joint_interact, get.boolean);
-  }
-
-  get enabled(): boolean {
-    return this.ask(native.joint_enabled, get.boolean);
-  }
-  set enabled(value: boolean) {
-    this.put(native.joint_set_enabled, put.boolean, value, "enabled");
-  }
-
-  get compound(): Compound | null {
-    return this.ask(native.joint_compound, get.nullable(get.compound));
-  }
-  set compound(value: Compound | null) {
-    this.put(native.joint_set_compound, put.optional(put.compound), value, "compound");
-  }
-
-  get userData(): number {
-    return this.ask(native.joint_user_data, get.number);
-  }
-  set userData(value: number) {
-    this.put(native.joint_set_user_data, put.userData, value, "userData");
+  override set motor(value: Motor | null) {
+    const isQuick = hasTwoKeys(value) && giveNumbers(value.speed, value.maxForce);
+    if (!(isQuick && this.session.quick(native.Quick.SetMotor, this))) super.motor = value;
   }
 
   /** Changes the options that are given: all of them, or if one is refused, none. */
   configure(changes: { [Key in keyof JointOptions]?: NonNullable<JointOptions[Key]> }): void {
-    put.checkNotBoth(put.asObject(changes, "joint"), "at", "anchors", "joint");
-    const emptied = Object.entries(changes).find(([, value]) => value === null)?.[0];
+    const emptied = Object.entries(put.asObject(changes, "joint")).find(([, value]) => value === null)?.[0];
     if (emptied) throw put.wrong(`joint.${emptied}`, "a value, since `configure` takes nothing away", null);
     this.put(native.joint_edit, jointOptions, changes, "joint");
   }
@@ -183,4 +104,11 @@ export class Joint extends Handle {
   makeUnbreakable(): void {
     this.tell(native.joint_clear_breaking);
   }
+}
+
+/** A third key would be a misspelt one, which the ordinary call refuses. This counts them without making a list. */
+function hasTwoKeys(motor: Motor | null): motor is Motor {
+  let count = 0;
+  for (const _ in motor) count++;
+  return count === 2;
 }

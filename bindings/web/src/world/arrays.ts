@@ -3,6 +3,7 @@ import type { Body } from "../handles/body.js";
 import * as get from "../reply.js";
 import * as put from "../request.js";
 import type { Export } from "../session.js";
+import type { Floats } from "../vectors.js";
 import { Queries } from "./queries.js";
 
 const someBodies = put.list(put.body);
@@ -12,7 +13,8 @@ const triples = put.rows(3);
 /**
  * The part of a `World` that reads and writes many bodies in one call, with three numbers for each in one flat array.
  *
- * An array that it gives is your own, and no view of the module's memory. So it stays whole when that grows.
+ * An array that it gives is your own, and no view of the module's memory. So it stays whole when that grows. If it is given
+ * an array to fill, `into`, it writes from the start of that, and gives it back.
  */
 export abstract class Arrays extends Queries {
   /**
@@ -21,14 +23,16 @@ export abstract class Arrays extends Queries {
    * @param bodies By default all, in the order of `bodies`.
    * @param fraction How far through the last step, for smooth drawing: a `FixedStep`'s `fraction`. Default 1.
    */
-  poses(bodies?: readonly Body[] | null, fraction = 1): Float64Array {
+  poses<Into extends Floats = Float64Array>(bodies?: readonly Body[] | null, fraction = 1, into?: Into): Into {
     const request = this.session.request().add(someOrAllBodies, bodies, "bodies");
-    return this.session.call(native.poses, get.raw, request.add(put.fraction, fraction, "fraction"));
+    request.add(put.fraction, fraction, "fraction").add(put.target, into, "into");
+    return this.session.call(native.poses, get.rawOr(into), request);
   }
 
   /** The x and y of each body's velocity, and its angular velocity. By default of all bodies. */
-  velocities(bodies?: readonly Body[] | null): Float64Array {
-    return this.session.call(native.velocities, get.raw, this.session.request().add(someOrAllBodies, bodies, "bodies"));
+  velocities<Into extends Floats = Float64Array>(bodies?: readonly Body[] | null, into?: Into): Into {
+    const request = this.session.request().add(someOrAllBodies, bodies, "bodies").add(put.target, into, "into");
+    return this.session.call(native.velocities, get.rawOr(into), request);
   }
 
   /** Teleports each body to its x, y and angle. */

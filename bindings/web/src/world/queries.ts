@@ -14,7 +14,7 @@ import {
 } from "../reports/hits.js";
 import * as put from "../request.js";
 import type { Export, Session } from "../session.js";
-import type { Vec2Like } from "../vectors.js";
+import type { Floats, Vec2Like } from "../vectors.js";
 
 export interface Explosion {
   center: Vec2Like;
@@ -59,10 +59,11 @@ export abstract class Queries {
    *
    * @param rays Four numbers for each: the origin's x and y, and the translation's.
    * @returns Seven numbers for each: the fraction, the point's x and y, the normal's, and the `index` of the shape and
-   * of the body. A miss has an infinite fraction, and indices of -1.
+   * of the body, for `byIndex`. A miss has an infinite fraction, and indices of -1. They are in `into`, if that is given.
    */
-  castRays(rays: ArrayLike<number>, filter?: QueryFilter): Float64Array {
-    return this.query(native.cast_rays, get.raw, this.session.request().add(put.rows(4), rays, "rays"), filter);
+  castRays<Into extends Floats = Float64Array>(rays: ArrayLike<number>, filter?: QueryFilter, into?: Into): Into {
+    const request = this.session.request().add(put.rows(4), rays, "rays").add(put.target, into, "into");
+    return this.query(native.cast_rays, get.rawOr(into), request, filter);
   }
 
   /** The first shape that `shape` meets as it moves by `translation` without turning. It stops `skin` short of that. */

@@ -68,7 +68,7 @@ export abstract class Saving extends Arrays {
   }
 
   /**
-   * The world as the text of a scene file, without names or actions. A world goes on closely from that, and exactly
+   * The world as the text of a scene file, with its names and without its actions. A world goes on closely from that, and exactly
    * only from a snapshot.
    */
   toScene(run: Partial<SceneRun> = {}): string {

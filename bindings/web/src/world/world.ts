@@ -1,5 +1,6 @@
 import * as native from "../../generated/native.js";
-import { type BodyDef, bodyDef, type CharacterOptions, characterOptions } from "../descriptions/body.js";
+import { type BodyDef, bodyDef } from "../descriptions/body.js";
+import { type CharacterOptions, characterOptions, type Tuning } from "../descriptions/fields.js";
 import { type JointDef, jointDef } from "../descriptions/joint.js";
 import * as config from "../descriptions/settings.js";
 import { type DrawOptions, drawOptions, type Figure, figures } from "../drawing/figures.js";
@@ -105,7 +106,7 @@ export class World extends Saving {
   }
 
   /** Changes the settings that are given: all of them, or if one is refused, none. */
-  configure(changes: config.Tuning): void {
+  configure(changes: Tuning): void {
     this.session.call(native.configure, get.nothing, this.session.request().add(config.tuning, changes, "settings"));
   }
 
@@ -208,6 +209,18 @@ export class World extends Saving {
       throw new SkerryError("stale", `no ${kind} in this world has the id ${id}`);
     }
     return this.session.registries[kind].get(index, generation);
+  }
+
+  /** The body or the shape that has this `index` now, such as one in the rows of `castRays`. A miss's -1 gives `null`. */
+  byIndex<K extends "body" | "shape">(kind: K, index: number): Handles[K] | null {
+    put.oneOf(["body", "shape"])(this.session.request(), kind, "kind");
+    if (index === -1) return null;
+    const request = this.session.request().add(put.count, index, "index");
+    const handle =
+      kind === "body"
+        ? this.session.call(native.body_by_index, get.nullable(get.body), request)
+        : this.session.call(native.shape_by_index, get.nullable(get.shape), request);
+    return handle as Handles[K] | null;
   }
 
   /** All that there is to draw, for a renderer of your own: solid shapes, fluids, sensors, joints and contacts. */

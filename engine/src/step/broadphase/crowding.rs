@@ -10,8 +10,8 @@ use skerry2d_broadphase::{Aabb, PairKey, Selection};
 const SENSOR_ALLOWANCE: u32 = 32;
 
 fn pair_budget(state: &State) -> usize {
-    let for_shapes = (state.rules.pairs_per_shape as usize).saturating_mul(state.shapes.slots.count());
-    for_shapes.saturating_add(state.rules.base_pairs as usize)
+    let [base, per_shape] = state.rules.pair_budget.map(|count| count as usize);
+    per_shape.saturating_mul(state.shapes.slots.count()).saturating_add(base)
 }
 
 /// How many more pairs of fat boxes there may be while the pairs are sure to be within the budget. `None` if it is not sure
@@ -97,7 +97,8 @@ impl<'a> Bill<'a> {
             has_sensor = true;
             let count = &mut self.sensor_pairs[sensor as usize];
             *count += 1;
-            self.charged += usize::from(*count > rules.pairs_per_shape.saturating_mul(SENSOR_ALLOWANCE));
+            let [_, per_shape] = rules.pair_budget;
+            self.charged += usize::from(*count > per_shape.saturating_mul(SENSOR_ALLOWANCE));
         }
         self.charged += usize::from(!has_sensor);
         self.pairs += 1;

@@ -76,7 +76,7 @@ fn break_joints(state: &mut State) {
 fn is_broken(joints: &Joints, joint: u32) -> bool {
     let report = joints.report(joint);
     let loads = [report.force.length(), report.torque.abs(), report.error];
-    let limits = joints.specs[joint as usize].breaks;
+    let limits = joints.specs[joint as usize].breaking_limits();
     loads.into_iter().zip(limits).any(|(load, limit)| limit.is_some_and(|limit| load > limit))
 }
 

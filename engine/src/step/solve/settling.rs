@@ -5,7 +5,7 @@
 //! judges all. Their quiet time runs on, slowly, while they stay as near as a body at `sleep_speed` gets in `sleep_time`.
 
 use super::Notices;
-use crate::settings::Rules;
+use crate::builders::Rules;
 use crate::state::State;
 use glam::Vec3;
 use skerry2d_solver::lanes::Float;

@@ -122,7 +122,7 @@ fn bad_joints() {
         ("gear ratio", |a, b| Joint::gear(a, b, 0.0)),
         ("pulley ratio", |a, b| Joint::pulley(a, b, [[0.0, 1.0], [1.0, 1.0]], -1.0)),
         ("target", |a, _| Joint::target(a, [f64::INFINITY, 0.0])),
-        ("breaking limit", |a, b| Joint::weld(a, b).break_force(-1.0)),
+        ("break_force", |a, b| Joint::weld(a, b).break_force(-1.0)),
         ("no limits", |a, b| Joint::weld(a, b).limits(0.0, 1.0)),
         ("no motor", |a, b| Joint::weld(a, b).motor(1.0, 1.0)),
     ];

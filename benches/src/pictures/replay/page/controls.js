@@ -124,3 +124,6 @@ function start() {
 }
 
 start();
+
+// A module's names are its own. These are for the browser's console, and for the page's tests.
+Object.assign(window, { recording, stage, player, render, shapesOf });

@@ -1,13 +1,15 @@
 // A shape in its body's frame: as a path, and as a distance.
 
 // The cells along a field's longer side. Each cell looks at every point, so many points make for coarse fields.
-const POINT_COUNT = cast.forms.reduce((count, form) => count + form.points.length / 2, 0);
-const FIELD_SIDE = Math.max(12, Math.min(96, Math.floor(Math.sqrt(1e7 / POINT_COUNT))));
+export function fieldSideFor(forms) {
+  const pointCount = forms.reduce((count, form) => count + form.points.length / 2, 0);
+  return Math.max(12, Math.min(96, Math.floor(Math.sqrt(1e7 / pointCount))));
+}
 
-class Form {
-  constructor({ kind, role, radius, points }) {
-    Object.assign(this, { kind, role, radius: radius * cast.tick, points: [], cachedPath: null, cachedField: null });
-    for (let k = 0; k < points.length; k += 2) this.points.push([points[k] * cast.tick, points[k + 1] * cast.tick]);
+export class Form {
+  constructor({ kind, role, radius, points }, tick, fieldSide) {
+    Object.assign(this, { kind, role, tick, fieldSide, radius: radius * tick, points: [], cachedPath: null, cachedField: null });
+    for (let k = 0; k < points.length; k += 2) this.points.push([points[k] * tick, points[k + 1] * tick]);
     const extreme = (axis, pick) => this.points.reduce((most, point) => pick(most, point[axis]), this.points[0][axis]);
     const [left, right, bottom, top] = [0, 1].flatMap((axis) => [extreme(axis, Math.min), extreme(axis, Math.max)]);
     [this.x, this.y] = [(left + right) / 2, (bottom + top) / 2];
@@ -40,7 +42,7 @@ class Form {
   // How deep the nodes of a grid over its box are. Whatever the kind, a pixel then costs one look-up.
   get field() {
     if (this.cachedField) return this.cachedField;
-    const cell = (2 * Math.max(this.halfWidth, this.halfHeight)) / FIELD_SIDE || cast.tick;
+    const cell = (2 * Math.max(this.halfWidth, this.halfHeight)) / this.fieldSide || this.tick;
     const [across, up] = [this.halfWidth, this.halfHeight].map((half) => Math.ceil(half / cell));
     const depths = new Float32Array((2 * across + 1) * (2 * up + 1));
     for (let j = -up, at = 0; j <= up; j++) {

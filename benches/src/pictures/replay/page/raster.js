@@ -1,7 +1,7 @@
 // Draws small things straight into pixels. A canvas takes microseconds for each path, however small, which is too
 // slow for a crowd. Here the cost follows the pixels covered, and needs no graphics card.
 
-class Raster {
+export class Raster {
   constructor(width, height) {
     Object.assign(this, { width, height, image: new ImageData(width, height) });
     this.pixels = new Uint32Array(this.image.data.buffer);

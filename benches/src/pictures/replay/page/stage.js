@@ -21,7 +21,8 @@ const inks = Object.fromEntries(
 
 class Stage {
   constructor(canvas, recording) {
-    const forms = cast.forms.map((form) => new Form(form));
+    const fieldSide = fieldSideFor(cast.forms);
+    const forms = cast.forms.map((form) => new Form(form, cast.tick, fieldSide));
     const context = canvas.getContext("2d", { alpha: false });
     Object.assign(this, { canvas, recording, context, x: 0, y: 0, scale: 1 });
     const models = cast.models.map((model) => model.map((form) => forms[form]));

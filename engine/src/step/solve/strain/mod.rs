@@ -80,7 +80,7 @@ impl StrainGauge {
     /// Returns whether so much of an island is being crushed that it must be solved again, directly. Its verdicts are the last,
     /// from `first` on.
     fn relieve_crush(&mut self, pack: &Pack, state: &State, places: Range<usize>, first: usize) -> bool {
-        let severe = CRUSHED.at_most(state.rules.max_boost as f32);
+        let severe = CRUSHED.at_most(state.rules.max_boost.into());
         let verdicts = &self.verdicts[first..];
         let needs = verdicts.iter().map(|&Verdict { need, is_crushed }| Need {
             factor: need.factor.at_least(severe.only(is_crushed)),

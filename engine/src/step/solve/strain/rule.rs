@@ -110,7 +110,7 @@ impl<'a> Rule<'a> {
         let squeezing = LEVERAGE * self.driving.at_most(squeeze / LEVERAGE, state) * reading.load.reciprocal_or_zero();
         let wanted = (squeezing * if_all_squeezed).sqrt();
         let factor = if wanted > held { self.risen(reading, held, wanted) } else { self.fallen(reading, held, wanted) };
-        let factor = factor.at_most(state.rules.max_boost as f32).only(factor > 1.0);
+        let factor = factor.at_most(state.rules.max_boost.into()).only(factor > 1.0);
 
         let is_crushed = is_giving_way && squeezing > CRUSHING_SHARE;
 

@@ -6,7 +6,7 @@ import { performance } from "node:perf_hooks";
 const SPRITES = 1000;
 const JOINTS = 100;
 const DT = 1 / 60;
-const PASSES = 100;
+const PASSES = 20;
 const FRAMES = 600;
 
 /** @typedef {{ x: number, y: number, angle: number }} Sprite */
@@ -66,9 +66,7 @@ async function skerry() {
         at(bodies, k).velocity = push;
       },
       "apply a force": (k) => at(bodies, k).applyForce(push),
-      "set a motor": (k) => {
-        at(joints, k % JOINTS).motor = { speed: 1 + k, maxForce: 100 };
-      },
+      "set a motor": (k) => at(joints, k % JOINTS).setMotor(1 + k, 100),
     },
   };
 }
@@ -114,7 +112,7 @@ const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1] 
 
 /** @type {(call: (index: number) => void) => { ns: number, bytes: number }} */
 function measure(call) {
-  const trials = Array.from({ length: 15 }, () => {
+  const trials = Array.from({ length: 75 }, () => {
     const heap = process.memoryUsage().heapUsed;
     const start = performance.now();
     for (let pass = 0; pass < PASSES; pass++) for (let k = 0; k < SPRITES; k++) call(k);

@@ -34,6 +34,8 @@ export async function serve(folder) {
 
 /** Serves a project as the command `vite` does. */
 export async function serveSource(root, create = createServer) {
+  // A build in this process has set it to "production".
+  process.env.NODE_ENV = "development";
   return addressOf(await (await create({ root, server: LOOPBACK, logLevel: "error" })).listen());
 }
 

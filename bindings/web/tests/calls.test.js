@@ -25,8 +25,9 @@ test("a quick call has the bits of the ordinary one", () => {
       body.applyForce(vector, step % 3 ? vector : undefined);
       body.applyImpulse(vector, step % 5 ? vector : undefined);
       const motor = { speed: number, maxForce: Math.abs(x) };
-      if (world === quick.world) joint.motor = motor;
-      else joint.configure({ motor });
+      if (world === ordinary.world) joint.configure({ motor });
+      else if (step % 2) joint.motor = motor;
+      else joint.setMotor(motor.speed, motor.maxForce);
       world.step(DT);
     }
     const { world, body } = quick;

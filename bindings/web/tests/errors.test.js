@@ -89,7 +89,7 @@ test("a hook may call other worlds but not its own, and a predicate may not chan
     refused(() => world.overlapPoint([0, -1], { predicate: call }), "busy");
   }
   world.step(DT, () => other.step(DT, () => {}));
-  run(plain, 5);
+  run(plain, 6);
   assert.equal(world.stateHash(), plain.stateHash());
   assert.equal(other.stepCount, 1);
 });

@@ -137,6 +137,7 @@ export function argumentsFor({ owner, name }, { roll, pick, some }) {
     "distance intersection penetration": () => two(placed),
     "convexHull cutPolygon": () => [outline(), point(), point()],
     "setPose setTargetPose": () => [point(), size(), DT],
+    setMotor: () => numbers(2),
     move: () => [point(), DT, point()],
     "applyTorque applyAngularImpulse": () => [size()],
   };

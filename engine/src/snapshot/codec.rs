@@ -1,4 +1,6 @@
 //! How numbers and containers are written: floats little-endian, and integers as LEB128.
+//!
+//! Each number's code is used some hundreds of times, so the web's module has it once.
 
 use crate::error::{Error, Result};
 use crate::state::require;
@@ -25,11 +27,13 @@ impl Reader<'_> {
     }
 }
 
+#[cold]
 pub(super) fn bad(cause: &str) -> Error {
     Error::BadSnapshot(cause.into())
 }
 
 /// For a tag that only a later release can have written.
+#[cold]
 pub(super) fn unknown(what: &str) -> Error {
     Error::BadSnapshot(format!("it has {what} that this release does not know"))
 }
@@ -41,6 +45,7 @@ pub(super) trait Codec: Sized {
 }
 
 impl Codec for u8 {
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn write(&self, out: &mut Vec<u8>) {
         out.push(*self);
     }
@@ -51,6 +56,7 @@ impl Codec for u8 {
 }
 
 impl Codec for u64 {
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn write(&self, out: &mut Vec<u8>) {
         let mut rest = *self;
         while rest >= 0x80 {
@@ -60,6 +66,7 @@ impl Codec for u64 {
         out.push(rest as u8);
     }
 
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn read(input: &mut Reader) -> Result<Self> {
         let mut value = 0_u128;
         for shift in (0..64).step_by(7) {
@@ -86,10 +93,12 @@ impl Codec for u32 {
 macro_rules! floats {
     ($($float:ty),+) => {$(
         impl Codec for $float {
+            #[cfg_attr(target_family = "wasm", inline(never))]
             fn write(&self, out: &mut Vec<u8>) {
                 out.extend(self.to_le_bytes());
             }
 
+            #[cfg_attr(target_family = "wasm", inline(never))]
             fn read(input: &mut Reader) -> Result<Self> {
                 let value = Self::from_le_bytes(input.bytes()?);
                 require(!value.is_nan(), "a number is NaN").map(|()| value)
@@ -239,9 +248,10 @@ impl<T: Codec> Codec for Option<T> {
 
 impl Codec for bool {
     fn write(&self, out: &mut Vec<u8>) {
-        out.push(u8::from(*self));
+        u8::from(*self).write(out);
     }
 
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn read(input: &mut Reader) -> Result<Self> {
         let byte: u8 = input.get()?;
         require(byte < 2, "a flag is neither set nor clear").map(|()| byte == 1)
@@ -283,7 +293,7 @@ macro_rules! enums {
             fn write(&self, out: &mut Vec<u8>) {
                 match self {$(
                     Self::$variant $(($value))? $({ $($field),+ })? => {
-                        out.push($tag);
+                        u8::write(&$tag, out);
                         $($value.write(out);)?
                         $($($field.write(out);)+)?
                     }

@@ -17,6 +17,12 @@ pub(super) struct Fields(pub Vec<(&'static str, String)>);
 
 impl Fields {
     pub fn add(&mut self, name: &'static str, value: impl std::fmt::Debug) {
+        self.add_text(name, &value);
+    }
+
+    /// There is one copy of this for all types.
+    #[inline(never)]
+    fn add_text(&mut self, name: &'static str, value: &dyn std::fmt::Debug) {
         self.0.push((name, format!("{value:?}")));
     }
 }

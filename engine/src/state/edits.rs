@@ -119,8 +119,7 @@ impl State {
 
     /// What [`edit_joint`](Self::edit_joint) comes to if only the numbers of a motor change.
     pub fn change_motor(&mut self, index: u32, motor: [f32; 2]) {
-        self.joints.specs[index as usize].motor = Some(motor);
-        self.joints.refresh(index, &self.bodies);
+        self.joints.change_motor(index, motor, &self.bodies);
         self.joints.bodies(index).into_iter().for_each(|body| self.wake(body));
     }
 

@@ -127,6 +127,23 @@ impl Joints {
         self.update_awake(index, bodies);
     }
 
+    /// Gives a joint that has a motor another.
+    pub fn change_motor(&mut self, index: u32, motor: [f32; 2], bodies: &Bodies) {
+        let old = self.specs[index as usize].motor.replace(motor);
+        let is_running = |[speed, max_force]: [f32; 2]| speed != 0.0 && max_force > 0.0;
+        if !(old.is_some_and(is_running) && is_running(motor)) {
+            return self.refresh(index, bodies);
+        }
+        // The joint keeps its rows and its outline. A drive's numbers are those of the motor, or else zero.
+        let solver::Joint { angle, line, .. } = &mut self.rows[index as usize];
+        let follow = |drive: &mut solver::Drive| {
+            drive.motor_speed = if drive.motor_speed == 0.0 { 0.0 } else { motor[0] };
+            drive.max_motor_force = if drive.max_motor_force == 0.0 { 0.0 } else { motor[1] };
+        };
+        angle.iter_mut().for_each(|row| follow(&mut row.drive));
+        line.iter_mut().for_each(|row| follow(&mut row.drive));
+    }
+
     pub fn update_awake(&mut self, index: u32, bodies: &Bodies) {
         let statuses = self.bodies(index).map(|body| bodies.status(body));
         self.set_awake(

@@ -135,6 +135,26 @@ fn a_field_that_is_described_survives() -> Result<()> {
     Ok(())
 }
 
+/// Setting a motor has a short cut, which must come to what an edit does.
+#[test]
+fn a_motor_that_is_set_is_as_one_that_is_edited() -> Result<()> {
+    let mut set = skerry2d_tests::scenes::showcase();
+    let mut edited = set.clone();
+    let joints: Vec<JointId> = set.joints().map(|joint| joint.id()).collect();
+    let mut dice = skerry2d_tests::Dice::new(1);
+    for _ in 0..100 {
+        for &joint in &joints {
+            let [speed, force] = [dice.pick(&[-2.0, 0.0, 1.0, 3.0]), dice.pick(&[-1.0, 0.0, 5.0, 50.0, 500.0])];
+            let outcome = set.joint_mut(joint).and_then(|mut joint| joint.set_motor(speed, force));
+            assert_eq!(outcome, edited.joint_mut(joint).and_then(|mut joint| joint.edit(|it| it.motor(speed, force))));
+        }
+        testing::check_invariants(&set).unwrap();
+        set.step(DT).and(edited.step(DT))?;
+        assert_eq!(set.state_hash(), edited.state_hash());
+    }
+    Ok(())
+}
+
 #[test]
 fn a_field_that_is_set_survives() -> Result<()> {
     for (case, change) in CASES.iter().filter_map(|case| Some((case, case.change?))) {

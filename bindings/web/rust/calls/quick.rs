@@ -39,6 +39,7 @@ pub fn quick(simulation: &Simulation, call: Quick, index: u32, generation: u32) 
     attempt(simulation, call, u64::from(generation) << 32 | u64::from(index)).is_some()
 }
 
+#[inline(always)]
 fn attempt(simulation: &Simulation, call: Quick, id: u64) -> Option<()> {
     let body = BodyId::from_bits(id);
     if let Quick::Position | Quick::Angle | Quick::Velocity | Quick::AngularVelocity = call {

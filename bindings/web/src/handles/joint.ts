@@ -10,6 +10,8 @@ import type { Pair, Vec2, Vec2Like } from "../vectors.js";
 import type { Body } from "./body.js";
 import { JointProperties } from "./fields.js";
 
+const { Quick } = native;
+
 /** A joint. A property is `null` where its type has no such thing, and setting `null` takes an option away. */
 export class Joint extends JointProperties {
   readonly kind = "joint";
@@ -90,7 +92,13 @@ export class Joint extends JointProperties {
   }
   override set motor(value: Motor | null) {
     const isQuick = hasTwoKeys(value) && giveNumbers(value.speed, value.maxForce);
-    if (!(isQuick && this.session.quick(native.Quick.SetMotor, this))) super.motor = value;
+    if (!(isQuick && this.session.quick(Quick.SetMotor, this))) super.motor = value;
+  }
+
+  /** The same as setting `motor`, with no object to make. It is for a motor that is steered in every frame. */
+  setMotor(speed: number, maxForce: number): void {
+    if (giveNumbers(speed, maxForce) && this.session.quick(Quick.SetMotor, this)) return;
+    super.motor = { speed: put.asNumber(speed, "speed"), maxForce };
   }
 
   /** Changes the options that are given: all of them, or if one is refused, none. */

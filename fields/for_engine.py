@@ -192,7 +192,9 @@ def record(table: Table) -> Iterator[str]:
         yield f"{field.rust}: read_field(tags, {field.tag}, input)?{usual},"
     yield "}) }\n\nfn list(&self, out: &mut Fields) {"
     for field in table.stored:
-        yield "self.material.list(out);" if field.kind == "material" else f'out.add("{field.label}", self.{field.rust});'
+        yield (
+            "self.material.list(out);" if field.kind == "material" else f'out.add("{field.label}", self.{field.rust});'
+        )
     yield "} }\n"
 
 

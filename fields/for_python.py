@@ -19,7 +19,7 @@ MACHINE = {
 def default(field: Field) -> str:
     """Its default in Python."""
     if field.default == []:
-        return f"{field.type.python[0]}()"
+        return f"DEFAULT_{field.kind.upper()}"
     return repr(tuple(field.default) if isinstance(field.default, list) else field.default).replace("'", '"')
 
 
@@ -58,7 +58,11 @@ def properties(table: Table) -> Iterator[str]:
         change = f"it.{field.name} = value" if table.public else " ".join(field.change("it").split())
         yield wrapped(field.meaning(with_default=False), "    /// ")
         name = "r#type" if field.name == "type" else field.name
-        yield f"    {name}: {read}" + f",\n        set_{field.name}({field.setter_type}): {change}" * bool(field.set) + ";"
+        yield (
+            f"    {name}: {read}"
+            + f",\n        set_{field.name}({field.setter_type}): {change}" * bool(field.set)
+            + ";"
+        )
     yield "}\n"
 
 
@@ -69,7 +73,9 @@ def signature(fields: list[str]) -> str:
 
 def module() -> Iterator[str]:
     """`src/fields.rs`."""
-    settings, body = ([f"{each.name}={default(each)}" for each in TABLES[name].options] for name in ["settings", "body"])
+    settings, body = (
+        [f"{each.name}={default(each)}" for each in TABLES[name].options] for name in ["settings", "body"]
+    )
     settings += [f"{name}={usual}" for name, (_, usual) in MACHINE.items()]
     yield f"""//! The descriptions' options, as keywords and as properties.
 
@@ -108,7 +114,9 @@ impl World {{
         yield from keywords(table)
     values = "".join(f"self.{each.name}," for each in TABLES["fluid"].options)
     yield f"""impl Export for Fluid {{
-        fn export<'py>(self, scope: Scope<'_, 'py>) -> PyResult<Object<'py>> {{ Record("Fluid", ({values})).export(scope) }}
+        fn export<'py>(self, scope: Scope<'_, 'py>) -> PyResult<Object<'py>> {{
+            Record("Fluid", ({values})).export(scope)
+        }}
     }}\n"""
     for name in CLASSES:
         yield from properties(TABLES[name])
@@ -120,7 +128,7 @@ def dataclass(table: Table, head: str, summary: str) -> Iterator[str]:
     yield f'\n\n@dataclass({head}:\n    """{summary}\n\n    Attributes:'
     for field in fields:
         parts = f" It is `({', '.join(field.type.parts)})`." * bool(field.type.parts)
-        yield wrapped(f"{field.name}: {field.meaning(with_default=False)}{parts}", " " * 12).replace("    ", "", 1)
+        yield wrapped(f"{field.name}: {field.meaning(with_default=False)}{parts}", " " * 12).removeprefix("    ")
     yield '    """\n'
     yield from (f"    {keyword(each)}" for each in fields)
 
@@ -135,7 +143,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ._description import Description
-from .filters import Filter
+from .filters import DEFAULT_FILTER, Filter
 from .vectors import VecLike
 
 if TYPE_CHECKING:

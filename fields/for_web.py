@@ -64,7 +64,8 @@ def exports() -> Iterator[str]:
         yield "}\n\nedits! {\n    simulation, world, request;"
         for field in (each for each in table.options if each.set):
             change = " ".join(field.change(f"world.{noun}_mut(id)?").split())
-            yield f"    {noun}_set_{field.name}(id: {id_type}, value: {field.setter_type}) =>\n        {change}.outcome()?;"
+            yield f"    {noun}_set_{field.name}(id: {id_type}, value: {field.setter_type}) =>"
+            yield f"        {change}.outcome()?;"
         yield "}\n"
 
 
@@ -80,7 +81,8 @@ def interface(name: str, fields: list[Field], is_present: bool = False) -> Itera
     for field in fields:
         yield comment(field.meaning())
         is_nullable = field.reads_none or (bool(field.removable) and not is_present)
-        yield f"  {camel(field.name)}{'?' * (not is_present)}: {field.type.typescript[is_present]}{' | null' * is_nullable};"
+        spelled = field.type.typescript[is_present] + " | null" * is_nullable
+        yield f"  {camel(field.name)}{'?' * (not is_present)}: {spelled};"
     yield "}\n"
 
 
@@ -121,7 +123,8 @@ import * as values from "./values.js";
             yield "});\n"
     settings = TABLES["settings"]
     fixed = " | ".join(f'"{camel(each.name)}"' for each in settings.options if not each.set)
-    yield f"/** The settings that can change while a world runs. */\nexport type Tuning = Omit<SettingsOptions, {fixed}>;\n"
+    yield "/** The settings that can change while a world runs. */"
+    yield f"export type Tuning = Omit<SettingsOptions, {fixed}>;\n"
     yield from layout("TUNING", settings, [each for each in settings.options if each.set])
 
 

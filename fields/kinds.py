@@ -72,7 +72,9 @@ def whole(rust: str, encoder: str) -> Kind:
 def word(rust: str, typescript: str, names: str) -> Kind:
     """An enumeration."""
     codecs = (f"put.oneOf({names})", f"get.oneOf({names})")
-    return Kind(rust, rust + "::{}", scene=f"Word<{rust}>", python=both(rust), typescript=both(typescript), codecs=codecs)
+    return Kind(
+        rust, rust + "::{}", scene=f"Word<{rust}>", python=both(rust), typescript=both(typescript), codecs=codecs
+    )
 
 
 def node(name: str) -> Kind:

@@ -2,10 +2,11 @@
 
 import re
 import textwrap
-import tomllib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
+
+import tomllib
 
 from kinds import EMPTY_DEFAULTS, KINDS, Kind
 
@@ -203,7 +204,7 @@ def read_field(name: str, keys: dict[str, Any]) -> Field:
         raise ValueError(f"{name} needs a tag")
     if found.example in (None, found.default) and not found.internal and found.kind != "material":
         raise ValueError(f"{name} needs an example that is not its default")
-    if not found.range and (found.least, found.above) != (None, None) or found.above not in (None, 0):
+    if (not found.range and (found.least, found.above) != (None, None)) or found.above not in (None, 0):
         raise ValueError(f"the lower end of {name} must be zero, or be `least` and come with `most`")
     return replace(found, removable=keys.get("removable", found.reads_none))
 
@@ -217,7 +218,9 @@ def read_table(name: str) -> Table:
     if len(set(tags)) < len(tags) or not set(tags) <= set(range(64)):
         raise ValueError(f"the tags of {name} must differ, and be below 64")
     if any(each.kind == "material" for each in fields):
-        return replace(table, parts=[replace(each, rust=f"material.{each.rust}") for each in read_table("material").fields])
+        return replace(
+            table, parts=[replace(each, rust=f"material.{each.rust}") for each in read_table("material").fields]
+        )
     return table
 
 

@@ -120,7 +120,8 @@ fn add_shape(body: ffi::b2BodyId, shape: &Shape) -> Result<()> {
 fn polygon(corners: &[ffi::b2Vec2]) -> Result<ffi::b2Polygon> {
     let count = i32::try_from(corners.len())?;
     let hull = unsafe { ffi::b2ComputeHull(corners.as_ptr(), count) };
-    if hull.count != count || count < 3 {
+    // Box2D drops a corner that is within its slop of the others' outline, as a shard may have.
+    if hull.count < 3 {
         return Err("Box2D needs a convex polygon of 3 to 8 corners".into());
     }
     Ok(unsafe { ffi::b2MakePolygon(&hull, 0.0) })

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ._description import Description
-from .filters import Filter
+from .filters import DEFAULT_FILTER, Filter
 from .vectors import VecLike
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class ShapeDef(Description):
     surface_speed: float = 0.0
     friction_rule: Combine | None = None
     restitution_rule: Combine | None = None
-    filter: Filter = Filter()
+    filter: Filter = DEFAULT_FILTER
     sensor: bool = False
     fluid: Fluid | None = None
     one_way: VecLike | None = None

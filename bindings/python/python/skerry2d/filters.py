@@ -21,3 +21,6 @@ class Filter:
     collision: tuple[int, int] = _Unset((1, ALL))
     sensor: tuple[int, int] = (1, ALL)
     fluid: tuple[int, int] = (1, ALL)
+
+
+DEFAULT_FILTER = Filter()

@@ -32,7 +32,7 @@ INVALID = sk.InvalidValueError
         (lambda w, b: setattr(b, "position", 3), TypeError, "position: expected a pair, but got int"),
         (lambda w, b: setattr(b, "user_data", -1), INVALID, "user_data: "),
         (lambda w, b: setattr(b, "postion", (0, 0)), AttributeError, "postion"),
-        (lambda w, b: setattr(w.joints[0], "break_force", -1), INVALID, "breaking limit must be zero or more"),
+        (lambda w, b: setattr(w.joints[0], "break_force", -1), INVALID, "break_force must be zero or more"),
         (lambda w, b: sk.Snapshot.from_bytes(w.snapshot().to_bytes()[:-1]), sk.SnapshotError, "bad snapshot"),
     ],
 )

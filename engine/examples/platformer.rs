@@ -48,9 +48,9 @@ impl Hero {
         let character = world.character(self.id)?;
         let position = character.body().position();
         self.velocity.x = if position.x < 1000.0 { RUN_SPEED } else { 0.0 };
-        if let Some(ground) = character.ground() {
+        if character.ground().is_some() {
             if (470.0..480.0).contains(&position.x) {
-                self.velocity.y = ground.velocity.y - JUMP_SPEED;
+                self.velocity.y = -JUMP_SPEED;
             } else if position.x > 780.0 {
                 world.drop_character(self.id)?;
             }

@@ -160,7 +160,8 @@ fn format_2_shows_what_it_showed_when_it_was_written() -> Result<()> {
     // That release's scene files had neither of these. They are what its showcase gave the two bodies.
     let bodies = recorded["scene"]["bodies"].as_array_mut().unwrap();
     bodies[45]["character"] = serde_json::json!({
-        "skin": 0.015, "max_climb": 0.9, "min_slide": 0.7, "step_height": 0.3, "snap": 0.2, "mass": 70.0
+        "skin": 0.015, "max_climb": 0.9, "min_slide": 0.7, "step_height": 0.3, "snap": 0.2, "mass": 70.0,
+        "inherits_motion": false
     });
     let lift = bodies.iter_mut().find(|body| body["position"][0] == -85.0).unwrap();
     lift["target_pose"] = serde_json::json!({"position": [-85.0, 3.1], "angle": 0.1});

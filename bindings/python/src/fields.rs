@@ -250,7 +250,7 @@ impl Keywords for skerry2d::Joint {
 }
 
 impl Keywords for skerry2d::Character {
-    const NAMES: &[&str] = &["up", "skin", "max_climb", "min_slide", "step_height", "snap", "mass"];
+    const NAMES: &[&str] = &["up", "skin", "max_climb", "min_slide", "step_height", "snap", "mass", "inherits_motion"];
     const EXCLUSIVE: &[[&str; 2]] = &[];
 
     fn with_keyword(self, name: &str, value: &Object<'_>, scope: Scope<'_, '_>) -> PyResult<Self> {
@@ -262,6 +262,7 @@ impl Keywords for skerry2d::Character {
             "step_height" => with(self, scope.argument(value, name)?, |it, value: f32| it.step_height(value)),
             "snap" => with(self, scope.argument(value, name)?, |it, value: f32| it.snap(value)),
             "mass" => self.mass(scope.argument::<f32>(value, name)?),
+            "inherits_motion" => self.inherits_motion(scope.argument::<bool>(value, name)?),
             _ => return Err(unexpected_keyword(name)),
         })
     }
@@ -497,7 +498,8 @@ properties! { Joint, it, value;
 }
 
 properties! { Character, it, value;
-    /// Which way is up, in the world, at any length. It does not turn the body.
+    /// Which way is up, in the world, at any length. It does not turn the body. Zero is for a game that is seen from
+    /// above: there is then no ground, and it slides alike in all directions.
     up: it.description().up,
         set_up(Vec2): it.up = value;
     /// The gap that it keeps to all else. From 1e-9 to 1e9. By default 10 mm times the world's units per metre.
@@ -520,4 +522,8 @@ properties! { Character, it, value;
     /// or more.
     mass: it.description().mass,
         set_mass(f32): it.mass = value;
+    /// Whether it keeps the velocity of the ground that it has left, until it lands. Each step then carries it on, so a
+    /// jump from a train or a lift is as one from still ground.
+    inherits_motion: it.description().inherits_motion,
+        set_inherits_motion(bool): it.inherits_motion = value;
 }

@@ -84,3 +84,29 @@ def test_a_keyword_is_also_a_property(name):
     setattr(changed, name, OPTIONS[name])
     assert getattr(given, name) == OPTIONS[name]
     assert given.world.snapshot() == changed.world.snapshot()
+
+
+def test_a_trial_changes_nothing_and_a_filter_holds_for_one_move():
+    world = with_floor()
+    world.add_body(sk.Rectangle(1, 20), type="static", position=(2, 0), user_data=7)
+    hero = world.add_character(FIGURE, position=(0, SKIN))
+    ghostly = sk.QueryFilter(predicate=lambda shape: shape.body.user_data != 7)
+    before = world.snapshot()
+    assert hero.try_move((5, -0.1), DT).position.x == approx(1.2 - SKIN)
+    assert hero.try_move((5, -0.1), DT, ghostly).position.x == approx(5)
+    with pytest.raises(ZeroDivisionError):
+        hero.move((5, -0.1), DT, sk.QueryFilter(predicate=lambda shape: 1 / 0))
+    assert world.snapshot() == before
+    assert hero.move((5, -0.1), DT, ghostly).position.x == hero.position.x == approx(5)
+    assert hero.move((-5, -0.1), DT).position.x == approx(2.8 + SKIN)
+
+
+def test_it_stands_up_only_where_there_is_room():
+    world = with_floor()
+    world.add_body(sk.Rectangle(2, 1), type="static", position=(0, 2))
+    hero = world.add_character(sk.Capsule((0, 0.3), (0, 0.6), 0.3, friction=0.25), position=(0, SKIN))
+    [shape] = hero.body.shapes
+    assert not hero.resize(FIGURE)
+    hero.move((3, -0.1), DT)
+    assert hero.resize(FIGURE)
+    assert (shape.aabb.max.y, shape.friction) == approx((1.8 + SKIN, 0.25))

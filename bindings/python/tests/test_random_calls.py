@@ -145,7 +145,7 @@ class Caller:
             "one_way": lambda: True if owner is sk.QueryFilter else vector(),
             "impulse": lambda: vector() if owner is sk.Body.apply_impulse else 1.0,
             "sleep asleep can_sleep enabled bullet fixed_rotation fixed_position closed interact ignore sensors fluids "
-            "contacts rollback parallel_collision wake": lambda: pick.random() < 0.6,
+            "inherits_motion contacts rollback parallel_collision wake": lambda: pick.random() < 0.6,
         }
         return next((make for names, make in table.items() if name in names.split()), lambda: pick.uniform(0.1, 1))()
 

@@ -148,6 +148,7 @@ pub fn character_options(request: &mut Request, mut it: Character) -> Character 
             4 => it.step_height = request.read(),
             5 => it.snap = request.read(),
             6 => it = request.with(it, |it, value: f32| it.mass(value)),
+            7 => it = request.with(it, |it, value: bool| it.inherits_motion(value)),
             _ => unreachable!("every option has a place"),
         }
     }
@@ -234,6 +235,7 @@ impl Write for Character {
         self.step_height.write(reply);
         self.snap.write(reply);
         self.mass.write(reply);
+        self.inherits_motion.write(reply);
     }
 }
 

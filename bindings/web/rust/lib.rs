@@ -10,6 +10,7 @@ mod calls;
 mod descriptions;
 mod failure;
 mod fields;
+mod filter;
 mod host;
 mod memory;
 mod names;

@@ -114,3 +114,22 @@ test("a predicate reads the world, even an explosion's, and a hook has its bodie
   assert.ok(thrown.length === 1 && thrown[0] === other);
   near(body.velocity, [0, 0]);
 });
+
+test("a character's trial changes nothing, a filter holds for one move, and a resize needs room", () => {
+  const { world } = onFloor();
+  world.addBody({ type: "static", position: [2, 0], shape: { box: [1, 20] }, userData: 7 });
+  world.addBody({ type: "static", position: [0, 2], shape: { box: [2, 1] } });
+  const hero = world.addCharacter({ position: [0, 0.51], shape: { box: [0.6, 1], friction: 0.25 } });
+  const ghostly = { predicate: (_, body) => body.userData !== 7 };
+  const before = world.snapshot();
+  near(hero.tryMove([5, -0.1], DT).position.x, 1.19);
+  near(hero.tryMove([5, -0.1], DT, ghostly).position.x, 5);
+  assert.throws(() => hero.move([5, -0.1], DT, { predicate: () => BigInt(0.5) }), RangeError);
+  assert.equal(hero.resize({ box: [0.6, 1.8] }), false);
+  assert.deepEqual(world.snapshot(), before);
+  near(hero.move([5, -0.1], DT, ghostly).position.x, 5);
+  near(hero.move([-5, -0.1], DT).position.x, 2.81);
+  const [shape] = hero.body.shapes;
+  assert.equal(hero.resize({ box: [0.6, 1.8] }), true);
+  near([shape.aabb.max.y, shape.friction], [1.81, 0.25]);
+});

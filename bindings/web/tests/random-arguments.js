@@ -138,7 +138,8 @@ export function argumentsFor({ owner, name }, { roll, pick, some }) {
     "convexHull cutPolygon": () => [outline(), point(), point()],
     "setPose setTargetPose": () => [point(), size(), DT],
     setMotor: () => numbers(2),
-    move: () => [point(), DT, point()],
+    "move tryMove": () => [point(), DT, owner === Compound ? point() : filter()],
+    resize: () => [convex()],
     "applyTorque applyAngularImpulse": () => [size()],
   };
   if (name.startsWith("set ")) return [value(name.slice(4))];

@@ -986,7 +986,8 @@ impl Joint {
 #[non_exhaustive]
 #[must_use]
 pub struct Character {
-    /// Which way is up, in the world, at any length. It does not turn the body. Default `[0, 1]`.
+    /// Which way is up, in the world, at any length. It does not turn the body. Zero is for a game that is seen from
+    /// above: there is then no ground, and it slides alike in all directions. Default `[0, 1]`.
     pub up: Vec2,
     /// The gap that it keeps to all else. From 1e-9 to 1e9. By default 10 mm times the world's units per metre.
     pub skin: Option<f32>,
@@ -1002,6 +1003,9 @@ pub struct Character {
     /// The mass with which it pushes dynamic bodies and weighs on them. With zero it does neither. In kilograms, zero
     /// or more. Default `1`.
     pub mass: f32,
+    /// Whether it keeps the velocity of the ground that it has left, until it lands. Each step then carries it on, so a
+    /// jump from a train or a lift is as one from still ground. Default `true`.
+    pub inherits_motion: bool,
 }
 
 impl Default for Character {
@@ -1019,10 +1023,11 @@ impl Character {
         step_height: None,
         snap: None,
         mass: 1.0,
+        inherits_motion: true,
     };
 
     pub(crate) fn check(&self) -> Result<()> {
-        check::direction("up", self.up)?;
+        check::vector("up", self.up)?;
         if let Some(value) = self.skin {
             check::that((1e-09..=1000000000.0).contains(&value), "skin", value, "from 1e-9 to 1e9")?;
         }
@@ -1040,7 +1045,8 @@ impl Character {
 }
 
 impl Character {
-    /// Which way is up, in the world, at any length. It does not turn the body. Default `[0, 1]`.
+    /// Which way is up, in the world, at any length. It does not turn the body. Zero is for a game that is seen from
+    /// above: there is then no ground, and it slides alike in all directions. Default `[0, 1]`.
     pub fn up(mut self, up: impl Into<Vec2>) -> Self {
         self.up = up.into();
         self
@@ -1081,6 +1087,13 @@ impl Character {
     /// or more. Default `1`.
     pub fn mass(mut self, mass: f32) -> Self {
         self.mass = mass;
+        self
+    }
+
+    /// Whether it keeps the velocity of the ground that it has left, until it lands. Each step then carries it on, so a
+    /// jump from a train or a lift is as one from still ground. Default `true`.
+    pub fn inherits_motion(mut self, inherits_motion: bool) -> Self {
+        self.inherits_motion = inherits_motion;
         self
     }
 }

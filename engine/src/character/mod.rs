@@ -10,20 +10,27 @@
 //! | `slide` | Turns a wanted translation into one along surfaces, with steps and snapping |
 //! | `overlap` | Gets out of what has come too close, or finds that it cannot |
 //! | `moves` | A game's move and drop, from start to end |
+//! | `resize` | Tries another form for room |
+//! | `riders` | The characters that a move takes along |
+//! | `sensing` | The sensors that a move passes wholly |
 //! | `ride` | After a step: goes along with the ground, and gives way to what moved |
 //! | `push` | The impulses and the weight that dynamic bodies feel |
 
 mod moves;
 mod overlap;
 mod push;
+mod resize;
 mod ride;
+mod riders;
+mod sensing;
 mod slide;
 mod surroundings;
 mod tolerances;
 mod walker;
 
 pub use moves::{CharacterHit, Movement};
-pub(crate) use moves::{drop_through, walk};
+pub(crate) use moves::{PlannedMove, drop_through, plan};
+pub(crate) use resize::resize;
 pub(crate) use ride::follow_step;
 
 use crate::BodyType;
@@ -39,7 +46,7 @@ pub(crate) struct Buffers {
     obstacles: Vec<surroundings::Obstacle>,
     touches: Vec<surroundings::Touch>,
     builder: crate::geometry::SurfaceBuilder,
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<(Outcome, Vec<push::Shove>)>,
 }
 
 /// Where a character has come to.
@@ -81,6 +88,12 @@ fn riding_velocity(state: &State, ground: &Ground) -> Vec2 {
 /// character's weight turn it: the two would drive each other ever faster, like a treadmill.
 fn is_pebble(state: &State, body: u32, part: u32) -> bool {
     state.bodies.states[body as usize].radius < PEBBLE_RADII * state.shapes.hull(part).inner_radius
+}
+
+/// Whether the ground's velocity is one that the character shares. A pebble goes along with the character, and must not add its
+/// speed to what moves it.
+fn is_steady(state: &State, ground: &Ground, part: u32) -> bool {
+    !(is_dynamic(state, ground) && is_pebble(state, ground.body.index, part))
 }
 
 fn is_dynamic(state: &State, ground: &Ground) -> bool {

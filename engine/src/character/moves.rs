@@ -1,14 +1,17 @@
 //! A game's move of a character, and its drop through a platform.
 
 use super::push::Shove;
-use super::surroundings::Touch;
-use super::tolerances::DROP_SHARE;
+use super::riders::Stack;
+use super::sensing::trip_sensors;
+use super::surroundings::{Sees, Touch};
+use super::tolerances::{DROP_SHARE, STALLED_SHARE, WALL};
 use super::walker::Walker;
 use super::{Buffers, Outcome, collider, commit};
 use crate::error::{Result, check};
 use crate::state::{Controller, Ground, State};
 use crate::{BodyId, BodyType, ShapeId};
 use glam::{DVec2, Vec2};
+use skerry2d_solver::lanes::Float;
 
 /// What came of [`World::move_character`](crate::World::move_character).
 #[derive(Clone, Debug, PartialEq)]
@@ -22,11 +25,14 @@ pub struct Movement {
     pub ground: Option<Ground>,
     /// What stopped it or turned it aside, in order. The ground that it began on and the steps that it took are left out.
     pub hits: Vec<CharacterHit>,
-    /// Whether it bumped its head: on a ceiling that is no steeper than the slopes that it can climb.
+    /// Whether it bumped its head: on a ceiling that is no steeper than the slopes that it can climb, or on any that let it
+    /// rise no further.
     pub hit_ceiling: bool,
     /// Whether it is caught between things that leave it no room. It then overlaps them.
     pub is_crushed: bool,
     up: Vec2,
+    /// The share of its speed upward that a ceiling leaves it. A loose body takes only some.
+    kept_rise: f32,
 }
 
 /// A surface that a character ran into.
@@ -44,26 +50,61 @@ pub struct CharacterHit {
 }
 
 impl Movement {
-    /// What is left of a velocity: firm ground ends a fall, and a ceiling ends a jump. The part across up stays.
+    /// What is left of a velocity: firm ground ends a fall, and a ceiling ends a jump. A loose body on its head takes the share
+    /// of the jump that its mass does. The part across up stays.
     pub fn remaining_velocity(&self, velocity: impl Into<Vec2>) -> Vec2 {
         let velocity = velocity.into();
         let rise = velocity.dot(self.up);
-        let is_stopped = if rise > 0.0 { self.hit_ceiling } else { self.ground.is_some_and(|ground| ground.is_firm) };
-        if is_stopped { velocity - self.up * rise } else { velocity }
+        let is_borne = self.ground.is_some_and(|ground| ground.is_firm);
+        let kept = if rise > 0.0 { self.kept_rise } else { f32::from(!is_borne) };
+        if kept == 1.0 { velocity } else { velocity - self.up * (rise * (1.0 - kept)) }
     }
 }
 
-/// Moves a character by as much of `wish` as it can.
-pub(crate) fn walk(
-    state: &mut State,
+/// A move that has been worked out, and has yet to be made.
+pub(crate) struct PlannedMove {
+    pub movement: Movement,
+    own: Controller,
+    part: u32,
+    /// Over its ground.
+    velocity: DVec2,
+    outcome: Outcome,
+    riders: Vec<Outcome>,
+    shoves: Vec<Shove>,
+    /// Where it turned aside on its way, from where it began. They are kept only if it may have passed a whole sensor.
+    turns: Option<Vec<DVec2>>,
+}
+
+/// Works out a move by as much of `wish` as the parts that it `sees` allow. Its riders go along, and if one cannot, they stay and
+/// are in its way.
+pub(crate) fn plan(
+    state: &State,
     own: Controller,
     wish: DVec2,
     dt: f32,
+    sees: Sees,
     buffers: &mut Buffers,
-) -> Result<Movement> {
+) -> Result<PlannedMove> {
+    let stack = Stack::on(state, own.body);
+    let planned = plan_alone(state, own, wish, dt, &|part| !stack.holds(part) && sees(part), buffers)?;
+    match stack.carried(planned.outcome.position - state.bodies.origin(own.body), buffers) {
+        Some(riders) => Ok(PlannedMove { riders, ..planned }),
+        None => plan_alone(state, own, wish, dt, sees, buffers),
+    }
+}
+
+fn plan_alone(
+    state: &State,
+    own: Controller,
+    wish: DVec2,
+    dt: f32,
+    sees: Sees,
+    buffers: &mut Buffers,
+) -> Result<PlannedMove> {
     let part = collider(state, own.body)?;
     let origin = state.bodies.origin(own.body);
     let mut walker = Walker::new(state, &own, part, origin, buffers);
+    walker.around.sees = sees;
     let [run, rise] = walker.split(wish);
     walker.is_rising = rise > 0.0;
     // A slope takes it up or down by about its run, and the snap looks further down.
@@ -74,29 +115,63 @@ pub(crate) fn walk(
     // What a step has crushed must not escape through the press.
     let has_room = walker.get_free(!own.is_crushed);
     let ground = walker.footing();
+    let start = walker.at;
     let mut hits = Vec::new();
     let mut shoves = Vec::new();
+    let is_long = wish.length() > walker.around.inner_radius();
+    let mut turns = (is_long && state.shapes.has_sensors_or_fluids()).then(Vec::new);
     let can_step = ground.is_some() && !walker.is_rising;
-    walker.slide(wish, ground, can_step, |walker, touch| note_hit(walker, touch, &mut hits, &mut shoves));
+    walker.slide(wish, ground, can_step, |walker, touch| {
+        note_hit(walker, touch, &mut hits, &mut shoves);
+        turns.iter_mut().for_each(|turns| turns.push(walker.at));
+    });
+    let is_stalled = walker.is_rising && walker.up.dot(walker.at - start) < STALLED_SHARE * rise;
     let is_crushed = !has_room && !walker.separate(&|_| false);
     let footing = walker.settle(ground.is_some());
     walker.finish_drop();
 
-    let hit_ceiling = hits.iter().any(|hit| walker.can_climb(-hit.normal.as_dvec2()));
+    let velocity = wish / f64::from(dt);
+    let is_ceiling = |hit: &&CharacterHit| {
+        let normal = hit.normal.as_dvec2();
+        walker.can_climb(-normal) || (is_stalled && normal.dot(walker.up) < -WALL)
+    };
+    let kept_rise = |hit: &CharacterHit| {
+        let shove = shoves.iter().find(|shove| shove.body == hit.body.index);
+        shove.map_or(0.0, |shove| shove.kept_share(state, &own, part, velocity) as f32)
+    };
+    let kept_rise = hits.iter().filter(is_ceiling).map(kept_rise).reduce(|a, b| a.at_most(b));
     let translation = walker.at.as_vec2();
-    let up = walker.up.as_vec2();
     let mut outcome = walker.outcome(&own, footing, is_crushed);
     check::point("the character's position", outcome.position)?;
     outcome.is_clear_of_sleepers = walker.around.is_clear_of_sleepers();
     outcome.controller.trail.note_move(translation);
-    let Outcome { position, controller: Controller { ground, .. }, .. } = outcome;
-    commit(state, outcome);
+    let movement = Movement {
+        position: outcome.position,
+        translation,
+        ground: outcome.controller.ground,
+        hits,
+        hit_ceiling: kept_rise.is_some(),
+        is_crushed,
+        up: walker.up.as_vec2(),
+        kept_rise: kept_rise.unwrap_or(1.0),
+    };
+    Ok(PlannedMove { movement, own, part, velocity, outcome, riders: Vec::new(), shoves, turns })
+}
 
-    if let Some(ground) = ground.filter(|_| translation != Vec2::ZERO && own.options.mass > 0.0) {
-        state.wake(ground.body.index);
+impl PlannedMove {
+    pub fn make(self, state: &mut State) -> Movement {
+        let Self { movement, own, part, velocity, outcome, riders, shoves, turns } = self;
+        if let Some(turns) = turns {
+            trip_sensors(state, part, &turns, movement.position);
+        }
+        commit(state, outcome);
+        riders.into_iter().for_each(|rider| commit(state, rider));
+        if let Some(ground) = movement.ground.filter(|_| movement.translation != Vec2::ZERO && own.options.mass > 0.0) {
+            state.wake(ground.body.index);
+        }
+        shoves.iter().for_each(|shove| shove.apply(state, &own, part, velocity));
+        movement
     }
-    shoves.iter().for_each(|shove| shove.apply(state, &own, part, wish / f64::from(dt)));
-    Ok(Movement { position, translation, ground, hits, hit_ceiling, is_crushed, up })
 }
 
 fn note_hit(walker: &Walker, touch: &Touch, hits: &mut Vec<CharacterHit>, shoves: &mut Vec<Shove>) {

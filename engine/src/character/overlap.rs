@@ -1,7 +1,10 @@
 //! Gets a character out of what has come too close to it.
+//!
+//! There may be room beyond a wall, and that is no way out: the character's middle never crosses a solid.
 
-use super::surroundings::Touch;
-use super::tolerances::{ESCAPE_RADII, MOST_SURFACES, SKIN_SHARES, STEEPEST_WEDGE};
+use super::push::backing;
+use super::surroundings::{Surroundings, Touch};
+use super::tolerances::{ESCAPE_RADII, LOOSE_GIVE, MOST_SURFACES, SKIN_SHARES, STEEPEST_WEDGE};
 use super::walker::Walker;
 use crate::BodyType;
 use crate::geometry::impact;
@@ -25,7 +28,7 @@ impl Walker<'_> {
     /// Gets out of all overlaps at the start of a move. Returns whether there was room.
     pub fn get_free(&mut self, may_escape: bool) -> bool {
         if !self.separate(&|_| false) {
-            let outer_radius = f64::from(self.around.state.shapes.hull(self.around.part).outer_radius);
+            let outer_radius = f64::from(self.around.hull.outer_radius);
             return may_escape && self.escape(ESCAPE_RADII * outer_radius);
         }
         // Deep among tiles, their covered sides may have led it a long way round.
@@ -71,7 +74,9 @@ impl Walker<'_> {
             planes[count] = match self.barrier(shift) {
                 Some(barrier) => barrier,
                 None => {
-                    let Some(deepest) = self.deepest_overlap(self.at + shift, pushers) else { return Some(shift) };
+                    let Some(deepest) = self.deepest_overlap(self.at + shift, pushers) else {
+                        return self.can_reach(shift).then_some(shift);
+                    };
                     HalfPlane { normal: deepest.normal, least: deepest.normal.dot(shift) - deepest.distance }
                 }
             };
@@ -81,6 +86,13 @@ impl Walker<'_> {
             }
         }
         None
+    }
+
+    /// Whether a shift that ends in the open leaves its middle on the same side of every solid. A shorter one than this cannot
+    /// have taken the middle from a solid's surface to where the whole shape is clear of it.
+    fn can_reach(&mut self, shift: DVec2) -> bool {
+        shift.length() < 0.25 * self.around.inner_radius()
+            || !self.around.is_crossing(self.at + self.around.shape.middle(), shift)
     }
 
     /// A wall that a long shift would cross. From beyond it, its overlap would push the wrong way.
@@ -95,18 +107,22 @@ impl Walker<'_> {
         is_crossed.then(|| HalfPlane { normal: touch.normal, least: touch.normal.dot(shift) * fraction })
     }
 
-    /// A dynamic body counts only as ground. From any other side the solver moves it, and it must not shove the character.
+    /// The solver moves a dynamic body out of the way, and it must not shove the character. So it counts only as ground, or where
+    /// it has no way to go and the character has been pressed into it.
     fn deepest_overlap(&mut self, at: DVec2, pushers: &Pushers) -> Option<Touch> {
         let mut deepest: Option<Touch> = None;
         let Self { up, max_climb, .. } = *self;
         self.around.for_each_touch(at, |around, touch| {
-            let is_deeper = touch.distance < deepest.map_or(-around.flush, |deepest| deepest.distance);
             let obstacle = &around.obstacles[touch.obstacle];
+            let is_loose = around.yields(touch) && !max_climb.admits(touch.normal.dot(up));
+            let Some(distance) = (if is_loose { room_in_squeeze(around, touch) } else { Some(touch.distance) }) else {
+                return;
+            };
+            let is_deeper = distance < deepest.map_or(-around.flush, |deepest| deepest.distance);
             let is_caught = || around.faces_solid_side(touch) && (pushers.catches)(obstacle.part);
             let is_excused = || !pushers.characters && around.state.characters.get(obstacle.body).is_some();
-            let pushes = || if around.yields(touch) { max_climb.admits(touch.normal.dot(up)) } else { !is_excused() };
-            if is_deeper && pushes() && (around.is_solid(at, touch) || is_caught()) {
-                deepest = Some(*touch);
+            if is_deeper && !is_excused() && (around.is_solid(at, touch) || is_caught()) {
+                deepest = Some(Touch { distance, ..*touch });
             }
         });
         deepest
@@ -117,11 +133,13 @@ impl Walker<'_> {
     fn escape(&mut self, mut furthest: f64) -> bool {
         let squeezed = self.around.skin;
         self.around.set_skin(self.around.full_skin);
-        let up = self.up;
-        let side = self.side();
+        let up = self.up.normalize_or(DVec2::Y);
+        let side = -up.perp();
         let mut best = None;
         for direction in [up, side, -side, up + side, up - side, -up, side - up, -side - up].map(DVec2::normalize) {
-            if let Some(distance) = self.room_along(direction, furthest) {
+            if let Some(distance) = self.room_along(direction, furthest)
+                && self.can_reach(direction * distance)
+            {
                 furthest = distance;
                 best = Some(direction * distance);
             }
@@ -155,6 +173,14 @@ impl Walker<'_> {
             distance = exit;
         }
     }
+}
+
+/// How much further a character may press a dynamic body against what cannot move, if it is doing that. The solver lets the body
+/// sink into either, so both overlaps count.
+fn room_in_squeeze(around: &Surroundings, touch: &Touch) -> Option<f64> {
+    let gap = Some(touch.distance + around.skin).filter(|&gap| gap < 0.0)?;
+    let behind = backing(around.state, around.obstacles[touch.obstacle].body, -touch.normal)?;
+    Some(LOOSE_GIVE * around.inner_radius() + gap - f64::from(behind))
 }
 
 /// The shortest shift on the edge of `newest` that is in all the `earlier` half-planes. `None` if they jam.

@@ -1,24 +1,27 @@
 //! What dynamic bodies feel of a character. To the solver it is immovable, so its mass counts only here.
 
 use super::surroundings::Touch;
-use super::tolerances::{FASTEST_SINKING, HEAVIEST_LOAD, LONGEST_ROW, ROW_CONE};
+use super::tolerances::{FASTEST_SINKING, HEAVIEST_LOAD, LONGEST_ROW, PARTING_RATE, ROW_CONE};
 use super::walker::Walker;
-use super::{collider, is_dynamic, is_pebble};
+use super::{collider, is_pebble, is_steady};
 use crate::InteractionKind;
 use crate::error::check;
-use crate::state::{Controller, Ground, State};
+use crate::state::{Controller, State};
 use glam::{DVec2, Vec2};
 use skerry2d_solver::lanes::Float;
 
 /// A character's run into a dynamic body.
+#[derive(Debug)]
 pub(super) struct Shove {
-    body: u32,
+    pub body: u32,
     /// From the body's centre of mass.
     arm: DVec2,
     /// The unit direction into the body.
     direction: DVec2,
     /// Up, if what lies on top of the body has to go along with it, and otherwise zero.
     load_side: Vec2,
+    /// How far the two overlap.
+    depth: f64,
 }
 
 impl Shove {
@@ -30,35 +33,63 @@ impl Shove {
         // a plank that leans on the character's head would only hop.
         let lean = touch.normal.dot(walker.side());
         let stops_jump = walker.is_rising && touch.normal.dot(walker.up) < 0.0;
-        let stops_run = !walker.can_climb(touch.normal) && !stops_jump;
+        let stops_run = !walker.can_climb(touch.normal) && !stops_jump && walker.up != DVec2::ZERO;
         let normal = if stops_run { walker.side() * lean.signum() } else { touch.normal };
         // A pebble would take the whole push as spin, and stay in the way.
         let arm = if walker.is_on_pebble(touch) { DVec2::ZERO } else { walker.shared_point(touch, center) - center };
-        Self { body, arm, direction: -normal, load_side: if stops_run { walker.up.as_vec2() } else { Vec2::ZERO } }
+        let load_side = if stops_run { walker.up.as_vec2() } else { Vec2::ZERO };
+        Self { body, arm, direction: -normal, load_side, depth: -touch.distance - walker.around.skin }
     }
 
-    /// Has a character that walks at `velocity` over its ground collide, without bounce, with the body, its load and the row behind it.
+    /// Works out how a character that walks at `velocity` over its ground collides, without bounce, with the body, its load and
+    /// the row behind it.
     ///
     /// Along the direction `d` the struck point has the mass `1 / K`, where `K = 1 / M + (r x d)² / I`. All end at the one
     /// speed that keeps their momentum. The row takes part, or a pebble would shield a crate from any push.
-    pub fn apply(&self, state: &mut State, own: &Controller, part: u32, velocity: DVec2) {
+    fn collide(&self, state: &State, own: &Controller, part: u32, velocity: DVec2) -> Collision {
         let mass = own.options.mass;
-        // A pebble goes along with the row, and must not add its speed to the push that moves it.
-        let is_steady = |ground: &Ground| !(is_dynamic(state, ground) && is_pebble(state, ground.body.index, part));
-        let velocity = velocity + own.ground.filter(is_steady).map_or(DVec2::ZERO, |ground| ground.velocity.into());
+        let ground = own.ground.filter(|ground| is_steady(state, ground, part));
+        let velocity = velocity + ground.map_or(own.inherited, |ground| ground.velocity).as_dvec2();
         let fastest = f64::from(state.rules.max_speed) * f64::from(state.rules.units_per_meter);
         let own_speed = self.direction.dot(velocity).clamp(0.0, fastest);
         let arms = std::iter::once(self.arm).chain(std::iter::repeat(DVec2::ZERO));
-        let row = row_from(state, self.body, [self.direction.as_vec2(), self.load_side]);
+        let (row, backing) = row_from(state, self.body, [self.direction.as_vec2(), self.load_side]);
         let mut members: Vec<Member> =
             row.into_iter().zip(arms).map(|(body, arm)| Member::new(state, body, arm, self.direction)).collect();
-        let stood_on = own.ground.filter(is_steady).map(|ground| ground.body.index);
+        let stood_on = ground.map(|ground| ground.body.index);
         members.retain(|member| member.mass.is_finite() && member.speed < own_speed && Some(member.body) != stood_on);
 
         let momentum: f64 = members.iter().map(|member| member.mass * member.speed).sum();
         let row_mass: f64 = members.iter().map(|member| member.mass).sum();
         let common_speed = (f64::from(mass) * own_speed + momentum) / (f64::from(mass) + row_mass);
-        for member in members.iter().filter(|member| mass > 0.0 && member.speed < common_speed) {
+        members.retain(|member| mass > 0.0 && member.speed < common_speed);
+        let gives_way = mass > 0.0 && own_speed > 0.0 && backing.is_none();
+        Collision {
+            members,
+            common_speed,
+            kept_share: if gives_way { (common_speed / own_speed).clamp(0.0, 1.0) } else { 0.0 },
+        }
+    }
+
+    /// The share of its speed into the body that the character would keep.
+    pub fn kept_share(&self, state: &State, own: &Controller, part: u32, velocity: DVec2) -> f64 {
+        self.collide(state, own, part, velocity).kept_share
+    }
+
+    /// For a character that was pushed into the body at `velocity`, by what cannot be stopped. The body takes all that speed, and
+    /// some more to part from it: the solver would not push it out, since to that it is leaving already.
+    pub fn pass_on(&self, state: &mut State, own: &Controller, part: u32, velocity: DVec2) {
+        // To ram a body that cannot go on would only drive it into what stops it.
+        if backing(state, self.body, self.direction).is_some() {
+            return;
+        }
+        let unstoppable = Controller::new(own.body, own.options.mass(f32::MAX));
+        self.apply(state, &unstoppable, part, velocity + self.direction * (PARTING_RATE * self.depth));
+    }
+
+    pub fn apply(&self, state: &mut State, own: &Controller, part: u32, velocity: DVec2) {
+        let Collision { members, common_speed, .. } = self.collide(state, own, part, velocity);
+        for member in members {
             let impulse = member.mass * (common_speed - member.speed);
             let motion = &mut state.bodies.states[member.body as usize];
             let velocity = motion.velocity + (self.direction * (impulse * f64::from(motion.inverse_mass))).as_vec2();
@@ -70,6 +101,13 @@ impl Shove {
             }
         }
     }
+}
+
+struct Collision {
+    /// The bodies that gain speed.
+    members: Vec<Member>,
+    common_speed: f64,
+    kept_share: f64,
 }
 
 /// A body that is pushed at one point, as the push sees it.
@@ -90,9 +128,16 @@ impl Member {
     }
 }
 
-/// A body, then the dynamic bodies that it touches on one of these sides, then those that they touch so, and so on.
-fn row_from(state: &State, first: u32, sides: [Vec2; 2]) -> Vec<u32> {
+/// If a dynamic body, or the row behind it, has what cannot move in this direction: how far it is pressed into that.
+pub(super) fn backing(state: &State, body: u32, direction: DVec2) -> Option<f32> {
+    row_from(state, body, [direction.as_vec2(), Vec2::ZERO]).1
+}
+
+/// A body, then the dynamic bodies that it touches on one of these sides, then those that they touch so, and so on. Also the
+/// row's [`backing`] on the first side.
+fn row_from(state: &State, first: u32, sides: [Vec2; 2]) -> (Vec<u32>, Option<f32>) {
     let mut row = vec![first];
+    let mut backing: Option<f32> = None;
     let mut next = 0;
     while let Some(&body) = row.get(next).filter(|_| row.len() < LONGEST_ROW) {
         next += 1;
@@ -100,18 +145,24 @@ fn row_from(state: &State, first: u32, sides: [Vec2; 2]) -> Vec<u32> {
             let record = state.pairs.record(slot);
             let other = record.other(body);
             let is_solid = record.kind == InteractionKind::Collision && record.is_constraint();
-            if !is_solid || !state.bodies.summaries[other as usize].yields || row.contains(&other) {
+            if !is_solid || row.contains(&other) {
                 continue;
             }
             let poses = record.bodies.map(|body| &state.bodies.states[body as usize]);
-            let (normal, _) = state.pairs.manifold(slot).in_world(poses);
+            let manifold = state.pairs.manifold(slot);
+            let (normal, points) = manifold.in_world(poses);
             let outward = if record.bodies[0] == body { normal } else { -normal };
-            if sides.iter().any(|side| side.dot(outward) > ROW_CONE) {
+            if !state.bodies.summaries[other as usize].yields {
+                if sides[0].dot(outward) > ROW_CONE {
+                    let depths = points.iter().take(manifold.count.into()).map(|(_, separation)| -separation);
+                    backing = Some(depths.fold(backing.unwrap_or_default(), |most, depth| most.at_least(depth)));
+                }
+            } else if sides.iter().any(|side| side.dot(outward) > ROW_CONE) {
                 row.push(other);
             }
         }
     }
-    row
+    (row, backing)
 }
 
 /// Puts a character's weight on dynamic ground for the next step. It wakes nothing, so that both can come to rest.

@@ -4,7 +4,7 @@
 //! the character goes as far as its ground did, and then gives way to whatever else has come too close. Between calls a
 //! character is therefore never behind its lift or inside a door, whether the game moves it before the step or after.
 
-use super::push::weigh_on_ground;
+use super::push::{Shove, weigh_on_ground};
 use super::surroundings::Touch;
 use super::tolerances::{MOST_STAGES, NEGLIGIBLE, NEGLIGIBLE_AT_REST, STAGE_SHARE};
 use super::walker::{Footing, Walker};
@@ -17,26 +17,31 @@ pub(crate) fn follow_step(state: &mut State, buffers: &mut Buffers) {
     // All are worked out before any is moved, since a teleport makes a body forget its travel.
     let mut outcomes = std::mem::take(&mut buffers.outcomes);
     outcomes.extend(state.characters.iter().filter_map(|own| replay(state, own, buffers)));
-    for outcome in outcomes.drain(..) {
+    for (outcome, shoves) in outcomes.drain(..) {
         commit(state, outcome);
+        let own = &outcome.controller;
+        if let Ok(part) = collider(state, own.body) {
+            let velocity = own.trail.carried.as_dvec2() / f64::from(state.dt);
+            shoves.iter().for_each(|shove| shove.pass_on(state, own, part, velocity));
+        }
         weigh_on_ground(state, &outcome.controller);
     }
     buffers.outcomes = outcomes;
 }
 
-/// Where the last step leaves a character, if it is in a state to move.
-fn replay(state: &State, own: &Controller, buffers: &mut Buffers) -> Option<Outcome> {
+/// Where the last step leaves a character, if it is in a state to move, and the dynamic bodies that it was pushed into.
+fn replay(state: &State, own: &Controller, buffers: &mut Buffers) -> Option<(Outcome, Vec<Shove>)> {
     let part = collider(state, own.body).ok()?;
     let present = state.bodies.origin(own.body);
     let own_shift = state.caches.travels[own.body as usize].shift;
     let mut walker = Walker::new(state, own, part, present - own_shift.as_dvec2(), buffers);
     let ground = own.ground.and_then(|ground| state.shapes.index_of(ground.shape).ok());
     let belt = ground.map_or(0.0, |part| state.shapes.props(part).material.surface_speed.abs() * state.dt);
-    let travel = walker.around.furthest_travel().at_least(belt);
+    let travel = walker.around.furthest_travel().at_least(belt).at_least(own.inherited.length() * state.dt);
     if travel == 0.0 && own_shift == Vec2::ZERO {
         let mut controller = *own;
         controller.trail.note_step(Vec2::ZERO);
-        return Some(Outcome { controller, position: present, is_clear_of_sleepers: false });
+        return Some((Outcome { controller, position: present, is_clear_of_sleepers: false }, Vec::new()));
     }
 
     let stages =
@@ -60,7 +65,8 @@ fn replay(state: &State, own: &Controller, buffers: &mut Buffers) -> Option<Outc
         outcome.position = present;
     }
     outcome.controller.trail.note_step((outcome.position - walker.around.origin).as_vec2());
-    Some(outcome)
+    let shoves = if walker.was_pushed && !is_crushed { walker.shoves_into_overlaps() } else { Vec::new() };
+    Some((outcome, shoves))
 }
 
 impl Walker<'_> {
@@ -77,10 +83,37 @@ impl Walker<'_> {
             self.around.carrier = Some(body);
             self.slide(end - start, None, false, |_, _| {});
             self.around.carrier = None;
+        } else if self.inherited != DVec2::ZERO {
+            self.coast(dt);
         }
+        let carried_to = self.at;
         let has_room = self.separate(&|part| !passed.contains(&part));
+        self.was_pushed |= self.at != carried_to;
         self.is_rising &= footing.is_none();
         (self.settle(footing.is_some()), !has_room)
+    }
+
+    fn shoves_into_overlaps(&mut self) -> Vec<Shove> {
+        let mut touches = Vec::new();
+        let at = self.at;
+        self.around.for_each_touch(at, |around, touch| {
+            if around.yields(touch) && touch.distance < -around.skin && around.is_solid(at, touch) {
+                touches.push(*touch);
+            }
+        });
+        touches.iter().filter(|touch| !self.can_climb(touch.normal)).map(|touch| Shove::new(self, touch)).collect()
+    }
+
+    /// Goes on through the air with the velocity of its last ground. What it meets takes the part of that which closes on it.
+    fn coast(&mut self, dt: f32) {
+        let mut velocity = self.inherited;
+        self.slide(velocity * f64::from(dt), None, false, |walker, touch| {
+            let theirs = walker.around.state.bodies.states[walker.obstacle(touch).body as usize].velocity;
+            let closing = touch.normal.dot(velocity - theirs.as_dvec2());
+            // It can lose what it has toward the obstacle, and is not thrown back.
+            velocity -= touch.normal * closing.clamp(touch.normal.dot(velocity).clamp(f64::MIN, 0.0), 0.0);
+        });
+        self.inherited = velocity;
     }
 
     /// The one-way parts that the character is passing through.

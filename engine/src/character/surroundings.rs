@@ -4,9 +4,10 @@
 
 use super::Buffers;
 use super::tolerances::{FASTEST_PUSHER, FLUSH_SHARE, NOISE_SHARE, SUNK_SHARE};
+use crate::BodyType;
 use crate::collide::one_way::{ONE_WAY_CONE, STEEPEST_BEND, solid_side};
 use crate::collide::{Joining, solid};
-use crate::geometry::{Convex, Gap, Impact, Mover, Solid, SurfaceBuilder, gap, heads_into, impact};
+use crate::geometry::{Convex, Gap, Hull, Impact, Mover, Placed, Solid, SurfaceBuilder, gap, heads_into, impact};
 use crate::sort;
 use crate::state::{State, Status};
 use glam::DVec2;
@@ -76,10 +77,16 @@ pub(super) struct Touch {
     pub is_on_face: bool,
 }
 
+pub(crate) type Sees<'a> = &'a dyn Fn(u32) -> bool;
+
 pub(super) struct Surroundings<'a> {
     pub state: &'a State,
     /// The character's own part.
     pub part: u32,
+    /// That part's hull, or one that is being tried in its place.
+    pub hull: &'a Hull,
+    /// Which parts a move may meet at all.
+    pub sees: Sees<'a>,
     pub origin: DVec2,
     /// The character where it began, grown by its skin.
     pub shape: Convex,
@@ -114,6 +121,8 @@ impl<'a> Surroundings<'a> {
         let mut around = Self {
             state,
             part,
+            hull: state.shapes.hull(part),
+            sees: &|_| true,
             origin,
             shape,
             bounds: Bounds::EMPTY,
@@ -139,9 +148,17 @@ impl<'a> Surroundings<'a> {
             return;
         }
         self.flush = f64::from(self.state.rules.tolerances().flush).clamp(0.0, FLUSH_SHARE * skin);
-        self.shape.radius = f64::from(self.state.shapes.hull(self.part).radius) + skin;
+        self.shape.radius = f64::from(self.hull.radius) + skin;
         self.bounds = Bounds::of(&self.shape);
         self.touched_at = None;
+    }
+
+    /// Has the character take another form where it began.
+    pub fn try_hull(&mut self, placed: &Placed<'a>) {
+        self.hull = placed.hull;
+        self.shape = Convex::new(placed, self.origin);
+        let skin = std::mem::take(&mut self.skin);
+        self.set_skin(skin);
     }
 
     /// Puts the obstacles where they were with this share of the last step still to come. Their places are forgotten.
@@ -185,7 +202,7 @@ impl<'a> Surroundings<'a> {
     }
 
     fn pusher_reach(&self) -> f64 {
-        let height = 2.0 * self.state.shapes.hull(self.part).outer_radius;
+        let height = 2.0 * self.hull.outer_radius;
         height.at_least(FASTEST_PUSHER * self.state.rules.units_per_meter).into()
     }
 
@@ -236,7 +253,7 @@ impl<'a> Surroundings<'a> {
                     || Bounds::of(&Convex::new(&state.placed(part), self.origin)).overlaps(self.region.grown(reach))
             };
             let is_new = || !bounds.overlaps(covered) || self.obstacles[..known].iter().all(|old| old.part != part);
-            if bounds.overlaps(self.region) && is_in_reach() && is_new() {
+            if bounds.overlaps(self.region) && is_in_reach() && is_new() && (self.sees)(part) {
                 let solid_side = solid_side(state, part).map(DVec2::from);
                 self.obstacles.push(Obstacle { part, body, hull, bounds, solid_side });
             }
@@ -246,7 +263,7 @@ impl<'a> Surroundings<'a> {
 
     /// Half the least width of the character's own shape.
     pub fn inner_radius(&self) -> f64 {
-        self.state.shapes.hull(self.part).inner_radius.into()
+        self.hull.inner_radius.into()
     }
 
     /// Whether the solver moves the obstacle out of the character's way.
@@ -308,7 +325,7 @@ impl<'a> Surroundings<'a> {
             return None;
         }
         // What the character may pass into covers nothing but its like.
-        let Self { part: own, lag, .. } = *self;
+        let Self { part: own, lag, sees, .. } = *self;
         let is_fixed = |part: u32| {
             let body = state.shapes.body(part);
             !state.bodies.summaries[body as usize].yields && state.characters.get(body).is_none()
@@ -322,6 +339,7 @@ impl<'a> Surroundings<'a> {
                 || state.shapes.body(other) == state.shapes.body(part))
                 && (is_one_way(part) || !is_one_way(other))
                 && state.filter().blocks(own, other)
+                && sees(other)
         };
         let surface = Joining { state, selection: Selection::ALL, joins }.surface(*part, self.builder)?;
         Some(meet(&solid(state, *part, hull, &surface)))
@@ -360,6 +378,33 @@ impl<'a> Surroundings<'a> {
             }
         }
         first
+    }
+
+    /// Whether a point that goes from `start` by `motion` enters a solid that the solver does not move. It may leave one that it
+    /// begins in, which may be made of many parts: the static world, or one body.
+    pub fn is_crossing(&mut self, start: DVec2, motion: DVec2) -> bool {
+        // A dot of this size does not fit through the crack at a seam.
+        let dot = Convex::of_point(start).grown(self.flush);
+        let path = Bounds::of(&dot).union(Bounds::of(&dot).moved(motion));
+        self.cover(path);
+        let state = self.state;
+        // For each part that is met: its solid, and the shares of the motion at which the dot enters and leaves it.
+        let mut spans: Vec<(Option<u32>, f64, f64)> = Vec::new();
+        for Obstacle { body, hull, bounds, solid_side, .. } in self.obstacles.iter() {
+            let is_soft = state.bodies.summaries[*body as usize].yields || state.characters.get(*body).is_some();
+            if is_soft || solid_side.is_some() || !bounds.overlaps(path) {
+                continue;
+            }
+            if let Some(entry) = impact(hull, &dot, motion, 0.0) {
+                let exit = impact(hull, &dot.moved(motion), -motion, 0.0).map_or(1.0, |back| 1.0 - back.fraction);
+                spans.push(((state.bodies.kind(*body) != BodyType::Static).then_some(*body), entry.fraction, exit));
+            }
+        }
+        // Until the dot first comes out into the open, each part must be entered from one of the same solid.
+        let is_reached = |&(solid, entry, _): &(Option<u32>, f64, f64)| {
+            entry == 0.0 || spans.iter().any(|&(other, before, exit)| other == solid && before < entry && entry <= exit)
+        };
+        !spans.iter().all(is_reached)
     }
 
     /// Whether an obstacle that the character touches at `at` holds it. Only a one-way platform may not.

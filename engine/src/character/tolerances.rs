@@ -21,6 +21,9 @@ pub const SLOPE_SLACK: f64 = 1e-3;
 /// A surface whose normal has less than this along the up direction bears no weight.
 pub const WALL: f64 = 0.01;
 
+/// A jump that gains less than this share of its rise has been stopped.
+pub const STALLED_SHARE: f64 = 0.1;
+
 /// The casts in one slide. What is left of the translation after them is dropped.
 pub const MOST_CASTS: usize = 24;
 /// The surfaces that one way out of an overlap may have to respect.
@@ -29,6 +32,8 @@ pub const MOST_SURFACES: usize = 12;
 pub const MOST_RISERS: usize = 128;
 /// A wedge that would squirt a character out by more than this many times its overlap is a jam.
 pub const STEEPEST_WEDGE: f64 = 4.0;
+/// A dynamic body may be squeezed between a character and a wall by this share of the character's inner radius.
+pub const LOOSE_GIVE: f64 = 0.25;
 /// How far a buried character looks for room, in its own outer radii.
 pub const ESCAPE_RADII: f64 = 4.0;
 
@@ -45,6 +50,10 @@ pub const NEGLIGIBLE_AT_REST: f64 = 1e-4;
 pub const HEAVIEST_LOAD: f32 = 10.0;
 /// Its weight fades as the ground sinks, and is gone at this speed, in metres a second.
 pub const FASTEST_SINKING: f32 = 2.0;
+/// The characters that move as one when each stands on the next. It also ends a search through grounds that are out of date.
+pub const TALLEST_STACK: usize = 8;
+/// A dynamic body that a character is pushed into parts from it by this many times their overlap in a second.
+pub const PARTING_RATE: f64 = 10.0;
 /// A push goes on through contacts whose normal has more than this along it, to about this many bodies.
 pub const ROW_CONE: f32 = 0.2;
 pub const LONGEST_ROW: usize = 64;

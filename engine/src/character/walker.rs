@@ -2,7 +2,7 @@
 
 use super::surroundings::{Obstacle, Surroundings, Touch};
 use super::tolerances::{MOST_RISERS, NOISE_SHARE, SKIN, SLOPE_SLACK, STRIDE_SHARE, WALL};
-use super::{Buffers, Outcome, is_pebble};
+use super::{Buffers, Outcome, is_pebble, is_steady, riding_velocity};
 use crate::error::check;
 use crate::geometry::Convex;
 use crate::state::{Controller, Ground, State, Status};
@@ -39,6 +39,7 @@ pub(super) struct Walker<'a> {
     pub around: Surroundings<'a>,
     /// How far it has come.
     pub at: DVec2,
+    /// Of unit length, or zero if the game is seen from above. Every surface is then as a wall that leans over.
     pub up: DVec2,
     pub max_climb: Slope,
     min_slide: Slope,
@@ -46,6 +47,10 @@ pub(super) struct Walker<'a> {
     pub snap: f64,
     /// Whether it is on its way up, and so is not caught by the edges that it brushes.
     pub is_rising: bool,
+    /// What is left of the velocity that it keeps from its last ground.
+    pub inherited: DVec2,
+    /// Whether it had to give way to something in the step that is being replayed.
+    pub was_pushed: bool,
 }
 
 impl<'a> Walker<'a> {
@@ -54,7 +59,7 @@ impl<'a> Walker<'a> {
         let full_skin = f64::from(options.skin.unwrap_or(SKIN * state.rules.units_per_meter));
         let mut around = Surroundings::new(state, part, origin, full_skin, buffers);
         around.dropped_from = own.dropped_from.and_then(|id| state.bodies.index_of(id).ok());
-        let up = options.up.as_dvec2().normalize();
+        let up = options.up.as_dvec2().normalize_or_zero();
         let stride = STRIDE_SHARE * (around.shape.reach(up) + around.shape.reach(-up) - 2.0 * full_skin);
         Self {
             around,
@@ -65,6 +70,8 @@ impl<'a> Walker<'a> {
             step_height: options.step_height.map_or(stride, f64::from),
             snap: options.snap.map_or(stride, f64::from),
             is_rising: false,
+            inherited: own.inherited.into(),
+            was_pushed: false,
         }
     }
 
@@ -202,7 +209,14 @@ impl<'a> Walker<'a> {
     pub fn outcome(&self, own: &Controller, footing: Option<Footing>, is_crushed: bool) -> Outcome {
         let ground = footing.map(|footing| self.ground(&footing, own.ground));
         let dropped_from = own.dropped_from.filter(|_| ground.is_none() && self.around.dropped_from.is_some());
-        let controller = Controller { ground, is_crushed, dropped_from, ..*own };
+        let inherited = match own.ground {
+            _ if ground.is_some() || !own.options.inherits_motion => Vec2::ZERO,
+            Some(left) if is_steady(self.around.state, &left, self.around.part) => {
+                riding_velocity(self.around.state, &left)
+            }
+            _ => self.inherited.as_vec2(),
+        };
+        let controller = Controller { ground, is_crushed, dropped_from, inherited, ..*own };
         Outcome { controller, position: self.around.origin + self.at, is_clear_of_sleepers: false }
     }
 

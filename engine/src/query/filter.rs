@@ -88,7 +88,7 @@ impl<'a> QueryFilter<'a> {
 
     /// Whether the shape that `part` belongs to is seen.
     #[inline]
-    pub(super) fn sees(&self, world: &World, part: u32) -> bool {
+    pub(crate) fn sees(&self, world: &World, part: u32) -> bool {
         let shapes = &world.state.shapes;
         let bodies = &world.state.bodies;
         let body = shapes.body(part);

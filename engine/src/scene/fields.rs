@@ -443,6 +443,7 @@ records! {
         step_height: Option<f32>,
         snap: Option<f32>,
         mass: Option<f32>,
+        inherits_motion: Option<bool>,
     }
 }
 
@@ -469,6 +470,9 @@ impl CharacterKeys {
         if let Some(value) = given(&self.mass, "mass", ids)? {
             it.mass = value;
         }
+        if let Some(value) = given(&self.inherits_motion, "inherits_motion", ids)? {
+            it.inherits_motion = value;
+        }
         Ok(())
     }
 
@@ -481,6 +485,7 @@ impl CharacterKeys {
             step_height: written(it.step_height, numbering),
             snap: written(it.snap, numbering),
             mass: written(changed(it.mass, 1.0), numbering),
+            inherits_motion: written(changed(it.inherits_motion, true), numbering),
         }
     }
 }

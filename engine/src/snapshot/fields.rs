@@ -382,8 +382,8 @@ impl Tagged for Joint {
 }
 
 impl Tagged for Character {
-    const UNSTORED: Self = Self::DEFAULT;
-    const TAGS: u64 = 0x7f;
+    const UNSTORED: Self = Self { inherits_motion: false, ..Self::DEFAULT };
+    const TAGS: u64 = 0xff;
 
     fn tags(&self) -> u64 {
         bit(0, self.up.to_array().map(f32::to_bits) != Self::UNSTORED.up.to_array().map(f32::to_bits))
@@ -393,6 +393,7 @@ impl Tagged for Character {
             | bit(4, self.step_height.is_some())
             | bit(5, self.snap.is_some())
             | bit(6, self.mass.to_bits() != Self::UNSTORED.mass.to_bits())
+            | bit(7, self.inherits_motion != Self::UNSTORED.inherits_motion)
     }
 
     fn write_fields(&self, tags: u64, out: &mut Vec<u8>) {
@@ -403,6 +404,7 @@ impl Tagged for Character {
         write_field(tags, 4, self.step_height.as_ref(), out);
         write_field(tags, 5, self.snap.as_ref(), out);
         write_field(tags, 6, Some(&self.mass), out);
+        write_field(tags, 7, Some(&self.inherits_motion), out);
     }
 
     fn read_fields(tags: u64, input: &mut Reader) -> Result<Self> {
@@ -414,6 +416,7 @@ impl Tagged for Character {
             step_height: read_field(tags, 4, input)?,
             snap: read_field(tags, 5, input)?,
             mass: read_field(tags, 6, input)?.unwrap_or(Self::UNSTORED.mass),
+            inherits_motion: read_field(tags, 7, input)?.unwrap_or(Self::UNSTORED.inherits_motion),
         })
     }
 
@@ -425,5 +428,6 @@ impl Tagged for Character {
         out.add("step_height", self.step_height);
         out.add("snap", self.snap);
         out.add("mass", self.mass);
+        out.add("inherits_motion", self.inherits_motion);
     }
 }

@@ -239,5 +239,5 @@ fn write_the_rest(state: &State, out: &mut Vec<u8>) {
     write_all!(out; groups.group_slots, groups.compound_slots, state.events);
     groups.group_slots.used().for_each(|index| groups.groups[index as usize].write(out));
     groups.compound_slots.used().for_each(|index| groups.compounds[index as usize].write(out));
-    state.characters.iter().for_each(|own| own.write(out));
+    state.characters.iter().for_each(|own| write_all!(out; own, own.inherited));
 }

@@ -119,7 +119,7 @@ fn body(state: &State, index: u32, out: &mut Fields) {
 
 fn character(controller: &Controller, out: &mut Fields) {
     add_fields!(out, controller => Controller {
-        ground, is_crushed, dropped_from, trail
+        ground, is_crushed, dropped_from, inherited, trail
     } except { options, body: _ });
     options.list(out);
 }

@@ -49,6 +49,9 @@ fn characters(sections: &Sections) -> Result<Characters> {
     for (place, trail) in sections.column(Section::Trails, &places)? {
         list[place as usize].trail = trail;
     }
+    for (place, velocity) in sections.column(Section::InheritedVelocities, &places)? {
+        list[place as usize].inherited = velocity;
+    }
     Ok(Characters::from_list(list))
 }
 

@@ -89,7 +89,9 @@ structs! {
     FluidImpulses { buoyancy as Sparse, drag as Sparse };
     Interaction { kind, shapes, bodies };
     Hit { shapes, bodies, point, normal, speed, kind };
-    Controller { body, options, ground, is_crushed, dropped_from } without { trail: Trail::default() };
+    Controller { body, options, ground, is_crushed, dropped_from } without {
+        inherited: Vec2::ZERO, trail: Trail::default()
+    };
     Ground { shape, body, point, normal, velocity, is_firm };
     Trail { walked as Sparse, has_walked_since_step, carried as Sparse };
     Removed { bodies, shapes };

@@ -25,13 +25,13 @@ pub(super) enum Section {
     Characters,
     Arriving,
     Removed,
-    // These only tell of the last step.
     LastEvents,
     LastRemoved,
     Moved,
     Counts,
     Travels,
     Trails,
+    InheritedVelocities,
     /// No section, but their number.
     Count,
 }

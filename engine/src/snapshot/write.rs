@@ -39,6 +39,7 @@ pub(super) fn snapshot(Snapshot { state, report, moved, .. }: &Snapshot, out: &m
     out.add_column(Section::Drifts, bodies.slots.used().map(|body| Drift { drift: bodies.drifts[body as usize] }));
     out.add_column(Section::DirectSteps, joints.slots.used().map(|joint| joints.direct_steps[joint as usize]));
     out.add(Section::Characters, &state.characters.iter().copied().collect::<Vec<_>>());
+    out.add_column(Section::InheritedVelocities, state.characters.iter().map(|own| own.inherited));
     out.add(Section::Arriving, &state.arriving.bodies);
     out.add(Section::Removed, &state.removed);
 

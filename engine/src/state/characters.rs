@@ -35,6 +35,8 @@ pub(crate) struct Controller {
     pub is_crushed: bool,
     /// The moving one-way platform that it is dropping through, which may get away from under it at first.
     pub dropped_from: Option<BodyId>,
+    /// The velocity that it keeps from the ground that it has left. It is zero while it has ground.
+    pub inherited: Vec2,
     pub trail: Trail,
 }
 
@@ -71,7 +73,15 @@ impl Trail {
 
 impl Controller {
     pub fn new(body: u32, options: Character) -> Self {
-        Self { body, options, ground: None, is_crushed: false, dropped_from: None, trail: Trail::default() }
+        Self {
+            body,
+            options,
+            ground: None,
+            is_crushed: false,
+            dropped_from: None,
+            inherited: Vec2::ZERO,
+            trail: Trail::default(),
+        }
     }
 }
 
@@ -137,7 +147,7 @@ impl State {
             Some(part) => {
                 self.bodies.states[body as usize].center = position;
                 self.refit_resting(part, shift);
-                self.unexamined.extend((self.shapes.sensors > 0).then_some(part));
+                self.unexamined.extend(self.shapes.has_sensors_or_fluids().then_some(part));
             }
             None => self.edit_body(body, |state| state.bodies.states[body as usize].center = position),
         }

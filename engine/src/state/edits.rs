@@ -99,6 +99,16 @@ impl State {
         }
     }
 
+    /// Gives a shape of one part another outline. It keeps its id, and the interactions that it still has.
+    pub fn change_piece(&mut self, part: u32, piece: &Piece) {
+        let body = self.shapes.body(part);
+        self.disturb(body, &[part]);
+        self.tally_parts(&[part], -1.0);
+        self.shapes.set_piece(part, piece);
+        self.tally_parts(&[part], 1.0);
+        self.reshape(body, &[part]);
+    }
+
     /// Adds a checked joint.
     pub fn add_joint(&mut self, joint: Joint) -> u32 {
         let index = self.joints.slots.take();

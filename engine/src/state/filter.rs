@@ -2,6 +2,7 @@
 //! request.
 
 use super::bodies::Bodies;
+use super::characters::Characters;
 use super::groups::Groups;
 use super::joints::Joints;
 use super::shapes::Shapes;
@@ -15,6 +16,7 @@ pub(crate) struct Filter<'a> {
     pub shapes: &'a Shapes,
     pub joints: &'a Joints,
     pub groups: &'a Groups,
+    pub characters: &'a Characters,
 }
 
 impl Filter<'_> {
@@ -34,11 +36,14 @@ impl Filter<'_> {
         let a = &self.shapes.props[part_a.props];
         let b = &self.shapes.props[part_b.props];
         let agree = |kind| a.filter.agrees(&b.filter, kind);
+        let is_immersed = || (a.fluid.is_some() || b.fluid.is_some()) && agree(InteractionKind::Fluid);
         let kind = if (a.sensor || b.sensor) && agree(InteractionKind::Sensor) {
             Some(InteractionKind::Sensor)
         } else if !first.yields && !second.yields {
-            None
-        } else if (a.fluid.is_some() || b.fluid.is_some()) && agree(InteractionKind::Fluid) {
+            // No fluid can move a character, so it only senses one.
+            let has_character = || bodies.iter().any(|&body| self.characters.get(body).is_some());
+            (is_immersed() && has_character()).then_some(InteractionKind::Sensor)
+        } else if is_immersed() {
             Some(InteractionKind::Fluid)
         } else {
             a.collides_with(b).then_some(InteractionKind::Collision)

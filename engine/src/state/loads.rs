@@ -28,7 +28,6 @@ impl State {
 
     /// Has a body's axis locks hold it where it now is, and a character forget where it was.
     pub fn follow_teleport(&mut self, body: u32) {
-        self.reset_character(body);
         for joint in self.joints.of_body.edges(body) {
             // The joint may now be open. The lanes would close it by throwing its bodies, and in a long step leave no trace.
             self.joints.direct_steps.set(joint, self.joints.direct_steps[joint as usize].max(1));

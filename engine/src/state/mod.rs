@@ -95,7 +95,13 @@ impl State {
 
     #[inline]
     pub fn filter(&self) -> Filter<'_> {
-        Filter { bodies: &self.bodies, shapes: &self.shapes, joints: &self.joints, groups: &self.groups }
+        Filter {
+            bodies: &self.bodies,
+            shapes: &self.shapes,
+            joints: &self.joints,
+            groups: &self.groups,
+            characters: &self.characters,
+        }
     }
 
     /// A part where its body is now.

@@ -109,18 +109,33 @@ impl Shapes {
 
     /// Writes a part into a slot, and appends it to its body's list.
     pub fn write(&mut self, index: u32, body: u32, leader: u32, piece: &Piece, props: &ShapeProps, has_siblings: bool) {
+        let props = self.share_props(index, props);
+        self.put_part(index, [body, leader, props], piece, has_siblings);
+        self.of_body.push(body, index);
+    }
+
+    pub fn has_sensors_or_fluids(&self) -> bool {
+        self.sensors + self.fluids > 0
+    }
+
+    /// Gives a part another hull and place.
+    pub fn set_piece(&mut self, index: u32, piece: &Piece) {
+        let Part { body, hull, props, leader, has_siblings, .. } = self.parts[index as usize];
+        self.hulls.release(hull);
+        self.put_part(index, [body, leader, props], piece, has_siblings);
+    }
+
+    fn put_part(&mut self, index: u32, [body, leader, props]: [u32; 3], piece: &Piece, has_siblings: bool) {
         let hull = piece.hull.without_negative_zeros();
         let vertices = hull.count as u8;
         let has_flat_corner = hull.has_flat_corner();
         let hull =
             self.hulls.add(hull, [hull.radius, hull.outer_radius, hull.corners[1].vertex.x, hull.corners[2].vertex.y]);
-        let props = self.share_props(index, props);
         self.parts.put(
             index,
             Part { offset: piece.origin, body, hull, props, leader, vertices, has_siblings, has_flat_corner },
         );
         self.origins.set(index, piece.origin);
-        self.of_body.push(body, index);
     }
 
     pub fn remove_part(&mut self, index: u32) {

@@ -83,7 +83,8 @@ impl State {
         self.characters.iter().try_for_each(|own| {
             let is_finite =
                 |ground: Ground| ground.point.is_finite() && ground.normal.is_normalized() && is_local(ground.velocity);
-            require(own.ground.is_none_or(is_finite), "a character's ground is out of range").and(own.options.check())
+            require(own.ground.is_none_or(is_finite) && is_local(own.inherited), "a character's ground is out of range")
+                .and(own.options.check())
         })
     }
 

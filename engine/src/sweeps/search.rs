@@ -176,7 +176,7 @@ impl Search {
 
     /// Appends the pairs with a sensor or a fluid that the leg enters by time `until`, in key order.
     pub fn crossings(&mut self, state: &State, scenery: &impl Scenery, leg: &Leg, until: f32, keys: &mut Vec<PairKey>) {
-        if state.shapes.sensors + state.shapes.fluids == 0 {
+        if !state.shapes.has_sensors_or_fluids() {
             return;
         }
         let known = keys.len();

@@ -48,6 +48,10 @@ impl BodyMut<'_> {
         check::finite("angle", angle)?;
         self.state.edit_body(body, |state| {
             state.follow_wrapped_angle(body, angle - state.bodies.states[body as usize].angle);
+            // A character that only turns, as on a planet, keeps its ground.
+            if position != state.bodies.origin(body) {
+                state.reset_character(body);
+            }
             state.bodies.place(body, position, angle);
             state.follow_teleport(body);
         });

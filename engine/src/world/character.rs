@@ -1,10 +1,12 @@
 //! Adding, moving and reading characters.
 
 use super::World;
-use crate::character::{self, UNFIT_SHAPE};
+use crate::character::{self, Buffers, PlannedMove, UNFIT_SHAPE};
 use crate::error::{Error, Result, check};
+use crate::geometry::Piece;
 use crate::state::{Controller, State};
-use crate::{Body, BodyId, BodyRef, BodyType, Character, Ground, Movement, Point};
+use crate::{Body, BodyId, BodyRef, BodyType, Character, Ground, Movement, Point, QueryFilter, Shape};
+use glam::DVec2;
 
 impl World {
     /// Adds a kinematic body that walks: see [`move_character`](Self::move_character). It is known by its body's id,
@@ -58,12 +60,75 @@ impl World {
     /// the body is disabled, or was changed into one that [`add_character`](Self::add_character) would refuse, and in
     /// another [floating-point mode](crate::Error::FloatMode).
     pub fn move_character(&mut self, id: BodyId, translation: impl Into<Point>, dt: f32) -> Result<Movement> {
+        let Point(translation) = translation.into();
+        let own = self.check_move(id, translation, dt)?;
+        let planned = character::plan(&self.state, own, translation, dt, &|_| true, &mut self.character_buffers)?;
+        Ok(planned.make(&mut self.state))
+    }
+
+    /// As [`move_character`](Self::move_character), but this move passes through the shapes that `filter` hides, as a dash
+    /// through enemies does. Steps and other moves do not, and get the character out of what it is then in.
+    ///
+    /// # Errors
+    /// As [`move_character`](Self::move_character).
+    pub fn move_character_with(
+        &mut self,
+        id: BodyId,
+        translation: impl Into<Point>,
+        dt: f32,
+        filter: QueryFilter,
+    ) -> Result<Movement> {
+        let mut buffers = std::mem::take(&mut self.character_buffers);
+        let planned = self.plan_move(id, translation.into(), dt, filter, &mut buffers);
+        self.character_buffers = buffers;
+        Ok(planned?.make(&mut self.state))
+    }
+
+    /// What [`move_character_with`](Self::move_character_with) would give. It changes nothing.
+    ///
+    /// # Errors
+    /// As [`move_character`](Self::move_character).
+    pub fn try_character_move(
+        &self,
+        id: BodyId,
+        translation: impl Into<Point>,
+        dt: f32,
+        filter: QueryFilter,
+    ) -> Result<Movement> {
+        Ok(self.plan_move(id, translation.into(), dt, filter, &mut Buffers::default())?.movement)
+    }
+
+    fn check_move(&self, id: BodyId, translation: DVec2, dt: f32) -> Result<Controller> {
         let own = *self.character(id)?.own;
-        let translation = translation.into().0;
         check::point("translation", translation)?;
         check::time_step("the time step", dt)?;
+        check::float_mode().map(|()| own)
+    }
+
+    fn plan_move(
+        &self,
+        id: BodyId,
+        Point(translation): Point,
+        dt: f32,
+        filter: QueryFilter,
+        buffers: &mut Buffers,
+    ) -> Result<PlannedMove> {
+        let own = self.check_move(id, translation, dt)?;
+        character::plan(&self.state, own, translation, dt, &|part| filter.sees(self, part), buffers)
+    }
+
+    /// Gives the shape that a character collides with the outline, offset and angle of `shape`, as when it crouches or stands
+    /// up. The shape keeps its id and its other options, and the sensors that it stays in give no events. The character rises
+    /// from its ground, or steps back from a wall, as far as it has grown toward that.
+    ///
+    /// Returns `false`, and changes nothing, if there is no room.
+    ///
+    /// # Errors
+    /// As [`move_character`](Self::move_character). Also if `shape` is not valid, has no area or is not one convex part.
+    pub fn resize_character(&mut self, id: BodyId, shape: &Shape) -> Result<bool> {
+        let own = *self.character(id)?.own;
         check::float_mode()?;
-        character::walk(&mut self.state, own, translation, dt, &mut self.character_buffers)
+        character::resize(&mut self.state, own, &only_piece(shape)?, &mut self.character_buffers)
     }
 
     /// Lets a character fall through the one-way platform that it stands on, and those that carry its surface on.
@@ -97,12 +162,18 @@ impl Body {
         if self.options.kind != BodyType::Kinematic {
             return Err(Error::NotApplicable("a character's body must be kinematic"));
         }
-        let mut pieces = Vec::new();
-        self.shapes.iter().find(|shape| !shape.props.sensor).map_or(Ok(()), |shape| shape.pieces(&mut pieces))?;
-        match pieces[..] {
-            [piece] if piece.hull.inner_radius > 0.0 => Ok(()),
-            _ => Err(Error::NotApplicable(UNFIT_SHAPE)),
-        }
+        let shape = self.shapes.iter().find(|shape| !shape.props.sensor);
+        only_piece(shape.ok_or(Error::NotApplicable(UNFIT_SHAPE))?).map(drop)
+    }
+}
+
+/// The one convex part of a shape that a character can collide with.
+fn only_piece(shape: &Shape) -> Result<Piece> {
+    let mut pieces = Vec::new();
+    shape.pieces(&mut pieces)?;
+    match pieces[..] {
+        [piece] if piece.hull.inner_radius > 0.0 => Ok(piece),
+        _ => Err(Error::NotApplicable(UNFIT_SHAPE)),
     }
 }
 

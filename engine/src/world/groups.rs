@@ -189,6 +189,7 @@ impl World {
                 );
                 let velocity = &mut state.bodies.states[body as usize].velocity;
                 *velocity = rotation_of(radians).rotate(*velocity);
+                state.reset_character(body);
                 state.follow_teleport(body);
             });
         }

@@ -16,7 +16,14 @@ pub fn edit(world: &mut World, dice: &mut Dice) -> Result<()> {
             let body = if dice.chance(0.8) { Body::kinematic().at(make::point(dice)) } else { make::body(world, dice) };
             world.add_character(body.shape(shape), make::character(dice)).map(drop)
         }
-        3..11 => world.move_character(character, dice.vector(0.5) - Vec2::Y * dice.number(0.0, 2.0), dt).map(drop),
+        3 => {
+            world.resize_character(character, &Shape::rectangle(dice.number(0.2, 1.0), dice.number(0.2, 2.0))).map(drop)
+        }
+        4 => {
+            let filter = QueryFilter::default().excluding(body);
+            world.move_character_with(character, dice.vector(3.0), dt, filter).map(drop)
+        }
+        5..11 => world.move_character(character, dice.vector(0.5) - Vec2::Y * dice.number(0.0, 2.0), dt).map(drop),
         11 => world.drop_character(character).map(drop),
         12 => world.set_character(character, make::character(dice)),
         13 | 14 => {

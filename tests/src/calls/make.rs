@@ -131,7 +131,7 @@ pub fn body(world: &World, dice: &mut Dice) -> Body {
 
 pub fn character(dice: &mut Dice) -> Character {
     (0..dice.below(3)).fold(Character::default(), |character, _| match dice.below(6) {
-        0 => character.up(dice.vector(1.0)),
+        0 => character.up(dice.vector(1.0) * dice.pick(&[0.0, 1.0, 1.0])),
         1 => character.skin(dice.number(0.001, 0.1)),
         2 => character.max_climb(dice.number(0.0, 1.5)).min_slide(dice.number(0.0, 1.5)),
         3 => character.step_height(dice.number(0.0, 1.0)),

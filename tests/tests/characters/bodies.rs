@@ -218,7 +218,7 @@ fn bad_input_is_refused_and_changes_nothing() {
     assert!(world.add_character(Body::dynamic().shape(square()), usual).is_err());
     let nan = f32::NAN;
     let slopes = [usual.max_climb(1.6), usual.min_slide(-0.1)];
-    let lengths = [usual.skin(0.0), usual.step_height(-1.0), usual.snap(nan), usual.up([0.0, 0.0]), usual.mass(nan)];
+    let lengths = [usual.skin(0.0), usual.step_height(-1.0), usual.snap(nan), usual.up([0.0, nan]), usual.mass(nan)];
     for bad in slopes.into_iter().chain(lengths) {
         assert!(matches!(world.add_character(figure().shape(square()), bad), Err(Error::InvalidValue { .. })));
         assert!(world.set_character(hero, bad).is_err());
@@ -230,4 +230,72 @@ fn bad_input_is_refused_and_changes_nothing() {
         assert!(world.move_character(id, [1.0, 0.0], DT).is_err() && world.drop_character(id).is_err());
     }
     assert_eq!(world.snapshot().diff(&before), []);
+}
+
+#[test]
+fn it_trips_each_sensor_and_fluid_on_its_way_once_however_long_its_moves_are() {
+    every_case(6, |mut level, dice| {
+        level.floor();
+        let sensor = |points| Shape::polygon(points).sensor(true);
+        let pool = |points| Shape::polygon(points).fluid(Fluid::default());
+        let kinds: [fn(Vec<Vec2>) -> Shape; 2] = [sensor, pool];
+        let make = dice.pick(&kinds);
+        let wires = [3.0, 5.0, 7.0].map(|x| level.put(Body::fixed(), &rect(x, 0.0, x + 0.05, 0.5), make));
+        // The straight line from its first move's start to its end may pass through this one, but it does not.
+        level.put(Body::fixed(), &rect(2.0, 2.0, 9.0, 2.5), sensor);
+        level.spawn([0.0, 4.0], level.walk());
+        let stride = f64::from(dice.spread(0.2, 12.0));
+        let mut told = Vec::new();
+        while level.feet().x < 12.0 {
+            level.shift([stride, -30.0 * stride]);
+            level.world.step(DT).unwrap();
+            told.extend(level.world.events().iter().filter_map(|event| match event {
+                Event::Begin(pair) => Some((pair.bodies[0], true)),
+                Event::End(pair) => Some((pair.bodies[0], false)),
+                _ => None,
+            }));
+        }
+        told.sort_by_key(|&(body, _)| body);
+        assert_eq!(told, pairs(wires, [true, false]));
+    });
+}
+
+#[test]
+fn a_trial_move_changes_nothing_and_a_filter_holds_for_one_move() {
+    each(cases(), |case| {
+        let mut level = Level::new(case);
+        level.floor();
+        let wall = level.solid(&rect(1.0, 0.0, 2.0, 3.0));
+        level.put(Body::dynamic(), &rect(4.0, 0.0, 5.0, 1.0), Shape::polygon);
+        level.land([0.0, 0.5]);
+        let (hero, ahead) = (level.hero, level.vector([9.0, -0.1]));
+        let ghostly = QueryFilter::default().excluding(wall);
+        let before = level.world.snapshot().to_bytes();
+        let [stopped, through] = [QueryFilter::default(), ghostly]
+            .map(|filter| level.world.try_character_move(hero, ahead, DT, filter).unwrap());
+        assert!(level.world.snapshot().to_bytes() == before);
+        assert_eq!(level.world.clone().move_character(hero, ahead, DT), Ok(stopped));
+        assert_eq!(level.world.move_character_with(hero, ahead, DT, ghostly), Ok(through));
+        near!(level.feet().x, 4.0 - RADIUS - SKIN, FLUSH);
+        level.shift([-9.0, -0.1]);
+        near!(level.feet().x, 2.0 + RADIUS + SKIN, FLUSH);
+    });
+}
+
+#[test]
+fn seen_from_above_it_has_no_ground_and_slides_and_pushes_alike_in_all_directions() {
+    each(0..24, |turn| {
+        let [ahead, aside] = [heading(0.27 * f64::from(turn)), heading(0.27 * f64::from(turn)).perp()];
+        let mut world = world_with(settings().gravity(Vec2::ZERO));
+        let wall = Body::fixed().at(ahead * 2.0).angle(0.27 * f64::from(turn));
+        world.add(wall.shape(Shape::rectangle(2.0, 20.0)));
+        let ball = world.add(Body::dynamic().at(ahead * -1.0 + aside * 3.0).mass(1.0).shape(Shape::circle(0.5)));
+        let body = Body::kinematic().at(ahead * 1.2).shape(Shape::circle(0.5));
+        let hero = world.add_character(body, Character::default().up(Vec2::ZERO)).unwrap();
+        let moved = world.move_character(hero, (ahead + aside) * 3.0, DT).unwrap();
+        below!(moved.position.distance(ahead * (0.5 - SKIN) + aside * 3.0), FLUSH);
+        assert!(moved.ground.is_none() && !moved.hit_ceiling && !moved.is_crushed);
+        world.move_character(hero, ahead * -2.0, 1.0).unwrap();
+        below!(world.get(ball).velocity().as_dvec2().distance(-ahead), 1e-3);
+    });
 }

@@ -10,4 +10,5 @@ mod bodies;
 mod level;
 mod platforms;
 mod random_levels;
+mod squeezes;
 mod walking;

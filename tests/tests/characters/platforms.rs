@@ -264,3 +264,59 @@ fn it_is_listed_as_moved_and_drawn_between_its_poses() {
         assert_eq!(is_listed(&level), 0);
     });
 }
+
+#[test]
+fn a_jump_from_a_platform_is_as_one_from_still_ground() {
+    each(
+        pairs(cases(), pairs([[0.0, -4.0], [0.0, 4.0], [30.0, 0.0]], [true, false])),
+        |(case, (velocity, steps_first))| {
+            let mut level = Level::new(case);
+            let platform = level.put(level.moving(velocity), &rect(-2.0, -0.5, 2.0, 0.0), Shape::polygon);
+            level.land([0.0, 0.1]);
+            let above = |level: &Level| level.feet() - level.place_of(platform) - DVec2::Y * (0.25 + SKIN);
+            let mut peak = 0.0;
+            for tick in 0..40 {
+                if steps_first {
+                    level.world.step(DT).unwrap();
+                }
+                level.rise = if tick == 3 { 4.0 } else { level.rise };
+                level.run(0.0);
+                if !steps_first {
+                    level.world.step(DT).unwrap();
+                }
+                peak = highest([above(&level).y, peak]);
+            }
+            near!(peak, 4.0 * 4.0 / (2.0 * GRAVITY), 4.0 * TICK);
+            below!(above(&level).length(), 0.01);
+        },
+    );
+}
+
+#[test]
+fn a_wall_takes_the_motion_that_it_has_inherited_and_a_snapshot_keeps_that() {
+    each(pairs(cases(), [true, false]), |(case, inherits)| {
+        let mut level = Level::new(case);
+        level.put(level.moving([10.0, 0.0]), &rect(-0.5, -0.5, 0.5, 0.0), Shape::polygon);
+        level.solid(&rect(2.0, 0.1, 3.0, 4.0));
+        level.land_as([0.0, 0.1], level.walk().inherits_motion(inherits));
+        level.rise = 18.0;
+        level.ticks(5, 0.0);
+        near!(level.feet().x, if inherits { 50.0 * TICK } else { 0.0 }, 1e-3);
+        level.world.restore(&Snapshot::from_bytes(&level.world.snapshot().to_bytes()).unwrap());
+        // By then it is above the wall, and would have gone on.
+        level.ticks(40, 0.0);
+        near!(level.feet().x, if inherits { 2.0 - RADIUS - SKIN } else { 0.0 }, FLUSH);
+    });
+}
+
+#[test]
+fn turning_it_leaves_it_its_ground_and_its_smooth_pose() {
+    let mut level = Level::new((Figure::Circle, Frame::Metres));
+    let floor = level.floor();
+    level.land([0.0, 0.5]);
+    level.ticks(3, 6.0);
+    level.world.edit(level.hero).set_angle(0.001).unwrap();
+    assert_eq!(level.stands_on(), Some(floor));
+    let drawn = FixedStep::new(DT).unwrap().pose(level.world.get(level.hero)).precise_position();
+    near!(drawn.x, level.feet().x - 6.0 * TICK, 1e-6);
+}

@@ -146,6 +146,10 @@ fn is_in_room(level: &Level) -> bool {
     (level.feet() - DVec2::new(0.0, 3.4)).abs().cmplt(DVec2::new(8.0, 3.6)).all()
 }
 
+fn middle(level: &Level) -> DVec2 {
+    level.point(level.feet() + DVec2::Y * 0.5 * level.figure.height())
+}
+
 fn still_junk(level: &mut Level, dice: &mut Dice) {
     room(level);
     (0..40).for_each(|_| junk(level, Body::fixed(), dice));
@@ -247,7 +251,7 @@ fn a_crowd_keeps_apart_and_a_platform_does_not_crush_one_against_another() {
 }
 
 #[test]
-fn among_moving_junk_it_is_inside_nothing_unless_it_says_that_it_is_crushed() {
+fn among_moving_junk_it_goes_through_no_wall_and_is_inside_nothing_unless_it_says_that_it_is_crushed() {
     every_case(4, |mut level, dice| {
         room(&mut level);
         for _ in 0..10 {
@@ -257,11 +261,11 @@ fn among_moving_junk_it_is_inside_nothing_unless_it_says_that_it_is_crushed() {
             }
         }
         level.land([0.0, 0.5]);
-        // A game ends with the crush. What comes after it is only held to not being inside anything.
-        let was_crushed = Cell::new(false);
+        let last = Cell::new(middle(&level));
         play(&mut level, 400, 0.5, dice, |level| {
-            was_crushed.set(was_crushed.get() || level.is_crushed());
-            assert!(is_in_room(level) || was_crushed.get(), "at {}", level.feet());
+            let [from, to] = [last.replace(middle(level)), middle(level)];
+            let walls = QueryFilter::default().body_types(&[BodyType::Static]);
+            assert_eq!(level.world.cast_ray(from, to - from, walls), Ok(None), "it went through, to {}", level.feet());
             assert!(level.clearance() > 0.0 || level.is_crushed(), "{} at {}", level.clearance(), level.feet());
         });
     });

@@ -999,4 +999,14 @@ pub const CASES: &[Case] = &[
         has_example: Some(|world, ids| Ok(same(world.character(ids.character)?.description().mass, 70.0))),
         has_default: Some(|world, ids| Ok(same(world.character(ids.character)?.description().mass, 1.0))),
     },
+    Case {
+        name: "character.inherits_motion",
+        describe: |it, ids| {
+            let value: bool = false;
+            it.character = it.character.clone().inherits_motion(value);
+        },
+        change: None,
+        has_example: Some(|world, ids| Ok(same(world.character(ids.character)?.description().inherits_motion, false))),
+        has_default: Some(|world, ids| Ok(same(world.character(ids.character)?.description().inherits_motion, true))),
+    },
 ];

@@ -166,3 +166,4 @@ class CharacterProperties:
     step_height: float | None
     snap: float | None
     mass: float
+    inherits_motion: bool

@@ -4,6 +4,7 @@ use super::{Body, Character, properties};
 use crate::convert::{Export, Keywords, Object, Scope, keywords};
 use crate::failure::Outcome;
 use crate::world::World;
+use crate::world::queries::Sight;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use skerry2d::{BodyId, CharacterRef, DVec2, Shape, Vec2};
@@ -66,11 +67,35 @@ impl Character {
     ///
     /// Call it once for each step, with gravity's share in the translation. It slides along what it meets, takes steps,
     /// and pushes dynamic bodies as if the move took `dt` seconds. Each step carries it along with platforms.
-    fn r#move(&self, translation: &Object<'_>, dt: f32) -> Outcome<Movement> {
+    /// This move passes through the shapes that `filter` hides.
+    #[pyo3(signature = (translation, dt, filter=None))]
+    fn r#move(&self, translation: &Object<'_>, dt: f32, filter: Option<&Object<'_>>) -> Outcome<Movement> {
         let py = translation.py();
         let translation: DVec2 = self.scope(py).argument(translation, "translation")?;
-        let moved = self.world.get().write(|world| Ok(world.move_character(self.id, translation, dt)?))?;
+        let sight = Sight::new(filter, self.scope(py))?;
+        let walk =
+            |world: &mut skerry2d::World| sight.look(|it| world.move_character_with(self.id, translation, dt, it));
+        let moved = sight.change(py, self.world.get(), walk)?;
         Ok(Movement { moved, world: self.world(py) })
+    }
+
+    /// What `move` would give. It changes nothing.
+    #[pyo3(signature = (translation, dt, filter=None))]
+    fn try_move(&self, translation: &Object<'_>, dt: f32, filter: Option<&Object<'_>>) -> Outcome<Movement> {
+        let py = translation.py();
+        let translation: DVec2 = self.scope(py).argument(translation, "translation")?;
+        let sight = Sight::new(filter, self.scope(py))?;
+        let moved =
+            self.world.get().read(|world| sight.look(|it| world.try_character_move(self.id, translation, dt, it)))?;
+        Ok(Movement { moved, world: self.world(py) })
+    }
+
+    /// Gives the shape that it collides with the outline, offset and angle of `shape`, as when it crouches or stands up.
+    ///
+    /// The shape keeps its handle and its other options. Gives False, and changes nothing, if there is no room.
+    fn resize(&self, shape: &Object<'_>) -> Outcome<bool> {
+        let shape: Shape = self.scope(shape.py()).argument(shape, "shape")?;
+        self.world.get().write(|world| Ok(world.resize_character(self.id, &shape)?))
     }
 
     /// Falls through the one-way platform that it stands on. Gives False if it stands on none.

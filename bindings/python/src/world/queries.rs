@@ -58,6 +58,16 @@ impl Sight {
         self.predicate.is_none().then_some(self.filter.excluding_all(&self.excluded))
     }
 
+    /// Makes a change that asks this filter. Its predicate may read the world meanwhile, and if that raises, nothing is changed.
+    pub fn change<T: Send>(
+        &self,
+        py: Python<'_>,
+        world: &World,
+        change: impl FnOnce(&mut skerry2d::World) -> Outcome<T> + Send,
+    ) -> Outcome<T> {
+        if self.predicate.is_some() { world.on_loan(py, |world, _| change(world)) } else { world.write(change) }
+    }
+
     /// Runs a query with the engine's filter. The first exception of the predicate takes the place of its answer.
     pub fn look<T>(&self, query: impl FnOnce(QueryFilter<'_>) -> skerry2d::Result<T>) -> Outcome<T> {
         let filter = self.filter.excluding_all(&self.excluded);
@@ -238,10 +248,6 @@ impl World {
         let explosion = Explosion::new(point(center, "center")?, radius, impulse).falloff(falloff);
         let sight = Sight::new(filter, scope)?;
         let explode = |world: &mut skerry2d::World| sight.look(|filter| world.explode(explosion, filter));
-        let own = this.get();
-        scope.give(match sight.predicate {
-            Some(_) => own.on_loan(scope.py, |world, _| explode(world))?,
-            None => own.write(explode)?,
-        })
+        scope.give(sight.change(scope.py, this.get(), explode)?)
     }
 }

@@ -1,9 +1,13 @@
 //! The character controller.
 
+use super::serve;
+use crate::Simulation;
 use crate::descriptions::body;
 use crate::fields::character_options;
-use crate::reply::List;
-use skerry2d::{BodyId, BodyType, Character, DVec2};
+use crate::filter::Filter;
+use crate::reply::{List, Write};
+use skerry2d::{BodyId, BodyType, Character, DVec2, Movement, Shape};
+use wasm_bindgen::prelude::*;
 
 reads! {
     simulation, world, request;
@@ -11,6 +15,8 @@ reads! {
     character_exists(id: BodyId) => world.character(id).is_ok();
     character_description(id: BodyId) => world.character(id)?.description();
     character_ground(id: BodyId) => world.character(id)?.ground();
+    character_try_move(id: BodyId, translation: DVec2, dt: f32, filter: Filter) =>
+        report(world.try_character_move(id, translation, dt, filter.get())?, translation, dt);
     character_crushed(id: BodyId) => world.character(id)?.is_crushed();
 }
 
@@ -25,9 +31,29 @@ edits! {
         let options = character_options(request, world.character(id)?.description());
         world.set_character(id, options)?
     };
-    character_move(id: BodyId, translation: DVec2, dt: f32) => {
-        let moved = world.move_character(id, translation, dt)?;
-        let velocity = moved.remaining_velocity((translation / f64::from(dt)).as_vec2());
-        (moved.position, moved.translation, velocity, moved.ground, moved.hits, moved.hit_ceiling, moved.is_crushed)
-    };
+    character_resize(id: BodyId, shape: Shape) => world.resize_character(id, &shape)?;
+}
+
+#[wasm_bindgen]
+pub fn character_move(
+    simulation: &Simulation,
+    #[wasm_bindgen(unchecked_param_type = "number[]")] numbers: &[f64],
+) -> Result<Vec<f64>, JsValue> {
+    serve(simulation, numbers, |simulation, request, reply| {
+        let (id, (translation, dt)): (BodyId, (DVec2, f32)) = request.read();
+        let filter: Filter = request.read();
+        filter.change(
+            simulation,
+            |world, filter| drop(world.try_character_move(id, translation, dt, filter)),
+            |world, filter| {
+                let moved = world.move_character_with(id, translation, dt, filter);
+                moved.map(|moved| report(moved, translation, dt).write(reply))
+            },
+        )
+    })
+}
+
+fn report(moved: Movement, translation: DVec2, dt: f32) -> impl Write {
+    let velocity = moved.remaining_velocity((translation / f64::from(dt)).as_vec2());
+    (moved.position, moved.translation, velocity, moved.ground, moved.hits, moved.hit_ceiling, moved.is_crushed)
 }

@@ -1,43 +1,14 @@
 //! Casts, overlaps and explosions.
 
 use super::serve;
-use crate::reply::{List, Write};
-use crate::request::{Read, Request};
+use crate::filter::Filter;
+use crate::reply::Write;
 use crate::{Simulation, host};
 use skerry2d::geometry::PlacedShape;
-use skerry2d::{BodyId, BodyType, CastHit, DVec2, Explosion, QueryFilter, ShapeId};
+use skerry2d::{CastHit, DVec2, Explosion, QueryFilter, World};
 use wasm_bindgen::prelude::*;
 
 type Placed = skerry2d::Result<PlacedShape>;
-
-/// A query's filter, with what the engine's would only borrow.
-struct Filter {
-    plain: QueryFilter<'static>,
-    excluded: Vec<BodyId>,
-    has_predicate: bool,
-}
-
-impl Read for Filter {
-    fn read(request: &mut Request) -> Self {
-        let filter = request.with(QueryFilter::default(), |filter, (group, mask)| filter.collision(group, mask));
-        let filter = request.with(filter, |filter, types: Vec<BodyType>| filter.body_types(&types));
-        let filter = request.with(filter, QueryFilter::sensors);
-        let filter = request.with(filter, QueryFilter::fluids);
-        let plain = request.with(filter, QueryFilter::one_way);
-        Self { plain, excluded: request.read::<Option<_>>().unwrap_or_default(), has_predicate: request.read() }
-    }
-}
-
-impl Filter {
-    fn get(&self) -> QueryFilter<'_> {
-        let filter = self.plain.excluding_all(&self.excluded);
-        if self.has_predicate { filter.predicate(&is_accepted) } else { filter }
-    }
-}
-
-fn is_accepted(shape: ShapeId, body: BodyId) -> bool {
-    Request::new(&host::ask((shape, body))).read()
-}
 
 /// The numbers for each ray of a batch: the fraction, the point, the normal, and the indices of the shape and the body.
 fn row(hit: Option<CastHit>) -> [f64; 7] {
@@ -68,7 +39,6 @@ reads! {
     nearest_point(point: DVec2, reach: f64, filter: Filter) => world.nearest_point(point, reach, filter.get())?;
 }
 
-/// The predicate is asked about all that is near before the world is borrowed for the change, so that it may read the world.
 #[wasm_bindgen]
 pub fn explode(
     simulation: &Simulation,
@@ -77,19 +47,14 @@ pub fn explode(
     serve(simulation, numbers, |simulation, request, reply| {
         let (center, [radius, impulse]): (DVec2, [f32; 2]) = request.read();
         let falloff = request.read::<Option<f32>>().unwrap_or(0.0);
-        let filter: Filter = request.read();
-        let mut accepted = Vec::new();
-        if filter.has_predicate {
-            let world = &simulation.read()?.world;
+        let rehearse = |world: &World, filter: QueryFilter| {
             // With room to spare, for the shapes that are flush with those within reach.
             let reach = f64::from(radius) + f64::from(falloff) + 0.01 * f64::from(world.units_per_meter());
             // If the numbers are bad, it is the explosion that says so.
-            accepted = world.overlap_box(center - reach, center + reach, filter.get()).unwrap_or_default();
-        }
-        let was_accepted = |shape: ShapeId, _| accepted.binary_search(&shape).is_ok();
-        let filter = if filter.has_predicate { filter.plain.predicate(&was_accepted) } else { filter.get() };
+            drop(world.overlap_box(center - reach, center + reach, filter));
+        };
         let explosion = Explosion::new(center, radius, impulse).falloff(falloff);
-        List(simulation.edit()?.world.explode(explosion, filter)?).write(reply);
-        Ok(())
+        let filter: Filter = request.read();
+        filter.change(simulation, rehearse, |world, filter| world.explode(explosion, filter).map(|it| it.write(reply)))
     })
 }

@@ -540,7 +540,10 @@ export const JOINT: put.Layout = {
 };
 
 export interface CharacterOptions {
-  /** Which way is up, in the world, at any length. It does not turn the body. Default `[0, 1]`. */
+  /**
+   * Which way is up, in the world, at any length. It does not turn the body. Zero is for a game that is seen from
+   * above: there is then no ground, and it slides alike in all directions. Default `[0, 1]`.
+   */
   up?: Vec2Like;
   /** The gap that it keeps to all else. From 1e-9 to 1e9. By default 10 mm times the world's units per metre. */
   skin?: number | null;
@@ -560,6 +563,11 @@ export interface CharacterOptions {
    * more. Default `1`.
    */
   mass?: number;
+  /**
+   * Whether it keeps the velocity of the ground that it has left, until it lands. Each step then carries it on, so a
+   * jump from a train or a lift is as one from still ground. Default `true`.
+   */
+  inheritsMotion?: boolean;
 }
 
 /** @internal */
@@ -572,6 +580,7 @@ export const CHARACTER: put.Layout = {
     stepHeight: [4, put.number],
     snap: [5, put.number],
     mass: [6, put.number],
+    inheritsMotion: [7, put.boolean],
   },
   exclusive: [],
 };
@@ -580,7 +589,10 @@ export const CHARACTER: put.Layout = {
 export const characterOptions = put.record({}, CHARACTER);
 
 export interface PresentCharacter {
-  /** Which way is up, in the world, at any length. It does not turn the body. Default `[0, 1]`. */
+  /**
+   * Which way is up, in the world, at any length. It does not turn the body. Zero is for a game that is seen from
+   * above: there is then no ground, and it slides alike in all directions. Default `[0, 1]`.
+   */
   up: Vec2;
   /** The gap that it keeps to all else. From 1e-9 to 1e9. By default 10 mm times the world's units per metre. */
   skin: number | null;
@@ -600,6 +612,11 @@ export interface PresentCharacter {
    * more. Default `1`.
    */
   mass: number;
+  /**
+   * Whether it keeps the velocity of the ground that it has left, until it lands. Each step then carries it on, so a
+   * jump from a train or a lift is as one from still ground. Default `true`.
+   */
+  inheritsMotion: boolean;
 }
 
 /** @internal */
@@ -611,6 +628,7 @@ export const presentCharacter: get.Decoder<PresentCharacter> = (reply) => ({
   stepHeight: get.nullable(get.number)(reply),
   snap: get.nullable(get.number)(reply),
   mass: get.number(reply),
+  inheritsMotion: get.boolean(reply),
 });
 
 /** The settings that can change while a world runs. */

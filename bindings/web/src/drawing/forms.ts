@@ -16,17 +16,16 @@ export class Forms {
   private readonly up: number;
   private readonly distinct = new Map<string, Form>();
   private byIndex: ({ generation: number; form: Form } | undefined)[] = [];
-  private restores = 0;
+  private reshapings = 0;
 
   constructor(session: Session, up: number) {
     this.session = session;
     this.up = up;
   }
 
-  /** A shape's geometry never changes, but after a restore its id may be given to another. */
   of(index: number, generation: number): Form {
-    if (this.restores !== this.session.restores) this.byIndex = [];
-    this.restores = this.session.restores;
+    if (this.reshapings !== this.session.reshapings) this.byIndex = [];
+    this.reshapings = this.session.reshapings;
     const known = this.byIndex[index];
     if (known?.generation === generation) return known.form;
     const form = this.shared(this.session.registries.shape.get(index, generation).geometry);

@@ -5,6 +5,8 @@ import {
   type PresentCharacter,
   presentCharacter,
 } from "../descriptions/fields.js";
+import { type QueryFilter, queryFilter } from "../descriptions/query-filter.js";
+import { type ShapeDef, shapeDef } from "../descriptions/shape.js";
 import * as get from "../reply.js";
 import { type SurfacePoint, surfacePoint } from "../reports/hits.js";
 import * as put from "../request.js";
@@ -81,15 +83,38 @@ export class Character {
 
   /**
    * Moves it at once by as much of `translation` as the world lets it. Call it once for each step of `dt` seconds, with
-   * gravity's share in the translation.
+   * gravity's share in the translation. This move passes through the shapes that `filter` hides.
    */
-  move(translation: Vec2Like, dt: number): Movement {
-    const request = this.body.request().add(put.vector, translation, "translation").add(put.number, dt, "dt");
-    return this.body.ask(native.character_move, movement, request);
+  move(translation: Vec2Like, dt: number, filter?: QueryFilter): Movement {
+    return this.body.ask(native.character_move, movement, moveRequest(this.body, translation, dt, filter));
+  }
+
+  /** What `move` would give. It changes nothing. */
+  tryMove(translation: Vec2Like, dt: number, filter?: QueryFilter): Movement {
+    return this.body.ask(native.character_try_move, movement, moveRequest(this.body, translation, dt, filter));
+  }
+
+  /**
+   * Gives the shape that it collides with the outline, offset and angle of `shape`, as when it crouches or stands up. The
+   * shape keeps its handle and its other options. Gives `false`, and changes nothing, if there is no room.
+   */
+  resize(shape: ShapeDef): boolean {
+    const hasRoom = this.body.ask(
+      native.character_resize,
+      get.boolean,
+      this.body.request().add(shapeDef, shape, "shape"),
+    );
+    if (hasRoom) this.body.session.reshapings++;
+    return hasRoom;
   }
 
   /** Lets it fall through the one-way platform that it stands on. Gives `false` if it stands on none. */
   drop(): boolean {
     return this.body.ask(native.character_drop, get.boolean);
   }
+}
+
+function moveRequest(body: Body, translation: Vec2Like, dt: number, filter: QueryFilter | undefined): put.Request {
+  const request = body.request().add(put.vector, translation, "translation").add(put.number, dt, "dt");
+  return request.add(queryFilter, filter, "filter");
 }

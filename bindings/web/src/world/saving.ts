@@ -39,7 +39,7 @@ export abstract class Saving extends Arrays {
   restore(snapshot: Uint8Array | ArrayBuffer): void {
     const bytes = put.asBytes(snapshot, "snapshot");
     this.session.use((simulation) => native.restore(simulation, bytes));
-    this.session.restores++;
+    this.session.reshapings++;
   }
 
   /**
@@ -53,7 +53,7 @@ export abstract class Saving extends Arrays {
   /** As `restore`, from a slot. */
   load(slot: number): void {
     this.onSlot(native.load, slot);
-    this.session.restores++;
+    this.session.reshapings++;
   }
 
   /** Empties a slot. */

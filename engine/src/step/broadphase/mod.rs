@@ -38,8 +38,8 @@ impl PairFinder {
 
     /// Returns `false`, and leaves the search to be made again, if it finds more than `limit` pairs.
     fn search(&mut self, state: &mut State, machine: &Machine, sharing: &mut Sharing, limit: usize) -> bool {
-        let State { bodies, shapes, joints, groups, caches, .. } = state;
-        let filter = Filter { bodies, shapes, joints, groups };
+        let State { bodies, shapes, joints, groups, characters, caches, .. } = state;
+        let filter = Filter { bodies, shapes, joints, groups, characters };
         let wanted = Wanted { keep: &|keys| filter.keep_interacting(keys), limit };
         let level = machine.level.for_dispatch();
         self.search.new_pairs(&mut caches.broadphase, level, sharing, &wanted, &mut self.new_pairs).is_ok()

@@ -14,7 +14,7 @@ pub(super) fn examine(state: &mut State, new_pairs: &mut Vec<PairKey>) {
     parts.dedup();
     parts.retain(|&part| state.shapes.slots.is_used(part) && state.solids().status_of(part).is_resting());
 
-    if state.shapes.sensors > 0 {
+    if state.shapes.has_sensors_or_fluids() {
         parts.iter().for_each(|&part| list_sensor_pairs(state, part, new_pairs));
         // Those pairs are tested once. Neither part moves, so the next step must drop them.
         state.pairs.note_proxy_change();

@@ -71,8 +71,7 @@ export function platformer(): Demo {
 
   function play(held: ReadonlySet<Move>): void {
     lift.velocity = [0, world.stepCount % (2 * LIFT_STEPS) < LIFT_STEPS ? 2 : -2];
-    const { ground } = hero;
-    if (ground && held.has("jump")) memory.verticalSpeed = ground.velocity.y + JUMP_SPEED;
+    if (hero.ground && held.has("jump")) memory.verticalSpeed = JUMP_SPEED;
     if (held.has("drop")) hero.drop();
     const run = RUN_SPEED * (Number(held.has("right")) - Number(held.has("left")));
     const rise = memory.verticalSpeed - GRAVITY * DT;

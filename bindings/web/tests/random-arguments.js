@@ -76,7 +76,7 @@ export function argumentsFor({ owner, name }, { roll, pick, some }) {
     ...pick([convex(), convex(), { segment: two(point) }, { [pick(["polygon", "chain", "closedChain"])]: outline() }]),
     ...options("offset angle density friction restitution filter sensor fluid oneWay preSolve group userData"),
   });
-  const placed = () => ({ shape: shape(), position: point(), angle: size() });
+  const placed = () => ({ shape: pick([convex, shape])(), position: point(), angle: size() });
   const filter = () => options("collision sensors fluids exclude predicate");
   const jointOptions = () => options("anchors limits motor spring breakForce breakError interact compound userData");
   const walking = () => options("up skin maxClimb stepHeight snap mass");

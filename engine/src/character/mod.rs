@@ -46,6 +46,7 @@ pub(crate) struct Buffers {
     obstacles: Vec<surroundings::Obstacle>,
     touches: Vec<surroundings::Touch>,
     builder: crate::geometry::SurfaceBuilder,
+    surfaces: Vec<(u32, Option<crate::geometry::Surface>)>,
     outcomes: Vec<(Outcome, Vec<push::Shove>)>,
 }
 

@@ -7,7 +7,9 @@ use super::tolerances::{FASTEST_PUSHER, FLUSH_SHARE, NOISE_SHARE, SUNK_SHARE};
 use crate::BodyType;
 use crate::collide::one_way::{ONE_WAY_CONE, STEEPEST_BEND, solid_side};
 use crate::collide::{Joining, solid};
-use crate::geometry::{Convex, Gap, Hull, Impact, Mover, Placed, Solid, SurfaceBuilder, gap, heads_into, impact};
+use crate::geometry::{
+    Convex, Gap, Hull, Impact, Mover, Placed, Solid, Surface, SurfaceBuilder, gap, heads_into, impact,
+};
 use crate::sort;
 use crate::state::{State, Status};
 use glam::DVec2;
@@ -102,6 +104,8 @@ pub(super) struct Surroundings<'a> {
     touches: &'a mut Vec<Touch>,
     touched_at: Option<DVec2>,
     builder: &'a mut SurfaceBuilder,
+    /// The parts whose surfaces have been worked out. A move meets the same seam several times.
+    surfaces: &'a mut Vec<(u32, Option<Surface>)>,
     /// The share of the last step's motion that is taken back from the obstacles, while that step is replayed.
     lag: f32,
     /// A body whose one-way platforms are open.
@@ -115,8 +119,9 @@ pub(super) struct Surroundings<'a> {
 impl<'a> Surroundings<'a> {
     /// `origin` is where the character's body is taken to be.
     pub fn new(state: &'a State, part: u32, origin: DVec2, skin: f64, buffers: &'a mut Buffers) -> Self {
-        let Buffers { obstacles, touches, builder, .. } = buffers;
+        let Buffers { obstacles, touches, builder, surfaces, .. } = buffers;
         obstacles.clear();
+        surfaces.clear();
         let shape = Convex::new(&state.placed(part), state.bodies.origin(state.shapes.body(part)));
         let mut around = Self {
             state,
@@ -134,6 +139,7 @@ impl<'a> Surroundings<'a> {
             touches,
             touched_at: None,
             builder,
+            surfaces,
             lag: 0.0,
             dropped_from: None,
             ignores_one_way: false,
@@ -165,6 +171,7 @@ impl<'a> Surroundings<'a> {
     pub fn set_lag(&mut self, lag: f32) {
         self.lag = lag;
         self.obstacles.clear();
+        self.surfaces.clear();
         self.region = Bounds::EMPTY;
         self.touched_at = None;
     }
@@ -341,8 +348,12 @@ impl<'a> Surroundings<'a> {
                 && state.filter().blocks(own, other)
                 && sees(other)
         };
-        let surface = Joining { state, selection: Selection::ALL, joins }.surface(*part, self.builder)?;
-        Some(meet(&solid(state, *part, hull, &surface)))
+        let place = self.surfaces.iter().position(|(known, _)| known == part).unwrap_or_else(|| {
+            let surface = Joining { state, selection: Selection::ALL, joins }.surface(*part, self.builder);
+            self.surfaces.push((*part, surface));
+            self.surfaces.len() - 1
+        });
+        Some(meet(&solid(state, *part, hull, self.surfaces[place].1.as_ref()?)))
     }
 
     /// The first obstacle that stops a motion from `at`, and the share of the motion before it.

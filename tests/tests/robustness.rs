@@ -89,6 +89,14 @@ fn a_ray_at_a_vast_polygon_is_free_of_the_worlds_history() {
     assert!(random_calls(1202) < 250);
 }
 
+/// In these seeds a vast body moves between finding a part's surface and using it.
+#[test]
+fn the_seams_of_a_vast_body_are_free_of_its_pose() {
+    for seed in [67, 123, 147] {
+        assert!(random_calls(seed) < 250);
+    }
+}
+
 fn towers(way: Way) -> Result<World> {
     let mut world = way.world();
     world.add_body(Body::fixed().at([0.0, -1.0]).shape(Shape::rectangle(200.0, 2.0)))?;

@@ -51,6 +51,7 @@ impl<F: Fn(u32, u32) -> bool> Joining<'_, F> {
         let tolerances = state.rules.tolerances();
         // Each box is padded by the margin at least. Further than that, the cache would not hear of an edit.
         let reach = 0.5 * tolerances.margin;
+        let region = state.solids().seam_region(part, region);
         let [min, max] = [region.min, region.max].map(DVec2::from);
         let everywhere = BoxCast::new(min.midpoint(max), DVec2::ZERO, 0.5 * (max - min));
         let neighbors = &mut builder.neighbors;

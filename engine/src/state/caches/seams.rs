@@ -1,7 +1,7 @@
 //! The seams of the parts that have been touched.
 
 use crate::builders::BodyType;
-use crate::geometry::Surface;
+use crate::geometry::{CRACK_SHARE, Surface};
 use crate::state::solids::Solids;
 use crate::state::storage::{Optional, Shared};
 use crate::state::tags;
@@ -28,6 +28,25 @@ pub(crate) struct SeamCache {
 }
 
 clone_reusing_buffers!(SeamCache { entries, found, was_filled });
+
+impl Solids<'_> {
+    /// Where to look for the parts that are joined to this one within `region`.
+    ///
+    /// A moving body's parts are joined in its own frame, but are looked for in the world, where each pose rounds their places
+    /// differently. The search must allow for that, or a surface would depend on the pose in which it was first needed. Two parts
+    /// that lie flush are up to three cracks apart, and rounding shifts each by up to two more.
+    pub fn seam_region(&self, part: u32, region: Aabb) -> Aabb {
+        let body = self.shapes.body(part) as usize;
+        if self.kind_of(part) == BodyType::Static {
+            return region;
+        }
+        // A part that is being added does not count in the body's radius yet.
+        let own = self.shapes.hull(part).outer_radius + self.shapes.origins[part as usize].length();
+        let lever = own + self.bodies.states[body].radius + self.bodies.details[body].mass.center.length();
+        let slack = 8.0 * CRACK_SHARE as f32 * lever;
+        Aabb { min: region.min - slack, max: region.max + slack }
+    }
+}
 
 impl SeamCache {
     #[inline]
@@ -66,7 +85,8 @@ impl SeamCache {
             if may_have_seams { KnownSeams::Unknown } else { KnownSeams::Seamless }
         };
         parts.iter().for_each(|&part| self.set(part, entry(part)));
-        let around = || parts.iter().fold(Aabb::EMPTY, |all, &part| all.union(&solids.placed(part).aabb()));
+        let region_of = |part: u32| solids.seam_region(part, solids.placed(part).aabb());
+        let around = || parts.iter().fold(Aabb::EMPTY, |all, &part| all.union(&region_of(part)));
         if is_static && self.was_filled {
             broadphase.query_resting(&around(), tags::STATIC, |near| self.set(near, entry(near)));
         } else if !is_static && parts.len() < part_count {

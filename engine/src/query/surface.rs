@@ -5,7 +5,7 @@
 use super::filter::QueryFilter;
 use crate::World;
 use crate::collide::{Joining, flush_of, solid};
-use crate::geometry::{Convex, Entry, Gap, Impact, Mover, Solid, Surface, SurfaceBuilder, gap, heads_into, shallowest};
+use crate::geometry::{Convex, Entry, Gap, Impact, Mover, Solid, Surface, SurfaceBuilder, gap, heads_into, impact, shallowest};
 use crate::tolerances::PARALLEL;
 use glam::DVec2;
 use skerry2d_broadphase::Aabb;
@@ -65,6 +65,16 @@ impl<'a> Surfaces<'a> {
         crossings
     }
 
+    /// Whether a cast, before `fraction`, goes deeper than `flush` into a neighbour of the part whose surface was last found.
+    fn goes_into_neighbor(&self, cast: &ShapeCast, fraction: f64, flush: f64) -> bool {
+        self.builder.neighbors.iter().any(|neighbor| {
+            let hull = Convex::new(&self.world.state.placed(neighbor.part), self.origin);
+            let is_deep = |share: f64| gap(&hull, &cast.mover.moved(cast.translation * share)).distance < -2.0 * flush;
+            let entry = impact(&hull, cast.mover, cast.translation * fraction, flush);
+            entry.is_some_and(|entry| is_deep(entry.fraction.midpoint(1.0) * fraction))
+        })
+    }
+
     /// A touch of a part, as one of the outline that its shape would have alone.
     fn on_own_outline(&self, part: u32, hull: &Convex, mover: &Mover, touch: Gap) -> Option<Gap> {
         let world = self.world;
@@ -112,7 +122,14 @@ impl<'a> Surfaces<'a> {
             return Some(alone);
         }
         let meet = |surfaces: &mut Self, solid: &Solid| {
-            let sunk = if skin > solid.flush || alone.depth > 0.0 { skin } else { solid.flush };
+            // Only what has stayed on the surface slides along it. What has gone through it hits all that it touches.
+            let sunk = if passes_through && surfaces.goes_into_neighbor(cast, alone.fraction, solid.flush) {
+                f64::NEG_INFINITY
+            } else if skin > solid.flush || alone.depth > 0.0 {
+                skin
+            } else {
+                solid.flush
+            };
             solid.impact(mover, translation, alone, sunk, |mover, own| {
                 // Each shape that the mover itself goes through is hit, however deep it lies.
                 let own = (skin == 0.0).then(|| surfaces.on_own_outline(part, hull, mover, own))??;

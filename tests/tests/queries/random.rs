@@ -90,9 +90,7 @@ fn check_shape_cast(scene: &Scene, figures: &Figures, rng: &mut Rng) -> usize {
     for (shape, figure) in figures {
         let hit = hits.iter().find(|hit| hit.shape == *shape);
         let sweeps = |aside: f64| mover.posed(translation.normalize().perp() * aside, 0.0).sweeps(translation, figure);
-        // Where shapes are joined, the outline itself is defined only to within what counts as flush.
-        let graze = if surface_of(figures, *shape).len() > 1 { FLUSH } else { GRAZE };
-        assert!([0.0, graze, -graze].into_iter().any(|aside| sweeps(aside) == hit.is_some()), "{shape}: {hit:?}");
+        assert!([0.0, GRAZE, -GRAZE].into_iter().any(|aside| sweeps(aside) == hit.is_some()), "{shape}: {hit:?}");
         assert_eq!(hit.is_some_and(|hit| hit.fraction == 0.0), mover.distance(figure) <= 0.0, "{shape}");
         if let Some(hit) = hit.filter(|hit| hit.fraction > 0.0) {
             let moved = mover.posed(translation * hit.fraction, 0.0);

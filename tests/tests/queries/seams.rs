@@ -174,7 +174,7 @@ fn a_cast_at_steps_ends_and_inner_corners_meets_their_outline() {
         let from = DVec2::new(quarters(rng, -4..=36), 4.5 + quarters(rng, 0..=4));
         let by = DVec2::new(quarters(rng, -16..=16), -4.0);
         let hits = mover.cast(world, &terrain.frame, from, by);
-        // The oracle's tiles are solid. A ray down an uneven wall of hollow ones may be inside one, and meet its floor.
+        // Hollow tiles have a floor inside too. A ray down an uneven wall of them may be in one, and must not leak out of it.
         let is_in_wall = |hit: &CastHit| {
             let runs_down_wall = mover == RAY && by.x == 0.0 && from.x.fract() == 0.0;
             runs_down_wall

@@ -123,6 +123,7 @@ fn shape_numbers(shape: ShapeRef) -> Vec<f32> {
         Geometry::Capsule { ends, radius, .. } => (ends.to_vec(), radius),
         Geometry::Segment { ends, .. } => (ends.to_vec(), 0.0),
         Geometry::Polygon { points, radius, .. } | Geometry::Chain { points, radius, .. } => (points, radius),
+        Geometry::Outlines { outlines, radius, .. } => (outlines.concat(), radius),
         _ => (Vec::new(), 0.0),
     };
     let sizes = [radius, shape.area(), shape.density(), shape.part_count() as f32];

@@ -35,6 +35,7 @@
 //! # Features
 //!
 //! - `parallel`, on by default, solves islands on rayon's threads.
+//! - `terrain`, on by default, adds the module `terrain`, and carving and filling shapes.
 //! - `serde` adds the module `scene`, which reads and writes scene files, and lets ids be serialised.
 //! - `mint` lets every call take the vectors of the `mint` crate, which other libraries' vectors convert to.
 
@@ -61,6 +62,8 @@ mod state;
 mod stats;
 mod step;
 mod sweeps;
+#[cfg(feature = "terrain")]
+pub mod terrain;
 mod tolerances;
 mod world;
 

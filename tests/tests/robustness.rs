@@ -11,10 +11,12 @@ fn bytes(world: &World) -> Vec<u8> {
     world.snapshot().to_bytes()
 }
 
+type Edit = fn(&mut World, &mut Dice) -> Result<()>;
+
 /// Returns whether the call was a step.
-fn random_call(world: &mut World, dice: &mut Dice) -> Result<bool> {
+fn random_call(world: &mut World, dice: &mut Dice, edit: Edit) -> Result<bool> {
     if !dice.chance(0.3) {
-        return calls::edit(world, dice).map(|()| false);
+        return edit(world, dice).map(|()| false);
     }
     // Long steps let islands fall asleep between the edits.
     let dt = if dice.chance(0.3) { dice.number(0.01, 0.2) } else { DT };
@@ -23,7 +25,7 @@ fn random_call(world: &mut World, dice: &mut Dice) -> Result<bool> {
 
 /// Makes 250 random calls on a world, and on a twin that is often made anew from its bytes. Returns how many were
 /// refused.
-fn random_calls(seed: u64) -> u64 {
+fn random_calls(seed: u64, edit: Edit) -> u64 {
     let (oddness, is_vast) = [(0.0, false), (0.05, false), (0.02, true), (0.15, true)][seed as usize % 4];
     let mut dice = Dice::new(seed).with_oddness(oddness, is_vast);
     let [mut world, mut twin] = [(); 2].map(|()| World::new(Settings::default().threads(1)).unwrap());
@@ -35,7 +37,7 @@ fn random_calls(seed: u64) -> u64 {
         if call % 10 == 0 {
             twin.restore(&Snapshot::from_bytes(&before).unwrap_or_else(|error| panic!("seed {seed}: {error}")));
         }
-        let (_, result) = (random_call(&mut twin, &mut dice.clone()), random_call(&mut world, &mut dice));
+        let (_, result) = (random_call(&mut twin, &mut dice.clone(), edit), random_call(&mut world, &mut dice, edit));
         let (after, place) = (bytes(&world), format!("seed {seed}, call {call}, {result:?}"));
         testing::check_invariants(&world).unwrap_or_else(|cause| panic!("{place}: {cause}"));
         assert!(result.is_ok() || after == before, "{place}: a refused call changed the world");
@@ -75,8 +77,17 @@ fn follow_events(world: &World, touching: &mut BTreeSet<([ShapeId; 2], Interacti
 /// `SKERRY_FUZZ=10` does ten times as much.
 #[test]
 fn random_calls_keep_every_invariant() {
-    let seeds = 16 * skerry2d_tests::effort();
-    let outcomes: Vec<_> = (0..seeds).map(|seed| catch_unwind(|| random_calls(seed)).map_err(|_| seed)).collect();
+    try_seeds(16 * skerry2d_tests::effort(), calls::edit);
+}
+
+#[test]
+fn random_digging_among_other_calls_keeps_every_invariant() {
+    let edit: Edit = |world, dice| if dice.chance(0.5) { calls::dig(world, dice) } else { calls::edit(world, dice) };
+    try_seeds(8 * skerry2d_tests::effort(), edit);
+}
+
+fn try_seeds(seeds: u64, edit: Edit) {
+    let outcomes: Vec<_> = (0..seeds).map(|seed| catch_unwind(|| random_calls(seed, edit)).map_err(|_| seed)).collect();
     assert_eq!(outcomes.iter().filter_map(|outcome| outcome.err()).collect::<Vec<_>>(), [0_u64; 0], "these seeds fail");
     let refused: u64 = outcomes.into_iter().flatten().sum();
     println!("{refused} of {} calls were refused", 250 * seeds);
@@ -86,14 +97,14 @@ fn random_calls_keep_every_invariant() {
 /// In this seed a ray grazes a vast polygon's part, which only one of the twins has padded enough to offer.
 #[test]
 fn a_ray_at_a_vast_polygon_is_free_of_the_worlds_history() {
-    assert!(random_calls(1202) < 250);
+    assert!(random_calls(1202, calls::edit) < 250);
 }
 
 /// In these seeds a vast body moves between finding a part's surface and using it.
 #[test]
 fn the_seams_of_a_vast_body_are_free_of_its_pose() {
     for seed in [67, 123, 147] {
-        assert!(random_calls(seed) < 250);
+        assert!(random_calls(seed, calls::edit) < 250);
     }
 }
 

@@ -144,6 +144,7 @@ fn extent(figure: Figure) -> Option<Region> {
         Figure::Polygon { points, radius, .. } | Figure::Line { points, radius, .. } => {
             Some(Region::around(points).grown(radius.into()))
         }
+        Figure::Outlines { outlines, radius, .. } => Some(Region::around(&outlines.concat()).grown(radius.into())),
         _ => None,
     }
 }

@@ -250,7 +250,18 @@ impl Keywords for skerry2d::Joint {
 }
 
 impl Keywords for skerry2d::Character {
-    const NAMES: &[&str] = &["up", "skin", "max_climb", "min_slide", "step_height", "snap", "mass", "inherits_motion"];
+    const NAMES: &[&str] = &[
+        "up",
+        "skin",
+        "max_climb",
+        "min_slide",
+        "step_height",
+        "snap",
+        "mass",
+        "inherits_motion",
+        "grip",
+        "air_acceleration",
+    ];
     const EXCLUSIVE: &[[&str; 2]] = &[];
 
     fn with_keyword(self, name: &str, value: &Object<'_>, scope: Scope<'_, '_>) -> PyResult<Self> {
@@ -263,6 +274,8 @@ impl Keywords for skerry2d::Character {
             "snap" => with(self, scope.argument(value, name)?, |it, value: f32| it.snap(value)),
             "mass" => self.mass(scope.argument::<f32>(value, name)?),
             "inherits_motion" => self.inherits_motion(scope.argument::<bool>(value, name)?),
+            "grip" => self.grip(scope.argument::<f32>(value, name)?),
+            "air_acceleration" => with(self, scope.argument(value, name)?, |it, value: f32| it.air_acceleration(value)),
             _ => return Err(unexpected_keyword(name)),
         })
     }
@@ -518,12 +531,21 @@ properties! { Character, it, value;
     /// where that falls away. Zero or more. By default a fifth of its height.
     snap: it.description().snap,
         set_snap(Option<f32>): it.snap = value;
-    /// The mass with which it pushes dynamic bodies and weighs on them. With zero it does neither. In kilograms, zero
-    /// or more.
+    /// The mass with which it pushes dynamic bodies and weighs on them. With zero a kinematic character does neither. A
+    /// dynamic character's body is given this mass, unless it is zero or the body was described with one. In kilograms,
+    /// zero or more.
     mass: it.description().mass,
         set_mass(f32): it.mass = value;
     /// Whether it keeps the velocity of the ground that it has left, until it lands. Each step then carries it on, so a
     /// jump from a train or a lift is as one from still ground.
     inherits_motion: it.description().inherits_motion,
         set_inherits_motion(bool): it.inherits_motion = value;
+    /// For a dynamic character, the coefficient of friction of its feet. On level ground it speeds up, stops and pushes
+    /// with at most this many times its weight. From 0 to 1000.
+    grip: it.description().grip,
+        set_grip(f32): it.grip = value;
+    /// For a dynamic character, how fast it gains the speed that it is asked for while it has no ground. In units a
+    /// second squared, zero or more. By default 20 times the world's units per metre.
+    air_acceleration: it.description().air_acceleration,
+        set_air_acceleration(Option<f32>): it.air_acceleration = value;
 }

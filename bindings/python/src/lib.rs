@@ -20,6 +20,7 @@ mod scene;
 mod snapshot;
 mod stepping;
 mod store;
+mod terrain;
 mod world;
 
 use pyo3::prelude::*;
@@ -36,6 +37,7 @@ mod _native {
         polygons::{convex_hull, cut_polygon},
         scene::Scene,
         snapshot::Snapshot,
+        terrain::{area, difference, fracture, intersection, islands, outlines_of, outlines_of_field, outlines_of_tiles, union},
         world::World,
     };
 

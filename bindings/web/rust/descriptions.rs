@@ -36,7 +36,8 @@ impl Read for Shape {
             3 => Self::segment(request.read::<Vec2>(), request.read::<Vec2>()),
             4 => Self::polygon(request.read::<Vec<Vec2>>()),
             5 => Self::chain(request.read::<Vec<Vec2>>()),
-            _ => Self::closed_chain(request.read::<Vec<Vec2>>()),
+            6 => Self::closed_chain(request.read::<Vec<Vec2>>()),
+            _ => Self::outlines(request.read::<Vec<Vec<Vec2>>>()),
         };
         let shape = request.with(outline, Self::rounded);
         shape_options(request, shape)

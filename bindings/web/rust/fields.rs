@@ -149,6 +149,8 @@ pub fn character_options(request: &mut Request, mut it: Character) -> Character 
             5 => it.snap = request.read(),
             6 => it = request.with(it, |it, value: f32| it.mass(value)),
             7 => it = request.with(it, |it, value: bool| it.inherits_motion(value)),
+            8 => it = request.with(it, |it, value: f32| it.grip(value)),
+            9 => it.air_acceleration = request.read(),
             _ => unreachable!("every option has a place"),
         }
     }
@@ -236,6 +238,8 @@ impl Write for Character {
         self.snap.write(reply);
         self.mass.write(reply);
         self.inherits_motion.write(reply);
+        self.grip.write(reply);
+        self.air_acceleration.write(reply);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::reply::{List, Write};
 use skerry2d::geometry::{Distance, Geometry, Intersection, Penetration};
+use skerry2d::terrain::Carved;
 use skerry2d::{
     Aabb, Arbiter, CastHit, CharacterHit, Contact, Difference, Event, FluidOverlap, Ground, Impulse, Interaction,
     InteractionFilter, InteractionKind, MassProperties, NearestPoint, ShapeContact, StepStats,
@@ -20,6 +21,7 @@ macro_rules! records {
 
 records! {
     Aabb: |it| (it.min, it.max);
+    Carved: |it| (it.area, it.loose, it.is_removed);
     CastHit: |it| (it.shape, it.body, it.point, it.normal, it.fraction);
     CharacterHit: |it| (it.shape, it.body, it.point, it.normal);
     Contact: |it| (it.point, it.penetration, it.fresh, it.normal_impulse, it.tangent_impulse, it.rolling_impulse);
@@ -72,6 +74,7 @@ impl Write for Geometry {
             Self::Segment { ends, .. } => (3_u8, ends.to_vec(), 0.0_f32).write(reply),
             Self::Polygon { points, radius, .. } => (4_u8, points, radius).write(reply),
             Self::Chain { points, closed, radius, .. } => (5 + u8::from(closed), points, radius).write(reply),
+            Self::Outlines { outlines, radius, .. } => (7_u8, outlines, radius).write(reply),
             _ => unreachable!("every geometry has a layout"),
         }
     }

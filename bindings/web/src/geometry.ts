@@ -25,7 +25,8 @@ export interface Penetration {
 
 const outline = get.list(get.vector);
 
-function call<T>(method: (request: number[]) => Float64Array, decoder: get.Decoder<T>, request: put.Request): T {
+/** @internal */
+export function call<T>(method: (request: number[]) => Float64Array, decoder: get.Decoder<T>, request: put.Request): T {
   return decoder(new get.Reply(enter(() => method(request.numbers))));
 }
 

@@ -31,7 +31,7 @@ export {
 export { Body } from "./handles/body.js";
 export { Character, type Ground, type Movement } from "./handles/character.js";
 export { Joint } from "./handles/joint.js";
-export { type Geometry, Shape } from "./handles/shape.js";
+export { type Carved, type Geometry, Shape } from "./handles/shape.js";
 export { Compound, type CompoundDef, Group, type GroupDef } from "./handles/trees.js";
 export type { Hook, PreSolve } from "./hook.js";
 export { init, type ModuleSource, moduleAddress, simulationVersion } from "./init.js";
@@ -39,6 +39,7 @@ export type { BodyType, Coloring, CombineRule, InteractionKind, JointType, Role 
 export type { Arbiter, Contact, FluidOverlap, Impulse } from "./reports/arbiters.js";
 export type { StepStats, Touch, WorldEvent } from "./reports/events.js";
 export type { CastHit, Distance, NearestPoint, ShapeContact, SurfacePoint } from "./reports/hits.js";
+export * as terrain from "./terrain.js";
 export type { Aabb, Pair, PairLike, Vec2, Vec2Like } from "./vectors.js";
 export type { Explosion } from "./world/queries.js";
 export { type Difference, diffSnapshots, type SceneRun } from "./world/saving.js";

@@ -28,7 +28,7 @@ export class Session {
     group: new Registry((index, generation) => new Group(this, index, generation)),
     compound: new Registry((index, generation) => new Compound(this, index, generation)),
   };
-  /** Counts the restores and the characters' resizes. After one, a shape's id may have another outline than it did. */
+  /** Counts the restores, carvings, fillings and resizes. After one, a shape's id may have another outline than it did. */
   reshapings = 0;
   state: "alive" | keyof typeof REFUSALS = "alive";
   /** The calls that are under way. One that comes from a hook or a predicate is inside another. */

@@ -63,7 +63,7 @@ async function startFloating(context, device) {
 for (const device of Object.keys(DEVICES)) {
   test(`${device}: every scene runs, shows its readings and fits the screen`, async (context) => {
     const { page, steps, bodies } = await start(context, device);
-    for (const [index, least] of [80, 5000, 10, 1600].entries()) {
+    for (const [index, least] of [80, 5000, 10, 5, 1600].entries()) {
       await page.selectOption("#scene", { index });
       await until(steps, (count) => count > 60);
       assert.ok((await bodies()) >= least);

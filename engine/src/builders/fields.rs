@@ -1000,12 +1000,19 @@ pub struct Character {
     /// The furthest that it is pulled down, to stay on ground that it was standing on. With zero it leaves the ground
     /// where that falls away. Zero or more. By default a fifth of its height.
     pub snap: Option<f32>,
-    /// The mass with which it pushes dynamic bodies and weighs on them. With zero it does neither. In kilograms, zero
-    /// or more. Default `1`.
+    /// The mass with which it pushes dynamic bodies and weighs on them. With zero a kinematic character does neither. A
+    /// dynamic character's body is given this mass, unless it is zero or the body was described with one. In kilograms,
+    /// zero or more. Default `1`.
     pub mass: f32,
     /// Whether it keeps the velocity of the ground that it has left, until it lands. Each step then carries it on, so a
     /// jump from a train or a lift is as one from still ground. Default `true`.
     pub inherits_motion: bool,
+    /// For a dynamic character, the coefficient of friction of its feet. On level ground it speeds up, stops and pushes
+    /// with at most this many times its weight. From 0 to 1000. Default `4`.
+    pub grip: f32,
+    /// For a dynamic character, how fast it gains the speed that it is asked for while it has no ground. In units a
+    /// second squared, zero or more. By default 20 times the world's units per metre.
+    pub air_acceleration: Option<f32>,
 }
 
 impl Default for Character {
@@ -1024,6 +1031,8 @@ impl Character {
         snap: None,
         mass: 1.0,
         inherits_motion: true,
+        grip: 4.0,
+        air_acceleration: None,
     };
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -1040,6 +1049,10 @@ impl Character {
             check::non_negative("snap", value)?;
         }
         check::non_negative("mass", self.mass)?;
+        check::that((0.0..=1000.0).contains(&self.grip), "grip", self.grip, "from 0 to 1000")?;
+        if let Some(value) = self.air_acceleration {
+            check::non_negative("air_acceleration", value)?;
+        }
         Ok(())
     }
 }
@@ -1083,8 +1096,9 @@ impl Character {
         self
     }
 
-    /// The mass with which it pushes dynamic bodies and weighs on them. With zero it does neither. In kilograms, zero
-    /// or more. Default `1`.
+    /// The mass with which it pushes dynamic bodies and weighs on them. With zero a kinematic character does neither. A
+    /// dynamic character's body is given this mass, unless it is zero or the body was described with one. In kilograms,
+    /// zero or more. Default `1`.
     pub fn mass(mut self, mass: f32) -> Self {
         self.mass = mass;
         self
@@ -1094,6 +1108,20 @@ impl Character {
     /// jump from a train or a lift is as one from still ground. Default `true`.
     pub fn inherits_motion(mut self, inherits_motion: bool) -> Self {
         self.inherits_motion = inherits_motion;
+        self
+    }
+
+    /// For a dynamic character, the coefficient of friction of its feet. On level ground it speeds up, stops and pushes
+    /// with at most this many times its weight. From 0 to 1000. Default `4`.
+    pub fn grip(mut self, grip: f32) -> Self {
+        self.grip = grip;
+        self
+    }
+
+    /// For a dynamic character, how fast it gains the speed that it is asked for while it has no ground. In units a
+    /// second squared, zero or more. By default 20 times the world's units per metre.
+    pub fn air_acceleration(mut self, air_acceleration: f32) -> Self {
+        self.air_acceleration = Some(air_acceleration);
         self
     }
 }

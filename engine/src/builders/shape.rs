@@ -13,6 +13,7 @@ pub(crate) enum Outline {
     Rectangle(Vec2),
     Polygon(Vec<Vec2>),
     Chain { points: Vec<Vec2>, closed: bool },
+    Outlines(Vec<Vec<Vec2>>),
 }
 
 impl ShapeProps {
@@ -37,7 +38,8 @@ impl ShapeProps {
 
 /// A shape to be given to a body. Its points are in the body's frame, in world units.
 ///
-/// It is checked when it is added. Sizes and radii must be from 1e-9 to 1e9, and an outline may have 65,536 points.
+/// It is checked when it is added. Sizes and radii must be from 1e-9 to 1e9, and a polygon or a chain may have
+/// 65,536 points.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Shape {
@@ -78,6 +80,23 @@ impl Shape {
     /// parts. It may not cross or touch itself.
     pub fn polygon(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
         Self::new(Outline::Polygon(points.into_iter().map(Into::into).collect()), 0.0)
+    }
+
+    /// A polygon with holes, or several: all that lies within an odd number of the outlines. So an outline inside another is a
+    /// hole, and one inside that is an island. They may have either winding and may touch, but not cross. Together they may have
+    /// 1,048,576 points.
+    ///
+    /// ```
+    /// # use skerry2d::prelude::*;
+    /// let square = |half: f32| [[-half, -half], [half, -half], [half, half], [-half, half]];
+    /// let mut world = World::new(Settings::default())?;
+    /// let (_, [frame]) = world.add_body_with_shapes(Body::dynamic(), [Shape::outlines([square(2.0), square(1.0)])])?;
+    /// assert_eq!(world.shape(frame)?.area(), 12.0);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn outlines(outlines: impl IntoIterator<Item = impl IntoIterator<Item = impl Into<Vec2>>>) -> Self {
+        let outlines = outlines.into_iter().map(|outline| outline.into_iter().map(Into::into).collect());
+        Self::new(Outline::Outlines(outlines.collect()), 0.0)
     }
 
     /// Segments from each point to the next, solid from both sides, whose inner vertices catch nothing.

@@ -1,4 +1,4 @@
-//! The character controller: a kinematic body that is moved by casts, and not by the solver.
+//! The character controller: a kinematic body that is moved by casts, or a dynamic one that the solver moves.
 //!
 //! Its shape is grown by its skin, so "touching" always means a skin away. A move is worked out on a read-only state by
 //! a `Walker`, and the body is then teleported to the result.
@@ -14,8 +14,12 @@
 //! | `riders` | The characters that a move takes along |
 //! | `sensing` | The sensors that a move passes wholly |
 //! | `ride` | After a step: goes along with the ground, and gives way to what moved |
-//! | `push` | The impulses and the weight that dynamic bodies feel |
+//! | `push`, `weight` | The impulses and the weight that dynamic bodies feel |
+//! | `grip` | Before a solve: the friction and the belt speed of its contacts |
+//! | `dynamic` | A dynamic body as a character |
 
+mod dynamic;
+mod grip;
 mod moves;
 mod overlap;
 mod push;
@@ -27,7 +31,9 @@ mod slide;
 mod surroundings;
 mod tolerances;
 mod walker;
+mod weight;
 
+pub(crate) use grip::grip_contacts;
 pub use moves::{CharacterHit, Movement};
 pub(crate) use moves::{PlannedMove, drop_through, plan};
 pub(crate) use resize::resize;
@@ -55,16 +61,31 @@ pub(crate) struct Buffers {
 struct Outcome {
     controller: Controller,
     position: DVec2,
+    /// For a dynamic character. A kinematic one has that of its ground.
+    velocity: Vec2,
     /// Whether it is certain that no sleeping body is near where it was.
     is_clear_of_sleepers: bool,
+}
+
+impl Outcome {
+    fn new(controller: Controller, position: DVec2) -> Self {
+        Self { controller, position, velocity: Vec2::ZERO, is_clear_of_sleepers: false }
+    }
 }
 
 pub(crate) const UNFIT_SHAPE: &str = "a character's first shape that is not a sensor must be convex, and have an area";
 
 /// The part that a character collides with.
 fn collider(state: &State, body: u32) -> Result<u32> {
-    if state.bodies.kind(body) != BodyType::Kinematic || state.bodies.status(body) == Status::Disabled {
-        return Err(Error::NotApplicable("a character moves only while its body is kinematic and enabled"));
+    // One that is made dynamic and may turn is a plain body, as when it is knocked out.
+    let can_walk = match state.bodies.kind(body) {
+        BodyType::Dynamic => state.bodies.options(body).fixed_rotation,
+        kind => kind == BodyType::Kinematic,
+    };
+    if !can_walk || state.bodies.status(body) == Status::Disabled {
+        return Err(Error::NotApplicable(
+            "a character moves only while its body is enabled, and kinematic or else dynamic with a fixed rotation",
+        ));
     }
     let first = state.shapes.of_body.iter(body).find(|&part| !state.shapes.props(part).sensor);
     let is_fit =
@@ -107,8 +128,12 @@ fn is_settling(state: &State, ground: &Ground) -> bool {
 }
 
 /// Puts a character's body where it has come to.
-fn commit(state: &mut State, Outcome { controller, position, is_clear_of_sleepers }: Outcome) {
+fn commit(state: &mut State, Outcome { controller, position, velocity, is_clear_of_sleepers }: Outcome) {
     let body = controller.body;
+    if dynamic::is_dynamic(state, body) {
+        dynamic::place(state, body, position, velocity);
+        return state.characters.put(controller);
+    }
     let velocity = controller.ground.map_or(Vec2::ZERO, |ground| riding_velocity(state, &ground));
     let motion = &mut state.bodies.states[body as usize];
     let has_new_velocity = std::mem::replace(&mut motion.velocity, velocity) != velocity;

@@ -1,5 +1,6 @@
 //! A game's move of a character, and its drop through a platform.
 
+use super::dynamic::{self, Drive};
 use super::push::Shove;
 use super::riders::Stack;
 use super::sensing::trip_sensors;
@@ -7,11 +8,13 @@ use super::surroundings::{Sees, Touch};
 use super::tolerances::{DROP_SHARE, STALLED_SHARE, WALL};
 use super::walker::Walker;
 use super::{Buffers, Outcome, collider, commit};
-use crate::error::{Result, check};
+use crate::error::{Error, Result, check};
 use crate::state::{Controller, Ground, State};
+use crate::tolerances::PARALLEL;
 use crate::{BodyId, BodyType, ShapeId};
 use glam::{DVec2, Vec2};
 use skerry2d_solver::lanes::Float;
+use std::cell::Cell;
 
 /// What came of [`World::move_character`](crate::World::move_character).
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +22,7 @@ use skerry2d_solver::lanes::Float;
 pub struct Movement {
     /// Where the origin of the character's body now is.
     pub position: DVec2,
-    /// How far it went, in world units.
+    /// How far it went, in world units. A dynamic character goes nowhere until the next step.
     pub translation: Vec2,
     /// What it now stands on.
     pub ground: Option<Ground>,
@@ -64,6 +67,8 @@ impl Movement {
 /// A move that has been worked out, and has yet to be made.
 pub(crate) struct PlannedMove {
     pub movement: Movement,
+    /// For a dynamic character, this is all that is done.
+    drive: Option<Drive>,
     own: Controller,
     part: u32,
     /// Over its ground.
@@ -85,12 +90,50 @@ pub(crate) fn plan(
     sees: Sees,
     buffers: &mut Buffers,
 ) -> Result<PlannedMove> {
+    if dynamic::is_dynamic(state, own.body) {
+        return plan_drive(state, own, wish, dt, sees, buffers);
+    }
     let stack = Stack::on(state, own.body);
     let planned = plan_alone(state, own, wish, dt, &|part| !stack.holds(part) && sees(part), buffers)?;
     match stack.carried(planned.outcome.position - state.bodies.origin(own.body), buffers) {
         Some(riders) => Ok(PlannedMove { riders, ..planned }),
         None => plan_alone(state, own, wish, dt, sees, buffers),
     }
+}
+
+/// A trial of the move tells what it would hit. Its fall is left out, since the world's gravity acts on a dynamic character.
+fn plan_drive(
+    state: &State,
+    own: Controller,
+    wish: DVec2,
+    dt: f32,
+    sees: Sees,
+    buffers: &mut Buffers,
+) -> Result<PlannedMove> {
+    let up = own.options.up.as_dvec2().normalize_or_zero();
+    let fastest = f64::from(state.rules.max_speed) * f64::from(state.rules.units_per_meter * dt);
+    let is_fall = up.dot(wish) < 0.0 && up.perp_dot(wish).abs() <= PARALLEL * wish.length();
+    let wish = if is_fall { DVec2::ZERO } else { wish - up * up.dot(wish).clamp(f64::MIN, 0.0) };
+    let wish = wish.clamp_length_max(fastest.clamp(0.0, check::LARGEST));
+    let hides = Cell::new(false);
+    let sees = |part: u32| {
+        hides.set(hides.get() || !sees(part));
+        true
+    };
+    let weighed = Controller { options: own.options.mass(state.moving_mass(own.body).at_most(f32::MAX)), ..own };
+    let trial = plan_alone(state, weighed, wish, dt, &sees, buffers)?;
+    if hides.get() {
+        return Err(Error::NotApplicable("a dynamic character cannot pass through what only a move's filter hides"));
+    }
+    let drive = Drive::new(state, own, (wish / f64::from(dt)).as_vec2(), dt, &trial.movement.hits);
+    let movement = Movement {
+        position: state.bodies.origin(own.body),
+        translation: Vec2::ZERO,
+        ground: drive.controller.ground,
+        is_crushed: own.is_crushed,
+        ..trial.movement
+    };
+    Ok(PlannedMove { movement, drive: Some(drive), ..trial })
 }
 
 fn plan_alone(
@@ -145,6 +188,8 @@ fn plan_alone(
     check::point("the character's position", outcome.position)?;
     outcome.is_clear_of_sleepers = walker.around.is_clear_of_sleepers();
     outcome.controller.trail.note_move(translation);
+    let run = own.run + (walker.side().dot(walker.at) / f64::from(dt)) as f32;
+    outcome.controller.run = run.at_least(f32::MIN).at_most(f32::MAX);
     let movement = Movement {
         position: outcome.position,
         translation,
@@ -155,12 +200,16 @@ fn plan_alone(
         up: walker.up.as_vec2(),
         kept_rise: kept_rise.unwrap_or(1.0),
     };
-    Ok(PlannedMove { movement, own, part, velocity, outcome, riders: Vec::new(), shoves, turns })
+    Ok(PlannedMove { movement, drive: None, own, part, velocity, outcome, riders: Vec::new(), shoves, turns })
 }
 
 impl PlannedMove {
     pub fn make(self, state: &mut State) -> Movement {
-        let Self { movement, own, part, velocity, outcome, riders, shoves, turns } = self;
+        let Self { movement, drive, own, part, velocity, outcome, riders, shoves, turns } = self;
+        if let Some(drive) = drive {
+            drive.apply(state);
+            return movement;
+        }
         if let Some(turns) = turns {
             trip_sensors(state, part, &turns, movement.position);
         }
@@ -194,6 +243,9 @@ fn note_hit(walker: &Walker, touch: &Touch, hits: &mut Vec<CharacterHit>, shoves
 /// It sinks most of its skin into them. From there they are passed as by one that came from below.
 pub(crate) fn drop_through(state: &mut State, own: Controller, buffers: &mut Buffers) -> Result<bool> {
     let part = collider(state, own.body)?;
+    if dynamic::is_dynamic(state, own.body) {
+        return Ok(dynamic::drop_through(state, own, part));
+    }
     let mut walker = Walker::new(state, &own, part, state.bodies.origin(own.body), buffers);
     let Some(footing) = walker.footing() else { return Ok(false) };
     let platform = walker.obstacle(&footing.touch).body;

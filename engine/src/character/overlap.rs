@@ -2,6 +2,7 @@
 //!
 //! There may be room beyond a wall, and that is no way out: the character's middle never crosses a solid.
 
+use super::grip::is_held;
 use super::push::backing;
 use super::surroundings::{Surroundings, Touch};
 use super::tolerances::{ESCAPE_RADII, LOOSE_GIVE, MOST_SURFACES, SKIN_SHARES, STEEPEST_WEDGE};
@@ -27,7 +28,7 @@ struct Pushers<'a> {
 impl Walker<'_> {
     /// Gets out of all overlaps at the start of a move. Returns whether there was room.
     pub fn get_free(&mut self, may_escape: bool) -> bool {
-        if !self.separate(&|_| false) {
+        if !self.make_room() {
             let outer_radius = f64::from(self.around.hull.outer_radius);
             return may_escape && self.escape(ESCAPE_RADII * outer_radius);
         }
@@ -39,6 +40,12 @@ impl Walker<'_> {
             }
         }
         true
+    }
+
+    /// As [`separate`](Self::separate), between steps. A dynamic character has no skin, so it is sunk in the platform that bears it.
+    pub fn make_room(&mut self) -> bool {
+        let Surroundings { state, part, .. } = self.around;
+        self.separate(&|other| is_held(state, part, other))
     }
 
     /// Moves the least that restores the skin, or failing that a part of it. Returns whether there was room.

@@ -1,11 +1,10 @@
 //! What dynamic bodies feel of a character. To the solver it is immovable, so its mass counts only here.
 
+use super::is_steady;
 use super::surroundings::Touch;
-use super::tolerances::{FASTEST_SINKING, HEAVIEST_LOAD, LONGEST_ROW, PARTING_RATE, ROW_CONE};
+use super::tolerances::{LONGEST_ROW, PARTING_RATE, ROW_CONE};
 use super::walker::Walker;
-use super::{collider, is_pebble, is_steady};
 use crate::InteractionKind;
-use crate::error::check;
 use crate::state::{Controller, State};
 use glam::{DVec2, Vec2};
 use skerry2d_solver::lanes::Float;
@@ -163,27 +162,4 @@ fn row_from(state: &State, first: u32, sides: [Vec2; 2]) -> (Vec<u32>, Option<f3
         }
     }
     (row, backing)
-}
-
-/// Puts a character's weight on dynamic ground for the next step. It wakes nothing, so that both can come to rest.
-pub(super) fn weigh_on_ground(state: &mut State, own: &Controller) {
-    let Some(ground) = own.ground else { return };
-    let Ok(body) = state.bodies.index_of(ground.body) else { return };
-    if !state.bodies.summaries[body as usize].yields {
-        return;
-    }
-    let mass = own.options.mass.at_most(HEAVIEST_LOAD * state.moving_mass(body));
-    let gravity = state.rules.gravity * state.bodies.props[own.body as usize].gravity_scale;
-    // The ground does not have to speed the character up too, so one that gives way must be relieved of its weight.
-    let descent = ground.velocity.dot(gravity.normalize_or_zero()) / (FASTEST_SINKING * state.rules.units_per_meter);
-    let weight = gravity * (mass * (1.0 - descent).at_least(0.0).at_most(1.0));
-    let is_on_pebble = collider(state, own.body).is_ok_and(|part| is_pebble(state, body, part));
-    let arm = (ground.point - state.bodies.states[body as usize].center).as_vec2();
-    let torque = if is_on_pebble { 0.0 } else { arm.perp_dot(weight) };
-    let pending = &state.bodies.props[body as usize];
-    let is_in_range =
-        check::vector("force", pending.force + weight).and(check::finite("torque", pending.torque + torque));
-    if mass > 0.0 && is_in_range.is_ok() {
-        state.add_load(body, weight, torque);
-    }
 }

@@ -1,7 +1,7 @@
 //! Gives a character another form, if there is room for it.
 
 use super::walker::Walker;
-use super::{Buffers, collider, commit};
+use super::{Buffers, Outcome, collider, commit};
 use crate::error::Result;
 use crate::geometry::{Piece, Placed};
 use crate::state::{Controller, State};
@@ -14,12 +14,12 @@ pub(crate) fn resize(state: &mut State, own: Controller, piece: &Piece, buffers:
     let rotation = state.bodies.states[own.body as usize].rotation;
     let mut walker = Walker::new(state, &own, part, origin, buffers);
     // What it has to get out of as it is now does not count against the new form.
-    let had_room = walker.separate(&|_| false);
+    let had_room = walker.make_room();
     let (start, old) = (walker.at, walker.around.shape);
     let position = origin + rotation.rotate(piece.origin).as_dvec2();
     walker.around.try_hull(&Placed { hull: &piece.hull, position, rotation });
     let new = walker.around.shape;
-    let has_room = walker.separate(&|_| false);
+    let has_room = walker.make_room();
 
     let shift = walker.at - start;
     let behind = -shift.normalize_or_zero();
@@ -32,6 +32,6 @@ pub(crate) fn resize(state: &mut State, own: Controller, piece: &Piece, buffers:
     let footing = walker.settle(own.ground.is_some());
     let outcome = walker.outcome(&own, footing, false);
     state.change_piece(part, piece);
-    commit(state, outcome);
+    commit(state, Outcome { velocity: state.bodies.states[own.body as usize].velocity, ..outcome });
     Ok(true)
 }

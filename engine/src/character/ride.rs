@@ -4,10 +4,12 @@
 //! the character goes as far as its ground did, and then gives way to whatever else has come too close. Between calls a
 //! character is therefore never behind its lift or inside a door, whether the game moves it before the step or after.
 
-use super::push::{Shove, weigh_on_ground};
+use super::dynamic::{follow, is_dynamic};
+use super::push::Shove;
 use super::surroundings::Touch;
 use super::tolerances::{MOST_STAGES, NEGLIGIBLE, NEGLIGIBLE_AT_REST, STAGE_SHARE};
 use super::walker::{Footing, Walker};
+use super::weight::weigh_on_ground;
 use super::{Buffers, Outcome, collider, commit, is_settling};
 use crate::state::{Controller, State};
 use glam::{DVec2, Vec2};
@@ -20,17 +22,21 @@ pub(crate) fn follow_step(state: &mut State, buffers: &mut Buffers) {
     for (outcome, shoves) in outcomes.drain(..) {
         commit(state, outcome);
         let own = &outcome.controller;
-        if let Ok(part) = collider(state, own.body) {
+        if let Some(part) = collider(state, own.body).ok().filter(|_| !is_dynamic(state, own.body)) {
             let velocity = own.trail.carried.as_dvec2() / f64::from(state.dt);
             shoves.iter().for_each(|shove| shove.pass_on(state, own, part, velocity));
+            weigh_on_ground(state, own, part);
         }
-        weigh_on_ground(state, &outcome.controller);
     }
     buffers.outcomes = outcomes;
 }
 
 /// Where the last step leaves a character, if it is in a state to move, and the dynamic bodies that it was pushed into.
 fn replay(state: &State, own: &Controller, buffers: &mut Buffers) -> Option<(Outcome, Vec<Shove>)> {
+    if is_dynamic(state, own.body) {
+        return Some((follow(state, own, buffers), Vec::new()));
+    }
+    let own = &Controller { run: 0.0, ..*own };
     let part = collider(state, own.body).ok()?;
     let present = state.bodies.origin(own.body);
     let own_shift = state.caches.travels[own.body as usize].shift;
@@ -41,7 +47,7 @@ fn replay(state: &State, own: &Controller, buffers: &mut Buffers) -> Option<(Out
     if travel == 0.0 && own_shift == Vec2::ZERO {
         let mut controller = *own;
         controller.trail.note_step(Vec2::ZERO);
-        return Some((Outcome { controller, position: present, is_clear_of_sleepers: false }, Vec::new()));
+        return Some((Outcome::new(controller, present), Vec::new()));
     }
 
     let stages =

@@ -51,7 +51,7 @@ impl<'a> Stack<'a> {
             }
             controller.ground.iter_mut().for_each(|ground| ground.point += shift);
             controller.trail.note_move(shift.as_vec2());
-            outcomes.push(Outcome { controller, position: origin + shift, is_clear_of_sleepers: false });
+            outcomes.push(Outcome::new(controller, origin + shift));
         }
         // The broadphase's order depends on the world's history.
         crate::sort::by_key(&mut outcomes, |outcome| outcome.controller.body);

@@ -35,14 +35,15 @@ impl Corner {
 
 impl Walker<'_> {
     /// Moves by as much of `wish` as it can, and tells `stopped` of each touch that turned it aside. It takes steps only
-    /// if it `can_step`.
+    /// if it `can_step`, and returns whether it took one.
     pub fn slide(
         &mut self,
         mut wish: DVec2,
         ground: Option<Footing>,
         can_step: bool,
         mut stopped: impl FnMut(&Self, &Touch),
-    ) {
+    ) -> bool {
+        let mut has_stepped = false;
         let mut corner = Corner::default();
         // Starting along the ground saves the cast that would find it.
         let mut guide =
@@ -51,11 +52,11 @@ impl Walker<'_> {
         for _ in 0..MOST_CASTS {
             let motion = guide.map_or(wish, |guide| self.deflect(wish, &guide));
             if motion.length() <= PARALLEL * self.around.flush {
-                return;
+                break;
             }
             let Some((fraction, touch)) = self.around.cast(self.at, motion) else {
                 self.at += motion;
-                return;
+                break;
             };
             self.at += motion * fraction;
             wish *= 1.0 - fraction;
@@ -66,14 +67,16 @@ impl Walker<'_> {
                 wish *= 1.0 - share;
                 corner = Corner::default();
                 guide = None;
+                has_stepped = true;
                 continue;
             }
             stopped(self, &touch);
             if !corner.add(touch.normal) {
-                return;
+                break;
             }
             guide = (touch.normal.dot(wish) < 0.0).then(|| Footing { touch, is_firm: self.is_firm(&touch) });
         }
+        has_stepped
     }
 
     /// The run and the rise. What rounding leaves of one beside the other is nothing, wherever up points.
@@ -127,7 +130,7 @@ impl Walker<'_> {
         let start = self.at;
         self.advance(self.up * (crest - feet + flush));
         let raised = self.at;
-        let stride = run.abs().clamp(LEAST_STRIDE * flush, f64::MAX);
+        let stride = run.abs().clamp(LEAST_STRIDE * flush, f64::MAX).clamp(self.least_stride, f64::MAX);
         let ahead = self.advance(side * stride.copysign(run));
         let progress = self.at.distance(raised);
         let has_progress =

@@ -59,3 +59,10 @@ pub const ROW_CONE: f32 = 0.2;
 pub const LONGEST_ROW: usize = 64;
 /// A dynamic body is a pebble if its radius is less than this many times the character's inner radius.
 pub const PEBBLE_RADII: f32 = 2.0;
+
+/// What a dynamic character that names none gains in the air, in metres a second squared.
+pub const AIR_ACCELERATION: f32 = 20.0;
+/// A dynamic character that parts from its ground more slowly than this, in metres a second, is still on it.
+pub const LEAVING_SPEED: f32 = 0.05;
+/// It is crushed if it has no room, and a solid is this share of its inner radius into it.
+pub const CRUSHED_SHARE: f64 = 0.25;

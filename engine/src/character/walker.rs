@@ -16,7 +16,7 @@ pub(super) struct Slope {
 }
 
 impl Slope {
-    fn new(radians: f32) -> Self {
+    pub fn new(radians: f32) -> Self {
         let (sine, cosine) = libm::sincos(f64::from(radians) + SLOPE_SLACK);
         Self { cosine, sine }
     }
@@ -44,6 +44,8 @@ pub(super) struct Walker<'a> {
     pub max_climb: Slope,
     min_slide: Slope,
     pub step_height: f64,
+    /// How far a step takes it on, at least.
+    pub least_stride: f64,
     pub snap: f64,
     /// Whether it is on its way up, and so is not caught by the edges that it brushes.
     pub is_rising: bool,
@@ -68,6 +70,7 @@ impl<'a> Walker<'a> {
             max_climb: Slope::new(options.max_climb),
             min_slide: Slope::new(options.min_slide),
             step_height: options.step_height.map_or(stride, f64::from),
+            least_stride: 0.0,
             snap: options.snap.map_or(stride, f64::from),
             is_rising: false,
             inherited: own.inherited.into(),
@@ -217,7 +220,7 @@ impl<'a> Walker<'a> {
             _ => self.inherited.as_vec2(),
         };
         let controller = Controller { ground, is_crushed, dropped_from, inherited, ..*own };
-        Outcome { controller, position: self.around.origin + self.at, is_clear_of_sleepers: false }
+        Outcome::new(controller, self.around.origin + self.at)
     }
 
     fn ground(&self, &Footing { touch, is_firm }: &Footing, before: Option<Ground>) -> Ground {

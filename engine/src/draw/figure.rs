@@ -27,6 +27,14 @@ pub enum Figure<'a> {
         /// Zero for sharp corners.
         radius: f32,
     },
+    /// A polygon with holes, or several, and all within `radius` of that.
+    #[non_exhaustive]
+    Outlines {
+        /// The corners of each outline, with the inside on their left: holes run clockwise.
+        outlines: &'a [Vec<DVec2>],
+        /// Zero for sharp corners.
+        radius: f32,
+    },
     /// All within `radius` of a line: a segment, a capsule or a chain.
     #[non_exhaustive]
     Line {
@@ -77,6 +85,9 @@ impl Figure<'_> {
             Self::Circle { center, radius, .. } => around(&mut [center].iter(), radius.into()),
             Self::Polygon { points, radius } | Self::Line { points, closed: true, radius: radius @ 0.0 } => {
                 around(&mut points.iter(), radius.into());
+            }
+            Self::Outlines { outlines, radius } => {
+                outlines.iter().for_each(|outline| around(&mut outline.iter(), radius.into()));
             }
             Self::Line { points, closed: true, radius } => {
                 around(&mut points.iter(), radius.into());

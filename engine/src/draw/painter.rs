@@ -4,7 +4,7 @@ use super::class::{Class, Classifier};
 use super::figure::Figure;
 use super::item::{Item, Subject};
 use super::options::DrawOptions;
-use super::shapes::{part_figure, whole_figure};
+use super::shapes::{outlines_figure, part_figure, whole_figure};
 use crate::sort;
 use crate::{Arbiter, BodyId, BodyRef, BodyType, JointKind, JointRef, Pose, QueryFilter, Result, ShapeRef, World};
 use glam::DVec2;
@@ -14,11 +14,12 @@ pub(super) struct Painter<'a> {
     options: &'a DrawOptions,
     paint: &'a mut dyn FnMut(Item<'_>),
     points: Vec<DVec2>,
+    outlines: Vec<Vec<DVec2>>,
 }
 
 impl<'a> Painter<'a> {
     pub fn new(world: &'a World, options: &'a DrawOptions, paint: &'a mut dyn FnMut(Item<'_>)) -> Self {
-        Self { world, options, paint, points: Vec::new() }
+        Self { world, options, paint, points: Vec::new(), outlines: Vec::new() }
     }
 
     pub fn run(mut self) -> Result<()> {
@@ -65,11 +66,11 @@ impl<'a> Painter<'a> {
         let subject = Subject::Shape(shape.id());
         let pose = Pose::within_step(shape.body(), self.options.fraction);
         let parts = state.shapes.parts_of(shape.id().index);
-        if !self.options.convex_parts
-            && parts.clone().nth(1).is_some()
-            && let Some(figure) = whole_figure(shape, &pose, &mut self.points)
-        {
-            return (self.paint)(Item { figure, class, subject });
+        if !self.options.convex_parts && parts.clone().nth(1).is_some() {
+            let figure = outlines_figure(state, shape.id().index, &pose, &mut self.outlines);
+            if let Some(figure) = figure.or_else(|| whole_figure(shape, &pose, &mut self.points)) {
+                return (self.paint)(Item { figure, class, subject });
+            }
         }
         for part in parts {
             (self.paint)(Item { figure: part_figure(state, part, &pose, &mut self.points), class, subject });

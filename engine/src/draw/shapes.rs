@@ -19,6 +19,20 @@ pub(super) fn part_figure<'a>(state: &State, part: u32, pose: &Pose, points: &'a
     }
 }
 
+/// For a shape that may have holes.
+pub(super) fn outlines_figure<'a>(
+    state: &State,
+    leader: u32,
+    pose: &Pose,
+    outlines: &'a mut Vec<Vec<DVec2>>,
+) -> Option<Figure<'a>> {
+    // Parts that are thinner than their rounding have no outline.
+    let traced = state.shapes.traced(leader).filter(|traced| !traced.is_empty())?;
+    outlines.clear();
+    outlines.extend(traced.iter().map(|outline| outline.iter().map(|corner| pose.place(corner.as_dvec2())).collect()));
+    Some(Figure::Outlines { outlines, radius: state.shapes.hull(leader).radius })
+}
+
 /// For a shape of several parts, the outline that it was given as.
 pub(super) fn whole_figure<'a>(shape: ShapeRef, pose: &Pose, points: &'a mut Vec<DVec2>) -> Option<Figure<'a>> {
     let given = shape.description();

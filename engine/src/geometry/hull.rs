@@ -73,6 +73,10 @@ impl Hull {
         [self.corners[index].vertex, self.corners[(index + 1) % MAX_VERTICES].vertex]
     }
 
+    pub fn is_sharp_polygon(&self) -> bool {
+        self.count > 2 && self.radius == 0.0
+    }
+
     /// Whether the outline bends by less than [`FLAT_ANGLE`] at some corner.
     pub fn has_flat_corner(&self) -> bool {
         let normal = |face: usize| self.corners[face % MAX_VERTICES].normal;

@@ -50,6 +50,15 @@ pub enum Geometry {
         /// Its rounding.
         radius: f32,
     },
+    /// A polygon with holes, or several: see [`Shape::outlines`]. A shape that was carved or filled is this too, unless it is
+    /// one convex part.
+    #[non_exhaustive]
+    Outlines {
+        /// The corners of each outline. The shape is all that lies within an odd number of them.
+        outlines: Vec<Vec<Vec2>>,
+        /// Its rounding.
+        radius: f32,
+    },
 }
 
 impl Shape {
@@ -71,6 +80,9 @@ impl Shape {
                 Geometry::Polygon { points: place_all(&counter_clockwise(points.clone())), radius }
             }
             Outline::Chain { points, closed } => Geometry::Chain { points: place_all(points), closed: *closed, radius },
+            Outline::Outlines(outlines) => {
+                Geometry::Outlines { outlines: outlines.iter().map(|outline| place_all(outline)).collect(), radius }
+            }
         }
     }
 }

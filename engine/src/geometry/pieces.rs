@@ -2,7 +2,7 @@
 
 use super::hull::{Hull, MAX_VERTICES, Piece, rotation_of};
 use super::ring::{self, Node};
-use super::split::split;
+use super::split::{split, split_outlines};
 use crate::builders::{Outline, Shape};
 use crate::error::{Error, Result, check};
 use glam::{DVec2, Vec2};
@@ -11,6 +11,7 @@ use glam::{DVec2, Vec2};
 const SMALLEST: f32 = 1e-9;
 const LARGEST: f32 = 1e9;
 const MOST_POINTS: usize = 65_536;
+const MOST_POINTS_OF_OUTLINES: usize = 1 << 20;
 
 impl Shape {
     /// Appends the shape's convex pieces: at least one, or none and an error.
@@ -28,6 +29,7 @@ impl Shape {
             Outline::Segment(ends) => cutter.chain(ends, false, "a segment needs two distinct ends")?,
             Outline::Rectangle(size) => cutter.rectangle(*size)?,
             Outline::Polygon(points) => cutter.polygon(points)?,
+            Outline::Outlines(outlines) => cutter.outlines(outlines)?,
             Outline::Chain { points, closed: false } => {
                 cutter.chain(points, false, "a chain needs 2 distinct points")?
             }
@@ -46,6 +48,27 @@ fn check_size(name: &'static str, size: f32) -> Result<()> {
 /// Returns the longer side of the box around the points.
 fn check_points(points: &[Vec2]) -> Result<f32> {
     check::that(points.len() <= MOST_POINTS, "the number of points", points.len() as f64, "at most 65536")?;
+    check_extent(&mut points.iter())
+}
+
+/// Returns the longer side of the box around the outlines.
+pub(crate) fn check_outlines(outlines: &[Vec<Vec2>]) -> Result<f32> {
+    let count: usize = outlines.iter().map(Vec::len).sum();
+    check::that(count <= MOST_POINTS_OF_OUTLINES, "the number of points", count as f64, "at most 1048576")?;
+    check_extent(&mut outlines.iter().flatten())
+}
+
+/// The pieces of outlines that do not cross. There are none if those enclose no area in single precision.
+#[cfg(feature = "terrain")]
+pub(crate) fn pieces_within(outlines: &[Vec<DVec2>]) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    let mut cutter = Cutter { radius: 0.0, offset: Vec2::ZERO, rotation: None, out: &mut pieces };
+    let outcome = split_outlines(outlines, |part| cutter.push(part));
+    debug_assert!(!matches!(outcome, Err(Error::SelfCrossing { .. })), "{outlines:?} cross");
+    pieces
+}
+
+fn check_extent(points: &mut dyn Iterator<Item = &Vec2>) -> Result<f32> {
     let mut min = Vec2::INFINITY;
     let mut max = Vec2::NEG_INFINITY;
     for &point in points {
@@ -118,6 +141,16 @@ impl Cutter<'_> {
         } else {
             split(points, corners, |part| self.push(part))?;
         }
+        self.require_pieces(before, 1, ring::NO_AREA)
+    }
+
+    fn outlines(&mut self, outlines: &[Vec<Vec2>]) -> Result<()> {
+        if check_outlines(outlines)? < SMALLEST {
+            return Err(Error::DegenerateShape(ring::NO_AREA));
+        }
+        let widened = outlines.iter().map(|outline| outline.iter().copied().map(ring::widened).collect());
+        let before = self.out.len();
+        split_outlines(&Vec::from_iter(widened), |part| self.push(part))?;
         self.require_pieces(before, 1, ring::NO_AREA)
     }
 

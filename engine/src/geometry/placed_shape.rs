@@ -22,11 +22,11 @@ use skerry2d_broadphase::Aabb;
 /// ```
 #[derive(Clone, Debug)]
 pub struct PlacedShape {
-    pub(super) pieces: Vec<Piece>,
+    pub(crate) pieces: Vec<Piece>,
     /// The corners of a sharp convex polygon that had to be split, counter-clockwise. Otherwise empty.
     pub(super) outline: Vec<DVec2>,
     pub(crate) position: DVec2,
-    pub(super) rotation: Vec2,
+    pub(crate) rotation: Vec2,
 }
 
 /// How far apart two shapes are.

@@ -111,16 +111,25 @@ pub(super) fn sides_meet(points: &[Vec2], corners: &[Node], sides: [usize; 2]) -
     self_crossing(first, nearest_edge(sides[1], ends(points, first)))
 }
 
-fn self_crossing(a: usize, b: usize) -> Error {
+pub(super) fn self_crossing(a: usize, b: usize) -> Error {
     Error::SelfCrossing { edges: [a.min(b), a.max(b)] }
 }
 
-/// The ends of one of the user's edges. Coordinates under [`LEAST_COORDINATE`] become zero.
+/// The ends of one of the user's edges.
 #[inline]
 fn ends(points: &[Vec2], edge: usize) -> [DVec2; 2] {
-    let snap =
-        |point: Vec2| Vec2::select(point.abs().cmplt(Vec2::splat(LEAST_COORDINATE)), Vec2::ZERO, point).as_dvec2();
-    [snap(points[edge]), snap(*points.get(edge + 1).unwrap_or(&points[0]))]
+    [widened(points[edge]), widened(*points.get(edge + 1).unwrap_or(&points[0]))]
+}
+
+/// A point in double precision. Coordinates under [`LEAST_COORDINATE`] become zero.
+#[inline]
+pub(super) fn widened(point: Vec2) -> DVec2 {
+    Vec2::select(point.abs().cmplt(Vec2::splat(LEAST_COORDINATE)), Vec2::ZERO, point).as_dvec2()
+}
+
+/// Each corner of a closed outline, with the next.
+pub(crate) fn sides<T: Copy>(outline: &[T]) -> impl Iterator<Item = [T; 2]> {
+    outline.iter().zip(outline.iter().cycle().skip(1)).map(|(&start, &end)| [start, end])
 }
 
 /// Between two segments.

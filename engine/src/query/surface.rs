@@ -5,7 +5,9 @@
 use super::filter::QueryFilter;
 use crate::World;
 use crate::collide::{Joining, flush_of, solid};
-use crate::geometry::{Convex, Entry, Gap, Impact, Mover, Solid, Surface, SurfaceBuilder, gap, heads_into, impact, shallowest};
+use crate::geometry::{
+    Convex, Entry, Gap, Impact, Mover, Solid, Surface, SurfaceBuilder, gap, heads_into, impact, shallowest,
+};
 use crate::tolerances::PARALLEL;
 use glam::DVec2;
 use skerry2d_broadphase::Aabb;

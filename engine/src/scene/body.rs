@@ -48,7 +48,9 @@ impl BodyRecord {
         let mut options = BodyKeys::of(&description, numbering);
         options.mass = options.mass.or(given.map(|given| given.mass));
         // A body can be changed into one that may not be a character, and it then moves as any other.
-        let character = world.character(body.id()).ok().filter(|_| description.check_for_character().is_ok());
+        let is_upright = body.body_type() != BodyType::Dynamic || description.options.fixed_rotation;
+        let character =
+            world.character(body.id()).ok().filter(|_| is_upright && description.check_for_character().is_ok());
         let has_target = body.body_type() == BodyType::Kinematic && world.state.arriving.contains(body.id().index);
         Self {
             name: None,

@@ -444,6 +444,8 @@ records! {
         snap: Option<f32>,
         mass: Option<f32>,
         inherits_motion: Option<bool>,
+        grip: Option<f32>,
+        air_acceleration: Option<f32>,
     }
 }
 
@@ -473,6 +475,12 @@ impl CharacterKeys {
         if let Some(value) = given(&self.inherits_motion, "inherits_motion", ids)? {
             it.inherits_motion = value;
         }
+        if let Some(value) = given(&self.grip, "grip", ids)? {
+            it.grip = value;
+        }
+        if let Some(value) = given(&self.air_acceleration, "air_acceleration", ids)? {
+            it.air_acceleration = Some(value);
+        }
         Ok(())
     }
 
@@ -486,6 +494,8 @@ impl CharacterKeys {
             snap: written(it.snap, numbering),
             mass: written(changed(it.mass, 1.0), numbering),
             inherits_motion: written(changed(it.inherits_motion, true), numbering),
+            grip: written(changed(it.grip, 4.0), numbering),
+            air_acceleration: written(it.air_acceleration, numbering),
         }
     }
 }

@@ -81,6 +81,7 @@ records! {
         segment: Option<Pair<Pair<f32>>>,
         chain: Option<Vec<Pair<f32>>>,
         closed_chain: Option<Vec<Pair<f32>>>,
+        outlines: Option<Vec<Vec<Pair<f32>>>>,
         radius: Option<f32>,
         options: ShapeKeys,
         collision_filter: Option<Pair<Whole<u32>>>,

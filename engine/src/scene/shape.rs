@@ -42,12 +42,14 @@ impl ShapeRecord {
             self.segment.map(|ends| Outline::Segment(ends.0.map(Vec2::from))),
             self.chain.as_ref().map(points).map(|points| Outline::Chain { points, closed: false }),
             self.closed_chain.as_ref().map(points).map(|points| Outline::Chain { points, closed: true }),
+            self.outlines.as_ref().map(|outlines| Outline::Outlines(outlines.iter().map(points).collect())),
         ];
         let mut given = outlines.into_iter().flatten();
         match (given.next(), given.next()) {
             (Some(outline), None) => Ok(outline),
             _ => Err(SceneError::invalid(
-                "a shape needs exactly one of `box`, `circle`, `polygon`, `capsule`, `segment`, `chain` and `closed_chain`",
+                "a shape needs exactly one of `box`, `circle`, `polygon`, `outlines`, `capsule`, `segment`, `chain` and \
+                 `closed_chain`",
             )),
         }
     }
@@ -78,6 +80,7 @@ impl ShapeRecord {
             Outline::Polygon(points) => Self { polygon: list(points), ..rounded },
             Outline::Chain { points, closed: false } => Self { chain: list(points), ..rounded },
             Outline::Chain { points, closed: true } => Self { closed_chain: list(points), ..rounded },
+            Outline::Outlines(outlines) => Self { outlines: outlines.iter().map(|it| list(it)).collect(), ..rounded },
         }
     }
 }

@@ -383,7 +383,7 @@ impl Tagged for Joint {
 
 impl Tagged for Character {
     const UNSTORED: Self = Self { inherits_motion: false, ..Self::DEFAULT };
-    const TAGS: u64 = 0xff;
+    const TAGS: u64 = 0x3ff;
 
     fn tags(&self) -> u64 {
         bit(0, self.up.to_array().map(f32::to_bits) != Self::UNSTORED.up.to_array().map(f32::to_bits))
@@ -394,6 +394,8 @@ impl Tagged for Character {
             | bit(5, self.snap.is_some())
             | bit(6, self.mass.to_bits() != Self::UNSTORED.mass.to_bits())
             | bit(7, self.inherits_motion != Self::UNSTORED.inherits_motion)
+            | bit(8, self.grip.to_bits() != Self::UNSTORED.grip.to_bits())
+            | bit(9, self.air_acceleration.is_some())
     }
 
     fn write_fields(&self, tags: u64, out: &mut Vec<u8>) {
@@ -405,6 +407,8 @@ impl Tagged for Character {
         write_field(tags, 5, self.snap.as_ref(), out);
         write_field(tags, 6, Some(&self.mass), out);
         write_field(tags, 7, Some(&self.inherits_motion), out);
+        write_field(tags, 8, Some(&self.grip), out);
+        write_field(tags, 9, self.air_acceleration.as_ref(), out);
     }
 
     fn read_fields(tags: u64, input: &mut Reader) -> Result<Self> {
@@ -417,6 +421,8 @@ impl Tagged for Character {
             snap: read_field(tags, 5, input)?,
             mass: read_field(tags, 6, input)?.unwrap_or(Self::UNSTORED.mass),
             inherits_motion: read_field(tags, 7, input)?.unwrap_or(Self::UNSTORED.inherits_motion),
+            grip: read_field(tags, 8, input)?.unwrap_or(Self::UNSTORED.grip),
+            air_acceleration: read_field(tags, 9, input)?,
         })
     }
 
@@ -429,5 +435,7 @@ impl Tagged for Character {
         out.add("snap", self.snap);
         out.add("mass", self.mass);
         out.add("inherits_motion", self.inherits_motion);
+        out.add("grip", self.grip);
+        out.add("air_acceleration", self.air_acceleration);
     }
 }

@@ -201,6 +201,10 @@ fn hash_part(hasher: Hasher, state: &State, part: u32, buffer: &mut Vec<u8>) -> 
         // The order of a body's parts decides how its mass is rounded.
         write_all!(out; record.body, record.leader, shapes.of_body.next(part));
         write_all!(out; shapes.props(part), shapes.origins[part as usize], shapes.hull(part));
+        // A later carving rounds by it.
+        if record.leader == part && record.has_siblings {
+            shapes.reach(part).write(out);
+        }
     })
 }
 
@@ -239,5 +243,5 @@ fn write_the_rest(state: &State, out: &mut Vec<u8>) {
     write_all!(out; groups.group_slots, groups.compound_slots, state.events);
     groups.group_slots.used().for_each(|index| groups.groups[index as usize].write(out));
     groups.compound_slots.used().for_each(|index| groups.compounds[index as usize].write(out));
-    state.characters.iter().for_each(|own| write_all!(out; own, own.inherited));
+    state.characters.iter().for_each(|own| write_all!(out; own, own.inherited, own.run));
 }

@@ -119,8 +119,8 @@ fn body(state: &State, index: u32, out: &mut Fields) {
 
 fn character(controller: &Controller, out: &mut Fields) {
     add_fields!(out, controller => Controller {
-        ground, is_crushed, dropped_from, inherited, trail
-    } except { options, body: _ });
+        ground, is_crushed, dropped_from, inherited, run, trail
+    } except { options, body: _, pace: _ });
     options.list(out);
 }
 
@@ -133,7 +133,7 @@ fn shape(state: &State, leader: u32, out: &mut Fields) {
         (shapes.origins[part as usize], hull.vertices().collect::<Vec<_>>(), hull.radius)
     };
     out.add("geometry", shapes.parts_of(leader).map(piece).collect::<Vec<_>>());
-    out.add("outline", shapes.sources.get(&leader).map(|source| (&source.outline, source.offset, source.angle)));
+    out.add("outline", shapes.sources.get(&leader).map(|source| &source.provenance));
     out.add("parts", shapes.parts_of(leader).collect::<Vec<_>>());
 }
 

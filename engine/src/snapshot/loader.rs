@@ -12,8 +12,6 @@ use crate::state::{ContactConstraint, Need, NewArbiter, State, require};
 use crate::{Body, Compound, InteractionGroup, InteractionKind, Joint};
 use glam::Vec2;
 use skerry2d_broadphase::{Alone, PairKey};
-use skerry2d_solver::NONE;
-use std::sync::Arc;
 
 /// Reads a record in which formats differ.
 pub(super) type Read<T> = fn(&mut Reader) -> Result<T>;
@@ -97,20 +95,18 @@ impl Loader {
         let user_data: u64 = input.get()?;
         let count = input.length()?;
         require(count > 0, "a shape has no parts")?;
-        let mut leader = NONE;
-        let mut previous = None;
+        let mut first = None;
         for _ in 0..count {
             let part: u32 = input.get()?;
             let is_unread = self.unread_parts.get_mut(part as usize).is_some_and(std::mem::take);
-            require(is_unread && previous < Some(part), "a shape's parts are missing, repeated or out of order")?;
-            leader = leader.min(part);
-            previous = Some(part);
+            require(is_unread, "a shape's parts are missing or repeated")?;
+            let leader = *first.get_or_insert(part);
             let hull = from_table(&mut self.hulls, input, Codec::read)?;
             shapes.write(part, body, leader, &Piece { hull, origin: Sparse::read(input)? }, &props, count > 1);
             shapes.user_data.set(part, user_data);
         }
-        if count > 1 {
-            Arc::make_mut(&mut shapes.sources).insert(leader, Arc::new(input.get()?));
+        if let Some(leader) = first.filter(|_| count > 1) {
+            shapes.set_source(leader, input.get()?);
         }
         Ok(())
     }

@@ -52,6 +52,9 @@ fn characters(sections: &Sections) -> Result<Characters> {
     for (place, velocity) in sections.column(Section::InheritedVelocities, &places)? {
         list[place as usize].inherited = velocity;
     }
+    for (place, run) in sections.column(Section::Runs, &places)? {
+        list[place as usize].run = run;
+    }
     Ok(Characters::from_list(list))
 }
 

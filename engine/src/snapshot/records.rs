@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::geometry::{Hull, MAX_VERTICES};
 use crate::sort;
 use crate::state::storage::Slots;
-use crate::state::{Bodies, Controller, Ignore, Moved, Need, Removed, Source, Status, Trail, require};
+use crate::state::{Bodies, Controller, Ignore, Moved, Need, Provenance, Removed, Status, Trail, require};
 use crate::{
     BodyId, BodyType, Combine, Compound, CompoundId, Event, Ground, GroupId, Hit, Interaction, InteractionFilter,
     InteractionGroup, InteractionKind, JointId, JointKind, MassProperties, ShapeId, StepStats,
@@ -80,7 +80,6 @@ structs! {
     Compound { parent, group };
     SavedBody { user_data, props, center, angle, motion as Sparse, mass, rest };
     Drift { drift as Sparse };
-    Source { outline, offset, angle } without { regions: Default::default() };
     RowImpulses { forces as Sparse, report as Sparse };
     SavedArbiter { parts, kind, is_awake, ignore, age };
     // The impact speed is used up by the step that finds it.
@@ -90,7 +89,7 @@ structs! {
     Interaction { kind, shapes, bodies };
     Hit { shapes, bodies, point, normal, speed, kind };
     Controller { body, options, ground, is_crushed, dropped_from } without {
-        inherited: Vec2::ZERO, trail: Trail::default()
+        inherited: Vec2::ZERO, run: 0.0, pace: 0.0, trail: Trail::default()
     };
     Ground { shape, body, point, normal, velocity, is_firm };
     Trail { walked as Sparse, has_walked_since_step, carried as Sparse };
@@ -109,6 +108,7 @@ enums! {
     Combine { 0: GeometricMean, 1: Average, 2: Min, 3: Multiply, 4: Max }
     Outline {
         0: Circle, 1: Capsule(ends), 2: Segment(ends), 3: Rectangle(size), 4: Polygon(points), 5: Chain { points, closed },
+        6: Outlines(outlines),
     }
     JointKind {
         0: Revolute, 1: Prismatic, 2: Distance, 3: Weld, 4: Wheel, 5: Gear, 6: Pulley, 7: LinearMotor, 8: Target,
@@ -150,6 +150,26 @@ sparse! {
         let [resistance, surface_speed, torque, total] = numbers.map(|number: f32| number + 0.0);
         Self { resistance, surface_speed, torque, total }
     };
+}
+
+/// What a carved shape has in place of its outline's tag.
+const CARVED: u8 = u8::MAX;
+
+impl Codec for Provenance {
+    fn write(&self, out: &mut Vec<u8>) {
+        match self {
+            Self::Given { outline, offset, angle } => write_all!(out; outline, offset, angle),
+            Self::Carved { reach } => write_all!(out; CARVED, reach),
+        }
+    }
+
+    fn read(input: &mut Reader) -> Result<Self> {
+        if let Some(rest) = input.0.strip_prefix(&[CARVED]) {
+            input.0 = rest;
+            return Ok(Self::Carved { reach: input.get()? });
+        }
+        Ok(Self::Given { outline: input.get()?, offset: input.get()?, angle: input.get()? })
+    }
 }
 
 impl Codec for Rest {

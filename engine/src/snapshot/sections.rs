@@ -32,6 +32,7 @@ pub(super) enum Section {
     Travels,
     Trails,
     InheritedVelocities,
+    Runs,
     /// No section, but their number.
     Count,
 }

@@ -40,6 +40,7 @@ pub(super) fn snapshot(Snapshot { state, report, moved, .. }: &Snapshot, out: &m
     out.add_column(Section::DirectSteps, joints.slots.used().map(|joint| joints.direct_steps[joint as usize]));
     out.add(Section::Characters, &state.characters.iter().copied().collect::<Vec<_>>());
     out.add_column(Section::InheritedVelocities, state.characters.iter().map(|own| own.inherited));
+    out.add_column(Section::Runs, state.characters.iter().map(|own| own.run));
     out.add(Section::Arriving, &state.arriving.bodies);
     out.add(Section::Removed, &state.removed);
 
@@ -84,7 +85,7 @@ fn shape(state: &State, leader: u32, tables: &mut Tables, out: &mut Vec<u8>) {
         Sparse::write(&shapes.origins[part as usize], out);
     }
     if let Some(source) = shapes.sources.get(&leader) {
-        source.write(out);
+        source.provenance.write(out);
     }
 }
 

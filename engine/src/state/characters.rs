@@ -37,6 +37,10 @@ pub(crate) struct Controller {
     pub dropped_from: Option<BodyId>,
     /// The velocity that it keeps from the ground that it has left. It is zero while it has ground.
     pub inherited: Vec2,
+    /// Its speed across up, which the next step uses up: what a kinematic character has walked at, or a dynamic one is to.
+    pub run: f32,
+    /// Within a step, the speed that its grip would give it if nothing were in the way.
+    pub pace: f32,
     pub trail: Trail,
 }
 
@@ -80,6 +84,8 @@ impl Controller {
             is_crushed: false,
             dropped_from: None,
             inherited: Vec2::ZERO,
+            run: 0.0,
+            pace: 0.0,
             trail: Trail::default(),
         }
     }
@@ -100,6 +106,14 @@ impl Characters {
 
     pub fn is_empty(&self) -> bool {
         self.list.is_empty()
+    }
+
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    pub fn at(&self, place: usize) -> Controller {
+        self.list[place]
     }
 
     pub fn iter(&self) -> std::slice::Iter<'_, Controller> {

@@ -173,7 +173,7 @@ impl State {
         self.caches.seams.forget(parts, solids, &self.caches.broadphase);
     }
 
-    fn remove_part(&mut self, part: u32) {
+    pub(super) fn remove_part(&mut self, part: u32) {
         self.caches.broadphase.remove(part);
         self.caches.seams.remove(part);
         self.pairs.note_proxy_change();
@@ -195,7 +195,7 @@ impl State {
     }
 
     /// Follows a change to a body's shapes, of which `parts` are new or edited.
-    fn reshape(&mut self, body: u32, parts: &[u32]) {
+    pub(super) fn reshape(&mut self, body: u32, parts: &[u32]) {
         let is_dynamic = self.bodies.kind(body) == BodyType::Dynamic;
         // If so, an earlier edit has had all the body's manifolds made again, and no step has done that yet.
         let are_outdated = self.shapes.unmeasured.contains_key(&body);
@@ -268,7 +268,7 @@ impl State {
     }
 
     /// The arbiters of some parts of one body, in key order.
-    fn arbiters_of_parts(&self, parts: &[u32]) -> Vec<u32> {
+    pub(super) fn arbiters_of_parts(&self, parts: &[u32]) -> Vec<u32> {
         self.pairs.sorted(parts.iter().flat_map(|&part| self.pairs.of_part(part)))
     }
 

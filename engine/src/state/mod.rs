@@ -17,9 +17,12 @@ mod mass;
 mod pairs;
 mod removed;
 mod report;
+#[cfg(feature = "terrain")]
+mod retile;
 mod shapes;
 mod sleep;
 mod solids;
+mod sources;
 pub(crate) mod storage;
 pub(crate) mod tags;
 mod validate;
@@ -38,8 +41,9 @@ pub(crate) use pairs::{
 };
 pub(crate) use removed::Removed;
 pub(crate) use report::{Moved, Report};
-pub(crate) use shapes::{Part, Shapes, Source};
+pub(crate) use shapes::{Part, Shapes};
 pub(crate) use solids::Solids;
+pub(crate) use sources::Provenance;
 pub(crate) use validate::require;
 
 use crate::builders::Rules;

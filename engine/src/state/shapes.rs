@@ -1,17 +1,18 @@
 //! The shapes' arrays. A shape is one or more convex parts, and is known by its first part, the leader.
 
+use super::sources::{Provenance, Source};
 use super::storage::{Lists, Optional, Shared, Slots};
-use crate::ShapeId;
-use crate::builders::{Outline, ShapeProps};
+use crate::builders::ShapeProps;
 use crate::error::{Error, Result};
 use crate::events::InteractionKind;
-use crate::geometry::{Hull, HullMass, Piece, Placed, Region};
+use crate::geometry::{Hull, HullMass, Piece, Placed};
+use crate::{Shape, ShapeId};
 use glam::Vec2;
 use skerry2d_broadphase::{Paged, PairKey, clone_reusing_buffers};
 use skerry2d_solver::lanes::prefetch;
 use skerry2d_solver::{BodyState, NONE};
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 /// One convex part. Its index is also its proxy in the broadphase.
 #[derive(Clone, Copy, Debug)]
@@ -32,16 +33,6 @@ pub(crate) struct Part {
     pub has_siblings: bool,
     /// Whether two of the hull's faces are nearly in line.
     pub has_flat_corner: bool,
-}
-
-/// The geometry that a shape of several parts was made from.
-#[derive(Clone, Debug)]
-pub(crate) struct Source {
-    pub outline: Outline,
-    pub offset: Vec2,
-    pub angle: f32,
-    /// A cache, for a rounded shape that is weighed or floats: its parts, ascending, and the region of each.
-    pub regions: OnceLock<(Vec<u32>, Vec<Region>)>,
 }
 
 #[derive(Debug, Default)]
@@ -85,7 +76,7 @@ clone_reusing_buffers!(Shapes {
 
 impl Shapes {
     /// Adds a shape to a body, and returns its leader. The parts' offsets are left for the caller to set.
-    pub fn add(&mut self, body: u32, shape: &crate::Shape, pieces: &[Piece]) -> u32 {
+    pub fn add(&mut self, body: u32, shape: &Shape, pieces: &[Piece]) -> u32 {
         let mut leader = NONE;
         for piece in pieces {
             let index = self.slots.take();
@@ -94,15 +85,8 @@ impl Shapes {
             self.user_data.set(index, shape.user_data);
         }
         if pieces.len() > 1 {
-            Arc::make_mut(&mut self.sources).insert(
-                leader,
-                Arc::new(Source {
-                    outline: shape.outline.clone(),
-                    offset: shape.offset,
-                    angle: shape.angle,
-                    regions: OnceLock::new(),
-                }),
-            );
+            let Shape { outline, offset, angle, .. } = shape;
+            self.set_source(leader, Provenance::Given { outline: outline.clone(), offset: *offset, angle: *angle });
         }
         leader
     }
@@ -112,6 +96,17 @@ impl Shapes {
         let props = self.share_props(index, props);
         self.put_part(index, [body, leader, props], piece, has_siblings);
         self.of_body.push(body, index);
+    }
+
+    /// Gives a shape one more part, which comes right after its leader.
+    #[cfg(feature = "terrain")]
+    pub fn add_part(&mut self, leader: u32, piece: &Piece) -> u32 {
+        let index = self.slots.take();
+        let props = self.share_props(index, &{ *self.props(leader) });
+        let body = self.body(leader);
+        self.put_part(index, [body, leader, props], piece, true);
+        self.of_body.insert_after(body, leader, index);
+        index
     }
 
     pub fn has_sensors_or_fluids(&self) -> bool {
@@ -236,22 +231,12 @@ impl Shapes {
         &self.hulls[self.parts[part as usize].hull]
     }
 
-    pub fn pieces_of(&self, leader: u32) -> Vec<Piece> {
-        self.parts_of(leader)
-            .map(|part| Piece { hull: *self.hull(part), origin: self.origins[part as usize] })
-            .collect()
+    pub fn piece(&self, part: u32) -> Piece {
+        Piece { hull: *self.hull(part), origin: self.origins[part as usize] }
     }
 
-    /// What the part alone covers, if its shape's parts overlap.
-    #[inline]
-    pub fn region(&self, part: u32) -> Option<&Region> {
-        let Part { leader, has_siblings, .. } = self.parts[part as usize];
-        if !has_siblings || self.hull(part).radius == 0.0 {
-            return None;
-        }
-        let find = || (self.parts_of(leader).collect(), Region::of_pieces(&self.pieces_of(leader)));
-        let (parts, regions) = self.sources.get(&leader)?.regions.get_or_init(find);
-        regions.get(parts.binary_search(&part).ok()?)
+    pub fn pieces_of(&self, leader: u32) -> Vec<Piece> {
+        self.parts_of(leader).map(|part| self.piece(part)).collect()
     }
 
     /// How the part weighs at unit density. Those of a shape add up to what it covers.

@@ -2,11 +2,11 @@
 
 use super::{Life, Need, State, Status, tags};
 use crate::error::{Error, Result};
-use crate::geometry::separation;
+use crate::geometry::{Placed, separation};
 use crate::sort;
 use crate::{Event, InteractionKind};
 use glam::{Vec2, Vec3};
-use skerry2d_broadphase::{Aabb, PairKey, work};
+use skerry2d_broadphase::{PairKey, work};
 use skerry2d_solver::{NONE, Travel};
 use std::collections::BTreeSet;
 
@@ -129,27 +129,43 @@ impl State {
     /// what it rests on, so this goes by the geometry.
     pub fn wake_touching(&mut self, parts: &[u32]) {
         let margin = self.rules.tolerances().margin;
-        self.wake_near(parts, |_, _, distance| distance <= margin);
+        let touches = |_, _, distance| distance <= margin;
+        let mut sleepers = Vec::new();
+        parts.iter().for_each(|&part| self.list_sleepers(part, &self.placed(part), &touches, &mut sleepers));
+        self.wake_in_order(sleepers);
     }
 
-    /// Wakes each sleeper near these parts for which `disturbs(its part, kind, distance)` holds.
-    pub fn wake_near(&mut self, parts: &[u32], disturbs: impl Fn(u32, InteractionKind, f32) -> bool) {
+    /// Wakes the sleepers that a part interacts with, and that touch a hull in the world.
+    #[cfg(feature = "terrain")]
+    pub fn wake_under(&mut self, part: u32, placed: &Placed) {
+        let margin = self.rules.tolerances().margin;
         let mut sleepers = Vec::new();
-        for &part in parts {
-            let placed = self.placed(part);
-            let body = self.shapes.body(part);
-            let around: Aabb = placed.aabb();
-            self.caches.broadphase.query_resting(&around, tags::DYNAMIC.without(body), |other| {
-                let sleeper = self.shapes.body(other);
-                if self.bodies.status(sleeper) == Status::Asleep
-                    && let Some(kind) =
-                        self.filter().kind(PairKey::new(part, other)).filter(|&kind| kind != InteractionKind::Sensor)
-                    && disturbs(other, kind, separation(&placed, &self.placed(other)).distance)
-                {
-                    sleepers.push(sleeper);
-                }
-            });
-        }
+        self.list_sleepers(part, placed, &|_, _, distance| distance <= margin, &mut sleepers);
+        self.wake_in_order(sleepers);
+    }
+
+    /// Lists the sleepers that a part would disturb, if it were `placed`: those for which
+    /// `disturbs([the part, their own], kind, distance)` holds.
+    pub fn list_sleepers(
+        &self,
+        part: u32,
+        placed: &Placed,
+        disturbs: &dyn Fn([u32; 2], InteractionKind, f32) -> bool,
+        sleepers: &mut Vec<u32>,
+    ) {
+        self.caches.broadphase.query_resting(&placed.aabb(), tags::DYNAMIC.without(self.shapes.body(part)), |other| {
+            let sleeper = self.shapes.body(other);
+            if self.bodies.status(sleeper) == Status::Asleep
+                && let Some(kind) =
+                    self.filter().kind(PairKey::new(part, other)).filter(|&kind| kind != InteractionKind::Sensor)
+                && disturbs([part, other], kind, separation(placed, &self.placed(other)).distance)
+            {
+                sleepers.push(sleeper);
+            }
+        });
+    }
+
+    pub fn wake_in_order(&mut self, mut sleepers: Vec<u32>) {
         sleepers.sort_unstable();
         sleepers.into_iter().for_each(|sleeper| self.wake(sleeper));
     }

@@ -4,11 +4,11 @@
 //! Forces and manifolds may be anything: at worst their bodies diverge.
 
 use super::storage::Slots;
-use super::{Ground, Ignore, Life, Need, State, Status};
+use super::{Ground, Ignore, Life, Need, Provenance, State, Status};
 use crate::error::{Error, Result, check};
-use crate::geometry::Hull;
+use crate::geometry::{Hull, Piece};
 use crate::{Body, BodyType, InteractionKind, Joint};
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 /// A position within this still has a finite box in single precision.
 const FURTHEST: f64 = 1e36;
@@ -28,6 +28,10 @@ impl State {
         self.validate_characters()?;
         require(self.lists_bodies(self.arriving.bodies.iter().copied()), "a target pose has no body")?;
         self.shapes.slots.used().try_for_each(|part| self.validate_part(part))?;
+        self.shapes
+            .sources
+            .iter()
+            .try_for_each(|(&leader, source)| self.validate_source(leader, &source.provenance))?;
         self.joints.slots.used().try_for_each(|joint| self.validate_joint(self.joints.specs[joint as usize]))?;
         self.pairs.living().try_for_each(|slot| self.validate_arbiter(slot))
     }
@@ -84,6 +88,7 @@ impl State {
             let is_finite =
                 |ground: Ground| ground.point.is_finite() && ground.normal.is_normalized() && is_local(ground.velocity);
             require(own.ground.is_none_or(is_finite) && is_local(own.inherited), "a character's ground is out of range")
+                .and(require(own.run.is_finite(), "a character's run is out of range"))
                 .and(own.options.check())
         })
     }
@@ -105,6 +110,20 @@ impl State {
         self.groups.check_props(self.shapes.props(part))?;
         require(is_local(self.shapes.origins[part as usize]), "a shape's offset is out of range")?;
         require(is_sound(self.shapes.hull(part)), "a shape's part is too large, too small or not convex")
+    }
+
+    fn validate_source(&self, leader: u32, provenance: &Provenance) -> Result<()> {
+        let mut parts = self.shapes.parts_of(leader);
+        match *provenance {
+            Provenance::Given { .. } => require(parts.is_sorted(), "a shape's parts are out of order"),
+            Provenance::Carved { reach } => {
+                // Rounding may have taken a corner a little further.
+                let is_within = |corner: DVec2| corner.abs().max_element() <= 2.0 * f64::from(reach);
+                let is_fit = |piece: Piece| piece.hull.is_sharp_polygon() && piece.corners().all(is_within);
+                let is_whole = is_local(Vec2::splat(reach)) && parts.all(|part| is_fit(self.shapes.piece(part)));
+                require(is_whole, "a carved shape has a part that is rounded or out of its reach")
+            }
+        }
     }
 
     fn validate_joint(&self, joint: Joint) -> Result<()> {

@@ -105,6 +105,7 @@ impl Stepper {
             meter: &mut meter,
         };
         let is_burst = phase.run(&mut flights.kinematics);
+        crate::character::grip_contacts(state);
         meter.charge(|times| &mut times.contacts);
 
         // 3. Islands.

@@ -9,11 +9,11 @@ use crate::{Body, BodyId, BodyRef, BodyType, Character, Ground, Movement, Point,
 use glam::DVec2;
 
 impl World {
-    /// Adds a kinematic body that walks: see [`move_character`](Self::move_character). It is known by its body's id,
+    /// Adds a kinematic or dynamic body that walks: see [`move_character`](Self::move_character). It is known by its body's id,
     /// and is teleported, disabled and removed as that body.
     ///
     /// It collides with its first shape that is not a sensor, by that shape's filter and group. That is usually a capsule,
-    /// a rectangle or a circle. Its velocity is the world's to set.
+    /// a rectangle or a circle. A kinematic one's velocity is the world's to set. A dynamic one gets a fixed rotation.
     ///
     /// ```
     /// use skerry2d::prelude::*;
@@ -30,23 +30,36 @@ impl World {
     /// ```
     ///
     /// # Errors
-    /// As [`add_body`](Self::add_body). Also if the body is not kinematic, that shape is missing, has no area or is not
+    /// As [`add_body`](Self::add_body). Also if the body is static, that shape is missing, has no area or is not
     /// one convex part, or an option is out of its range.
-    pub fn add_character(&mut self, body: Body, character: Character) -> Result<BodyId> {
+    pub fn add_character(&mut self, mut body: Body, character: Character) -> Result<BodyId> {
         character.check()?;
         body.check_for_character()?;
+        if body.options.kind == BodyType::Dynamic {
+            let options = &mut body.options;
+            options.fixed_rotation = true;
+            if options.mass.is_none() && options.mass_properties.is_none() && character.mass > 0.0 {
+                options.mass = Some(character.mass);
+            }
+        }
         let id = self.add_body(body)?;
         self.state.characters.put(Controller::new(id.index, character));
         Ok(id)
     }
 
-    /// Changes how a character walks, from its next move on.
+    /// Changes how a character walks, from its next move on. A new mass becomes that of a dynamic one's body.
     ///
     /// # Errors
     /// If the id is stale or not a character's, or an option is out of its range.
     pub fn set_character(&mut self, id: BodyId, character: Character) -> Result<()> {
         let own = *self.character(id)?.own;
-        character.check().map(|()| self.state.characters.put(Controller { options: character, ..own }))
+        character.check()?;
+        let is_dynamic = self.state.bodies.kind(own.body) == BodyType::Dynamic;
+        if is_dynamic && character.mass != own.options.mass && character.mass > 0.0 {
+            self.body_mut(id)?.set_mass(Some(character.mass))?;
+        }
+        self.state.characters.put(Controller { options: character, ..own });
+        Ok(())
     }
 
     /// Moves a character at once by as much of `translation` as the world lets it, in world units.
@@ -54,6 +67,10 @@ impl World {
     /// Call it once for each step, with gravity's share in the translation. The character slides along what it meets, takes
     /// steps, and stays on ground that falls away. It pushes dynamic bodies as if the move took `dt` seconds. Leave the
     /// motion of platforms out: each step carries it along with them.
+    ///
+    /// A dynamic character is moved by the next step, as far as its [grip](Character::grip) and the forces on it allow. It takes
+    /// `translation / dt` as its wanted velocity: the part across up as a run, and an upward part as a jump. A downward part is
+    /// ignored, since the world's gravity acts on it.
     ///
     /// # Errors
     /// If the id is stale or not a character's, the translation is not finite, or `dt` is not from 1e-6 to 10. Also if
@@ -70,7 +87,8 @@ impl World {
     /// through enemies does. Steps and other moves do not, and get the character out of what it is then in.
     ///
     /// # Errors
-    /// As [`move_character`](Self::move_character).
+    /// As [`move_character`](Self::move_character). Also if the character is dynamic, and the filter hides a shape in its way: the
+    /// step that moves it knows only its own [filter](crate::ShapeMut::set_filter).
     pub fn move_character_with(
         &mut self,
         id: BodyId,
@@ -159,8 +177,8 @@ impl World {
 
 impl Body {
     pub(crate) fn check_for_character(&self) -> Result<()> {
-        if self.options.kind != BodyType::Kinematic {
-            return Err(Error::NotApplicable("a character's body must be kinematic"));
+        if self.options.kind == BodyType::Static {
+            return Err(Error::NotApplicable("a character's body must be kinematic or dynamic"));
         }
         let shape = self.shapes.iter().find(|shape| !shape.props.sensor);
         only_piece(shape.ok_or(Error::NotApplicable(UNFIT_SHAPE))?).map(drop)

@@ -163,8 +163,8 @@ impl<'a> ShapeRef<'a> {
     pub fn description(&self) -> Shape {
         let shapes = &self.state.shapes;
         let hull = self.state.shapes.hull(self.leader);
-        let (outline, offset, angle) = match shapes.sources.get(&self.leader) {
-            Some(source) => (source.outline.clone(), source.offset, source.angle),
+        let (outline, offset, angle) = match shapes.whole(self.leader) {
+            Some(whole) => whole,
             None => {
                 let Vec2 { x, y } = hull.corners[hull.support(Vec2::ONE)].vertex;
                 let is_corner = |vertex: Vec2| vertex.abs() == Vec2::new(x, y);

@@ -1,8 +1,10 @@
 //! Random calls of the public API. The dice decide how many of their arguments are invalid.
 
+mod digging;
 mod game;
 mod make;
 
+pub use digging::dig;
 pub use game::ask;
 
 use crate::Dice;

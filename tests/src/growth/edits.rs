@@ -5,7 +5,8 @@ use super::*;
 
 cases! {
     Flat: tile_edits_beside_sleepers, shape_edits_on_a_dynamic_body, shape_edits_on_a_kinematic_body,
-        spawns_beside_sleepers, joints_to_the_map, teleports_beside_sleepers, compounds_beside_sleepers;
+        spawns_beside_sleepers, joints_to_the_map, teleports_beside_sleepers, compounds_beside_sleepers,
+        craters_in_a_level;
     Linear: sensor_over_a_map, adding_far_flung_bodies, adding_a_long_row, looking_before_each_spawn,
         building_a_body_shape_by_shape, removing_every_body, removing_a_hub, removing_every_tile, joining_to_one_hub,
         unhooking_from_a_hub, cutting_a_net, removing_knots_of_a_net, tearing_a_net, lightening_knots_of_a_net,
@@ -257,5 +258,24 @@ fn tearing_a_net(count: usize) -> Job {
         let before = world.joints().count();
         advance(world, 1);
         assert!((before / 10..before).contains(&world.joints().count()), "some joints break, and some hold");
+    })
+}
+
+/// A level of hills with this many corners, a tenth of a metre apart, and a flat bottom. Each turn fills the craters at its
+/// middle, and digs them again.
+fn craters_in_a_level(corners: usize) -> Job {
+    let mut world = new_world(10.0);
+    let half = 0.05 * corners as f32;
+    let top = (0..corners).map(|k| 0.1 * k as f32 - half).map(|x| [x, 3.0 * libm::sinf(0.2 * x) + libm::sinf(1.3 * x)]);
+    let level = Shape::outlines([top.chain([[half, -30.0], [-half, -30.0]])]);
+    let (_, [level]) = world.add_body_with_shapes(Body::fixed(), [level]).unwrap();
+    once_warm(move || {
+        for crater in -4..4 {
+            let brush =
+                |radius| PlacedShape::new(&Shape::circle(radius), [5.0 * f64::from(crater), -2.0], 0.0).unwrap();
+            world.fill(level, &brush(2.1)).unwrap();
+            assert!(world.carve(level, &brush(2.0), f32::INFINITY).unwrap().area > 12.0);
+        }
+        advance(&mut world, 1);
     })
 }

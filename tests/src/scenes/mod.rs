@@ -4,6 +4,7 @@
 
 mod characters;
 mod crane;
+mod digging;
 mod interactions;
 mod joints;
 mod showcase;
@@ -30,7 +31,7 @@ pub struct Scene {
 }
 
 /// Every scene.
-pub const ALL: [Scene; 10] = [
+pub const ALL: [Scene; 11] = [
     stacks::PILE,
     stacks::SLEEP,
     stacks::GIANT,
@@ -41,6 +42,7 @@ pub const ALL: [Scene; 10] = [
     crane::CRANE,
     characters::CHARACTERS,
     EDITS,
+    digging::DIGGING,
 ];
 
 /// Random calls of every kind on a heap of bodies.

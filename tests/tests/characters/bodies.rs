@@ -215,7 +215,7 @@ fn bad_input_is_refused_and_changes_nothing() {
     for shape in [ell, Shape::segment([0.0, 0.0], [1.0, 0.0]), square().sensor(true), Shape::circle(-1.0)] {
         assert!(world.add_character(figure().shape(shape), usual).is_err());
     }
-    assert!(world.add_character(Body::dynamic().shape(square()), usual).is_err());
+    assert!(world.add_character(Body::fixed().shape(square()), usual).is_err());
     let nan = f32::NAN;
     let slopes = [usual.max_climb(1.6), usual.min_slide(-0.1)];
     let lengths = [usual.skin(0.0), usual.step_height(-1.0), usual.snap(nan), usual.up([0.0, nan]), usual.mass(nan)];

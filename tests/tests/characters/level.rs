@@ -62,8 +62,8 @@ pub struct Level {
     /// The hero's speed upward.
     pub rise: f64,
     pub scale: f64,
-    origin: DVec2,
-    axes: [DVec2; 2],
+    pub origin: DVec2,
+    pub axes: [DVec2; 2],
 }
 
 impl Level {
@@ -171,6 +171,40 @@ impl Level {
             self.world.move_character(self.hero, self.vector([0.0, -5.0]), 10.0).unwrap().ground.is_some(),
             "there is no ground under {feet:?}"
         );
+    }
+
+    /// Adds a dynamic hero of 70 kg, and lets it settle on what is under it.
+    pub fn drop_dynamic(&mut self, feet: [f64; 2], walk: Character) {
+        let body = Body::dynamic().at(self.point(feet)).shape(self.shape());
+        self.hero = self.world.add_character(body, walk.mass(70.0)).unwrap();
+        self.ticks(20, 0.0);
+    }
+
+    pub fn velocity(&self) -> DVec2 {
+        self.in_metres(self.world.get(self.hero).velocity())
+    }
+
+    /// Adds a loose box of this mass.
+    pub fn block(&mut self, points: [[f64; 2]; 4], mass: f32) -> BodyId {
+        self.put(Body::dynamic().mass(mass), &points, Shape::polygon)
+    }
+
+    /// Adds planks of this mass that hang between two points, and returns them.
+    pub fn bridge(&mut self, [left, right]: [f64; 2], height: f64, count: u8, mass: f32) -> Vec<BodyId> {
+        let x = |k: u8| left + (right - left) * f64::from(k) / f64::from(count);
+        let planks = Vec::from_iter((0..count).map(|k| self.block(rect(x(k), height - 0.1, x(k + 1), height), mass)));
+        let bank = self.world.add(Body::fixed().at(self.point([0.0, 0.0])));
+        let links = [&[bank], &planks[..], &[bank]].concat();
+        for (k, ends) in (0..).zip(links.windows(2)) {
+            self.world.add_joint(Joint::revolute(ends[0], ends[1]).at(self.point([x(k), height - 0.05]))).unwrap();
+        }
+        planks
+    }
+
+    /// Adds water whose surface is at zero, with a density of 1,000 kg for each square metre.
+    pub fn water(&mut self) {
+        let fluid = Fluid::new((1000.0 / (self.scale * self.scale)) as f32, 3.0);
+        self.put(Body::fixed(), &rect(-60.0, -9.0, 60.0, 0.0), |points| Shape::polygon(points).fluid(fluid));
     }
 
     pub fn feet(&self) -> DVec2 {

@@ -7,7 +7,9 @@
 mod support;
 
 mod bodies;
+mod dynamic;
 mod level;
+mod loads;
 mod platforms;
 mod random_levels;
 mod squeezes;

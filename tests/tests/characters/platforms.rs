@@ -4,7 +4,7 @@ use crate::level::*;
 use skerry2d::FixedStep;
 
 /// A one-way ledge at this height from x = -6 to 6: one plank, tiles, or a chain that sags and rises.
-fn ledge(level: &mut Level, height: f64, dice: &mut Dice) {
+pub fn ledge(level: &mut Level, height: f64, dice: &mut Dice) {
     let size = between(dice, 0.2, 1.0);
     let lefts = (-(6.0 / size) as i32..(6.0 / size) as i32).map(|k| size * f64::from(k));
     match dice.below(3) {

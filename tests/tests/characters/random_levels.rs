@@ -270,3 +270,82 @@ fn among_moving_junk_it_goes_through_no_wall_and_is_inside_nothing_unless_it_say
         });
     });
 }
+
+/// A room with a pit that a bridge spans, crates, low roofs, and presses that come down to the floor or across to a wall.
+fn works(level: &mut Level, dice: &mut Dice) {
+    level.chain(&[[-14.0, 0.0], [3.0, 0.0], [3.0, -3.0], [8.0, -3.0], [8.0, 0.0], [14.0, 0.0], [14.0, 7.0]]);
+    level.chain(&[[14.0, 7.0], [-14.0, 7.0], [-14.0, 0.0]]);
+    level.bridge([3.05, 7.95], 0.0, dice.pick(&[5, 8, 12]), dice.spread(3.0, 30.0));
+    let anywhere = |dice: &mut Dice| dice.pick(&[-1.0, 1.0]) * between(dice, 2.0, 12.0);
+    for row in 0..6 {
+        let [x, size] = [anywhere(dice), between(dice, 0.2, 0.8)];
+        level.block(rect(x, f64::from(row), x + size, f64::from(row) + size), dice.spread(1.0, 100.0));
+    }
+    let x = anywhere(dice);
+    level.chain(&[[x, 1.0], [x + 1.0, between(dice, 0.9, 1.4)]]);
+    // Each goes for a second, and comes back.
+    let [x, speed] = [-between(dice, 3.5, 11.0), between(dice, 2.0, 5.0)];
+    let thickness = dice.pick(&[0.02, 0.5]);
+    level.put(level.moving([0.0, -speed]), &rect(x, speed - 0.2, x + 1.5, speed - 0.2 + thickness), Shape::polygon);
+    level.put(level.moving([speed, 0.0]), &rect(13.6 - speed, 0.1, 14.1 - speed, 2.0), Shape::polygon);
+}
+
+fn remove_presses(level: &mut Level) {
+    let presses =
+        level.world.bodies().filter(|body| body.body_type() == BodyType::Kinematic && body.id() != level.hero);
+    presses.map(|body| body.id()).collect::<Vec<_>>().into_iter().for_each(|id| level.world.remove_body(id).unwrap());
+}
+
+#[test]
+fn among_presses_crates_and_bridges_it_goes_through_no_solid_never_hangs_and_comes_to_rest() {
+    for is_dynamic in [false, true] {
+        every_case(2, |mut level, dice| {
+            works(&mut level, dice);
+            match is_dynamic {
+                true => level.drop_dynamic([0.0, 0.0], level.walk()),
+                false => level.land_as([0.0, 0.5], level.walk().mass(70.0)),
+            }
+            let height = Cell::new(level.figure.height());
+            let middle = |level: &Level| level.point(level.feet() + DVec2::Y * 0.5 * height.get());
+            let last = Cell::new(middle(&level));
+            let hanging = Cell::new((0.0, 0));
+            let check = |level: &Level| {
+                let [from, to] = [last.replace(middle(level)), middle(level)];
+                let walls = QueryFilter::default().body_types(&[BodyType::Static]);
+                assert_eq!(
+                    level.world.cast_ray(from, to - from, walls),
+                    Ok(None),
+                    "it went through, to {}",
+                    level.feet()
+                );
+                let (height, count) = hanging.get();
+                let is_still = level.rise < -3.0 && (level.feet().y - height).abs() < 1e-4;
+                let hangs = is_still && level.ground().is_none() && !level.is_crushed();
+                hanging.set((level.feet().y, if hangs { count + 1 } else { 0 }));
+                assert!(count < 30, "it hangs at {}, dynamic: {is_dynamic}", level.feet());
+            };
+            let standing = level.shape();
+            let crouching = Shape::circle(level.length(RADIUS)).offset(level.vector([0.0, RADIUS]).as_vec2());
+            for _ in 0..12 {
+                let bias = dice.pick(&[-1.0, 1.0]);
+                play(&mut level, 50, bias, dice, check);
+                let (shape, new_height) = dice.pick(&[(&crouching, 2.0 * RADIUS), (&standing, level.figure.height())]);
+                if level.world.resize_character(level.hero, shape).unwrap() {
+                    height.set(new_height);
+                }
+                check(&level);
+            }
+            remove_presses(&mut level);
+            (0..600).for_each(|_| frame(&mut level, 0.0, &check));
+            let rest = level.feet();
+            for _ in 0..30 {
+                level.tick(0.0);
+                assert!(
+                    level.feet().distance(rest) < 2e-3,
+                    "it moves on from {rest} to {}, dynamic: {is_dynamic}",
+                    level.feet()
+                );
+            }
+        });
+    }
+}

@@ -3,7 +3,7 @@
 use crate::level::*;
 
 /// Ground through the origin that rises to the right at this angle: one polygon, a chain, or tiles.
-fn slope(level: &mut Level, degrees: f64, dice: &mut Dice) {
+pub fn slope(level: &mut Level, degrees: f64, dice: &mut Dice) {
     let along = heading(degrees.to_radians());
     let size = between(dice, 0.2, 1.0);
     let count = (14.0 / size) as i32;
@@ -193,7 +193,7 @@ fn without_snapping_it_leaves_ground_that_falls_away() {
 }
 
 /// A step at x = 1 with a square, bevelled or rounded edge, or built of tiles or as a chain.
-fn step(level: &mut Level, height: f64, dice: &mut Dice) {
+pub fn step(level: &mut Level, height: f64, dice: &mut Dice) {
     match dice.below(5) {
         0 => drop(level.solid(&rect(1.0, 0.0, 60.0, height))),
         1 => drop(level.solid(&[[1.0, 0.0], [60.0, 0.0], [60.0, height], [1.0 + 0.5 * height, height]])),
@@ -233,7 +233,7 @@ fn it_takes_a_step_up_to_its_height_at_any_speed_and_no_higher() {
 }
 
 /// A floor and eight steps from x = 1. Returns their rise and their tread.
-fn stairs(level: &mut Level, dice: &mut Dice) -> [f64; 2] {
+pub fn stairs(level: &mut Level, dice: &mut Dice) -> [f64; 2] {
     let rise = between(dice, 0.1, STEP - 0.02);
     let tread = between(dice, 0.2, 0.6);
     level.floor();

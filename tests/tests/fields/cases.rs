@@ -1009,4 +1009,26 @@ pub const CASES: &[Case] = &[
         has_example: Some(|world, ids| Ok(same(world.character(ids.character)?.description().inherits_motion, false))),
         has_default: Some(|world, ids| Ok(same(world.character(ids.character)?.description().inherits_motion, true))),
     },
+    Case {
+        name: "character.grip",
+        describe: |it, ids| {
+            let value: f32 = 1.5;
+            it.character = it.character.clone().grip(value);
+        },
+        change: None,
+        has_example: Some(|world, ids| Ok(same(world.character(ids.character)?.description().grip, 1.5))),
+        has_default: Some(|world, ids| Ok(same(world.character(ids.character)?.description().grip, 4.0))),
+    },
+    Case {
+        name: "character.air_acceleration",
+        describe: |it, ids| {
+            let value: f32 = 8.0;
+            it.character = it.character.clone().air_acceleration(value);
+        },
+        change: None,
+        has_example: Some(|world, ids| {
+            Ok(same(world.character(ids.character)?.description().air_acceleration, Some(8.0)))
+        }),
+        has_default: Some(|world, ids| Ok(same(world.character(ids.character)?.description().air_acceleration, None))),
+    },
 ];

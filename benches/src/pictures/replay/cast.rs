@@ -19,6 +19,9 @@ struct Form {
     role: &'static str,
     radius: i128,
     points: Vec<i128>,
+    /// How many of the points each outline has, for a polygon that has several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    counts: Vec<usize>,
 }
 
 /// A body's model, its type, and the x, y and angle from which its frames count.
@@ -115,10 +118,15 @@ fn local(body: BodyRef, point: DVec2) -> DVec2 {
 }
 
 fn form(item: Item, body: BodyRef, tick: f64) -> Option<Form> {
-    let (kind, points, radius) = match &item.figure {
-        Figure::Circle { center, radius, .. } => ("line", std::slice::from_ref(center), *radius),
-        Figure::Polygon { points, radius, .. } => ("polygon", *points, *radius),
-        Figure::Line { points, closed, radius, .. } => (if *closed { "loop" } else { "line" }, *points, *radius),
+    let mut counts = Vec::new();
+    let (kind, points, radius) = match item.figure {
+        Figure::Circle { center, radius, .. } => ("line", vec![center], radius),
+        Figure::Polygon { points, radius, .. } => ("polygon", points.to_vec(), radius),
+        Figure::Outlines { outlines, radius, .. } => {
+            counts.extend(outlines.iter().map(Vec::len));
+            ("polygon", outlines.concat(), radius)
+        }
+        Figure::Line { points, closed, radius, .. } => (if closed { "loop" } else { "line" }, points.to_vec(), radius),
         _ => return None,
     };
     let role = match item.class {
@@ -127,7 +135,7 @@ fn form(item: Item, body: BodyRef, tick: f64) -> Option<Form> {
         _ => "solid",
     };
     let points = points.iter().flat_map(|&point| local(body, point).to_array()).map(|x| ticks(x, tick)).collect();
-    Some(Form { kind, role, radius: ticks(radius.into(), tick), points })
+    Some(Form { kind, role, radius: ticks(radius.into(), tick), points, counts })
 }
 
 fn anchors(item: Item, world: &World, tick: f64) -> Option<Vec<i128>> {

@@ -11,6 +11,7 @@
 Start from `World`. `Batch` steps many worlds at once, and `sweep` and `rollouts` send batches to a Dask cluster.
 """
 
+from . import terrain
 from ._native import (
     SIMULATION_VERSION,
     Batch,
@@ -60,7 +61,8 @@ from .joints import (
 )
 from .queries import CastHit, Distance, Intersection, NearestPoint, Penetration, QueryFilter, RayHits, ShapeContact
 from .reports import Difference, PhaseTimes, StepStats
-from .shapes import ALL, Capsule, Chain, Circle, Filter, Fluid, MassProperties, Polygon, Rectangle, Segment, ShapeDef
+from .shapes import ALL, Capsule, Chain, Circle, Filter, Fluid, MassProperties, Outlines, Polygon, Rectangle, Segment, ShapeDef
+from .terrain import Carved
 from .vectors import Aabb, Vec2, VecLike
 
 __version__ = _VERSION
@@ -76,6 +78,7 @@ __all__ = [
     "Body",
     "BusyError",
     "Capsule",
+    "Carved",
     "CastHit",
     "Chain",
     "Character",
@@ -110,6 +113,7 @@ __all__ = [
     "NearestPoint",
     "NotApplicableError",
     "Outline",
+    "Outlines",
     "Pair",
     "Penetration",
     "PhaseTimes",
@@ -145,4 +149,5 @@ __all__ = [
     "cut_polygon",
     "rollouts",
     "sweep",
+    "terrain",
 ]

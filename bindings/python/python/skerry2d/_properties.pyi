@@ -167,3 +167,5 @@ class CharacterProperties:
     snap: float | None
     mass: float
     inherits_motion: bool
+    grip: float
+    air_acceleration: float | None

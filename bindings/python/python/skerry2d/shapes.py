@@ -71,6 +71,17 @@ class Polygon(ShapeDef):
 
 
 @dataclass(frozen=True, repr=False)
+class Outlines(ShapeDef):
+    """A polygon with holes, or several: all within an odd number of the outlines. `ShapeDef` has the keywords.
+
+    They may have either winding and may touch, but not cross. `skerry2d.terrain` makes and combines them.
+    """
+
+    outlines: Sequence[Sequence[VecLike] | NDArray[Any]] | NDArray[Any]
+    radius: float = 0.0
+
+
+@dataclass(frozen=True, repr=False)
 class Chain(ShapeDef):
     """Segments from each point to the next, whose inner vertices catch nothing. `ShapeDef` has the keywords."""
 

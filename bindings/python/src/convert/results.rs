@@ -3,6 +3,7 @@
 use super::{Export, Object, Record, Scope, no_class};
 use pyo3::prelude::*;
 use skerry2d::geometry::{Distance, Intersection, Penetration};
+use skerry2d::terrain::Carved;
 use skerry2d::{
     Arbiter, CastHit, CharacterHit, Contact, Difference, Event, FluidOverlap, Ground, Impulse, NearestPoint,
     PhaseTimes, ShapeContact, StepStats,
@@ -21,6 +22,7 @@ macro_rules! records {
 }
 
 records! {
+    Carved |it| (it.area, it.loose, it.is_removed);
     CastHit |it| (it.shape, it.body, it.fraction, it.point, it.normal);
     CharacterHit |it| (it.shape, it.body, it.point, it.normal);
     Contact |it| (it.point, it.penetration, it.fresh, it.normal_impulse, it.tangent_impulse, it.rolling_impulse);

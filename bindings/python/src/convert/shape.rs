@@ -31,12 +31,14 @@ fn outline(value: &Object<'_>, scope: Scope<'_, '_>) -> PyResult<Shape> {
         Shape::segment(point("start")?, point("end")?)
     } else if is_a(value, "Polygon")? {
         Shape::polygon(points()?).rounded(number("radius")?)
+    } else if is_a(value, "Outlines")? {
+        Shape::outlines(scope.field::<Vec<Vec<Vec2>>>(value, "outlines")?).rounded(number("radius")?)
     } else if is_a(value, "Chain")? {
         let chain =
             if scope.field(value, "closed")? { Shape::closed_chain(points()?) } else { Shape::chain(points()?) };
         chain.rounded(number("radius")?)
     } else {
-        return Err(wrong_type("a Circle, Rectangle, Capsule, Segment, Polygon or Chain", value));
+        return Err(wrong_type("a Circle, Rectangle, Capsule, Segment, Polygon, Outlines or Chain", value));
     })
 }
 
@@ -51,6 +53,7 @@ impl Export for Geometry {
             Self::Segment { ends, .. } => Record("Segment", ends).export(scope),
             Self::Polygon { points, radius, .. } => Record("Polygon", (points, radius)).export(scope),
             Self::Chain { points, closed, radius, .. } => Record("Chain", (points, radius, closed)).export(scope),
+            Self::Outlines { outlines, radius, .. } => Record("Outlines", (outlines, radius)).export(scope),
             other => Err(no_class(other)),
         }
     }

@@ -11,7 +11,7 @@ use skerry2d::{BodyId, CharacterRef, DVec2, Shape, Vec2};
 
 #[pymethods]
 impl World {
-    /// Adds a kinematic body that walks, and gives its `Character`.
+    /// Adds a body that walks, and gives its `Character`. It is kinematic, unless `type` is "dynamic".
     ///
     /// It collides with its first shape that is not a sensor, which is usually a `Capsule`. A keyword sets
     /// the property of `Character` with its name, such as `up` or `mass`. The others are those of `add_body`.
@@ -68,6 +68,8 @@ impl Character {
     /// Call it once for each step, with gravity's share in the translation. It slides along what it meets, takes steps,
     /// and pushes dynamic bodies as if the move took `dt` seconds. Each step carries it along with platforms.
     /// This move passes through the shapes that `filter` hides.
+    ///
+    /// A dynamic character is moved by the next step. It takes `translation / dt` as a run and, if upward, a jump.
     #[pyo3(signature = (translation, dt, filter=None))]
     fn r#move(&self, translation: &Object<'_>, dt: f32, filter: Option<&Object<'_>>) -> Outcome<Movement> {
         let py = translation.py();

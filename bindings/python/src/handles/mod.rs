@@ -139,7 +139,7 @@ handles! {
     Group(GroupId) group;
     /// A node in a tree that owns bodies, joints and other compounds, to move, remove or group them as one.
     Compound(CompoundId) compound;
-    /// A kinematic body that walks, from `World.add_character`. Its state is part of the world's, and its id its body's.
+    /// A body that walks, from `World.add_character`. Its state is part of the world's, and its id its body's.
     Character(BodyId) character;
 }
 

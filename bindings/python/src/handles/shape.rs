@@ -47,6 +47,20 @@ impl Shape {
         scope.give(self.world.get().write(|world| Ok(world.replace_shape(self.id, shape)?))?)
     }
 
+    /// Takes away what the `PlacedShape` `brush` covers, and gives what was `Carved`.
+    ///
+    /// Where that cuts a piece in two, all but the largest come loose, unless their area is above `largest_loose`. The shape
+    /// keeps its handle. Only what touches the hole or a loose piece is woken.
+    #[pyo3(signature = (brush, largest_loose=f32::INFINITY))]
+    fn carve<'py>(&self, py: Python<'py>, brush: &PlacedShape, largest_loose: f32) -> Outcome<Object<'py>> {
+        self.scope(py).give(self.world.get().write(|world| Ok(world.carve(self.id, &brush.placed, largest_loose)?))?)
+    }
+
+    /// Adds what the `PlacedShape` `brush` covers, and gives the area that was gained.
+    fn fill(&self, brush: &PlacedShape) -> Outcome<f64> {
+        self.world.get().write(|world| Ok(world.fill(self.id, &brush.placed)?))
+    }
+
     /// The signed distance to another shape of the world, with a witness point on each. Filters play no part.
     fn distance<'py>(&self, other: &Object<'py>) -> Outcome<Object<'py>> {
         let scope = self.scope(other.py());

@@ -68,7 +68,7 @@ fn outline(item: Item<'_>, pixel: f64) -> impl Export + use<> {
             strips.push(Strip(vec![center, center + (radius * axis).as_dvec2()]));
             true
         }
-        Figure::Polygon { .. } => true,
+        Figure::Polygon { .. } | Figure::Outlines { .. } => true,
         Figure::Line { radius, .. } => radius > 0.0,
         _ => false,
     };

@@ -1,4 +1,4 @@
-import type { View, World } from "skerry2d";
+import type { Vec2, View, World } from "skerry2d";
 
 /** What the player holds down. */
 export type Move = "left" | "right" | "jump" | "drop";
@@ -14,6 +14,8 @@ export interface Demo {
   view?: View;
   /** How large a dropped body is, in the world's units. */
   dropSize: number;
+  /** What a tap on the background does, in place of dropping a body. */
+  tap?(point: Vec2): void;
   game?: Game;
 }
 

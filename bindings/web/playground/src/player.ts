@@ -86,6 +86,12 @@ export class Player {
     this.grab = undefined;
   }
 
+  tap(point: Vec2): void {
+    this.timeline.goOn();
+    if (this.demo.tap) this.demo.tap(point);
+    else this.drop(point, 1);
+  }
+
   /** Adds bodies in rows of up to ten around a point. */
   drop(point: Vec2, count: number): void {
     const { world, dropSize } = this.demo;

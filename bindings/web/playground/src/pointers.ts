@@ -56,7 +56,7 @@ export function watchPointers(canvas: HTMLCanvasElement, act: Act): void {
       if (!pointers.delete(event.pointerId)) return;
       act((player, painter) => {
         player.release();
-        if (gesture === "tap" && type === "pointerup") player.drop(painter.toWorld(event), 1);
+        if (gesture === "tap" && type === "pointerup") player.tap(painter.toWorld(event));
       });
     });
   }

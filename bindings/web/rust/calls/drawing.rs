@@ -60,6 +60,9 @@ impl Write for Item<'_> {
                 list(points, reply);
             }
             Figure::Contact { point, normal, .. } => (4_u8, point, normal).write(reply),
+            Figure::Outlines { outlines, radius, .. } => {
+                (5_u8, radius, List(outlines.iter().map(|outline| List(outline.iter().copied())))).write(reply);
+            }
             _ => unreachable!("every figure has a layout"),
         }
         match self.subject {

@@ -3,7 +3,8 @@
 use crate::Failure;
 use crate::reply::reply;
 use crate::request::Request;
-use skerry2d::Vec2;
+use skerry2d::terrain::{self, Grid, Outlines};
+use skerry2d::{Shape, Vec2};
 use skerry2d::geometry::{self, PlacedShape};
 use wasm_bindgen::prelude::*;
 
@@ -31,4 +32,15 @@ functions! {
         let cut = geometry::cut_polygon(points, point, direction)?;
         (cut.left, cut.right)
     };
+    outlines_union(first: Outlines, second: Outlines) => terrain::union(&first, &second)?;
+    outlines_difference(first: Outlines, second: Outlines) => terrain::difference(&first, &second)?;
+    outlines_intersection(first: Outlines, second: Outlines) => terrain::intersection(&first, &second)?;
+    outlines_islands(outlines: Outlines) => terrain::islands(&outlines)?;
+    outlines_area(outlines: Outlines) => terrain::area(&outlines)?;
+    outlines_fracture(outlines: Outlines, points: Vec<Vec2>) => terrain::fracture(&outlines, &points)?;
+    outlines_of(shape: Shape, tolerance: f32) => terrain::outlines_of(&shape, tolerance)?;
+    outlines_of_tiles(tiles: Vec<bool>, columns: usize, spacing: Vec2) =>
+        terrain::outlines_of_tiles(Grid::new(&tiles, columns, spacing)?);
+    outlines_of_field(values: Vec<f64>, columns: usize, spacing: Vec2, level: f64, tolerance: f32) =>
+        terrain::outlines_of_field(Grid::new(&values, columns, spacing)?, level, tolerance)?;
 }

@@ -2,7 +2,8 @@
 
 use crate::fields::material_options;
 use crate::reply::List;
-use skerry2d::{BodyId, Shape, ShapeId};
+use skerry2d::geometry::PlacedShape;
+use skerry2d::{BodyId, Result, Shape, ShapeId};
 
 reads! {
     simulation, world, request;
@@ -23,6 +24,8 @@ edits! {
     add_shape(body: BodyId, shape: Shape) => world.add_shape(body, shape)?;
     shape_remove(id: ShapeId) => world.remove_shape(id)?;
     shape_replace(id: ShapeId, shape: Shape) => world.replace_shape(id, shape)?;
+    shape_carve(id: ShapeId, brush: Result<PlacedShape>, largest_loose: f32) => world.carve(id, &brush?, largest_loose)?;
+    shape_fill(id: ShapeId, brush: Result<PlacedShape>) => world.fill(id, &brush?)?;
     shape_set_material(id: ShapeId) => {
         let material = material_options(request, world.shape(id)?.material());
         world.shape_mut(id)?.set_material(material)?

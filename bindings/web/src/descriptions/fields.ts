@@ -559,8 +559,9 @@ export interface CharacterOptions {
    */
   snap?: number | null;
   /**
-   * The mass with which it pushes dynamic bodies and weighs on them. With zero it does neither. In kilograms, zero or
-   * more. Default `1`.
+   * The mass with which it pushes dynamic bodies and weighs on them. With zero a kinematic character does neither. A
+   * dynamic character's body is given this mass, unless it is zero or the body was described with one. In kilograms,
+   * zero or more. Default `1`.
    */
   mass?: number;
   /**
@@ -568,6 +569,16 @@ export interface CharacterOptions {
    * jump from a train or a lift is as one from still ground. Default `true`.
    */
   inheritsMotion?: boolean;
+  /**
+   * For a dynamic character, the coefficient of friction of its feet. On level ground it speeds up, stops and pushes
+   * with at most this many times its weight. From 0 to 1000. Default `4`.
+   */
+  grip?: number;
+  /**
+   * For a dynamic character, how fast it gains the speed that it is asked for while it has no ground. In units a second
+   * squared, zero or more. By default 20 times the world's units per metre.
+   */
+  airAcceleration?: number | null;
 }
 
 /** @internal */
@@ -581,6 +592,8 @@ export const CHARACTER: put.Layout = {
     snap: [5, put.number],
     mass: [6, put.number],
     inheritsMotion: [7, put.boolean],
+    grip: [8, put.number],
+    airAcceleration: [9, put.number],
   },
   exclusive: [],
 };
@@ -608,8 +621,9 @@ export interface PresentCharacter {
    */
   snap: number | null;
   /**
-   * The mass with which it pushes dynamic bodies and weighs on them. With zero it does neither. In kilograms, zero or
-   * more. Default `1`.
+   * The mass with which it pushes dynamic bodies and weighs on them. With zero a kinematic character does neither. A
+   * dynamic character's body is given this mass, unless it is zero or the body was described with one. In kilograms,
+   * zero or more. Default `1`.
    */
   mass: number;
   /**
@@ -617,6 +631,16 @@ export interface PresentCharacter {
    * jump from a train or a lift is as one from still ground. Default `true`.
    */
   inheritsMotion: boolean;
+  /**
+   * For a dynamic character, the coefficient of friction of its feet. On level ground it speeds up, stops and pushes
+   * with at most this many times its weight. From 0 to 1000. Default `4`.
+   */
+  grip: number;
+  /**
+   * For a dynamic character, how fast it gains the speed that it is asked for while it has no ground. In units a second
+   * squared, zero or more. By default 20 times the world's units per metre.
+   */
+  airAcceleration: number | null;
 }
 
 /** @internal */
@@ -629,6 +653,8 @@ export const presentCharacter: get.Decoder<PresentCharacter> = (reply) => ({
   snap: get.nullable(get.number)(reply),
   mass: get.number(reply),
   inheritsMotion: get.boolean(reply),
+  grip: get.number(reply),
+  airAcceleration: get.nullable(get.number)(reply),
 });
 
 /** The settings that can change while a world runs. */

@@ -17,6 +17,8 @@ export type Outline =
   | { segment: PairLike<Vec2Like>; radius?: number }
   /** In either winding. It may be concave, but may not cross or touch itself. */
   | { polygon: readonly Vec2Like[]; radius?: number }
+  /** A polygon with holes, or several: all within an odd number of the outlines. They may touch, but not cross. */
+  | { outlines: readonly (readonly Vec2Like[])[]; radius?: number }
   /** Segments from each point to the next, whose inner vertices catch nothing. */
   | { chain: readonly Vec2Like[]; radius?: number }
   | { closedChain: readonly Vec2Like[]; radius?: number };
@@ -43,6 +45,7 @@ const OUTLINES = Object.entries({
   polygon: points,
   chain: points,
   closedChain: points,
+  outlines: put.list(points),
 });
 const OUTLINE_KEYS = OUTLINES.map(([key]) => key);
 

@@ -44,6 +44,8 @@ export type Figure = {
     }
   /** A polygon and all within `radius` of it. */
   | { readonly type: "polygon"; readonly radius: number; readonly points: Vec2[]; readonly shape: Shape }
+  /** A polygon with holes, or several. Holes run the other way round. */
+  | { readonly type: "outlines"; readonly radius: number; readonly outlines: Vec2[][]; readonly shape: Shape }
   /** All within `radius` of a line: a segment, a capsule or a chain. */
   | {
       readonly type: "line";
@@ -77,7 +79,7 @@ export const drawOptions = put.withDefault(
 
 /** @internal */
 export const figureRole = get.oneOf(ROLES);
-const figureType = get.oneOf(["circle", "polygon", "line", "joint", "contact"] as const);
+const figureType = get.oneOf(["circle", "polygon", "line", "joint", "contact", "outlines"] as const);
 const points = get.list(get.vector);
 
 /** @internal */
@@ -92,6 +94,8 @@ export const figure: get.Decoder<Figure> = (reply) => {
     }
     case "polygon":
       return { type, role, color, radius: get.number(reply), points: points(reply), shape: get.shape(reply) };
+    case "outlines":
+      return { type, role, color, radius: get.number(reply), outlines: get.list(points)(reply), shape: get.shape(reply) };
     case "line": {
       const radius = get.number(reply);
       return { type, role, color, radius, closed: get.boolean(reply), points: points(reply), shape: get.shape(reply) };

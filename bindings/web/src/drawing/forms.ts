@@ -1,6 +1,7 @@
 import { Form } from "#replay/forms.js";
 import type { Geometry } from "../handles/shape.js";
 import type { Session } from "../session.js";
+import { union } from "../terrain.js";
 import type { Vec2 } from "../vectors.js";
 
 /** The distinct forms are forgotten when there are this many, so that a world of ever new ones does not hoard them. */
@@ -34,26 +35,32 @@ export class Forms {
   }
 
   private shared(geometry: Geometry): Form {
-    const { kind, radius, corners } = outlineOf(geometry);
+    const { kind, radius, rings } = ringsOf(geometry);
     // A mirror turns the winding round.
-    const points = (this.up > 0 ? corners : corners.toReversed()).flatMap(({ x, y }) => [x, this.up * y]);
-    const key = `${kind} ${radius} ${points}`;
-    const form = this.distinct.get(key) ?? new Form({ kind, radius, points }, 1, FIELD_SIDE);
+    const points = rings.flatMap((ring) => (this.up > 0 ? ring : ring.toReversed())).flatMap(({ x, y }) => [x, this.up * y]);
+    const counts = rings.map((ring) => ring.length);
+    const key = `${kind} ${radius} ${counts} ${points}`;
+    const form = this.distinct.get(key) ?? new Form({ kind, radius, points, counts }, 1, FIELD_SIDE);
     if (this.distinct.size >= MOST_DISTINCT) this.distinct.clear();
     this.distinct.set(key, form);
     return form;
   }
 }
 
-function outlineOf(geometry: Geometry): {
+function ringsOf(geometry: Geometry): {
   kind: "polygon" | "line" | "loop";
   radius: number;
-  corners: readonly Vec2[];
+  rings: readonly (readonly Vec2[])[];
 } {
-  if ("circle" in geometry) return { kind: "line", radius: geometry.circle, corners: [geometry.offset] };
-  if ("segment" in geometry) return { kind: "line", radius: 0, corners: geometry.segment };
+  if ("circle" in geometry) return { kind: "line", radius: geometry.circle, rings: [[geometry.offset]] };
+  if ("segment" in geometry) return { kind: "line", radius: 0, rings: [geometry.segment] };
   const { radius } = geometry;
-  if ("polygon" in geometry) return { kind: "polygon", radius, corners: geometry.polygon };
-  if ("closedChain" in geometry) return { kind: "loop", radius, corners: geometry.closedChain };
-  return { kind: "line", radius, corners: "chain" in geometry ? geometry.chain : geometry.capsule };
+  if ("polygon" in geometry) return { kind: "polygon", radius, rings: [geometry.polygon] };
+  // The union winds them so that a canvas leaves their holes open. Outlines that are too thin for it are drawn as they are.
+  if ("outlines" in geometry) {
+    const wound = union(geometry.outlines, []);
+    return { kind: "polygon", radius, rings: wound.length > 0 ? wound : geometry.outlines };
+  }
+  if ("closedChain" in geometry) return { kind: "loop", radius, rings: [geometry.closedChain] };
+  return { kind: "line", radius, rings: ["chain" in geometry ? geometry.chain : geometry.capsule] };
 }

@@ -5,7 +5,7 @@ declare module "#replay/forms.js" {
   export class Form {
     /** `tick` is the length of one of the outline's units. */
     constructor(
-      outline: { kind: "polygon" | "line" | "loop"; radius: number; points: number[] },
+      outline: { kind: "polygon" | "line" | "loop"; radius: number; points: number[]; counts?: number[] },
       tick: number,
       fieldSide: number,
     );

@@ -52,7 +52,7 @@ const movement: get.Decoder<Movement> = (reply) => ({
   crushed: get.boolean(reply),
 });
 
-/** A kinematic body that walks. It is read, teleported and removed through its `body`. */
+/** A body that walks. It is read, teleported and removed through its `body`. */
 export class Character {
   readonly body: Body;
 
@@ -84,6 +84,8 @@ export class Character {
   /**
    * Moves it at once by as much of `translation` as the world lets it. Call it once for each step of `dt` seconds, with
    * gravity's share in the translation. This move passes through the shapes that `filter` hides.
+   *
+   * A dynamic character is moved by the next step. It takes `translation / dt` as a run and, if upward, a jump.
    */
   move(translation: Vec2Like, dt: number, filter?: QueryFilter): Movement {
     return this.body.ask(native.character_move, movement, moveRequest(this.body, translation, dt, filter));

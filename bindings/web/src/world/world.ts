@@ -122,7 +122,10 @@ export class World extends Saving {
     return this.session.call(native.add_body, get.body, this.session.request().add(bodyDef, body, "body"));
   }
 
-  /** Adds a kinematic body that walks. It collides with its first shape that is not a sensor, which must be convex. */
+  /**
+   * Adds a body that walks. It is kinematic unless its `type` is `"dynamic"`. It collides with its first shape that is not a
+   * sensor, which must be convex.
+   */
   addCharacter(body: BodyDef, options: CharacterOptions = {}): Character {
     const request = this.session.request().add(bodyDef, body, "body").add(characterOptions, options, "character");
     return this.session.call(native.add_character, get.body, request).character as Character;

@@ -25,7 +25,7 @@ pub(crate) use record::{ArbiterRecord, ContactConstraint, Ignore, Life, NewArbit
 
 use super::shapes::Shapes;
 use super::solids::Solids;
-use super::storage::{ChangeLog, ones};
+use super::storage::{ChangeLog, Cursor, ones};
 use crate::ShapeId;
 use crate::events::{Event, InteractionKind};
 use crate::sort;
@@ -134,6 +134,15 @@ impl Pairs {
     #[inline]
     pub fn of_part(&self, part: u32) -> impl Iterator<Item = u32> {
         self.pool.of_part.edges(part)
+    }
+
+    /// A place among a part's arbiters that borrows nothing, so that they can be changed on the way.
+    pub fn cursor(&self, part: u32) -> Cursor {
+        self.pool.of_part.cursor(part)
+    }
+
+    pub fn next_of_part(&self, cursor: &mut Cursor) -> Option<u32> {
+        cursor.next_edge(&self.pool.of_part)
     }
 
     #[inline]

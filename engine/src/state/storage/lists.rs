@@ -67,6 +67,15 @@ impl Lists {
         }
     }
 
+    #[cfg(feature = "terrain")]
+    pub fn insert_after(&mut self, owner: u32, previous: u32, node: u32) {
+        let head = &mut self.heads[owner as usize];
+        head.len += 1;
+        let next = std::mem::replace(&mut self.links[previous as usize][1], node);
+        self.links.put(node, [previous, next]);
+        self.links[if next == NONE { head.first } else { next } as usize][0] = node;
+    }
+
     #[inline]
     pub fn remove(&mut self, owner: u32, node: u32) {
         let head = &mut self.heads[owner as usize];

@@ -9,7 +9,7 @@ mod slots;
 
 pub(crate) use bit_set::{BitSet, ones};
 pub(crate) use change_log::ChangeLog;
-pub(crate) use lists::Lists;
+pub(crate) use lists::{Cursor, Lists};
 pub(crate) use optional::Optional;
 pub(crate) use shared::Shared;
 pub(crate) use slots::Slots;

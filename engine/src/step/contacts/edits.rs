@@ -22,13 +22,21 @@ pub(super) fn examine(state: &mut State, new_pairs: &mut Vec<PairKey>) {
 
     // A neighbour that only touches a sleeper, or was added with it, leaves it asleep.
     let intrusion = state.rules.tolerances().intrusion;
-    let intrudes = |sleeping_part: u32, kind: InteractionKind, distance: f32| {
+    let intrudes = |[part, sleeping_part]: [u32; 2], kind: InteractionKind, distance: f32| {
         let least = if kind == InteractionKind::Fluid { 0.0 } else { -intrusion };
-        parts.binary_search(&sleeping_part).is_err() && distance < least
+        // Nor is a part that has taken another's place in a carved shape news to what lay in that.
+        let shapes = state.shapes.leaders(PairKey::new(part, sleeping_part));
+        let is_known = |slot: u32| state.shapes.leaders(state.pairs.record(slot).key) == shapes;
+        distance < least
+            && parts.binary_search(&sleeping_part).is_err()
+            && !state.pairs.of_part(sleeping_part).any(is_known)
     };
     let is_stationary = |part: &u32| state.solids().status_of(*part) == Status::Stationary;
-    let stationary: Vec<u32> = parts.iter().copied().filter(is_stationary).collect();
-    state.wake_near(&stationary, intrudes);
+    let mut sleepers = Vec::new();
+    for part in parts.iter().copied().filter(is_stationary) {
+        state.list_sleepers(part, &state.placed(part), &intrudes, &mut sleepers);
+    }
+    state.wake_in_order(sleepers);
 
     parts.clear();
     state.unexamined = parts;

@@ -7,9 +7,11 @@ export function fieldSideFor(forms) {
 }
 
 export class Form {
-  constructor({ kind, role, radius, points }, tick, fieldSide) {
+  constructor({ kind, role, radius, points, counts = [points.length / 2] }, tick, fieldSide) {
     Object.assign(this, { kind, role, tick, fieldSide, radius: radius * tick, points: [], cachedPath: null, cachedField: null });
     for (let k = 0; k < points.length; k += 2) this.points.push([points[k] * tick, points[k + 1] * tick]);
+    let start = 0;
+    this.rings = counts.map((count) => this.points.slice(start, (start += count)));
     const extreme = (axis, pick) => this.points.reduce((most, point) => pick(most, point[axis]), this.points[0][axis]);
     const [left, right, bottom, top] = [0, 1].flatMap((axis) => [extreme(axis, Math.min), extreme(axis, Math.max)]);
     [this.x, this.y] = [(left + right) / 2, (bottom + top) / 2];
@@ -27,14 +29,17 @@ export class Form {
 
   // Negative inside.
   distance(x, y) {
-    const { points, kind } = this;
-    let least = Infinity, isInside = false, from = points[kind === "line" ? 0 : points.length - 1];
-    for (const to of points) {
-      const ex = to[0] - from[0], ey = to[1] - from[1], px = x - from[0], py = y - from[1];
-      const along = Math.max(0, Math.min(1, (px * ex + py * ey) / (ex * ex + ey * ey) || 0));
-      least = Math.min(least, (px - along * ex) ** 2 + (py - along * ey) ** 2);
-      if (from[1] > y !== to[1] > y && px < (ex * py) / ey) isInside = !isInside;
-      from = to;
+    const { rings, kind } = this;
+    let least = Infinity, isInside = false;
+    for (const points of rings) {
+      let from = points[kind === "line" ? 0 : points.length - 1];
+      for (const to of points) {
+        const ex = to[0] - from[0], ey = to[1] - from[1], px = x - from[0], py = y - from[1];
+        const along = Math.max(0, Math.min(1, (px * ex + py * ey) / (ex * ex + ey * ey) || 0));
+        least = Math.min(least, (px - along * ex) ** 2 + (py - along * ey) ** 2);
+        if (from[1] > y !== to[1] > y && px < (ex * py) / ey) isInside = !isInside;
+        from = to;
+      }
     }
     return (isInside && kind === "polygon" ? -1 : 1) * Math.sqrt(least) - this.radius;
   }
@@ -55,14 +60,16 @@ export class Form {
   get path() {
     if (this.cachedPath) return this.cachedPath;
     const path = (this.cachedPath = new Path2D()), radius = this.radius / this.reach;
-    const points = this.points.map(([x, y]) => [(x - this.x) / this.reach, (y - this.y) / this.reach]);
-    const back = [...points].reverse();
-    if (radius === 0) {
-      points.forEach(([x, y]) => path.lineTo(x, y));
-      if (this.kind !== "line") path.closePath();
-    } else {
-      const rings = { polygon: [points], loop: [points, back], line: [points.concat(back)] }[this.kind];
-      rings.forEach((ring) => path.addPath(grown(ring, radius)));
+    for (const own of this.rings) {
+      const points = own.map(([x, y]) => [(x - this.x) / this.reach, (y - this.y) / this.reach]);
+      const back = [...points].reverse();
+      if (radius === 0) {
+        points.forEach(([x, y], k) => (k === 0 ? path.moveTo(x, y) : path.lineTo(x, y)));
+        if (this.kind !== "line") path.closePath();
+      } else {
+        const rings = { polygon: [points], loop: [points, back], line: [points.concat(back)] }[this.kind];
+        rings.forEach((ring) => path.addPath(grown(ring, radius)));
+      }
     }
     return path;
   }

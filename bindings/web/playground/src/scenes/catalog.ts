@@ -1,6 +1,7 @@
 import { World } from "skerry2d";
 import type { Demo } from "../demo.js";
 import { drum, pile } from "./crowds.js";
+import { dig } from "./dig.js";
 import { platformer } from "./platformer.js";
 import showcase from "./showcase.json" with { type: "json" };
 
@@ -21,5 +22,6 @@ export const CATALOG = new Map<string, () => Demo>([
   ["Showcase", () => fromScene(JSON.stringify(showcase))],
   ["A pile of 5,000", pile],
   ["A character", platformer],
+  ["Digging", dig],
   ["A turning drum", drum],
 ]);

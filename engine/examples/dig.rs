@@ -49,7 +49,7 @@ fn add_buggy(world: &mut World, place: Vec2) -> Result<BodyId> {
 fn blast(world: &mut World, center: DVec2) -> Result<usize> {
     let brush = PlacedShape::new(&Shape::circle(CRATER), center, 0.0)?;
     let mut count = 0;
-    for shape in world.overlap_shape(&brush, QueryFilter::default())? {
+    for shape in world.overlap_shape(&brush, QueryFilter::default()) {
         if world.shape(shape)?.density() != ROCK {
             continue;
         }

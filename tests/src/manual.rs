@@ -18,4 +18,5 @@ pages! {
     joints "docs/joints.md",
     queries "docs/queries.md",
     scene_files "docs/scene-files.md",
+    terrain "docs/terrain.md",
 }

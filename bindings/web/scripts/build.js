@@ -51,6 +51,7 @@ function buildModule() {
   const flags = [
     // Every current browser has simd128, and Node 20 too.
     "-Ctarget-feature=+simd128",
+    "--cfg=skerry_vectors_only",
     // `src/host.ts` puts it back after a trap.
     "-Clink-arg=--export=__stack_pointer",
     // A panic names its source file, and a site's visitors should not learn the builder's folders from that.

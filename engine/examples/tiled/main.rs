@@ -25,7 +25,7 @@ fn shapes_of(map: &Map) -> Result<Vec<Shape>> {
     for (row, column) in (0..map.height as i32).flat_map(|row| (0..map.width as i32).map(move |column| (row, column))) {
         let corner = Vec2::new(column as f32, row as f32) * size;
         let tile = layer.get_tile(column, row).and_then(|tile| tile.get_tile());
-        let class = tile.as_ref().and_then(|tile| tile.user_type.as_deref());
+        let class = tile.as_ref().map(|tile| tile.user_type.as_str());
         solid.push(class == Some("solid"));
         if class == Some("ledge") {
             shapes.push(Shape::segment(corner, corner + size.with_y(0.0)).one_way([0.0, -1.0]));

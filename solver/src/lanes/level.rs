@@ -15,6 +15,9 @@ pub trait Kernel {
 #[derive(Clone, Copy, Debug)]
 pub struct SimdLevel(Choice);
 
+/// False in the npm package. It runs nowhere without simd128, and a browser should not download the kernels twice.
+const HAS_SCALAR_KERNELS: bool = !cfg!(skerry_vectors_only);
+
 #[derive(Clone, Copy, Debug)]
 enum Choice {
     Scalar,
@@ -37,7 +40,7 @@ impl SimdLevel {
     /// The levels that this processor has, from one lane to the widest.
     pub fn available() -> impl Iterator<Item = Self> {
         let choices = [
-            Some(Choice::Scalar),
+            HAS_SCALAR_KERNELS.then_some(Choice::Scalar),
             #[cfg(target_arch = "x86_64")]
             Level::new().as_sse2().map(Choice::Sse2),
             #[cfg(target_arch = "x86_64")]
@@ -102,7 +105,8 @@ impl SimdLevel {
             kernel.run::<Wide<S, S::f32s>>(simd);
         }
         match self.0 {
-            Choice::Scalar => kernel.run::<f32>(()),
+            Choice::Scalar if HAS_SCALAR_KERNELS => kernel.run::<f32>(()),
+            Choice::Scalar => unreachable!("this build offers no scalar level"),
             #[cfg(target_arch = "x86_64")]
             Choice::Sse2(simd) => run_wide(simd, kernel),
             #[cfg(target_arch = "x86_64")]

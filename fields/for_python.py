@@ -179,11 +179,23 @@ def stub_method(name: str, parameters: list[str], result: str) -> str:
     return f"    def {name}(\n{lines}    ) -> {result}: ..."
 
 
+def add_bodies_stub() -> str:
+    """It takes arrays in place of `add_body`'s position, and beside the rest of its keywords."""
+    given = ["self", "shapes: ShapeDef | Iterable[ShapeDef]", "positions: ArrayLike", "*"]
+    columns = [f"{name}: ArrayLike | None = None" for name in ("angles", "velocities", "angular_velocities")]
+    shared = [keyword(each) for each in TABLES["body"].options if each.name != "position"]
+    return stub_method("add_bodies", given + columns + shared, "NDArray[np.uint64]")
+
+
 def stubs() -> Iterator[str]:
     """`_properties.pyi`."""
     yield """# The classes of `_native.pyi` inherit these, which exist only for type checkers.
 
+from collections.abc import Iterable
 from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from ._fields import Fluid, ShapeDef
 from ._native import Body, Compound, Group, World
@@ -198,6 +210,7 @@ from .vectors import Vec2, VecLike"""
             machine = [f"{name}: {kind} = {usual}" for name, (kind, usual) in MACHINE.items()]
             yield stub_method("__new__", ["cls", "*", *map(keyword, TABLES["settings"].options), *machine], "World")
             yield stub_method("add_body", ["self", "*shapes: ShapeDef", *map(keyword, TABLES["body"].options)], "Body")
+            yield add_bodies_stub()
 
 
 FILES = {

@@ -1,4 +1,4 @@
-"""Times the package against the `skerry` command and against pymunk, and exits 1 if it misses a target.
+"""Times the package against the `skerry` command and against pymunk and Gymnasium, and exits 1 if it misses a target.
 
 Usage: python benchmark.py PATH_OF_SKERRY [ROUNDS]
 
@@ -15,18 +15,20 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import gymnasium
 import numpy as np
 import pymunk
 import pymunk.batch
-from examples.walker import MOTOR_TORQUE, Walker, WalkerVectorEnv
 
 import skerry2d as sk
+import skerry2d.envs
 
 DT = 1 / 60
 COLUMNS, ROWS = 250, 20
 PILE_STEPS = 120
-WALKERS = 1024
-WALKER_STEPS = 60
+WORLDS = 1024
+TASKS = {"LunarLander": 8.0, "BipedalWalker": 12.0}
+"""Each has the lead that it is to have."""
 
 # Each is the ratio of two times, with the range that it must be in.
 FIGURES = [
@@ -34,8 +36,10 @@ FIGURES = [
     ("The same step, pymunk over Skerry", "pile in pymunk", "pile", 10.0, np.inf),
     ("The same, with Skerry on two threads", "pile in pymunk", "pile on two threads", 10.0, np.inf),
     ("Reading 5,000 poses, pymunk.batch over Skerry", "poses in pymunk", "poses", 1.0, np.inf),
-    ("A walker's step, in a batch over alone in Rust", "walker in a batch", "walker in Rust", 0.0, 2.0),
-    ("The batch, one thread over two", "walker in a batch", "walker on two threads", 1.7, np.inf),
+    ("Reading their contacts, pymunk.batch over Skerry", "contacts in pymunk", "contacts", 1.0, np.inf),
+    ("A small stack's step, alone in Rust over in a batch", "stack in Rust", "stack in a batch", 1.0, np.inf),
+    *((f"{name}, Gymnasium over Skerry", f"{name} in Gymnasium", name, lead, np.inf) for name, lead in TASKS.items()),
+    *((f"{name}, one thread over two", name, f"{name} on two threads", 1.7, np.inf) for name in TASKS),
 ]
 
 
@@ -86,7 +90,7 @@ def pile_in_pymunk() -> pymunk.Space:
 
 
 def time_piles(command: str, scene: Path) -> dict[str, float]:
-    """Seconds for a step of the pile, and for reading its poses into an array."""
+    """Seconds for a step of the pile, and for reading its poses and its contacts into arrays."""
     world = sk.World.from_scene(scene, threads=1)
     shared = sk.World.from_scene(scene, threads=2)
     space = pile_in_pymunk()
@@ -98,6 +102,11 @@ def time_piles(command: str, scene: Path) -> dict[str, float]:
         pymunk.batch.get_space_bodies(space, fields, buffer)
         return np.frombuffer(buffer.float_buf()).reshape(-1, 3)
 
+    def contacts_in_pymunk() -> object:
+        buffer.clear()
+        pymunk.batch.get_space_arbiters(space, pymunk.batch.ArbiterFields.ALL, buffer)
+        return np.frombuffer(buffer.float_buf())
+
     return {
         "pile in Rust": seconds_in_rust(command, scene),
         "pile": mean_seconds(lambda: world.step(DT), PILE_STEPS),
@@ -105,44 +114,70 @@ def time_piles(command: str, scene: Path) -> dict[str, float]:
         "pile in pymunk": mean_seconds(lambda: space.step(DT), PILE_STEPS),
         "poses in pymunk": mean_seconds(poses_in_pymunk, 100),
         "poses": mean_seconds(world.poses, 100),
+        "contacts in pymunk": mean_seconds(contacts_in_pymunk, 5),
+        "contacts": mean_seconds(world.contacts, 5),
     }
 
 
-def standing_walker() -> sk.World:
-    """A walker that its motors hold up, so that every step has the same work: four joints and two contacts."""
-    walker = Walker()
-    walker.world.set_motors(walker.joints, 0.0, MOTOR_TORQUE)
-    return walker.world
+def stack() -> sk.World:
+    """Three boxes that stay awake, so that every step has the same work."""
+    world = sk.World(sleep=False)
+    world.add_body(sk.Rectangle(10, 2), type="static", position=(0, -1))
+    world.add_bodies(sk.Rectangle(1, 1), [(0, 0.5), (0, 1.5), (0, 2.5)])
+    return world
 
 
-def time_walkers(command: str, scene: Path) -> dict[str, float]:
-    """Seconds for one walker's step, with one step of the batch in each call."""
-    world = sk.World.from_scene(scene)
-    world.forget_scene()
+def time_stacks(command: str, scene: Path) -> dict[str, float]:
+    """Seconds for one world's step, with eight steps of the batch in each call."""
+    batch = sk.Batch(stack(), WORLDS, threads=1)
+    return {
+        "stack in Rust": seconds_in_rust(command, scene),
+        "stack in a batch": mean_seconds(lambda: batch.step(DT, 8), 10) / (8 * WORLDS),
+    }
 
-    def in_a_batch(threads: int) -> float:
-        batch = sk.Batch(world, WALKERS, threads=threads)
-        return mean_seconds(lambda: batch.step(DT), WALKER_STEPS) / WALKERS
 
-    envs = WalkerVectorEnv(WALKERS, threads=2)
+def timer(name: str, count: int, steps: int, **options: int) -> Callable[[], float]:
+    """What takes random actions with resets, and gives the seconds for one world's step. Drawing them is not timed."""
+    envs = gymnasium.make_vec(name, count, **options) if count > 1 else gymnasium.make(name)  # type: ignore[arg-type]
     envs.reset(seed=0)
     envs.action_space.seed(0)
-    return {
-        "walker in Rust": seconds_in_rust(command, scene),
-        "walker in a batch": in_a_batch(1),
-        "walker on two threads": in_a_batch(2),
-        "action in the vector environment": mean_seconds(lambda: envs.step(envs.action_space.sample()), 30) / WALKERS,
-    }
+
+    def take() -> float:
+        actions = [envs.action_space.sample() for _ in range(steps)]
+        start = time.perf_counter()
+        for action in actions:
+            _, _, terminated, truncated, _ = envs.step(action)
+            if count == 1 and (terminated or truncated):
+                envs.reset()
+        return (time.perf_counter() - start) / (steps * count)
+
+    # The first episodes all begin together.
+    take()
+    return take
+
+
+def task_timers() -> dict[str, Callable[[], float]]:
+    """They go on with their episodes from round to round."""
+    timers = {}
+    for name in TASKS:
+        timers[f"{name} in Gymnasium"] = timer(f"{name}-v3", 1, 4000)
+        timers[name] = timer(f"skerry2d/{name}-v0", WORLDS, 50, threads=1)
+        timers[f"{name} on two threads"] = timer(f"skerry2d/{name}-v0", WORLDS, 50, threads=2)
+    return timers
 
 
 def main(command: str, rounds: str = "15") -> int:
     """Prints the times and the figures."""
     with tempfile.TemporaryDirectory() as folder:
         piles = Path(folder, "pile.json")
-        walkers = Path(folder, "walker.json")
+        stacks = Path(folder, "stack.json")
         sk.Scene.from_world(pile(), DT, PILE_STEPS).save(piles)
-        sk.Scene.from_world(standing_walker(), DT, 20_000).save(walkers)
-        taken = [time_piles(command, piles) | time_walkers(command, walkers) for _ in range(int(rounds))]
+        sk.Scene.from_world(stack(), DT, 20_000).save(stacks)
+        timers = task_timers()
+        taken = [
+            time_piles(command, piles) | time_stacks(command, stacks) | {name: take() for name, take in timers.items()}
+            for _ in range(int(rounds))
+        ]
 
     print(f"pymunk {pymunk.version}, {sk.World().simd_name}, medians of {rounds} rounds")
     for name in taken[0]:

@@ -14,6 +14,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub const PAGE: usize = 64;
 /// The pages in a run. A run has a stamp too, so that most pages' stamps need not even be compared.
 const RUN: usize = 64;
+/// Writes to fewer than one item in so many are stamped one by one.
+const SPARSE: usize = 16;
 
 /// A `Vec` whose `clone_from` skips the pages that the two sides have in common.
 #[derive(Debug)]
@@ -22,6 +24,8 @@ pub struct Paged<T> {
     stamps: Stamps,
     /// What the next write is stamped with. It is atomic, because an array is copied through a shared reference.
     era: AtomicU64,
+    /// An era that every page is known to be stamped with, or else zero.
+    era_of_all: u64,
 }
 
 /// When each page of an array was last written, as of the last [`Paged::changes_since`].
@@ -131,6 +135,28 @@ impl<T> Paged<T> {
         &mut self.items
     }
 
+    /// All the items, of which the caller may write only those at `indices`. With this and the like calls, it writes about `count`
+    /// before the array is next copied. If that is many, it is cheaper to count every page as written, once.
+    #[inline]
+    pub fn to_write_among(&mut self, count: usize, indices: impl Iterator<Item = u32>) -> &mut [T] {
+        if count >= self.items.len() / SPARSE {
+            return self.to_write_all();
+        }
+        indices.for_each(|index| self.stamp(index as usize / PAGE));
+        &mut self.items
+    }
+
+    /// All the items, to write.
+    #[inline]
+    pub fn to_write_all(&mut self) -> &mut [T] {
+        let era = *self.era.get_mut();
+        if std::mem::replace(&mut self.era_of_all, era) != era {
+            self.stamps.pages.fill(era);
+            self.stamps.runs.fill(era);
+        }
+        &mut self.items
+    }
+
     #[inline(always)]
     fn stamp(&mut self, page: usize) {
         let era = *self.era.get_mut();
@@ -182,7 +208,7 @@ impl<T> From<Vec<T>> for Paged<T> {
     fn from(items: Vec<T>) -> Self {
         let mut stamps = Stamps::default();
         stamps.resize(items.len().div_ceil(PAGE));
-        let mut array = Self { items, era: stamps.new_era().into(), stamps };
+        let mut array = Self { items, era: stamps.new_era().into(), era_of_all: 0, stamps };
         (0..array.stamps.pages.len()).for_each(|page| array.stamp(page));
         array
     }
@@ -194,12 +220,13 @@ impl<T: Clone> Clone for Paged<T> {
     fn clone(&self) -> Self {
         let mut stamps = Stamps { counter: self.stamps.counter.clone(), ..Stamps::default() };
         self.changes_since(&mut stamps, |_| {});
-        Self { items: self.items.clone(), era: stamps.new_era().into(), stamps }
+        Self { items: self.items.clone(), era: stamps.new_era().into(), era_of_all: 0, stamps }
     }
 
     #[inline(never)]
     fn clone_from(&mut self, source: &Self) {
-        let Self { items, stamps, era } = self;
+        let Self { items, stamps, era, era_of_all } = self;
+        *era_of_all = 0;
         if !Arc::ptr_eq(&stamps.counter, &source.stamps.counter) {
             *era.get_mut() = source.stamps.new_era();
         }
@@ -259,9 +286,11 @@ mod tests {
                     8..11 => (array.push(value), model.push(value)).0,
                     11..14 if !model.is_empty() => {
                         let indices: Vec<u32> = (0..rng.u8(..9)).map(|_| rng.u32(..model.len() as u32)).collect();
-                        let items = match rng.bool() {
-                            true => array.to_write_at(&indices),
-                            false => array.to_write_within([(&indices[..], span_of(indices.iter().copied()))]),
+                        let items = match rng.u8(..4) {
+                            0 => array.to_write_at(&indices),
+                            1 => array.to_write_among(indices.len(), indices.iter().copied()),
+                            2 => array.to_write_all(),
+                            _ => array.to_write_within([(&indices[..], span_of(indices.iter().copied()))]),
                         };
                         for index in indices {
                             items[index as usize] = value;

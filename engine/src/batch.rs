@@ -1,17 +1,22 @@
 //! Many worlds that are stepped together, for experiments, planners and learning.
 //!
 //! A small world has too little work to share between threads, so a batch shares out whole worlds instead. No world
-//! reads another, and each takes the very step that it would take alone, so the threads cannot change a bit.
+//! reads another, and each takes the very step that it would take alone, so the threads cannot change a bit. Each thread
+//! takes a few worlds at a time, whose islands share a pack: see `world::pooled`.
 
 use crate::error::{Error, Result, check};
 use crate::step::Scratch;
-use crate::{Snapshot, World, settings};
+use crate::world::GroupScratch;
+use crate::{Frame, Group, Snapshot, World, settings};
 use skerry2d_solver::{Helpers, Shift, Workers, has_default_float_mode};
+use std::cell::OnceCell;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 /// The worlds are cut into this many runs for each thread, so that one which is held up delays the rest by little.
 const RUNS_PER_THREAD: usize = 32;
+/// Few worlds are stepped in smaller groups, so that each thread has so many.
+const GROUPS_PER_THREAD: usize = 2;
 
 /// Worlds that step together on all cores, each of which can go back to where it started.
 ///
@@ -45,7 +50,7 @@ pub struct Batch {
 /// A small world's step goes through more bytes of buffers than of state. So each thread lends one set, which stays in its
 /// cache, to every world that it takes.
 #[derive(Default)]
-struct ScratchByThread(Vec<Scratch>);
+struct ScratchByThread(Vec<GroupScratch>);
 
 impl Clone for ScratchByThread {
     fn clone(&self) -> Self {
@@ -110,14 +115,42 @@ impl Batch {
         Ok(())
     }
 
-    /// Advances every world by `dt` seconds.
+    /// Advances every world by `dt` seconds. The islands of small worlds share their vectors, which is faster than stepping each.
     ///
     /// # Errors
     /// If a world refuses its [step](World::step). That world is as it was, and those that did not refuse have stepped.
     pub fn step(&mut self, dt: f32) -> Result<(), BatchError> {
-        let outcomes = self.map_mut(|_, world| world.step(dt));
-        let mut outcomes = outcomes.into_iter().enumerate();
-        outcomes.try_for_each(|(world, outcome)| outcome.map_err(|error| BatchError { world, error }))
+        self.step_many(dt, 1)
+    }
+
+    /// As [`step`](Self::step), with the steps of [`World::step_many`].
+    ///
+    /// # Errors
+    /// If a world refuses a step. That world takes no more, and the others take all of theirs.
+    pub fn step_many(&mut self, dt: f32, steps: u64) -> Result<(), BatchError> {
+        let refusals = self.map_groups(|group| {
+            let first = group.first;
+            let frames = Vec::from_iter(group.worlds.iter().map(Frame::new));
+            let errors = vec![OnceCell::new(); frames.len()];
+            for _ in 0..steps {
+                group.step(
+                    dt,
+                    |index, _| errors[index - first].get().is_none().then(|| &frames[index - first]),
+                    |index, outcome| _ = outcome.map_err(|error| errors[index - first].set(error)),
+                );
+            }
+            (first..).zip(errors).find_map(|(world, error)| Some(BatchError { world, error: error.into_inner()? }))
+        });
+        refusals.into_iter().flatten().next().map_or(Ok(()), Err)
+    }
+
+    /// Calls `work` with groups of consecutive worlds on the batch's threads, and gives the results in their order.
+    #[doc(hidden)]
+    pub fn map_groups<T: Send>(&mut self, work: impl Fn(&mut Group) -> T + Sync) -> Vec<T> {
+        let size = self.worlds.len().div_ceil(GROUPS_PER_THREAD * self.threads.count).clamp(1, Group::MOST_WORLDS);
+        self.threads.map(self.worlds.chunks_mut(size), &mut self.scratch.0, |number, worlds, scratch| {
+            work(&mut Group::new(number * size, worlds, scratch))
+        })
     }
 
     /// Calls `read` with each world and its index on the batch's threads, and gives the results in the worlds' order.
@@ -125,11 +158,18 @@ impl Batch {
         self.threads.map(self.worlds.iter(), &mut Vec::new(), |index, world, ()| read(index, world))
     }
 
+    /// Calls `work` with each number below `count` on the batch's threads, for jobs that are not one to a world.
+    #[doc(hidden)]
+    pub fn map_range<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        self.threads.map(0..count, &mut Vec::new(), |index, _, ()| work(index))
+    }
+
     /// As [`map`](Self::map), for changing the worlds. To apply a world's controls, step it several times and observe it
     /// in one call is faster than in several, since the world stays in the processor's cache.
     pub fn map_mut<T: Send>(&mut self, change: impl Fn(usize, &mut World) -> T + Sync) -> Vec<T> {
         self.threads.map(self.worlds.iter_mut(), &mut self.scratch.0, |index, world, scratch| {
-            world.take_turn(scratch, |world| change(index, world))
+            scratch.by_world.resize_with(scratch.by_world.len().max(1), Scratch::default);
+            world.take_turn(&mut scratch.by_world[0], |world| change(index, world))
         })
     }
 

@@ -93,6 +93,8 @@ pub use world::{
     Arbiter, BodyMut, BodyRef, CharacterRef, Contact, FluidOverlap, Impulse, JointMut, JointRef, PreSolve, ShapeMut,
     ShapeRef, World,
 };
+#[doc(hidden)]
+pub use world::{Frame, Group};
 
 /// Equal calls give equal bits in all releases that have the same number here.
 pub const SIMULATION_VERSION: u32 = 3;

@@ -84,6 +84,11 @@ impl Meter {
         *phase(&mut self.stats.times) += self.watch.lap();
     }
 
+    /// Leaves out the time since the last charge, which went to other worlds.
+    pub fn skip(&mut self) {
+        self.watch.lap();
+    }
+
     /// `shareable_time` is the part of the step that several threads could have done.
     pub fn finish(self, shareable_time: Duration, shift: &Shift) -> StepStats {
         let PhaseTimes { broadphase, contacts, islands, solve, merge, other } = self.stats.times;

@@ -117,7 +117,7 @@ impl Rules {
     }
 
     /// Whether the user has asked for joints that give.
-    fn has_soft_joints(&self) -> bool {
+    pub fn has_soft_joints(&self) -> bool {
         self.joint_hertz < Self::default().joint_hertz
     }
 

@@ -31,6 +31,7 @@ mod lookahead;
 mod pack;
 mod passes;
 mod pool;
+mod pooled;
 mod records;
 mod softness;
 mod step;
@@ -60,6 +61,8 @@ pub use pool::rehearsal::Rehearsal;
 pub use pool::shift::{Helpers, Shift};
 #[doc(hidden)]
 pub use pool::workers::Workers;
+#[doc(hidden)]
+pub use pooled::{PooledPack, Seat};
 #[doc(hidden)]
 pub use records::body::{BodyProps, BodyState, Travel};
 #[doc(hidden)]

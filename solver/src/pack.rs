@@ -98,7 +98,7 @@ pub struct PackResults {
 pub(crate) struct Planner {
     contacts: Vec<Link>,
     rows: [Vec<Link>; ROW_KINDS],
-    palette: Palette,
+    pub palette: Palette,
 }
 
 impl Pack {

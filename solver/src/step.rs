@@ -47,7 +47,7 @@ impl StepInputs<'_> {
 }
 
 /// The constants of a step, in world units and seconds.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tuning {
     /// The length of the step.
     pub dt: f32,

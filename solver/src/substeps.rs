@@ -21,6 +21,7 @@ use crate::pack::{Graph, Pack, PackResults, Planner};
 use crate::passes::Pass;
 use crate::pool::hands::Hands;
 use crate::pool::sharing::family::Family;
+use crate::pooled::{PooledPack, Seat};
 use crate::records::body::BodyState;
 use crate::records::contact::ContactResult;
 use crate::records::fluid::FluidImpulses;
@@ -34,7 +35,7 @@ use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 /// A worker's scratch space. Nothing in it outlives the solving of one pack.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    planner: Planner,
+    pub planner: Planner,
     arrangement: Option<Box<Arrangement>>,
     integrator: Integrator,
     bounces: Bounces,
@@ -142,8 +143,11 @@ impl Pack {
         });
         let extra = &mut ExtraContacts::default();
         self.with_machines(|machines, pack| machines.begin(pack, graph.islands, inputs));
-        let has_machines = self.machines.as_ref().is_some_and(|machines| machines.has_any());
-        if worker.hands.is_alone() || has_machines || !self.small_islands.is_empty() || self.is_in_spatial_order() {
+        if worker.hands.is_alone()
+            || self.has_machines()
+            || !self.small_islands.is_empty()
+            || self.is_in_spatial_order()
+        {
             level.run(Solve { pack: self, contact_places: None, inputs, extra, worker, lookahead });
         } else {
             let mut arrangement = worker.scratch.arrangement.take().unwrap_or_default();
@@ -159,6 +163,45 @@ impl Pack {
         if self.review(Some(graph.islands), inputs, &worker.scratch.start) {
             self.solve_again(level, inputs, extra, worker);
         }
+    }
+
+    /// As [`solve`](Self::solve), for a pack that has been solved with others. If it has since been given remedies, it is solved
+    /// alone after all.
+    pub fn take_pooled_solve(
+        &mut self,
+        (pooled, seat): (&PooledPack, Seat),
+        level: SimdLevel,
+        graph: &Graph,
+        inputs: &StepInputs,
+        worker: &mut Worker,
+    ) {
+        self.with_machines(|machines, pack| machines.begin(pack, graph.islands, inputs));
+        if self.boost != 1.0 || !self.supports.is_empty() || self.has_machines() {
+            return self.solve(level, graph, inputs, None, worker);
+        }
+        pooled.copy_results(seat, self);
+        self.results.visits = 2 * inputs.tuning.substeps_with(1.0) as usize * self.constraint_count();
+        self.results.furthest_closing = extremes(&self.results.contacts, &mut worker.hands)[1];
+        tables::load_states::<f32>((), &mut worker.scratch.start, &self.bodies, inputs.bodies, &mut worker.hands);
+        if self.review(Some(graph.islands), inputs, &worker.scratch.start) {
+            self.solve_again(level, inputs, &mut ExtraContacts::default(), worker);
+        }
+    }
+
+    fn has_machines(&self) -> bool {
+        self.machines.as_ref().is_some_and(|machines| machines.has_any())
+    }
+
+    /// Runs the substeps on records that are in the cache.
+    pub(crate) fn run_substeps(
+        &mut self,
+        level: SimdLevel,
+        inputs: &StepInputs,
+        extra: &mut ExtraContacts,
+        worker: &mut Worker,
+    ) {
+        self.was_fetched = true;
+        level.run(Solve { pack: self, contact_places: None, inputs, extra, worker, lookahead: Lookahead::default() });
     }
 
     /// Takes a solved pack through the same step again, with its new `supports` and `direct` bodies.
@@ -223,9 +266,7 @@ impl Pack {
     ) {
         let planned = self.bodies.len();
         extra.add_stand_ins(&mut self.bodies);
-        // The first solve has left the records in the cache.
-        self.was_fetched = true;
-        level.run(Solve { pack: self, contact_places: None, inputs, extra, worker, lookahead: Lookahead::default() });
+        self.run_substeps(level, inputs, extra, worker);
         self.bodies.truncate(planned);
         self.review(None, inputs, &worker.scratch.start);
     }

@@ -3,7 +3,7 @@
 use skerry2d::Batch;
 use skerry2d::prelude::*;
 use skerry2d_tests::scenes::{self, Scene};
-use skerry2d_tests::{DT, Dice, seeds};
+use skerry2d_tests::{DT, Dice, calls, seeds};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Barrier;
 
@@ -44,6 +44,103 @@ fn every_scene_has_the_bits_that_it_has_alone() {
             assert_eq!(&batch.map_mut(advance), expected, "step {step} on {threads} threads");
         }
     }
+}
+
+/// Small worlds of every kind of body and joint, which are edited at random. Some have a gravity of their own.
+#[test]
+fn worlds_that_share_a_pack_have_the_bits_and_the_events_that_they_have_alone() {
+    for seed in seeds(6) {
+        let mut dice = Dice::new(seed);
+        let mut alone: Vec<World> = (0..40).map(|_| throw(dice.number(-3.0, 3.0))).collect();
+        for world in &mut alone {
+            (0..dice.below(60)).for_each(|_| drop(calls::edit(world, &mut dice)));
+        }
+        let mut batch = Batch::new(alone.clone());
+        batch.set_threads(1 + seed as usize % 2).unwrap();
+        for round in 0..60 {
+            let (dt, steps) = (dice.pick(&[DT, DT, 1.0 / 30.0, 1e-3]), dice.pick(&[1, 1, 3]));
+            for (own, twin) in alone.iter_mut().zip(batch.worlds_mut()) {
+                let edit = dice.bits();
+                assert_eq!(calls::edit(own, &mut Dice::new(edit)), calls::edit(twin, &mut Dice::new(edit)));
+                own.step_many(dt, steps).unwrap();
+            }
+            batch.step_many(dt, steps).unwrap();
+            for (index, (own, twin)) in alone.iter().zip(batch.worlds()).enumerate() {
+                assert_eq!(own.snapshot().diff(&twin.snapshot()), [], "seed {seed}, round {round}, world {index}");
+                assert_eq!((own.state_hash(), own.events()), (twin.state_hash(), twin.events()));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_copy_that_is_brought_up_to_date_goes_on_as_the_world_does() {
+    for seed in seeds(4) {
+        let mut dice = Dice::new(seed);
+        let mut world = throw(1.0);
+        // With many sleeping contacts, the few that change are copied page by page.
+        let resting = |k: u16| Body::dynamic().at([0.1 * f32::from(k) - 45.0, 0.04]).shape(Shape::circle(0.04));
+        (0..350).for_each(|k| drop(world.add_body(resting(k))));
+        world.step_many(DT, 60).unwrap();
+        let mut copy = throw(2.0);
+        for round in 0..150 {
+            drop(calls::edit(&mut world, &mut dice));
+            world.step_many(DT, dice.pick(&[1, 2])).unwrap();
+            copy.clone_from(&world);
+            assert_eq!((copy.snapshot().diff(&world.snapshot()), copy.events()), (vec![], world.events()));
+            if dice.chance(0.3) {
+                [&mut world, &mut copy].into_iter().for_each(|each| each.step(DT).unwrap());
+                assert_eq!(copy.state_hash(), world.state_hash(), "seed {seed}, round {round}");
+            }
+        }
+    }
+}
+
+#[test]
+fn many_steps_in_one_call_are_a_loop_that_applies_the_forces_again_and_gathers_the_events() {
+    let mut world = throw(0.0);
+    let ball = world.bodies().last().unwrap().id();
+    let drifter = world.add_body(Body::dynamic().at([0.0, 9.0]).gravity_scale(0.0).shape(Shape::circle(0.5))).unwrap();
+    let sleeper = world.add_body(Body::dynamic().at([-9.0, 0.5]).asleep(true).shape(Shape::circle(0.5))).unwrap();
+    let push = |world: &mut World| {
+        world.body_mut(ball).unwrap().apply_torque(-0.5).unwrap();
+        // It stays slower than the speed of sleep.
+        world.body_mut(drifter).unwrap().apply_force([0.01, 0.0]).unwrap();
+        world.body_mut(sleeper).unwrap().apply_force_without_waking([5.0, 0.0]).unwrap();
+    };
+    let mut looped = world.clone();
+    let mut events = Vec::new();
+    for _ in 0..90 {
+        push(&mut looped);
+        looped.step(DT).unwrap();
+        events.extend_from_slice(looped.events());
+    }
+    push(&mut world);
+    world.step_many(DT, 90).unwrap();
+    assert_eq!((world.state_hash(), world.events()), (looped.state_hash(), &events[..]));
+    assert!(events.iter().any(|event| matches!(event, Event::Hit(_))) && looped.events().is_empty());
+    assert_eq!([ball, drifter].map(|body| world.body(body).unwrap().is_touching(None)), [true, false]);
+    assert!(!world.body(ball).unwrap().is_touching(Some(drifter)));
+    assert!(world.step_many(f32::NAN, 0).is_err());
+}
+
+#[test]
+fn a_long_run_keeps_its_last_events() {
+    let mut world = World::new(Settings::default().gravity([0.0, 0.0])).unwrap();
+    // A bar that turns by a quarter in each step passes in and out of a thousand sensors in turn.
+    let zones = (0..1000).map(|_| Shape::circle(0.1).offset([2.0, 0.0]).sensor(true));
+    world.add_body(Body::fixed().shapes(zones)).unwrap();
+    let bar = Body::dynamic().angular_velocity(std::f32::consts::FRAC_PI_2).shape(Shape::rectangle(5.0, 0.5));
+    world.add_body(bar).unwrap();
+    let mut looped = world.clone();
+    world.step_many(1.0, 2400).unwrap();
+    let mut total = 0;
+    for _ in 0..2400 {
+        looped.step(1.0).unwrap();
+        total += looped.events().len();
+    }
+    assert!(total > 2 << 20 && (1 << 20..=2 << 20).contains(&world.events().len()), "{total}");
+    assert!(world.events().ends_with(looped.events()));
 }
 
 /// A thread's worlds step with the same buffers, so each here follows one whose step was refused or broken off.

@@ -1,19 +1,20 @@
 //! The class `Batch`. Its calls on arrays are in `arrays`.
 
-use crate::arrays::selection;
+use crate::arrays::{mask, selection};
 use crate::convert::{Object, Reduced, wrong_type};
 use crate::failure::{Failure, InvalidValueError, Outcome};
 use crate::nesting::nested;
 use crate::scene::Scene;
 use crate::snapshot::Snapshot;
-use crate::stepping::{advance, check, in_slices};
+use crate::stepping::{advance, check, has_edits_due, in_slices};
 use crate::store::{Contents, Kept, Origin, Store};
 use crate::world::{World, revive};
 use numpy::PyArray1;
 use pyo3::exceptions::{PyIndexError, PyMemoryError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList};
-use std::sync::Arc;
+use skerry2d::{Frame, Group};
+use std::sync::{Arc, OnceLock};
 
 /// A larger count is surely a slip, even where the system promises any amount of memory.
 const MOST_COPIES: i64 = 1_000_000;
@@ -50,23 +51,42 @@ impl Batch {
         Self::of(batch, origins, threads)
     }
 
-    /// Advances every world by `dt` seconds, `steps` times. Several steps in one call are faster than one in each.
+    /// Advances worlds by `dt` seconds, `steps` times: all of them, or those of a mask or of indices.
     ///
+    /// Forces that were applied before the call act in all its steps, and each world's `events` are those of all of them.
     /// Other Python threads run meanwhile, and Ctrl-C ends a run with all worlds at the same step. If a world cannot
     /// take a step it stays there, the others take all of theirs, and the exception names the first that could not.
-    #[pyo3(signature = (dt, steps=1))]
-    fn step(&self, py: Python<'_>, dt: f32, steps: i64) -> Outcome<()> {
-        let mut first_failure: Option<(usize, Failure)> = None;
-        in_slices(py, check(dt, steps)?, |slice| {
+    #[pyo3(signature = (dt, steps=1, *, worlds=None))]
+    fn step(&self, py: Python<'_>, dt: f32, steps: i64, worlds: Option<&Object<'_>>) -> Outcome<()> {
+        let steps = check(dt, steps)?;
+        let is_chosen = mask(worlds, self.count)?;
+        let frames: Vec<OnceLock<Frame>> = vec![OnceLock::new(); self.count];
+        let failures: Vec<OnceLock<Failure>> = (0..self.count).map(|_| OnceLock::new()).collect();
+        in_slices(py, steps, |slice| {
             let Contents { kept, origins, .. } = &mut *self.store.write()?;
-            let run = |index: usize, world: &mut _| {
-                advance(world, &origins[index], dt, slice).map_err(|failure| (index, failure))
+            let fail = |index: usize, failure: Failure| _ = failures[index].set(failure);
+            let before = |index: usize, world: &mut skerry2d::World| {
+                if !is_chosen[index] || failures[index].get().is_some() {
+                    return None;
+                }
+                let frame = frames[index].get_or_init(|| Frame::new(world));
+                if !has_edits_due(world, &origins[index]) {
+                    return Some(frame);
+                }
+                // The edits are undone if the step is refused, so the two are one call.
+                advance(world, &origins[index], frame, dt, 1).unwrap_or_else(|failure| fail(index, failure));
+                None
             };
-            let found = py.detach(|| kept.batch_mut().map_mut(run)).into_iter().find_map(Result::err);
-            first_failure = first_failure.take().into_iter().chain(found).min_by_key(|(index, _)| *index);
+            let run = |group: &mut Group| {
+                for _ in 0..slice {
+                    group.step(dt, before, |index, outcome| _ = outcome.map_err(|error| fail(index, error.into())));
+                }
+            };
+            py.detach(|| kept.batch_mut().map_groups(run));
             Ok(())
         })?;
-        first_failure.map_or(Ok(()), |(index, failure)| Err(failure.in_world(index)))
+        let first = failures.into_iter().enumerate().find_map(|(index, own)| Some(own.into_inner()?.in_world(index)));
+        first.map_or(Ok(()), Err)
     }
 
     /// Takes worlds back to how they were when the batch was made: all of them, or those of a mask or of indices.
@@ -77,12 +97,22 @@ impl Batch {
         Ok(py.detach(|| contents.kept.batch_mut().reset(&chosen))?)
     }
 
-    /// Makes a snapshot the state to which `reset` takes worlds: all of them, or those of a mask or of indices.
-    #[pyo3(signature = (snapshot, worlds=None))]
-    fn set_start(&self, snapshot: &Snapshot, worlds: Option<&Object<'_>>) -> Outcome<()> {
+    /// Sets the state to which `reset` takes worlds: all of them, or those of a mask or of indices.
+    ///
+    /// It is the snapshot, or else each world's present state. So call it once you have randomised them, to keep that.
+    #[pyo3(signature = (snapshot=None, worlds=None))]
+    fn set_start(&self, snapshot: Option<&Snapshot>, worlds: Option<&Object<'_>>) -> Outcome<()> {
         let chosen = selection(worlds, self.count)?;
         let mut contents = self.store.write()?;
-        Ok(chosen.into_iter().try_for_each(|index| contents.kept.batch_mut().set_start(index, snapshot.0.clone()))?)
+        let batch = contents.kept.batch_mut();
+        if snapshot.is_none() {
+            require_memory(chosen.iter().map(|&index| batch.worlds()[index].memory_estimate()).sum())?;
+        }
+        for index in chosen {
+            let start = snapshot.map_or_else(|| Arc::new(batch.worlds()[index].snapshot()), |given| given.0.clone());
+            batch.set_start(index, start)?;
+        }
+        Ok(())
     }
 
     /// Each world's `state_hash`, as an array of uint64.

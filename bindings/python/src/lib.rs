@@ -6,6 +6,7 @@
 //! The doc comments of classes and methods are their docstrings. `_native.pyi` gives their types. The options of
 //! descriptions are in `fields`, `_fields.py` and `_properties.pyi`, which are generated.
 
+mod angles;
 mod arrays;
 mod batch;
 mod clock;
@@ -20,6 +21,7 @@ mod scene;
 mod snapshot;
 mod stepping;
 mod store;
+mod tasks;
 mod terrain;
 mod world;
 
@@ -30,6 +32,7 @@ use pyo3::prelude::*;
 mod _native {
     #[pymodule_export]
     use crate::{
+        angles::{angle_of, direction_of},
         batch::Batch,
         clock::FixedStep,
         handles::{Body, Character, Compound, Group, Joint, Movement, Shape},
@@ -37,7 +40,10 @@ mod _native {
         polygons::{convex_hull, cut_polygon},
         scene::Scene,
         snapshot::Snapshot,
-        terrain::{area, difference, fracture, intersection, islands, outlines_of, outlines_of_field, outlines_of_tiles, union},
+        tasks::Task,
+        terrain::{
+            area, difference, fracture, intersection, islands, outlines_of, outlines_of_field, outlines_of_tiles, union,
+        },
         world::World,
     };
 

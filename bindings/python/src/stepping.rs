@@ -3,6 +3,7 @@
 use crate::failure::{InvalidValueError, Outcome};
 use crate::store::Origin;
 use pyo3::prelude::*;
+use skerry2d::Frame;
 use std::time::{Duration, Instant};
 
 /// The steps in a run's first slice. A few at once keep each world of a batch in the processor's cache.
@@ -49,7 +50,12 @@ pub fn play(
     }
 }
 
-/// Takes steps without a hook.
-pub fn advance(world: &mut skerry2d::World, origin: &Origin, dt: f32, steps: u64) -> Outcome<()> {
-    (0..steps).try_for_each(|_| play(world, origin, |world| Ok(world.step(dt)?)))
+/// Whether [`play`] has anything to do before the world's next step.
+pub fn has_edits_due(world: &skerry2d::World, origin: &Origin) -> bool {
+    origin.scene().is_some_and(|scene| !scene.script().is_ok_and(|script| script.is_idle_before(world)))
+}
+
+/// Takes steps of a frame without a hook.
+pub fn advance(world: &mut skerry2d::World, origin: &Origin, frame: &Frame, dt: f32, steps: u64) -> Outcome<()> {
+    (0..steps).try_for_each(|_| play(world, origin, |world| Ok(frame.step(world, dt, |_| {})?)))
 }

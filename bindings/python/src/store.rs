@@ -18,6 +18,8 @@ pub struct Contents {
     pub origins: Vec<Origin>,
     /// Set while a world is out for a change that runs Python, and a copy stands in for it.
     is_lent: bool,
+    /// The copy of the last loan. To bring it up to date costs only what has changed.
+    spare: Option<skerry2d::World>,
 }
 
 pub enum Kept {
@@ -34,7 +36,7 @@ pub struct Origin {
 
 impl Store {
     pub fn new(kept: Kept, origins: Vec<Origin>) -> Arc<Self> {
-        Arc::new(Self(RwLock::new(Contents { kept, origins, is_lent: false })))
+        Arc::new(Self(RwLock::new(Contents { kept, origins, is_lent: false, spare: None })))
     }
 
     pub fn read(&self) -> Outcome<RwLockReadGuard<'_, Contents>> {
@@ -52,8 +54,16 @@ impl Store {
     pub fn lend(&self, index: usize) -> Outcome<(skerry2d::World, Origin)> {
         let mut contents = self.write()?;
         contents.is_lent = true;
+        let spare = contents.spare.take();
         let world = &mut contents.kept.worlds_mut()[index];
-        let lent = std::mem::replace(world, world.clone());
+        let copy = match spare {
+            Some(mut spare) => {
+                spare.clone_from(world);
+                spare
+            }
+            None => world.clone(),
+        };
+        let lent = std::mem::replace(world, copy);
         Ok((lent, contents.origins[index].clone()))
     }
 
@@ -62,7 +72,7 @@ impl Store {
         let mut contents = self.0.write().unwrap_or_else(PoisonError::into_inner);
         contents.is_lent = false;
         if let Some(world) = world {
-            contents.kept.worlds_mut()[index] = world;
+            contents.spare = Some(std::mem::replace(&mut contents.kept.worlds_mut()[index], world));
         }
     }
 }

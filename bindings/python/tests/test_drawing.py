@@ -2,6 +2,7 @@ import json
 from xml.etree import ElementTree
 
 import numpy as np
+import pygame
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -91,3 +92,17 @@ def test_the_package_needs_neither_matplotlib_nor_dask():
         print([name for name in ("matplotlib", "dask", "distributed") if name in sys.modules])
     """
     assert run_python(code) == "[]\n"
+
+
+@pytest.mark.parametrize("y_down", [False, True])
+def test_pygame_gets_a_picture_with_open_holes(y_down):
+    world = sk.World()
+    rings = [[(x, 0), (x + 4, 0), (x + 4, 4), (x, 4)] for x in (0, 6)] + [[(1, 1), (3, 1), (3, 3), (1, 3)]]
+    world.add_body(sk.Outlines(rings), type="static")
+    world.add_body(sk.Circle(1), position=(5, 8))
+    surface = pygame.Surface((200, 100))
+    screen = world.blit(surface, view=((0, 0), (10, 10)), y_down=y_down)
+    for (x, y), is_painted in [((0.5, 2.5), True), ((2, 2), False), ((8, 2), True), ((5, 2), False), ((4.5, 8), True)]:
+        position = (int(50 + 10 * x), int(10 * y if y_down else 100 - 10 * y))
+        assert screen.to_world(position) == pytest.approx((x, y))
+        assert any(surface.get_at(position)[:3]) == is_painted

@@ -5,13 +5,12 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env
+from distributed import Client
 from matplotlib.image import imread
-from numpy.testing import assert_array_equal
 
 import dask_sweep
+import learn_to_land
 import skerry2d as sk
-import walker
 from support import DEADLINE, PACKAGE, REPOSITORY, run_python
 
 
@@ -38,42 +37,40 @@ def test_the_sweeps_crates_slide_as_coulomb_says():
     assert sk.sweep(dask_sweep.build, dask_sweep.slide, cases) == pytest.approx(expected, abs=0.05)
 
 
-def test_the_walker_runs():
-    assert re.fullmatch(r"256 walkers .* fell [1-9]\d* times\n", run_example("walker.py"))
+def test_a_policy_learns_to_land(tmp_path):
+    assert int(re.search(r"a mean of (\d+)", run_example("learn_to_land.py", tmp_path / "curve.png"))[1]) >= 200
+    assert imread(tmp_path / "curve.png").shape == (480, 640, 4)
 
 
-@pytest.mark.filterwarnings("error")
-def test_the_walker_passes_gymnasiums_checker():
-    env = walker.WalkerEnv()
-    # It has no render modes to check.
-    check_env(env, skip_render_check=True)
-    assert sum(body.type == "dynamic" for body in env.world.bodies) == 5
+def test_dask_learns_the_same(monkeypatch):
+    monkeypatch.setattr(learn_to_land, "MOST_GENERATIONS", 2)
+    with Client(processes=False, n_workers=1, threads_per_worker=2, dashboard_address=None) as client:
+        assert learn_to_land.learn(lambda work, parts: client.gather(client.map(work, parts))) == learn_to_land.learn()
 
 
-def test_each_walker_of_the_vector_has_the_bits_of_a_single_one(monkeypatch):
-    monkeypatch.setattr(walker, "MAX_ACTIONS", 30)
-    vector = walker.WalkerVectorEnv(6)
-    singles = [walker.WalkerEnv() for _ in range(6)]
-    assert_array_equal(vector.reset(seed=5)[0], [env.reset(seed=5 + k)[0] for k, env in enumerate(singles)])
-    vector.action_space.seed(0)
-    ended = np.zeros((2, 6), bool)
-    endings = np.zeros(2)
-    for _ in range(150):
-        actions = vector.action_space.sample()
-        got = vector.step(actions)[:4]
-        expected = [
-            (env.reset()[0], 0.0, False, False) if has_ended else env.step(action)[:4]
-            for env, action, has_ended in zip(singles, actions, ended.any(axis=0), strict=True)
-        ]
-        for column, wanted in zip(got, zip(*expected, strict=True), strict=True):
-            assert_array_equal(column, wanted)
-        assert got[0] in vector.observation_space
-        ended = np.array(got[2:])
-        endings += ended.sum(axis=1)
-    assert endings.all(), "some episodes end by a fall, and some by the clock"
+def test_the_hopper_flows_by_beverloos_law(tmp_path):
+    printed = run_example("hopper.py", tmp_path / "plot.png", "5000")
+    assert float(re.search(r"exponent is ([\d.]+)", printed)[1]) == pytest.approx(1.5, abs=0.15)
+    assert imread(tmp_path / "plot.png").shape == (1200, 1650, 4)
 
 
-@pytest.mark.parametrize("page", [REPOSITORY / "docs/python.md", PACKAGE / "README.md"], ids=lambda page: page.name)
+def test_the_stubs_take_a_right_call_and_refuse_a_misspelt_one(tmp_path):
+    lines = [
+        "import skerry2d as sk",
+        "x: float = sk.World().add_body().mass_properties.center.x",
+        "sk.World().add_bodies(sk.Circle(1), [(0, 0)], linear_damping=1)",
+        "sk.World().add_bodies(sk.Circle(1), [(0, 0)], linear_dampnig=1)",
+    ]
+    (tmp_path / "user.py").write_text("\n".join(lines))
+    checked = subprocess.run([sys.executable, "-m", "mypy", "user.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert re.findall(r"user.py:(\d+): error", checked.stdout) == ["4"]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [REPOSITORY / "docs/python.md", REPOSITORY / "docs/environments.md", PACKAGE / "README.md"],
+    ids=lambda page: page.name,
+)
 def test_the_manuals_code_runs(page, tmp_path):
     blocks = re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
     assert blocks

@@ -21,11 +21,11 @@ CALLS_PER_SEED = 4000
 REFUSALS = (sk.SkerryError, TypeError, ValueError, OverflowError, LookupError, AttributeError)
 CLASSES = [item for item in vars(sk).values() if inspect.isclass(item) and item.__module__ == "skerry2d"]
 FUNCTIONS = [item for item in vars(sk).values() if inspect.isbuiltin(item)]
-# These write files, or would change the test's own matplotlib.
-LEFT_OUT = {"save", "load", "from_scene", "plot"}
+# These write files, or draw with another library.
+LEFT_OUT = {"save", "load", "from_scene", "plot", "blit"}
 # A refused step may have taken the steps before it, or stepped the other worlds of its batch.
 PARTIAL = {"step"}
-SHAPES = [sk.Circle, sk.Rectangle, sk.Capsule, sk.Segment, sk.Polygon, sk.Chain]
+SHAPES = [sk.Circle, sk.Rectangle, sk.Capsule, sk.Segment, sk.Polygon, sk.Outlines, sk.Chain]
 JOINTS = [item for name, item in vars(sk).items() if name.endswith("Joint") and name != "Joint"]
 ODD_NUMBERS = [0, -0.0, -1, 1e-40, 1e-9, 1e9, 9e14, -9e14, 1e39, math.inf, -math.inf, math.nan, 2**64, -(2**63), True]
 
@@ -102,8 +102,8 @@ class Caller:
             return self.call(kind, kind)
 
         table = {
-            "a b body exclude": lambda: self.any_of(sk.Body),
-            "bodies": lambda: [self.any_of(sk.Body), self.any_of(sk.Body)],
+            "a b body exclude frame": lambda: self.any_of(sk.Body),
+            "bodies others": lambda: [self.any_of(sk.Body), self.any_of(sk.Body)],
             "joints": lambda: pick.random() < 0.5 if owner is sk.World.outlines else [self.any_of(sk.Joint)] * 2,
             "key id": lambda: getattr(self.any_of(pick.choice([sk.Body, sk.Shape, sk.Joint])), "id", 0),
             "world": lambda: self.any_of(sk.World),
@@ -112,9 +112,13 @@ class Caller:
             "compound": lambda: self.any_of(sk.Compound),
             "parent": lambda: self.any_of(pick.choice([sk.Group, sk.Compound])),
             "snapshot": lambda: self.any_of(sk.Snapshot),
-            "other": lambda: self.any_of(pick.choice([sk.Shape, sk.PlacedShape, sk.Snapshot])),
+            "other": lambda: self.any_of(pick.choice([sk.Body, sk.Shape, sk.PlacedShape, sk.Snapshot])),
             "shape": lambda: described(pick.choice(SHAPES)) if pick.random() < 0.6 else self.any_of(sk.PlacedShape),
-            "shapes": lambda: described(pick.choice(SHAPES)),
+            "shapes": lambda: (
+                [self.any_of(sk.Shape)] * 2 if "frictions" in repr(owner) else described(pick.choice(SHAPES))
+            ),
+            "brush": lambda: sk.PlacedShape(sk.Circle(pick.uniform(0.1, 1)), vector()),
+            "outlines": lambda: [[vector() for _ in range(3)]],
             "joint": lambda: described(pick.choice(JOINTS)),
             "filter": lambda: described(sk.Filter if owner in (*SHAPES, sk.Shape) else sk.QueryFilter),
             "fluid": lambda: (1, 3) if owner is sk.Filter else described(sk.Fluid),
@@ -138,10 +142,11 @@ class Caller:
             "mass_properties": lambda: (2, vector(), 1),
             "poses": lambda: rows(3),
             "velocities": lambda: rows(2) if owner is sk.World.add_bodies else rows(3),
-            "positions forces impulses origins translations": lambda: rows(2),
-            "angles angular_velocities torques speeds max_forces": rows,
-            "position velocity gravity offset start end at axis target force translation pivot origin point local "
-            "min max up center direction": vector,
+            "positions forces origins translations": lambda: rows(2),
+            "impulses": lambda: rows() if "angular" in repr(owner) else rows(2),
+            "angles angular_velocities torques speeds max_forces masses frictions": rows,
+            "position velocity gravity gravities offset start end at axis target force translation pivot origin "
+            "point local min max up center direction": vector,
             "one_way": lambda: True if owner is sk.QueryFilter else vector(),
             "impulse": lambda: vector() if owner is sk.Body.apply_impulse else 1.0,
             "sleep asleep can_sleep enabled bullet fixed_rotation fixed_position closed interact ignore sensors fluids "

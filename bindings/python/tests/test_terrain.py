@@ -16,7 +16,9 @@ def square(half, x=0.0):
 
 def test_outlines_are_combined_and_broken_up():
     first, second = [square(2)], np.array([square(1, x=2)])
-    areas = [terrain.area(combine(first, second)) for combine in (terrain.union, terrain.difference, terrain.intersection)]
+    areas = [
+        terrain.area(combine(first, second)) for combine in (terrain.union, terrain.difference, terrain.intersection)
+    ]
     assert areas == [18, 14, 2]
     assert sorted(len(island) for island in terrain.islands([square(2), square(1), square(1, x=9)])) == [1, 2]
     assert [terrain.area(shard) for shard in terrain.fracture(first, [(0, 0), (2, 0)])] == [12, 4]

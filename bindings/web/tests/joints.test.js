@@ -96,3 +96,17 @@ test("a joint that is overloaded breaks, and says whose it was", () => {
   near(run(world, 30), [{ type: "jointBroke", joint, userData: 42, bodies: [a, b] }]);
   near(world, { jointCount: 0, joints: [] });
 });
+
+test("several steps in one call hold a force, gather their events, and leave a joint's speed to read", () => {
+  const world = new World();
+  const ground = world.addBody({ type: "static", position: [0, -0.5], shape: { box: [40, 1] } });
+  const ball = world.addBody({ position: [0, 1], shape: { circle: 0.5 } });
+  const wheel = world.addBody({ position: [9, 9], mass: 4, shape: { circle: 1 } });
+  const axle = world.addJoint({ type: "revolute", a: ground, b: wheel, at: [9, 9] });
+  wheel.applyTorque(3);
+  world.stepMany(1 / 60, 60);
+  assert.ok(Math.abs(axle.speed - 1.5) < 1e-4);
+  assert.ok(world.events.some(({ type }) => type === "hit"));
+  assert.deepEqual([ball.isTouching(), ball.isTouching(ground), ball.isTouching(wheel)], [true, true, false]);
+  assert.throws(() => world.stepMany(1 / 60, -1), { code: "invalid-value" });
+});

@@ -84,14 +84,20 @@ impl Script {
         world: &mut World,
         step: impl FnOnce(&mut World) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
-        let next = world.step_count().saturating_add(1);
-        if self.due(next).next().is_none() {
+        if self.is_idle_before(world) {
             return step(world);
         }
+        let next = world.step_count().saturating_add(1);
         world.undoing_on_error(|world| {
             self.apply_to_remaining(next, world)?;
             step(world)
         })
+    }
+
+    /// Whether no edit is due before the world's next step.
+    #[doc(hidden)]
+    pub fn is_idle_before(&self, world: &World) -> bool {
+        self.due(world.step_count().saturating_add(1)).next().is_none()
     }
 
     /// The gravity that the last action up to this step sets, if one does.

@@ -36,6 +36,7 @@ pub(super) fn snapshot(contents: &[u8]) -> Result<Snapshot> {
     let moved: Moved = sections.get(Section::Moved)?;
     require(moved.is_sound(state.bodies.slots.generations().len()), "the islands are not whole")?;
     let report = Report {
+        run: None,
         events: sections.get(Section::LastEvents)?,
         removed: sections.get(Section::LastRemoved)?,
         stats: sections.get(Section::Counts)?,

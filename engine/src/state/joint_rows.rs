@@ -63,8 +63,37 @@ impl Joint {
             JointKind::Pulley => {
                 (a.distance(self.points[0]) + f64::from(self.ratio) * b.distance(self.points[1])) as f32
             }
-            _ => self.rows(bodies).angle.map_or(0.0, |row| row.value(states)),
+            // A hinge that turns freely has no row for its angle.
+            _ => self.rows(bodies).angle.unwrap_or_else(|| self.angle_row(Drive::FREE, false)).value(states),
         }
+    }
+
+    /// The rate of the coordinate.
+    pub(crate) fn speed(&self, bodies: &Bodies) -> f32 {
+        let [a, b] = self.world_anchors(bodies);
+        let [first, second] = self.bodies.map(|id| &bodies.states[id.index()]);
+        let velocity_at = |body: &solver::BodyState, point: DVec2| {
+            body.velocity + (point - body.center).as_vec2().perp() * body.angular_velocity
+        };
+        let along = |from: DVec2, to: DVec2, velocity: Vec2| (to - from).normalize_or_zero().as_vec2().dot(velocity);
+        match self.kind {
+            // The rail turns with the first body, so that one's velocity counts where the second anchor is.
+            JointKind::Prismatic | JointKind::Wheel => {
+                first.rotation.rotate(self.vector.normalize()).dot(velocity_at(second, b) - velocity_at(first, b))
+            }
+            JointKind::Distance => along(a, b, velocity_at(second, b) - velocity_at(first, a)),
+            JointKind::Target => along(a, b, velocity_at(second, b)),
+            JointKind::AxisLock => self.vector.normalize().dot(second.velocity),
+            JointKind::Pulley => {
+                along(self.points[0], a, velocity_at(first, a))
+                    + self.ratio * along(self.points[1], b, velocity_at(second, b))
+            }
+            _ => self.gear_ratio() * second.angular_velocity - first.angular_velocity,
+        }
+    }
+
+    fn angle_row(&self, drive: Drive, wraps: bool) -> AngleRow {
+        AngleRow { drive, ratio: self.gear_ratio(), wraps, reference: self.reference_angle.unwrap_or_default() }
     }
 
     fn gear_ratio(&self) -> f32 {
@@ -91,14 +120,7 @@ impl Joint {
             [0, 1].map(|side| self.local_anchors()[side] - bodies.details[self.bodies[side].index()].mass.center);
         let free = self.drive(Drive::FREE.limits);
         let rest = self.rest.unwrap_or_default();
-        let angle = |drive: Drive, wraps: bool| {
-            Some(AngleRow {
-                drive,
-                ratio: self.gear_ratio(),
-                wraps,
-                reference: self.reference_angle.unwrap_or_default(),
-            })
-        };
+        let angle = |drive: Drive, wraps: bool| Some(self.angle_row(drive, wraps));
         let line = |drive: Drive, kind: LineKind| Some(LineRow { drive, kind });
         let slide = || LineKind::Slide { axis: self.vector.normalize() };
         let sprung =

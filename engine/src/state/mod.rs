@@ -36,8 +36,8 @@ pub(crate) use filter::Filter;
 pub(crate) use groups::Groups;
 pub(crate) use joints::Joints;
 pub(crate) use pairs::{
-    ApartPair, ArbiterRecord, Chunk, ContactConstraint, FlushBuffers, Ignore, Life, NewArbiter, Pairs, Previous,
-    Renewal, SlotRun,
+    ApartPair, ArbiterRecord, Chunk, Columns, ContactConstraint, FlushBuffers, Ignore, Life, NewArbiter, Pairs,
+    Previous, Renewal, SlotRun,
 };
 pub(crate) use removed::Removed;
 pub(crate) use report::{Moved, Report};

@@ -3,6 +3,7 @@
 use super::Removed;
 use crate::{Event, StepStats};
 use skerry2d_broadphase::clone_reusing_buffers;
+use std::sync::Arc;
 
 #[derive(Debug, Default)]
 pub(crate) struct Report {
@@ -10,11 +11,56 @@ pub(crate) struct Report {
     /// What the edits before the step removed.
     pub removed: Removed,
     pub stats: StepStats,
+    /// Reports that share this are of one run of steps, so the events of the earlier begin those of the later.
+    pub run: Option<Arc<()>>,
 }
 
-clone_reusing_buffers!(Report { events, removed, stats });
+/// A run of any length keeps at least so many of its last events, and at most twice as many but for its last step's.
+const KEPT_EVENTS: usize = 1 << 20;
+
+impl Clone for Report {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let is_same_run =
+            self.run.as_ref().zip(source.run.as_ref()).is_some_and(|(own, other)| Arc::ptr_eq(own, other));
+        self.events.truncate(if is_same_run { source.events.len() } else { 0 });
+        self.events.extend_from_slice(&source.events[self.events.len()..]);
+        self.removed.clone_from(&source.removed);
+        self.stats = source.stats;
+        self.run.clone_from(&source.run);
+    }
+}
 
 impl Report {
+    /// Takes the events of a step, and what was removed before it, in place of the last step's.
+    pub fn replace(&mut self, events: &mut Vec<Event>, removed: &mut Removed) {
+        // The buffer of a burst of events, such as a large scene's first, is not kept for ever.
+        if self.events.len() > 50_000 + 8 * events.len() {
+            self.events = Vec::new();
+        }
+        self.events.clear();
+        std::mem::swap(&mut self.events, events);
+        self.removed = std::mem::take(removed);
+        self.run = None;
+    }
+
+    /// Adds them to those of the steps before it.
+    pub fn extend(&mut self, events: &mut Vec<Event>, removed: &mut Removed) {
+        if self.events.len() + events.len() > 2 * KEPT_EVENTS {
+            self.events.drain(..self.events.len().saturating_sub(KEPT_EVENTS));
+            self.run = None;
+        }
+        self.run.get_or_insert_default();
+        self.events.append(events);
+        self.removed.bodies.extend(std::mem::take(&mut removed.bodies));
+        self.removed.shapes.extend(std::mem::take(&mut removed.shapes));
+    }
+
     /// Becomes a copy of `source`, without the events unless `with_events`.
     pub fn copy_from(&mut self, source: &Self, with_events: bool) {
         if with_events {
@@ -23,6 +69,7 @@ impl Report {
             self.events.clear();
             self.removed = Removed::default();
             self.stats = source.stats;
+            self.run = None;
         }
     }
 }

@@ -1,9 +1,11 @@
 //! Adding, removing and reading bodies.
 
 use super::World;
+use crate::InteractionKind;
 use crate::builders::BodyOptions;
 use crate::error::{Error, Result};
 use crate::geometry::unrotate;
+use crate::state::Ignore;
 use crate::state::{State, Status};
 use crate::{
     Aabb, Arbiter, Body, BodyId, BodyMut, BodyType, JointRef, MassProperties, Point, Shape, ShapeId, ShapeRef,
@@ -270,6 +272,15 @@ impl<'a> BodyRef<'a> {
     /// The body's arbiters, in the order of [`World::arbiters`].
     pub fn arbiters(&self) -> impl Iterator<Item = Arbiter<'a>> + use<'a> {
         super::arbiter::arbiter_views(self.state, self.state.arbiters_of(self.index))
+    }
+
+    /// Whether it has a collision that is not ignored: with `other`, or else with any body. As for events, a collision begins
+    /// within 20 mm of touching.
+    pub fn is_touching(&self, other: Option<BodyId>) -> bool {
+        self.state.arbiters_of(self.index).map(|slot| self.state.pairs.record(slot)).any(|record| {
+            let is_solid = record.kind == InteractionKind::Collision && record.ignore == Ignore::No;
+            is_solid && other.is_none_or(|other| self.state.bodies.id(record.other(self.index)) == other)
+        })
     }
 
     /// A description from which [`World::add_body`] would make a body like this one, as it is now.

@@ -232,7 +232,7 @@ impl BodyMut<'_> {
     }
 
     /// Returns whether the load acts on the body.
-    fn add_quiet_load(&mut self, force: Vec2, torque: f32) -> Result<bool> {
+    pub(super) fn add_quiet_load(&mut self, force: Vec2, torque: f32) -> Result<bool> {
         check::vector("force", self.get().force() + force)?;
         check::finite("torque", self.get().torque() + torque)?;
         let acts = self.feels_forces() && (force != Vec2::ZERO || torque != 0.0);

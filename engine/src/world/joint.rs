@@ -91,6 +91,11 @@ impl JointRef<'_> {
         self.spec().coordinate(&self.state.bodies)
     }
 
+    /// How fast the [`coordinate`](Self::coordinate) grows now, in radians or units a second.
+    pub fn speed(&self) -> f32 {
+        self.spec().speed(&self.state.bodies)
+    }
+
     /// The mean force on the second body at its anchor in the last step, in kilograms times units a second squared.
     pub fn force(&self) -> Vec2 {
         self.state.joints.report(self.index).force

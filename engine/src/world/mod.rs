@@ -5,9 +5,11 @@ mod body;
 mod body_mut;
 mod character;
 mod fields;
+mod frame;
 mod groups;
 mod joint;
 mod joint_mut;
+mod pooled;
 mod pre_solve;
 mod rollback;
 mod settings;
@@ -21,8 +23,11 @@ pub use arbiter::{Arbiter, Contact, FluidOverlap, Impulse};
 pub use body::BodyRef;
 pub use body_mut::BodyMut;
 pub use character::CharacterRef;
+pub use frame::Frame;
 pub use joint::JointRef;
 pub use joint_mut::JointMut;
+pub use pooled::Group;
+pub(crate) use pooled::GroupScratch;
 pub use pre_solve::PreSolve;
 pub use shape::{ShapeMut, ShapeRef};
 
@@ -97,15 +102,24 @@ impl World {
     ///
     /// # Errors
     /// As [`step`](Self::step).
-    pub fn step_with(&mut self, dt: f32, mut hook: impl FnMut(&mut PreSolve)) -> Result<()> {
+    pub fn step_with(&mut self, dt: f32, hook: impl FnMut(&mut PreSolve)) -> Result<()> {
+        self.take_step(dt, hook, false)
+    }
+
+    /// If it `goes_on` from the last step in one [`Frame`], it adds to that one's events.
+    fn take_step(&mut self, dt: f32, mut hook: impl FnMut(&mut PreSolve), goes_on: bool) -> Result<()> {
+        self.warm_up();
+        self.report.stats =
+            self.stepper.step(&mut self.state, dt, &mut |state, contact| PreSolve::ask(&mut hook, state, contact))?;
+        self.conclude_step(goes_on);
+        Ok(())
+    }
+
+    fn warm_up(&mut self) {
         if std::mem::take(&mut self.is_cold) {
             prefetch_front(std::slice::from_ref(self), size_of::<Self>());
             warm_up(&self.state, &self.stepper.plan);
         }
-        self.report.stats =
-            self.stepper.step(&mut self.state, dt, &mut |state, contact| PreSolve::ask(&mut hook, state, contact))?;
-        self.conclude_step();
-        Ok(())
     }
 
     /// Gives the world its turn among those of a batch, in which it steps with the borrowed buffers.
@@ -118,17 +132,12 @@ impl World {
     }
 
     /// Does what follows from where the bodies have come to, and makes the step's report.
-    fn conclude_step(&mut self) {
+    fn conclude_step(&mut self, goes_on: bool) {
         crate::character::follow_step(&mut self.state, &mut self.character_buffers);
         self.state.stop_arrivals();
         self.displaced.note_step(self.state.step_count, bodies_moved_by(&self.stepper, &self.state));
-        // The buffer of a burst of events, such as a large scene's first, is not kept for ever.
-        if self.report.events.len() > 50_000 + 8 * self.state.events.len() {
-            self.report.events = Vec::new();
-        }
-        self.report.events.clear();
-        std::mem::swap(&mut self.report.events, &mut self.state.events);
-        self.report.removed = std::mem::take(&mut self.state.removed);
+        let take = if goes_on { Report::extend } else { Report::replace };
+        take(&mut self.report, &mut self.state.events, &mut self.state.removed);
     }
 
     /// What happened in the last step, after what the edits before it caused. No schedule changes their order.
@@ -223,6 +232,20 @@ impl Clone for World {
             character_buffers: Default::default(),
             hashes: Mutex::default(),
         }
+    }
+
+    /// Like a [restore](World::restore), it skips what the two still share.
+    fn clone_from(&mut self, source: &Self) {
+        let mut moved = Moved::default();
+        source.stepper.plan.save(&mut moved);
+        self.stepper.machine.clone_from(&source.stepper.machine);
+        self.stepper.plan.restore(&moved);
+        self.state.clone_from(&source.state);
+        self.report.clone_from(&source.report);
+        self.is_for_rollback = source.is_for_rollback;
+        self.displaced.clear();
+        #[cfg(feature = "serde")]
+        self.names.clone_from(&source.names);
     }
 }
 

@@ -4,7 +4,7 @@ use super::*;
 use std::hint::black_box;
 
 cases! {
-    Flat: rollback_beside_tile_bodies, rollback_beside_one_map, rays_masked_to_walls, rays_to_static_bodies,
+    Flat: rollback_beside_tile_bodies, rollback_beside_one_map, copying_beside_sleepers, rays_masked_to_walls, rays_to_static_bodies,
         rays_past_sleepers, short_rays_along_a_chain, reading_one_sensor;
 }
 
@@ -37,6 +37,18 @@ fn rollback_beside_tile_bodies(count: usize) -> Job {
 
 fn rollback_beside_one_map(count: usize) -> Job {
     rollback_beside([Body::fixed().shapes((0..count).map(tile))])
+}
+
+/// What Python does for each step with a hook.
+fn copying_beside_sleepers(count: usize) -> Job {
+    let (mut world, _) = super::steps::with_sleepers(count);
+    add_all(&mut world, [crate_at(Vec2::new(0.0, 1.5)).can_sleep(false)]);
+    advance(&mut world, 60);
+    let mut copy = world.clone();
+    once_warm(move || {
+        advance(&mut world, 1);
+        copy.clone_from(&world);
+    })
 }
 
 /// Long rays through a crowd that they do not see, to the wall behind it.

@@ -33,7 +33,7 @@ from ._native import (
 from ._native import VERSION as _VERSION
 from .characters import CharacterHit, Ground
 from .cluster import rollouts, sweep
-from .contacts import Arbiter, Contact, FluidOverlap, Impulse, Pair, PreSolve
+from .contacts import Arbiter, Contact, Contacts, FluidOverlap, Impulse, Pair, PreSolve
 from .drawing import Outline
 from .errors import (
     BusyError,
@@ -61,7 +61,20 @@ from .joints import (
 )
 from .queries import CastHit, Distance, Intersection, NearestPoint, Penetration, QueryFilter, RayHits, ShapeContact
 from .reports import Difference, PhaseTimes, StepStats
-from .shapes import ALL, Capsule, Chain, Circle, Filter, Fluid, MassProperties, Outlines, Polygon, Rectangle, Segment, ShapeDef
+from .shapes import (
+    ALL,
+    Capsule,
+    Chain,
+    Circle,
+    Filter,
+    Fluid,
+    MassProperties,
+    Outlines,
+    Polygon,
+    Rectangle,
+    Segment,
+    ShapeDef,
+)
 from .terrain import Carved
 from .vectors import Aabb, Vec2, VecLike
 
@@ -86,6 +99,7 @@ __all__ = [
     "Circle",
     "Compound",
     "Contact",
+    "Contacts",
     "CrowdedError",
     "Difference",
     "Distance",

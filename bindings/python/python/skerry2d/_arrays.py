@@ -12,16 +12,19 @@ LARGEST = 1e15
 
 
 def floats(value: ArrayLike, name: str, axes: list[int], item: list[int]) -> NDArray[np.float64]:
-    """Gives a flat array for the shape `axes + item`. A value that lacks leading axes is repeated along them."""
+    """Gives a flat array for the shape `axes + item`. The value broadcasts along the `axes`."""
     array = _array(value, name)
     if array.dtype.kind not in "fiub":
         raise TypeError(f"{name} must hold real numbers, but holds {array.dtype}")
     wanted = (*axes, *item)
-    accepted = [wanted[start:] for start in range(len(axes) + 1)]
-    if array.shape == (0,) and axes[-1] == 0:
+    if array.shape == (0,) and 0 in axes:
         return np.empty(0)
-    if array.shape not in accepted:
-        shapes = " or ".join(map(str, accepted))
+    leading = array.shape[: array.ndim - len(item)]
+    fits = len(leading) <= len(axes) and all(
+        own in (1, size) for own, size in zip(leading[::-1], axes[::-1], strict=False)
+    )
+    if not fits or array.shape[len(leading) :] != tuple(item):
+        shapes = " or ".join(str(wanted[start:]) for start in range(len(axes) + 1))
         raise InvalidValueError(f"{name} must have shape {shapes}, but has shape {array.shape}")
     result = np.empty(wanted)
     result[...] = array
@@ -33,14 +36,15 @@ def floats(value: ArrayLike, name: str, axes: list[int], item: list[int]) -> NDA
 
 
 def length(named: list[tuple[str, ArrayLike]]) -> int:
-    """Gives the `n` of the first value that is a list of vectors. The others may be single vectors."""
+    """Gives the `n` to which lists of vectors broadcast. All but one may be single vectors."""
+    lengths = []
     for name, value in named:
         shape = _array(value, name).shape
-        if len(shape) >= 2:
-            return int(shape[-2])
-        if shape == (0,):
-            return 0
-    raise InvalidValueError(f"{name} must have shape (n, 2), but has shape {shape}")
+        if len(shape) >= 2 or shape == (0,):
+            lengths.append(int(shape[max(len(shape) - 2, 0)]))
+    if not lengths:
+        raise InvalidValueError(f"{name} must have shape (n, 2), but has shape {shape}")
+    return next((each for each in lengths if each != 1), 1)
 
 
 def ids(array: NDArray[Any], name: str) -> NDArray[np.uint64]:

@@ -5,6 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
 from .vectors import Vec2
 
 if TYPE_CHECKING:
@@ -54,6 +57,30 @@ class Contact(NamedTuple):
     normal_impulse: float
     tangent_impulse: float
     rolling_impulse: float
+
+
+class Contacts(NamedTuple):
+    """The points of many collisions, with a row for each. The columns mean what a `Contact`'s fields do.
+
+    Attributes:
+        bodies: Shape `(n, 2)`. The ids of the two bodies.
+        shapes: Shape `(n, 2)`. The ids of their shapes.
+        point: Shape `(n, 2)`.
+        normal: Shape `(n, 2)`. From the first shape to the second.
+        penetration: Shape `(n,)`.
+        normal_impulse: Shape `(n,)`. Divide it by the time step for the mean force.
+        tangent_impulse: Shape `(n,)`.
+        world: Shape `(n,)`. The index of the world in its batch. From a `World` it is zero.
+    """
+
+    bodies: NDArray[np.uint64]
+    shapes: NDArray[np.uint64]
+    point: NDArray[np.float64]
+    normal: NDArray[np.float64]
+    penetration: NDArray[np.float64]
+    normal_impulse: NDArray[np.float64]
+    tangent_impulse: NDArray[np.float64]
+    world: NDArray[np.int64]
 
 
 class FluidOverlap(NamedTuple):

@@ -1,4 +1,4 @@
-"""Pictures of a world: SVG, which a notebook shows, and matplotlib."""
+"""Pictures of a world: SVG, which a notebook shows, matplotlib and pygame."""
 
 from __future__ import annotations
 
@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from . import _arrays
 from ._native import Joint, Shape, World
 from .errors import InvalidValueError
-from .vectors import VecLike
+from .vectors import Vec2, VecLike
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from pygame import Surface
 
 Coloring: TypeAlias = Literal["island", "sleep", "body_type"]
 View: TypeAlias = tuple[VecLike, VecLike]
@@ -114,6 +115,61 @@ def plot(
     else:
         ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
     return ax
+
+
+class Screen(NamedTuple):
+    """Where a world was drawn on a surface.
+
+    Attributes:
+        corner: The point of the world at the surface's top left corner.
+        pixel: How far a pixel to the right, and one down, go in the world.
+    """
+
+    corner: Vec2
+    pixel: Vec2
+
+    def to_world(self, position: VecLike) -> Vec2:
+        """The point of the world at a position on the surface, such as the mouse's."""
+        x, y = position
+        return self.corner + Vec2(x * self.pixel.x, y * self.pixel.y)
+
+
+def blit(
+    world: World,
+    surface: Surface,
+    *,
+    view: View | None = None,
+    y_down: bool = False,
+    coloring: Coloring = "island",
+    joints: bool = True,
+    contacts: bool = False,
+) -> Screen:
+    """Draws a world over what a pygame surface has. It fits the box `view` into that, or else the whole world.
+
+    With `y_down`, the world's y axis points down the surface. The other keywords are those of `World.outlines`.
+    """
+    import pygame
+
+    low, high = _corners(world, view)
+    size = np.maximum(surface.get_size(), 1)
+    pixel = float(((high - low) / size).max())
+    steps = np.array([pixel, pixel if y_down else -pixel])
+    middle = (low + high) / 2
+    corner = middle - size / 2 * steps
+    in_sight = (middle - size / 2 * pixel, middle + size / 2 * pixel)
+    for outline in world.outlines(pixel, view=in_sight, coloring=coloring, joints=joints, contacts=contacts):
+        strips = [((strip - corner) / steps).tolist() for strip in outline.strips]
+        color = outline.color[:3]
+        # pygame cannot blend a polygon, so what is see-through, such as water, is left hollow.
+        is_filled = outline.filled and outline.color[3] == 255
+        rings = [strip for strip in strips if len(strip) > 2 and strip[0] == strip[-1]]
+        if is_filled and rings:
+            # It fills by the even-odd rule. Each way out to a ring is also the way back, so that leaves the holes open.
+            pygame.draw.polygon(surface, color, [point for ring in rings for point in (*ring, rings[0][0])])
+        edge = [channel // 2 for channel in color] if is_filled else color
+        for strip in strips:
+            pygame.draw.lines(surface, edge, False, strip if len(strip) > 1 else strip * 2)
+    return Screen(Vec2(*corner.tolist()), Vec2(*steps.tolist()))
 
 
 def _corners(world: World, view: View | None) -> NDArray[np.float64]:

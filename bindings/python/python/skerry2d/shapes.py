@@ -15,7 +15,7 @@ from ._fields import Fluid as Fluid
 from ._fields import ShapeDef as ShapeDef
 from .filters import ALL as ALL
 from .filters import Filter as Filter
-from .vectors import VecLike
+from .vectors import Vec2, VecLike
 
 Combine: TypeAlias = Literal["geometric_mean", "average", "min", "multiply", "max"]
 """How the coefficients of two touching shapes combine. If they name different rules, the later in this list wins."""
@@ -25,7 +25,7 @@ class MassProperties(NamedTuple):
     """A mass in kilograms, its centre in the body's frame, and the moment of inertia about that centre."""
 
     mass: float
-    center: VecLike
+    center: Vec2
     inertia: float
 
 

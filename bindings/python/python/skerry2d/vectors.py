@@ -8,6 +8,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from numpy.typing import NDArray
 
+from . import _native
+
 VecLike: TypeAlias = Sequence[float] | NDArray[Any]
 """Two numbers: a tuple, a list, a `Vec2` or an array."""
 
@@ -54,6 +56,30 @@ class Vec2(NamedTuple):
         """The dot product."""
         x, y = other
         return self.x * x + self.y * y
+
+    def cross(self, other: VecLike) -> float:
+        """The plane's cross product. It is positive if `other` is counter-clockwise from this."""
+        x, y = other
+        return self.x * y - self.y * x
+
+    @property
+    def angle(self) -> float:
+        """Its angle from the x axis, in radians from -pi to pi. It has the same bits on every machine."""
+        return _native.angle_of(self.x, self.y)
+
+    def rotated(self, radians: float) -> Vec2:
+        """This vector, turned counter-clockwise. It has the same bits on every machine."""
+        cos, sin = _native.direction_of(radians)
+        return Vec2(cos * self.x - sin * self.y, sin * self.x + cos * self.y)
+
+    def normalized(self) -> Vec2:
+        """The vector of length 1 in this direction. Zero stays zero."""
+        largest = max(abs(self.x), abs(self.y))
+        if largest == 0:
+            return self
+        # Its square could overflow, or vanish.
+        scaled = self / largest
+        return scaled / scaled.length
 
 
 class Aabb(NamedTuple):

@@ -1,12 +1,14 @@
 //! NumPy arrays in and out, for one world or for a batch.
 //!
-//! `reads`, `writes` and `rays` say once what each call does to one world. `methods` gives them to both classes.
+//! `reads`, `writes`, `variation`, `contacts` and `rays` say once what each call does to one world. `methods` gives them to both classes.
 //! Shapes and types are checked in `skerry2d._arrays`, which always hands over a fresh flat array.
 
+mod contacts;
 mod creation;
 mod methods;
 mod rays;
 mod reads;
+mod variation;
 mod writes;
 
 use crate::batch::Batch;
@@ -82,12 +84,19 @@ pub fn selection(chosen: Option<&Object<'_>>, count: usize) -> PyResult<Vec<usiz
     }
 }
 
+/// As [`selection`], with a flag for each world.
+pub fn mask(chosen: Option<&Object<'_>>, count: usize) -> PyResult<Vec<bool>> {
+    let mut is_chosen = vec![false; count];
+    selection(chosen, count)?.into_iter().for_each(|index| is_chosen[index] = true);
+    Ok(is_chosen)
+}
+
 /// The shape of a row of `N` numbers. A single number has none.
 fn item<const N: usize>() -> &'static [usize] {
     if N == 1 { &[] } else { const { &[N] } }
 }
 
-/// The length of the first of these named values that is a list of vectors.
+/// The length to which these named lists of vectors broadcast.
 fn length<'py>(py: Python<'py>, named: &[(&str, &Object<'py>)]) -> PyResult<usize> {
     helper(py, "length", (named.to_vec(),))?.extract()
 }

@@ -6,7 +6,7 @@ use crate::failure::Outcome;
 use crate::store::Kept;
 use crate::world::queries::Sight;
 use pyo3::prelude::*;
-use skerry2d::{CastHit, DVec2, QueryFilter, World};
+use skerry2d::{BodyId, CastHit, DVec2, QueryFilter, World};
 
 /// The id that a miss is given. Its index is one that no world reaches.
 const NO_ID: u64 = u64::MAX;
@@ -25,32 +25,52 @@ impl<'py> Worlds<'_, 'py> {
         origins: &Object<'py>,
         translations: &Object<'py>,
         filter: Option<&Object<'_>>,
+        frame: Option<&Object<'_>>,
     ) -> Array<'py> {
         let py = self.scope.py;
         let count = length(py, &[("origins", origins), ("translations", translations)])?;
         let origins = self.floats(origins, "origins", count, &[2])?;
         let translations = self.floats(translations, "translations", count, &[2])?;
-        let rays: Vec<Ray> = vectors(&origins).zip(vectors(&translations)).collect();
+        let mut rays: Vec<Ray> = vectors(&origins).zip(vectors(&translations)).collect();
         let sight = Sight::new(filter, self.scope)?;
+        if let Some(frame) = self.scope.optional(frame, "frame")? {
+            self.take_into_world(&mut rays, count, frame)?;
+        }
 
-        let store = self.store;
-        let only = (!self.is_batch()).then(|| self.indices[0]);
+        let (store, indices, is_batch) = (self.store, &self.indices, self.is_batch());
         let hits = py.detach(|| -> Outcome<Vec<_>> {
-            let cast = |place: usize, world: &World| {
-                sight.look(|filter| cast_all(world, &rays[place * count..][..count], filter))
-            };
             let kept: &Kept = &store.read()?.kept;
-            match (only, sight.without_python()) {
-                (Some(index), Some(filter)) => {
-                    let mut hits = Vec::new();
-                    kept.worlds()[index].cast_rays(&rays, filter, &mut hits)?;
-                    Ok(hits)
-                }
-                (Some(index), None) => cast(0, &kept.worlds()[index]),
-                (None, _) => Ok(kept.batch().map(cast).into_iter().collect::<Outcome<Vec<_>>>()?.concat()),
+            let cast = |place: usize| {
+                sight.look(|filter| cast_all(&kept.worlds()[indices[place]], &rays[place * count..][..count], filter))
+            };
+            if is_batch {
+                return Ok(kept
+                    .batch()
+                    .map_range(indices.len(), cast)
+                    .into_iter()
+                    .collect::<Outcome<Vec<_>>>()?
+                    .concat());
             }
+            let Some(filter) = sight.without_python() else { return cast(0) };
+            let mut hits = Vec::new();
+            kept.worlds()[indices[0]].cast_rays(&rays, filter, &mut hits)?;
+            Ok(hits)
         })?;
         self.columns(&rays, &hits, count)
+    }
+
+    /// Takes each world's `count` rays out of the frame of a body.
+    fn take_into_world(&self, rays: &mut [Ray], count: usize, frame: BodyId) -> Outcome<()> {
+        let contents = self.store.read()?;
+        for (place, &index) in self.indices.iter().enumerate() {
+            let body = contents.kept.worlds()[index].body(frame).map_err(|error| self.blame(index, error))?;
+            let rotation = body.rotation().as_dvec2();
+            for (origin, translation) in &mut rays[place * count..][..count] {
+                *origin = body.precise_position() + rotation.rotate(*origin);
+                *translation = rotation.rotate(*translation);
+            }
+        }
+        Ok(())
     }
 
     fn columns(&self, rays: &[Ray], hits: &[Option<CastHit>], count: usize) -> Array<'py> {

@@ -33,6 +33,16 @@ impl Body {
         Ok(scene.script()?.name(self.id).map(String::from))
     }
 
+    /// Whether it has a collision that is not ignored: with `other`, or else with any body. One begins within 20 mm.
+    #[pyo3(signature = (other=None))]
+    fn is_touching(&self, py: Python<'_>, other: Option<&Object<'_>>) -> Outcome<bool> {
+        let other = self.scope(py).optional(other, "other")?;
+        self.world.get().read(|world| {
+            other.map(|other| world.body(other)).transpose()?;
+            Ok(world.body(self.id)?.is_touching(other))
+        })
+    }
+
     /// Adds a shape, such as a `Circle`, and gives its handle.
     fn add_shape<'py>(&self, shape: &Object<'py>) -> Outcome<Object<'py>> {
         let scope = self.scope(shape.py());
@@ -45,7 +55,7 @@ impl Body {
         self.world.get().write(|world| Ok(world.remove_body(self.id)?))
     }
 
-    /// Pushes throughout the next step, on the centre of mass or `at` a point in the world.
+    /// Pushes throughout the next call of `step`, on the centre of mass or `at` a point in the world.
     ///
     /// With `wake=False` it lets the body sleep, as a planet's gravity should. It then cannot have an `at`.
     #[pyo3(signature = (force, at=None, *, wake=true))]

@@ -15,6 +15,8 @@ properties! { Joint, joint, value;
     world_anchors: joint.anchors();
     /// The present angle in radians, or length in units.
     coordinate: joint.coordinate();
+    /// How fast the coordinate grows now, in radians or units a second.
+    speed: joint.speed();
     /// The mean force on the second body at its anchor in the last step.
     force: joint.force();
     /// The mean torque on the second body in the last step, besides the moment of the force.

@@ -55,6 +55,16 @@ impl World {
         this.py().import("skerry2d.drawing")?.call_method("plot", (this, ax), options)
     }
 
+    /// Draws the world onto a pygame surface, and gives its `Screen`. It takes the keywords of `skerry2d.drawing.blit`.
+    #[pyo3(signature = (surface, **options))]
+    fn blit<'py>(
+        this: &Bound<'py, Self>,
+        surface: &Object<'py>,
+        options: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Object<'py>> {
+        this.py().import("skerry2d.drawing")?.call_method("blit", (this, surface), options)
+    }
+
     fn _repr_svg_<'py>(this: &Bound<'py, Self>) -> PyResult<Object<'py>> {
         Self::to_svg(this, None)
     }

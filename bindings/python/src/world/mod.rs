@@ -106,7 +106,7 @@ impl World {
 properties! { World, world, value;
     /// The number of steps taken.
     step_count: world.step_count();
-    /// What happened in the last step, after what the edits before it caused. Each step replaces them.
+    /// What happened in the last call of `step`, after what the edits before it caused. Each call replaces them.
     events: world.events().to_vec();
     /// The times and counts of the last step.
     stats: *world.stats();

@@ -5,38 +5,42 @@ use crate::convert::{Record, Scope, wrong_type};
 use crate::failure::Outcome;
 use crate::nesting::call_back;
 use crate::stepping::{advance, check, in_slices, play};
+use crate::store::Contents;
 use pyo3::prelude::*;
-use skerry2d::PreSolve;
+use skerry2d::{Frame, PreSolve};
 
 #[pymethods]
 impl World {
     /// Advances the world by `dt` seconds, `steps` times. A fixed `dt`, such as 1/60, gives the best results.
     ///
+    /// Forces that were applied before the call act in all its steps, and afterwards `events` has those of all of them.
     /// Other Python threads run meanwhile, and Ctrl-C ends a run between two steps. A world from a scene first makes
-    /// the edits that the scene has for each step. Afterwards `events` has those of the last step.
+    /// the edits that the scene has for each step.
     ///
     /// `pre_solve` is called with a `PreSolve` for each awake collision of a shape that has `pre_solve=True`. It may
     /// read the world, as it was when the step began, and not change it. If it raises, that step is undone and the
-    /// exception reaches you. Both need a copy of the world in each step.
+    /// exception reaches you.
     #[pyo3(signature = (dt, steps=1, *, pre_solve=None))]
     fn step(this: &Bound<'_, Self>, dt: f32, steps: i64, pre_solve: Option<&Bound<'_, PyAny>>) -> Outcome<()> {
         let steps = check(dt, steps)?;
         let Self { store, index, .. } = this.get();
+        let frame = &Frame::new(&store.write()?.kept.worlds()[*index]);
         let Some(hook) = pre_solve else {
             return in_slices(this.py(), steps, |slice| {
-                let contents = &mut *store.write()?;
-                this.py()
-                    .detach(|| advance(&mut contents.kept.worlds_mut()[*index], &contents.origins[*index], dt, slice))
+                let Contents { kept, origins, .. } = &mut *store.write()?;
+                this.py().detach(|| advance(&mut kept.worlds_mut()[*index], &origins[*index], frame, dt, slice))
             });
         };
         if !hook.is_callable() {
             return Err(wrong_type("a callable for pre_solve", hook).into());
         }
-        in_slices(this.py(), steps, |slice| (0..slice).try_for_each(|_| step_with_hook(this, dt, hook.as_unbound())))
+        in_slices(this.py(), steps, |slice| {
+            (0..slice).try_for_each(|_| step_with_hook(this, frame, dt, hook.as_unbound()))
+        })
     }
 }
 
-fn step_with_hook(this: &Bound<'_, World>, dt: f32, hook: &Py<PyAny>) -> Outcome<()> {
+fn step_with_hook(this: &Bound<'_, World>, frame: &Frame, dt: f32, hook: &Py<PyAny>) -> Outcome<()> {
     let owner = this.as_unbound();
     owner.get().on_loan(this.py(), |world, origin| {
         let mut answer = Ok(());
@@ -46,7 +50,7 @@ fn step_with_hook(this: &Bound<'_, World>, dt: f32, hook: &Py<PyAny>) -> Outcome
                 answer = Python::try_attach(|py| ask(hook.bind(py), owner, contact)).unwrap_or(Ok(()));
             }
         };
-        play(world, origin, |world| Ok(world.step_with(dt, ask_python)?))?;
+        play(world, origin, |world| Ok(frame.step(world, dt, ask_python)?))?;
         answer
     })
 }

@@ -18,6 +18,10 @@ reads! {
     body_shapes(id: BodyId) => List(world.body(id)?.shapes().map(|shape| shape.id()));
     body_joints(id: BodyId) => List(world.body(id)?.joints().map(|joint| joint.id()));
     body_arbiters(id: BodyId) => List(world.body(id)?.arbiters());
+    body_is_touching(id: BodyId, other: Option<BodyId>) => {
+        other.map(|other| world.body(other)).transpose()?;
+        world.body(id)?.is_touching(other)
+    };
     body_velocity_at(id: BodyId, point: DVec2) => world.body(id)?.velocity_at(point);
     body_world_point(id: BodyId, local: Vec2) => world.body(id)?.world_point(local);
     body_local_point(id: BodyId, point: DVec2) => world.body(id)?.local_point(point);

@@ -13,6 +13,7 @@ reads! {
     joint_bodies(id: JointId) => world.joint(id)?.bodies();
     joint_world_anchors(id: JointId) => world.joint(id)?.anchors();
     joint_coordinate(id: JointId) => world.joint(id)?.coordinate();
+    joint_speed(id: JointId) => world.joint(id)?.speed();
     joint_force(id: JointId) => world.joint(id)?.force();
     joint_torque(id: JointId) => world.joint(id)?.torque();
     joint_error(id: JointId) => world.joint(id)?.error();

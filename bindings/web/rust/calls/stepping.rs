@@ -4,7 +4,7 @@ use crate::fields::change_settings;
 use crate::reply::{List, reply};
 use crate::request::Request;
 use crate::{Failure, Playbook, host};
-use skerry2d::{BodyId, FixedStep, PreSolve, Settings, World};
+use skerry2d::{BodyId, FixedStep, Frame, PreSolve, Settings, World};
 use wasm_bindgen::prelude::*;
 
 reads! {
@@ -25,22 +25,27 @@ edits! {
         change_settings(&mut request.clone(), &mut World::new(Settings::default())?)?;
         change_settings(request, world)?
     };
-    step(dt: f32, has_hook: bool) => take_step(world, simulation.scene.as_deref(), dt, has_hook)?;
+    step(dt: f32, steps: u32, has_hook: bool) => take_steps(world, simulation.scene.as_deref(), dt, steps, has_hook)?;
 }
 
-fn take_step(world: &mut World, scene: Option<&Playbook>, dt: f32, has_hook: bool) -> Result<(), Failure> {
-    let mut refusal = Ok(());
-    let hook = |contact: &mut PreSolve| {
-        if has_hook && refusal.is_ok() {
-            refusal = ask_hook(contact);
+fn take_steps(world: &mut World, scene: Option<&Playbook>, dt: f32, steps: u32, has_hook: bool) -> Result<(), Failure> {
+    let _ = FixedStep::new(dt)?;
+    let frame = if steps > 1 { Frame::new(world) } else { Frame::default() };
+    for _ in 0..steps {
+        let mut refusal = Ok(());
+        let hook = |contact: &mut PreSolve| {
+            if has_hook && refusal.is_ok() {
+                refusal = ask_hook(contact);
+            }
+        };
+        let step = |world: &mut World| frame.step(world, dt, hook).map_err(Failure::from);
+        match scene {
+            Some(scene) => scene.script.play(world, step)?,
+            None => step(world)?,
         }
-    };
-    let step = |world: &mut World| world.step_with(dt, hook).map_err(Failure::from);
-    match scene {
-        Some(scene) => scene.script.play(world, step)?,
-        None => step(world)?,
+        refusal?;
     }
-    Ok(refusal?)
+    Ok(())
 }
 
 fn ask_hook(contact: &mut PreSolve) -> skerry2d::Result<()> {

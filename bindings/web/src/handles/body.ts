@@ -170,6 +170,11 @@ export class Body extends BodyProperties {
     this.tell(native.body_sleep);
   }
 
+  /** Whether it has a collision that is not ignored: with `other`, or else with any body. One begins within 20 mm. */
+  isTouching(other?: Body): boolean {
+    return this.ask(native.body_is_touching, get.boolean, this.request().add(put.optional(put.body), other, "other"));
+  }
+
   /** The velocity of the body's part that is at a point in the world. */
   velocityAt(point: Vec2Like): Vec2 {
     return this.ask(native.body_velocity_at, get.vector, this.request().add(put.vector, point, "point"));

@@ -44,6 +44,11 @@ export class Joint extends JointProperties {
     return this.ask(native.joint_coordinate, get.number);
   }
 
+  /** How fast its coordinate grows now, in radians or units a second. */
+  get speed(): number {
+    return this.ask(native.joint_speed, get.number);
+  }
+
   /** The mean force on the second body in the last step. */
   get force(): Vec2 {
     return this.ask(native.joint_force, get.vector);

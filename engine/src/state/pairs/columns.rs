@@ -1,18 +1,18 @@
 //! The arrays that a renewal reads and writes, which can be cut into runs of slots for several threads.
 
 use super::record::{ArbiterRecord, Life, Renewal};
-use skerry2d_broadphase::clone_reusing_buffers;
+use skerry2d_broadphase::{Paged, clone_reusing_buffers};
 use skerry2d_solver::lanes::prefetch;
 use skerry2d_solver::{ContactImpulses, Manifold, Traction};
 
 /// All are by slot.
 #[derive(Debug, Default)]
 pub(crate) struct Columns {
-    pub(super) records: Vec<ArbiterRecord>,
-    pub(super) manifolds: Vec<Manifold>,
-    pub(super) impulses: Vec<ContactImpulses>,
+    pub(super) records: Paged<ArbiterRecord>,
+    pub(super) manifolds: Paged<Manifold>,
+    pub(super) impulses: Paged<ContactImpulses>,
     /// Empty until the first that is not zero.
-    pub(super) tractions: Vec<Traction>,
+    pub(super) tractions: Paged<Traction>,
 }
 
 clone_reusing_buffers!(Columns { records, manifolds, impulses, tractions });
@@ -38,10 +38,20 @@ pub(crate) struct Previous<'a> {
 }
 
 impl Columns {
+    /// The run of all slots, of which the caller may write only these.
     #[inline]
-    pub fn all(&mut self) -> SlotRun<'_> {
-        let Self { records, manifolds, impulses, tractions } = self;
-        SlotRun { first: 0, records, manifolds, impulses, tractions }
+    pub fn run_to_write(&mut self, slots: &[u32]) -> SlotRun<'_> {
+        fn column<'a, T>(items: &'a mut Paged<T>, slots: &[u32]) -> &'a mut [T] {
+            // An empty column counts as written whole, so no slot is looked up in it.
+            items.to_write_among(slots.len(), slots.iter().copied())
+        }
+        SlotRun {
+            first: 0,
+            records: column(&mut self.records, slots),
+            manifolds: column(&mut self.manifolds, slots),
+            impulses: column(&mut self.impulses, slots),
+            tractions: column(&mut self.tractions, slots),
+        }
     }
 }
 

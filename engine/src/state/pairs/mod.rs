@@ -128,7 +128,10 @@ impl Pairs {
 
     /// All arbiters. Here and in the next four, the order follows the world's history.
     pub fn living(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.pool.columns.records).filter(|(_, record)| record.life != Life::Free).map(|(slot, _)| slot)
+        (0..)
+            .zip(self.pool.columns.records.iter())
+            .filter(|(_, record)| record.life != Life::Free)
+            .map(|(slot, _)| slot)
     }
 
     #[inline]
@@ -280,19 +283,15 @@ impl Pairs {
 impl Pairs {
     #[inline]
     pub fn renew(&mut self, renewal: &Renewal, now: u32) {
-        if !self.pool.columns.all().renew(renewal, now) {
+        if !self.pool.columns.run_to_write(&[renewal.slot]).renew(renewal, now) {
             self.pool.set_traction(renewal.slot, renewal.constraint.traction);
         }
     }
 
-    /// Takes away the arrays that renewals write, so that they can be written while the rest of the state is read. Nothing
-    /// may ask about an arbiter until they are [given back](Self::give_back).
-    pub fn lend_columns(&mut self) -> Columns {
-        std::mem::take(&mut self.pool.columns)
-    }
-
-    pub fn give_back(&mut self, columns: Columns) {
-        self.pool.columns = columns;
+    /// Exchanges the arrays that renewals write for empty ones, so that they can be written while the rest of the state is read.
+    /// Nothing may ask about an arbiter until they are exchanged again.
+    pub fn swap_columns(&mut self, other: &mut Columns) {
+        std::mem::swap(&mut self.pool.columns, other);
     }
 
     pub fn set_constraint(&mut self, slot: u32, constraint: &ContactConstraint) {
@@ -389,9 +388,9 @@ impl Pairs {
         self.awake.note_change(slot, &self.pool.columns.records[slot as usize]);
     }
 
-    /// By slot.
-    pub fn all_impulses_mut(&mut self) -> &mut [ContactImpulses] {
-        &mut self.pool.columns.impulses
+    /// By slot, of which the caller may write only `slots`. The whole step writes `count`.
+    pub fn impulses_to_write(&mut self, count: usize, slots: impl Iterator<Item = u32>) -> &mut [ContactImpulses] {
+        self.pool.columns.impulses.to_write_among(count, slots)
     }
 
     /// Copies a solved pack's results, but for its contacts' impulses.

@@ -32,7 +32,7 @@ pub(super) struct Upkeep {
 pub(super) struct Pool {
     pub columns: Columns,
     /// By slot, and only as long as the last arbiter that updates every step needs.
-    pub upkeep: Vec<Upkeep>,
+    pub upkeep: Paged<Upkeep>,
     /// Each part's arbiters. Those of a body are those of its parts.
     pub of_part: Lists,
     pub immersions: Vec<Immersion>,
@@ -90,7 +90,7 @@ impl Pool {
             put(&mut self.immersions, upkeep.immersion, Immersion::default());
             put(&mut self.fluid_impulses, upkeep.immersion, FluidImpulses::default());
         }
-        put(&mut self.upkeep, slot, upkeep);
+        self.upkeep.put(slot, upkeep);
     }
 
     #[inline]
@@ -103,10 +103,10 @@ impl Pool {
     #[inline]
     pub fn set_traction(&mut self, slot: u32, traction: Traction) {
         if self.columns.tractions.is_empty() && traction != Traction::default() {
-            self.columns.tractions.resize(self.columns.records.len(), Traction::default());
+            self.columns.tractions.grow(self.columns.records.len(), Traction::default());
         }
-        if let Some(own) = self.columns.tractions.get_mut(slot as usize) {
-            *own = traction;
+        if !self.columns.tractions.is_empty() {
+            self.columns.tractions[slot as usize] = traction;
         }
     }
 
@@ -155,7 +155,8 @@ impl Pool {
         runs.iter().enumerate().for_each(|(new, &old)| new_run[old] = new);
 
         if !self.upkeep.is_empty() {
-            self.upkeep.resize(records.len(), self.upkeep[0]);
+            let filler = self.upkeep[0];
+            self.upkeep.grow(records.len(), filler);
         }
         move_runs(records, &new_run);
         move_runs(manifolds, &new_run);
@@ -168,7 +169,7 @@ impl Pool {
             self.free_slots[home].iter_mut().for_each(|slot| *slot = new_slot(*slot));
         }
         self.of_part.clear();
-        for (slot, record) in (0..).zip(&*records).filter(|(_, record)| record.life != Life::Free) {
+        for (slot, record) in (0..).zip(records.iter()).filter(|(_, record)| record.life != Life::Free) {
             self.of_part.link_edge(record.key.proxies(), slot);
         }
         new_slot
@@ -183,11 +184,11 @@ impl Pool {
         }
         let start = self.columns.records.len();
         let end = start + SLOT_RUN;
-        self.columns.records.resize(end, ArbiterRecord { life: Life::Free, ..*record });
-        self.columns.manifolds.resize(end, Manifold::default());
-        self.columns.impulses.resize(end, ContactImpulses::default());
+        self.columns.records.grow(end, ArbiterRecord { life: Life::Free, ..*record });
+        self.columns.manifolds.grow(end, Manifold::default());
+        self.columns.impulses.grow(end, ContactImpulses::default());
         if !self.columns.tractions.is_empty() {
-            self.columns.tractions.resize(end, Traction::default());
+            self.columns.tractions.grow(end, Traction::default());
         }
         self.free_slots[home].extend((start as u32 + 1..end as u32).rev());
         start as u32
@@ -195,8 +196,8 @@ impl Pool {
 }
 
 /// Moves each run of slots to its new place, if the array is in use, without a second copy of it.
-fn move_runs<T>(items: &mut [T], new_run: &[usize]) {
-    let (runs, _) = items.as_chunks_mut::<SLOT_RUN>();
+fn move_runs<T>(items: &mut Paged<T>, new_run: &[usize]) {
+    let (runs, _) = items.to_write_all().as_chunks_mut::<SLOT_RUN>();
     let mut goals = new_run.to_vec();
     for run in 0..runs.len() {
         // Each swap puts one run where it belongs.

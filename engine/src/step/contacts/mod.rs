@@ -32,6 +32,7 @@ use super::broadphase::PairFinder;
 use super::machine::Machine;
 use super::sharing::Sharing;
 use crate::collide::{Collider, Hook};
+use crate::state::Columns;
 use crate::state::{Chunk, State};
 use crate::stats::Meter;
 use crate::sweeps::FastKinematics;
@@ -58,6 +59,8 @@ pub(super) struct Buffers {
     due: Vec<(PairKey, u32)>,
     stale: Vec<u32>,
     stale_marks: Vec<u64>,
+    /// Empty, but while it holds the state's for the renewals.
+    columns: Columns,
     /// The keys and slots of the arbiters whose shapes have parted.
     ended: Vec<(PairKey, u32)>,
     late_touches: Vec<LateTouch>,
@@ -193,7 +196,7 @@ impl Phase<'_, '_, '_> {
     /// chunk writes its own run of slots.
     fn renew_stale_manifolds(&mut self) {
         let Self { state, machine, sharing, meter, .. } = self;
-        let Buffers { by_thread, changes, stale, stale_marks, ended, .. } = self.buffers;
+        let Buffers { by_thread, changes, stale, stale_marks, ended, columns, .. } = self.buffers;
         state.pairs.take_stale(stale, stale_marks);
         if stale.is_empty() {
             return;
@@ -201,14 +204,14 @@ impl Phase<'_, '_, '_> {
         let cost = SAT_COST * stale.len();
         let chunks = stale.chunks(stale.len().div_ceil(sharing.pieces(cost)));
         let changes = lists_for(chunks.len(), changes);
-        let mut columns = state.pairs.lend_columns();
-        let mut rest = columns.all();
+        state.pairs.swap_columns(columns);
+        let mut rest = columns.run_to_write(stale);
         let chunks = chunks.map(|slots| (slots, rest.split_before(slots[slots.len() - 1] + 1)));
         let view = View::new(state, machine.level);
         sharing.for_each(cost, chunks.zip(&mut *changes), by_thread, |((slots, mut run), changes), scratch| {
             detect::stale_manifolds(&view, slots, &mut run, scratch, changes);
         });
-        state.pairs.give_back(columns);
+        state.pairs.swap_columns(columns);
         for changes in changes {
             take_findings(changes, state, meter, ended);
             apply::renew_manifolds(state, changes);

@@ -19,14 +19,14 @@ mod waves;
 
 use super::machine::Machine;
 use super::sharing::Sharing;
-use super::solve::{Job, Wave};
+use super::solve::{Job, Wave, inputs_of};
 use crate::state::{Moved, Pairs, State};
 use crate::stats::StepStats;
 use boosts::Boosts;
 use graph::IslandGraph;
 use packs::Packs;
 use skerry2d_solver::lanes::{prefetch, prefetch_front};
-use skerry2d_solver::{IslandSet, NONE, Pack};
+use skerry2d_solver::{IslandSet, NONE, Pack, PooledPack, Seat};
 use waves::Waves;
 
 #[derive(Debug, Default)]
@@ -163,6 +163,14 @@ impl Plan {
     /// The work of all the packs, in contacts, if it is enough for several threads.
     pub(super) fn shared_work(&self) -> Option<usize> {
         self.waves.shared_work()
+    }
+
+    /// Has the pack of the world's islands join those of other worlds, if one pack has them all.
+    pub(super) fn join(&mut self, pooled: &mut PooledPack, state: &State) -> Option<Seat> {
+        let graph = self.graph.for_solver(&state.pairs);
+        let pack = &mut self.packs.jobs_mut().first_mut()?.pack;
+        let has_all = pack.islands() == (0..graph.islands.count()) && !pack.islands().is_empty();
+        has_all.then(|| pooled.join(pack, &graph, &inputs_of(state)))?
     }
 
     pub(super) fn wave_count(&self) -> usize {

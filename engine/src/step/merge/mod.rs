@@ -46,7 +46,7 @@ impl Merged {
         let cost = COPY_COST * step_work.unwrap_or(0);
         let count = sharing.ranges(cost);
         self.sample(jobs, count);
-        let mut rest = Targets::new(state, jobs);
+        let mut rest = Targets::new(state, jobs, stats.constraints);
         let end = |samples: &Vec<u32>, range: usize| {
             samples.get(samples.len() * range / count).map_or(usize::MAX, |&index| index as usize)
         };

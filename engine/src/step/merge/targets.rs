@@ -21,15 +21,16 @@ pub(super) struct Targets<'a> {
 
 impl<'a> Targets<'a> {
     /// The whole arrays, for the results of these jobs and no others.
-    pub fn new(state: &'a mut State, jobs: &[Job]) -> Self {
+    pub fn new(state: &'a mut State, jobs: &[Job], step_contacts: usize) -> Self {
         let State { bodies, caches, pairs, joints, .. } = state;
         let written = || jobs.iter().map(|job| (job.pack.bodies().0, job.report.span(Kind::Body)));
+        let slots = jobs.iter().flat_map(|job| job.pack.contacts()).map(|(slot, _)| slot);
         Self {
             firsts: Default::default(),
             poses: bodies.states.to_write_within(written()),
             travels: caches.travels.to_write_within(written()),
             clearances: caches.clearances.to_write_within(written()),
-            contacts: pairs.all_impulses_mut(),
+            contacts: pairs.impulses_to_write(step_contacts, slots),
             joints: joints.impulses.each_mut().map(|row| &mut row[..]),
         }
     }

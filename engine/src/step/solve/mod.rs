@@ -16,7 +16,7 @@ use super::machine::Machine;
 use super::sharing::Sharing;
 use crate::state::State;
 use crate::sweeps::{Attempt, FastKinematics};
-use skerry2d_solver::{Batch, Graph, Handoff, Pack, PackResults, StepInputs, Stopwatch, Worker};
+use skerry2d_solver::{Batch, Graph, Handoff, Pack, PackResults, PooledPack, Seat, StepInputs, Stopwatch, Worker};
 use std::ops::Range;
 use std::time::Duration;
 
@@ -67,6 +67,8 @@ pub(super) struct Solver {
 
 impl Solver {
     /// Solves a wave. Its jobs keep the buffers that they borrow until [`reclaim_buffers`](Self::reclaim_buffers).
+    ///
+    /// `pooled` has the results of the world's one pack of islands, if that was solved with other worlds' packs.
     pub fn solve(
         &mut self,
         wave: Wave,
@@ -74,6 +76,7 @@ impl Solver {
         machine: &Machine,
         sharing: &mut Sharing,
         kinematics: &FastKinematics,
+        pooled: Option<(&PooledPack, Seat)>,
     ) {
         let Wave { graph, jobs, range, batch, is_shared } = wave;
         // Between waves the jobs hold empty buffers, so this lends them the spare ones.
@@ -83,7 +86,10 @@ impl Solver {
         let needs_spans = is_shared && sharing.shift.threads() > 1;
         let solve = |Job { pack, report, standing, .. }: &mut Job, next: Option<&mut Job>, worker: &mut Worker| {
             report.gauge.start(pack, state, graph.islands);
-            pack.solve(level, &graph, &inputs, next.map(|next| &mut next.pack), worker);
+            match pooled.filter(|_| !pack.islands().is_empty()) {
+                Some(pooled) => pack.take_pooled_solve(pooled, level, &graph, &inputs, worker),
+                None => pack.solve(level, &graph, &inputs, next.map(|next| &mut next.pack), worker),
+            }
             while report.gauge.measure(pack, state, graph.islands) {
                 pack.solve_reinforced(level, graph.islands, &inputs, worker);
             }
@@ -145,7 +151,7 @@ fn timed(
     job.serial_time = watch.lap().saturating_sub(worker.hands.shareable_time());
 }
 
-fn inputs_of(state: &State) -> StepInputs<'_> {
+pub(super) fn inputs_of(state: &State) -> StepInputs<'_> {
     let arbiters = state.pairs.solver_arrays();
     StepInputs {
         bodies: &state.bodies.states,

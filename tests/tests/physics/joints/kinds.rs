@@ -280,3 +280,37 @@ fn target_hangs_a_body_by_the_grabbed_point() {
         below!(rig.center(held).distance(DVec2::new(0.4, -0.41)), 0.005);
     });
 }
+
+#[test]
+fn each_kinds_speed_is_the_rate_of_its_coordinate() {
+    on_every_rig(0.0, |rig| {
+        let [a, b] = [[0.0, 0.0], [3.0, 1.0]].map(|center| rig.weight(center, 1.0));
+        for (body, velocity, spin) in [(a, [1.0, -2.0], 0.7), (b, [-0.5, 1.5], -1.3)] {
+            rig.body_mut(body).unwrap().set_velocity(velocity).unwrap();
+            rig.body_mut(body).unwrap().set_angular_velocity(spin).unwrap();
+        }
+        let between = [
+            Joint::revolute(a, b),
+            Joint::prismatic(a, b, [1.0, 2.0]),
+            Joint::distance(a, b),
+            Joint::weld(a, b),
+            Joint::wheel(a, b, [0.0, 1.0]),
+            Joint::gear(a, b, -2.5),
+            Joint::pulley(a, b, [[0.0, 5.0], [4.0, 6.0]], 1.5),
+            Joint::linear_motor(a, b, [1.0, 0.0], 1.0),
+        ];
+        let anchored = between.map(|joint| joint.anchors([0.3, 0.2], [-0.4, 0.1]));
+        let all = anchored.into_iter().chain([Joint::target(b, [3.2, 1.1]), Joint::axis_lock(b, [1.0, 1.0])]);
+        // Disabled, they let the bodies go on as they are.
+        let joints = Vec::from_iter(all.map(|joint| rig.add_joint(joint.enabled(false)).unwrap()));
+        let mut read_after = |dt: f32| {
+            rig.step(dt).unwrap();
+            Vec::from_iter(joints.iter().map(|&id| rig.joint(id).unwrap()).map(|it| (it.coordinate(), it.speed())))
+        };
+        let [before, now, after] = [0.2, 0.005, 0.005].map(&mut read_after);
+        for (k, (_, speed)) in now.into_iter().enumerate() {
+            let rate = (after[k].0 - before[k].0) / 0.01;
+            assert!(speed.abs() > 0.1 && (speed - rate).abs() < 0.005, "joint {k}: {speed} against {rate}");
+        }
+    });
+}

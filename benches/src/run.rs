@@ -80,14 +80,14 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let start = pictures.remember(&simulation);
     let timing = match play(&mut simulation, steps, trace, &name) {
         // The steps that led to a failure are the ones most worth seeing.
-        Err(failure @ Failure::Failed(_)) => {
-            pictures.write(start, &simulation, &name).unwrap_or_else(|also| _ = output::report(also));
-            return Err(failure.within(&name));
+        Err(Failure::Failed(cause)) => {
+            pictures.write(start, &simulation, &name, Some(&cause)).unwrap_or_else(|also| _ = output::report(also));
+            return Err(Failure::Failed(cause).within(&name));
         }
         played => played?,
     };
     save.map_or(Ok(()), |(save, origin)| save.write(&checkpoint::to_bytes(&simulation, origin)))?;
-    pictures.write(start, &simulation, &name)?;
+    pictures.write(start, &simulation, &name, None)?;
     let report = Report {
         steps,
         threads: simulation.world.threads(),

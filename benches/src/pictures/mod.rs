@@ -53,7 +53,8 @@ impl<'a> Pictures<'a> {
         self.replay.is_some().then(|| start.clone())
     }
 
-    pub fn write(&self, start: Option<Simulation>, end: &Simulation, name: &str) -> Outcome {
+    /// `failure` says why the run ended early, if it did.
+    pub fn write(&self, start: Option<Simulation>, end: &Simulation, name: &str, failure: Option<&str>) -> Outcome {
         if let (Some(file), Some(path)) = (&self.picture, &self.arguments.picture) {
             let framing = Framing::of(&end.world, self.view)?;
             let coloring = match self.arguments.color_by {
@@ -70,7 +71,7 @@ impl<'a> Pictures<'a> {
             }
         }
         if let (Some(file), Some(start)) = (&self.replay, start) {
-            let page = replay::record(start, end.step, name, self.view, self.arguments)?;
+            let page = replay::record(start, end.step, name, failure, self.view, self.arguments)?;
             file.write(page.html.as_bytes())?;
             page.notice.inspect(|notice| output::remark(&format!("note: {notice}")));
         }

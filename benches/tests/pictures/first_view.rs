@@ -72,6 +72,16 @@ fn a_body_that_is_lost_does_not_shrink_the_others() {
 }
 
 #[test]
+fn a_fall_off_the_level_of_any_length_leaves_the_view_on_the_level() {
+    let folder = Folder::new("short-falls");
+    for steps in (120..300).step_by(30) {
+        let scene = json!({"steps": steps, "bodies": beside_a_stack(10.0, ball([-6.0, 0.0]))});
+        let (view, path) = record(&folder, &scene, "");
+        assert!(view[1] > -4.0, "{view:?} for a fall to {:?}", path.last());
+    }
+}
+
+#[test]
 fn the_view_does_not_depend_on_thinning_and_a_given_one_is_kept() {
     let folder = Folder::new("view-thinned");
     let scene = json!({"steps": 2000, "bodies": beside_a_stack(10.0, ball([0.0, 30.0]))});

@@ -65,6 +65,7 @@ fn a_thinned_and_resumed_replay_marks_the_exact_steps() {
     assert!(stride >= 4, "{stride}");
     let first_to_show = |step: u32| 10 + (step - 10).next_multiple_of(stride);
     let many = (4..7).map(|k| format!("step 125: body {k} was removed\n")).collect::<String>() + "and 97 more";
+    let all = Vec::from_iter((4..104).map(|k| format!("step 125: body {k} was removed"))).join("\n");
     let marks = [
         (first_to_show(43), "step 43: joint 1 (body 0 to <i>2) broke"),
         (first_to_show(90), "step 90: joint 2 (body 0 to <i>3) broke"),
@@ -77,14 +78,20 @@ fn a_thinned_and_resumed_replay_marks_the_exact_steps() {
     for (step, news) in marks.into_iter().chain([marks[0]]) {
         page.browser.tap(button);
         assert_eq!(page.step(), step);
-        assert_eq!(page.text("news"), news);
+        assert_eq!(page.text("news"), if news == many { &all } else { news });
     }
     for (key, step) in [("p", 150), ("p", marks[2].0), ("ArrowLeft", marks[2].0 - stride), ("n", marks[2].0)] {
         page.browser.key(key);
         assert_eq!(page.step(), step);
     }
-    let second = page.middles("#marks i")[1];
-    page.browser.tap(second);
+    // The long list scrolls, and is never cut off at the side.
+    let overflow = page.browser.value(
+        "(({scrollHeight, clientHeight, scrollWidth, clientWidth}) =>
+        [scrollHeight > clientHeight, scrollWidth > clientWidth])(document.getElementById('news'))",
+    );
+    assert_eq!(overflow, json!([true, false]));
+    let [x, y] = page.middles("#marks i")[1];
+    page.browser.tap([x + 18.0, y - 12.0]);
     assert_eq!(page.step(), marks[1].0);
 }
 
@@ -106,4 +113,23 @@ fn a_run_that_loses_nothing_has_no_marks_and_one_that_loses_thousands_has_few() 
     assert_eq!(page.middles("#marks i").len(), 301);
     ["n", "n", "n"].into_iter().for_each(|key| page.browser.key(key));
     assert_eq!(page.text("news"), "step 4: body 2 was removed");
+    let in_play = "Object.assign(player, {step: 50, isPlaying: true}), render(), player.isPlaying = false,
+        document.getElementById('news').textContent";
+    let newest = (48..=50).map(|step| format!("step {step}: body {} was removed\n", step - 2)).collect::<String>();
+    assert_eq!(page.browser.value(in_play), newest + "and 46 more");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_failed_run_says_why_it_ends() {
+    let folder = Folder::new("failed-page");
+    let bodies: Vec<_> = (0..30).map(|k| json!({"position": [9 * k, 0], "shapes": [{"circle": 1}]})).collect();
+    let actions: Vec<_> = (0..30).map(|k| json!({"step": 5, "body": k, "position": [0, 0]})).collect();
+    folder.write("crowd.json", json!({"pair_budget": [10, 0], "bodies": bodies, "actions": actions}).to_string());
+    folder.fails(1, "run crowd.json --replay run.html", "step 5");
+    let mut page = Page::open(&folder);
+    assert!(page.text("failure").starts_with("The run failed at step 5: more than 10 pairs"));
+    folder.text("run crowd.json --steps 4 --replay run.html");
+    page.reload(&folder);
+    assert_eq!(page.text("failure"), "");
 }

@@ -76,8 +76,8 @@ fn everything_shows_in_its_colour_far_from_the_origin() {
         page.shows([0.0, 1.5], shown(block));
         page.shows([7.0, 1.0], shown(Class::Kinematic));
     }
-    let state = "dynamic, awake, island 1\nposition  999999996.000, 1000000004.000\nangle     0.0000\n\
-                 velocity  2.00, 0.00\nspin      0.00";
+    let state = "dynamic, awake, island 1\nposition  999999996.000, 1000000004.000 m\nangle     0.0000 rad\n\
+                 velocity  2.00, 0.00 m/s\nspin      0.00 rad/s";
     assert_eq!(page.hover([-4.0, 4.0])[1], state);
     assert!(page.hover([0.0, 1.5])[1].starts_with("dynamic, asleep, island 2\n"));
     assert_eq!([[5.0, -0.5], [-6.0, 1.0], [7.0, 3.0]].map(|at| page.hover(at)[0].clone()), ["body 0", "pool", ""]);

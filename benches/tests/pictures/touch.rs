@@ -137,3 +137,42 @@ fn a_finger_drags_the_slider() {
     page.browser.touch(&[-170.0, -100.0, 0.0].map(|right| [shifted(middle, right, 0.0)]));
     assert_eq!(page.step(), 60);
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn holding_the_sliders_thumb_stops_play() {
+    let (_, mut page) = crate::driver::gallery_page("thumb", 0.0);
+    page.choose("speed", "0.1");
+    page.browser.key(" ");
+    let [left, top, _, height] = page.place_of("scrub");
+    page.browser.mouse("Pressed", [left + 9.0, top + height / 2.0], true);
+    assert_eq!(page.text("play"), "Play");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn with_one_body_selected_another_is_named_under_the_pointer() {
+    let (_, mut page) = crate::driver::gallery_page("other", 0.0);
+    let pool = page.pixel_of([-6.0, 1.0]);
+    page.browser.drag(pool, pool);
+    assert_eq!([page.hover([5.0, -0.5])[0].clone(), page.text("other-name")], ["pool", "body 0"]);
+    page.hover([-6.0, 1.0]);
+    assert_eq!(page.text("other-name"), "");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn turning_a_phone_keeps_in_sight_what_was() {
+    let folder = crate::driver::gallery_replay("turned", 0.0);
+    let mut page = Page::open_on_phone(&folder, [760, 390]);
+    page.browser.key("+");
+    let in_sight = "[stage.width / stage.scale, stage.height / stage.scale].map(Math.round)";
+    let wide = page.browser.value(in_sight);
+    let mut turn = |size| {
+        page.browser.emulate_phone(size);
+        page.browser.value("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))");
+        page.browser.value(in_sight)
+    };
+    assert_eq!(turn([390, 760])[0], wide[0]);
+    assert_eq!(turn([760, 390]), wide);
+}

@@ -69,9 +69,9 @@ pub fn new_world(#[wasm_bindgen(unchecked_param_type = "number[]")] request: &[f
 }
 
 #[wasm_bindgen]
-pub fn world_from_scene(text: &str, is_for_rollback: bool) -> Result<Simulation, Failure> {
-    memory::require_for_file(text.len())?;
-    let scene = Scene::from_text(text)?;
+pub fn world_from_scene(bytes: &[u8], is_for_rollback: bool) -> Result<Simulation, Failure> {
+    memory::require_for_file(bytes.len())?;
+    let scene = Scene::from_bytes(bytes)?;
     let (world, script) = scene.build(Settings::default().rollback(is_for_rollback))?;
     let playbook = Playbook { script, dt: scene.dt(), steps: scene.steps() };
     Ok(Simulation::of(world, Some(Rc::new(playbook))))

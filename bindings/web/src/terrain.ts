@@ -34,7 +34,12 @@ const tile: put.Encoder = (request, value, name) =>
   put.boolean(request, typeof value === "number" ? value !== 0 : value, name);
 const tiles = put.record<Grid<boolean>>({ values: put.list(tile), ...layout });
 const usuallyZero = put.withDefault(put.number, 0);
-const field = put.record<Field>({ values: put.list(put.number), ...layout, level: usuallyZero, tolerance: usuallyZero });
+const field = put.record<Field>({
+  values: put.list(put.number),
+  ...layout,
+  level: usuallyZero,
+  tolerance: usuallyZero,
+});
 
 function ofOne(outlines: OutlinesLike): put.Request {
   return new put.Request().add(given, outlines, "outlines");

@@ -28,3 +28,11 @@ export async function until(read, isWanted) {
   }
   throw new Error(`it stayed at ${JSON.stringify(value)}`);
 }
+
+/** The canvas's pixels, in a form to compare. */
+export function picture(page) {
+  return page.evaluate(async () => {
+    await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+    return document.querySelector("canvas").toDataURL();
+  });
+}

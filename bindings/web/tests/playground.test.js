@@ -1,13 +1,13 @@
 // The playground, driven as a user would, with a mouse on a desktop and with fingers on a phone.
 
 import assert from "node:assert/strict";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { World } from "skerry2d";
 import { build } from "vite";
 import { open, scratch, serve, serveSource } from "./browser.js";
-import { colouredPatch, until } from "./pixels.js";
+import { colouredPatch, picture, until } from "./pixels.js";
 import { native, near, PACKAGE, ROOT, run } from "./support.js";
 
 const SOURCE = join(PACKAGE, "playground");
@@ -63,11 +63,11 @@ async function startFloating(context, device) {
 for (const device of Object.keys(DEVICES)) {
   test(`${device}: every scene runs, shows its readings and fits the screen`, async (context) => {
     const { page, steps, bodies } = await start(context, device);
-    for (const [index, least] of [80, 5000, 10, 5, 1600].entries()) {
+    for (const [index, least] of [80, 5000, 10, 5, 1600, 30].entries()) {
       await page.selectOption("#scene", { index });
       await until(steps, (count) => count > 60);
       assert.ok((await bodies()) >= least);
-      assert.match(await page.innerText("#readings"), /step\s+\d+\.\d\d ms[\s\S]*hash\s+[0-9a-f]{16}/);
+      assert.match(await page.innerText("#readings"), /step time\s+\d+\.\d\d ms[\s\S]*hash\s+[0-9a-f]{16}/);
       assert.ok((await colouredPatch(page)).share > 0.001);
       await page.screenshot({ path: join(PICTURES, `${device}-${index}.png`) });
       const { width, height } = DEVICES[device].viewport;
@@ -76,6 +76,8 @@ for (const device of Object.keys(DEVICES)) {
         assert.ok(box.x >= 0 && box.x + box.width <= width && box.y + box.height <= height);
         assert.ok(device === "desktop" || box.height >= 44);
       }
+      assert.ok((await page.locator("#rewind").boundingBox()).width > 300);
+      assert.match(await page.innerText("#hint"), /pan.*zoom/);
     }
   });
 
@@ -171,4 +173,170 @@ test("a scene that is refused a step says why, until it goes on, and the message
 test("it runs from its source, as `npm run playground` serves it", async (context) => {
   const { bodies } = await start(context, "desktop", await serveSource(SOURCE));
   assert.ok((await bodies()) > 80);
+});
+
+const asFile = (scene) => Buffer.from(JSON.stringify(scene));
+
+test("a rewind shows the very picture that there was", async (context) => {
+  const { page, steps } = await start(context, "desktop");
+  await page.selectOption("#scene", "A pile of 5,000");
+  await until(steps, (count) => count > 150);
+  await page.click("#play");
+  const [paused, before, position] = [await steps(), await picture(page), await page.inputValue("#rewind")];
+  await page.click("#play");
+  await until(steps, (count) => count > paused + 40);
+  await page.locator("#rewind").fill(position);
+  assert.equal(await steps(), paused);
+  assert.ok((await picture(page)) === before);
+});
+
+test("while rewound, only Play gives up the later frames", async (context) => {
+  const { page, steps, bodies, touch, hand, ball } = await startFloating(context, "phone");
+  await until(steps, (count) => count > 30);
+  await page.locator("#rewind").fill("2");
+  const state = async () => [await page.getAttribute("#rewind", "max"), await page.innerText("#play"), await bodies()];
+  const before = await state();
+  const first = { x: ball.x, y: ball.y, id: 0 };
+  await touch("touchStart", first);
+  await touch("touchStart", first, { x: ball.x + 60, y: ball.y, id: 1 });
+  await touch("touchMove", first, { x: ball.x + 90, y: ball.y, id: 1 });
+  await touch("touchEnd");
+  assert.ok((await colouredPatch(page)).share > 2 * ball.share);
+  await hand.down({ x: 30, y: ball.y + 100 });
+  await hand.up();
+  await hand.press("#drop");
+  assert.match(await page.innerText("#remark"), /Press Play/);
+  assert.deepEqual(await state(), before);
+  await page.keyboard.press("Escape");
+  assert.equal(await page.isVisible("#remark"), false);
+});
+
+const MOVERS = {
+  pendulum: {
+    bodies: [{ type: "static" }, { position: [4, 0], shapes: [{ circle: 0.25 }] }],
+    joints: [{ type: "revolute", a: 0, b: 1, at: [0, 0] }],
+  },
+  throw: {
+    bodies: [
+      { type: "static", position: [0, -0.5], shapes: [{ box: [200, 1] }] },
+      { position: [0, 0.5], velocity: [8, 14], shapes: [{ circle: 0.5 }] },
+    ],
+  },
+};
+for (const [name, scene] of Object.entries(MOVERS)) {
+  test(`a ${name} stays in view`, async (context) => {
+    const { page, steps, bodies, openFile } = await start(context, "desktop");
+    await openFile("mine.json", asFile(scene));
+    await until(bodies, (count) => count === 2);
+    await until(steps, (count) => count > 170);
+    await page.click("#play");
+    for (let frame = 0; frame < 56; frame += 5) {
+      await page.locator("#rewind").fill(String(frame));
+      assert.ok((await colouredPatch(page)).share > 0, `frame ${frame}`);
+    }
+  });
+}
+
+test("Restart keeps the user's view, and Fit gives the scene's own", async (context) => {
+  const { page, ball } = await startFloating(context, "desktop");
+  await page.mouse.move(ball.x, ball.y);
+  await page.mouse.wheel(0, -400);
+  const zoom = async () => (await colouredPatch(page)).share / ball.share;
+  await until(zoom, (ratio) => ratio > 3);
+  await page.click("#restart");
+  near(await zoom(), 4, 0.4);
+  await page.click("#fit");
+  near(await zoom(), 1, 0.02);
+});
+
+test("the character's scene can be panned", async (context) => {
+  const { page, hand, steps } = await start(context, "desktop");
+  await page.selectOption("#scene", "A character");
+  await until(steps, (count) => count > 60);
+  const before = await colouredPatch(page);
+  await hand.down({ x: 300, y: 150 });
+  await hand.move({ x: 300, y: 90 });
+  await hand.up();
+  const panned = await steps();
+  await until(steps, (count) => count > panned + 60);
+  near((await colouredPatch(page)).y, before.y - 60, 8);
+});
+
+test("on a phone the showcase is a close-up", async (context) => {
+  const { page, steps } = await start(context, "phone");
+  await until(steps, (count) => count > 100);
+  assert.ok((await colouredPatch(page)).share > 0.01);
+});
+
+/** Starts the crane, and gives what tells which way its ball goes while the next 40 steps are taken. */
+async function startCrane(context, device) {
+  const playground = await start(context, device);
+  const { page, steps } = playground;
+  await page.selectOption("#scene", "A crane");
+  await until(playground.bodies, (count) => count < 50);
+  const drift = async () => {
+    const [from, step] = [await colouredPatch(page), await steps()];
+    await until(steps, (count) => count > step + 40);
+    return (await colouredPatch(page)).x - from.x;
+  };
+  return { ...playground, drift };
+}
+
+test("an arrow drives the scene whatever has the focus, until its last key is released", async (context) => {
+  const { page, drift } = await startCrane(context, "desktop");
+  await page.focus("#scene");
+  for (const key of ["ArrowLeft", "a"]) await page.keyboard.down(key);
+  await page.keyboard.up("a");
+  assert.ok((await drift()) < -3);
+  await page.keyboard.up("ArrowLeft");
+  assert.equal(await page.inputValue("#scene"), "A crane");
+  for (const key of ["Space", "Enter"]) {
+    await page.click("#restart");
+    await page.focus("[data-move=left]");
+    await page.keyboard.down(key);
+    assert.ok((await drift()) < -3, key);
+    await page.keyboard.up(key);
+  }
+});
+
+test("a thumb that slides to another button holds that one", async (context) => {
+  const { page, hand, drift } = await startCrane(context, "phone");
+  const [left, right] = await Promise.all(
+    ["left", "right"].map((move) => page.locator(`[data-move=${move}]`).boundingBox()),
+  );
+  await hand.down({ x: right.x + 30, y: right.y + 30 });
+  await hand.move({ x: left.x + 30, y: left.y + 30 });
+  assert.ok((await drift()) < -1);
+});
+
+test("a click inside the ground drops nothing", async (context) => {
+  const { page, bodies, openFile } = await start(context, "desktop");
+  await openFile("rock.json", asFile({ bodies: [{ type: "static", shapes: [{ box: [9, 9] }] }] }));
+  await until(bodies, (count) => count === 1);
+  await page.click("#canvas");
+  assert.match(await page.innerText("#remark"), /no room/);
+  assert.equal(await bodies(), 1);
+});
+
+test("a picture is refused as the command refuses it, and Escape closes the message", async (context) => {
+  const { page, openFile } = await start(context, "desktop");
+  const path = join(ROOT, "docs/showcase.png");
+  await openFile("showcase.png", readFileSync(path));
+  const cause = (await page.innerText("#problem-text:visible")).split(": ").at(-1);
+  assert.throws(
+    () => native("skerry", ["run", path]),
+    ({ message }) => message.includes(cause),
+  );
+  await page.keyboard.press("Escape");
+  assert.equal(await page.isVisible("#problem"), false);
+});
+
+test("it says that it is loading, until it has", async (context) => {
+  const page = await open(context, "about:blank");
+  const arrives = new Promise((arrived) => page.route("**/*.wasm", arrived));
+  await page.goto(address, { waitUntil: "commit" });
+  const download = await arrives;
+  assert.match(await page.innerText("#remark:visible"), /Loading/);
+  await download.continue();
+  await page.waitForSelector("#remark", { state: "hidden" });
 });

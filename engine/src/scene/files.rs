@@ -4,7 +4,6 @@
 
 #[cfg(not(target_family = "wasm"))]
 use atomic_write_file::AtomicWriteFile;
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -16,15 +15,22 @@ pub struct Decoded {
     pub is_damaged: bool,
 }
 
-/// Decodes JSON that is in UTF-8 or UTF-16.
+/// Decodes JSON that is in UTF-8 or UTF-16. The standard library does it, so that the web package carries no tables of encodings.
 pub fn decode(bytes: &[u8]) -> Decoded {
     // The format allows UTF-16 with no byte-order mark. JSON starts with an ASCII character, so a zero byte shows it.
-    let unless_marked = match bytes {
-        [1..=0x7F, 0, ..] => UTF_16LE,
-        [0, 1..=0x7F, ..] => UTF_16BE,
-        _ => UTF_8,
+    let unit_of: Option<fn([u8; 2]) -> u16> = match bytes {
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => Some(u16::from_le_bytes),
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => Some(u16::from_be_bytes),
+        _ => None,
     };
-    let (text, _, is_damaged) = unless_marked.decode(bytes);
+    let (text, is_damaged) = match unit_of {
+        None => (String::from_utf8_lossy(bytes), str::from_utf8(bytes).is_err()),
+        Some(unit_of) => {
+            // An odd byte at the end is half a character, as a lone surrogate is.
+            let units = Vec::from_iter(bytes.chunks(2).map(|pair| pair.try_into().map_or(0xD800, unit_of)));
+            (String::from_utf16_lossy(&units).into(), String::from_utf16(&units).is_err())
+        }
+    };
     // Some tools add a mark to a file that has one.
     Decoded { text: text.trim_start_matches('\u{FEFF}').to_owned(), is_damaged }
 }

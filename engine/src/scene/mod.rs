@@ -68,7 +68,7 @@ impl Scene {
         Ok(Self { parsed: read::read(text::plain_json(bytes)?)?, file: None })
     }
 
-    /// Reads a scene that is text already. A program that calls only this carries no tables of encodings.
+    /// Reads a scene that is text already.
     ///
     /// # Errors
     /// As for [`from_bytes`](Self::from_bytes).

@@ -53,6 +53,9 @@ struct Summary<'a> {
     first_step: u64,
     dt: f32,
     notice: Option<&'a str>,
+    /// Why the step after the last could not be taken.
+    failure: Option<&'a str>,
+    length_unit: &'static str,
     units: Units,
     contact_rows: usize,
     view: [f64; 4],
@@ -67,6 +70,7 @@ pub fn record(
     mut simulation: Simulation,
     last_step: u64,
     name: &str,
+    failure: Option<&str>,
     view: Option<Region>,
     arguments: &Arguments,
 ) -> Outcome<Page> {
@@ -78,7 +82,13 @@ pub fn record(
     let cast_json = script_json(&cast)?;
     let title = escaped(name);
     let limit = (1e6 * arguments.replay_limit) as usize;
-    let fixed = SUNDRIES + STYLE.len() + BODY.len() + SCRIPT.len() + cast_json.len() + title.len();
+    let fixed = SUNDRIES
+        + STYLE.len()
+        + BODY.len()
+        + SCRIPT.len()
+        + cast_json.len()
+        + title.len()
+        + script_json(&failure)?.len();
 
     // Base64 takes four bytes for three.
     let mut film = Film::new(limit.saturating_sub(fixed) / 4 * 3);
@@ -106,6 +116,8 @@ pub fn record(
         first_step,
         dt: simulation.dt,
         notice: notice.as_deref(),
+        failure,
+        length_unit: if simulation.world.units_per_meter() == 1.0 { "m" } else { "units" },
         units,
         contact_rows: camera.tables[2].len(),
         view: [min.x, min.y, max.x, max.y],

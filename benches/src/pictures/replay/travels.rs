@@ -75,7 +75,6 @@ impl<'a> Travels<'a> {
         let legible = LEGIBLE_SPAN * self.start.typical_size;
         let span = take_in(|path| path.in_play, libm::fmax(usual, legible));
         take_in(|path| path.flight, libm::fmax(usual, GROWTH * span));
-        take_in(|path| path.whole, GROWTH * span);
         if focus == Region::EMPTY { self.start.region } else { self.start.taking_in(focus) }
     }
 
@@ -89,7 +88,7 @@ impl<'a> Travels<'a> {
         let mut spans: Vec<f64> = self.paths.iter().flatten().map(|path| self.span_with(path.flight)).collect();
         match spans.len() {
             0 => 0.0,
-            count => *spans.select_nth_unstable_by(count / 2, f64::total_cmp).1,
+            count => *spans.select_nth_unstable_by((count - 1) / 2, f64::total_cmp).1,
         }
     }
 }

@@ -10,8 +10,10 @@ export interface Demo {
   dt: number;
   /** One sentence on what to try. */
   hint?: string;
-  /** By default the painter chooses. */
+  /** By default it holds where the bodies will go. */
   view?: View;
+  /** What the camera keeps in the middle of a view that is this wide, on a screen that is too narrow for the whole. */
+  closeUp?: { width: number; focus(): Vec2 };
   /** How large a dropped body is, in the world's units. */
   dropSize: number;
   /** What a tap on the background does, in place of dropping a body. */
@@ -24,6 +26,6 @@ export interface Game {
   memory: { verticalSpeed: number };
   /** Called before each step. */
   play(held: ReadonlySet<Move>): void;
-  /** Where the camera should look. */
-  focus(): { x: number; y: number };
+  /** What the camera follows. */
+  focus?(): Vec2;
 }

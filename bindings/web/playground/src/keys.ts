@@ -13,23 +13,29 @@ const MOVES: Record<string, Move> = {
   KeyS: "drop",
 };
 
-/** Gives the moves that are held down, as a set that stays up to date. `onSpace` is called for the space bar. */
-export function watchKeys(pad: HTMLElement, onSpace: () => void): ReadonlySet<Move> {
-  const held = new Set<Move>();
+/** Whether a control keeps a key for itself. A closed menu keeps no arrow, which would change the scene and lose the run. */
+function isKeptBy(target: EventTarget | null, code: string): boolean {
+  if (!(target instanceof HTMLElement) || target === document.body) return false;
+  const isOpenMenu = CSS.supports("selector(:open)") && target.matches("select:open");
+  return code === "Space" || isOpenMenu || target instanceof HTMLInputElement;
+}
+
+/** Gives what tells which moves are held down. `onSpace` is called for the space bar. */
+export function watchKeys(pad: HTMLElement, onSpace: () => void): () => ReadonlySet<Move> {
+  /** By key or by pointer, since several may hold one move. */
+  const held = new Map<string | number, Move>();
 
   addEventListener("keydown", (event) => {
-    // A control has the focus only if the user tabbed to it, and the keys are then its own.
-    if (event.target !== document.body || event.ctrlKey || event.metaKey || event.altKey) return;
-    const move = MOVES[event.code];
-    if (move) held.add(move);
-    else if (event.code !== "Space") return;
+    const { code, target } = event;
+    const isPress = code === "Space" || code === "Enter";
+    const move = MOVES[code] ?? (isPress ? moveOf(target) : undefined);
+    if (event.ctrlKey || event.metaKey || event.altKey || (isKeptBy(target, code) && !(isPress && move))) return;
+    if (move) held.set(code, move);
+    else if (code !== "Space") return;
     else if (!event.repeat) onSpace();
     event.preventDefault();
   });
-  addEventListener("keyup", (event) => {
-    const move = MOVES[event.code];
-    if (move) held.delete(move);
-  });
+  addEventListener("keyup", ({ code }) => held.delete(code));
   addEventListener("blur", () => held.clear());
 
   // A control that was used with a pointer gives the keys back.
@@ -47,13 +53,28 @@ export function watchKeys(pad: HTMLElement, onSpace: () => void): ReadonlySet<Mo
     });
   }
 
-  for (const button of pad.querySelectorAll("button")) {
-    const move = button.dataset.move as Move;
-    button.addEventListener("pointerdown", () => held.add(move));
-    for (const type of ["pointerup", "pointercancel", "pointerleave"]) {
-      button.addEventListener(type, () => held.delete(move));
-    }
-    button.addEventListener("contextmenu", (event) => event.preventDefault());
+  // A thumb that came down on a button holds whichever it is on now.
+  const thumbs = new Set<number>();
+  const follow = ({ pointerId, clientX, clientY }: PointerEvent): void => {
+    const move = thumbs.has(pointerId) && moveOf(document.elementFromPoint(clientX, clientY));
+    if (move) held.set(pointerId, move);
+    else held.delete(pointerId);
+  };
+  pad.addEventListener("pointerdown", (event) => {
+    thumbs.add(event.pointerId);
+    follow(event);
+  });
+  addEventListener("pointermove", follow);
+  for (const type of ["pointerup", "pointercancel"] as const) {
+    addEventListener(type, (event) => {
+      thumbs.delete(event.pointerId);
+      follow(event);
+    });
   }
-  return held;
+  pad.addEventListener("contextmenu", (event) => event.preventDefault());
+  return () => new Set(held.values());
+}
+
+function moveOf(button: EventTarget | null): Move | undefined {
+  return button instanceof HTMLElement ? (button.dataset.move as Move | undefined) : undefined;
 }

@@ -15,6 +15,7 @@ export const page = {
   open: element("open"),
   play: element("play"),
   restart: element("restart"),
+  fit: element("fit"),
   pad: element("pad"),
   hint: element("hint"),
 };
@@ -30,6 +31,23 @@ export function showProblem(text: string | undefined): void {
 }
 
 element("dismiss").addEventListener("click", () => showProblem(undefined));
+addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape") return;
+  showProblem(undefined);
+  remark(undefined);
+});
+
+/** In milliseconds. */
+const REMARK_TIME = 3000;
+let remarkTimer: number | undefined;
+
+/** Says for a moment why something was not done. */
+export function remark(text: string | undefined): void {
+  clearTimeout(remarkTimer);
+  show("remark", text ?? "");
+  element("remark").hidden = text === undefined;
+  if (text !== undefined) remarkTimer = window.setTimeout(() => remark(undefined), REMARK_TIME);
+}
 
 export function showReadings({ demo: { world, dt }, stepTime, isPlaying, timeline }: Player): void {
   const counted = (count: number): string => count.toLocaleString("en");

@@ -1,5 +1,6 @@
-import { FixedStep, type Joint, type Vec2 } from "skerry2d";
+import { FixedStep, type Joint, type NearestPoint, type Vec2 } from "skerry2d";
 import type { Demo, Move } from "./demo.js";
+import { remark } from "./page.js";
 import { mixedShape } from "./shapes.js";
 import { Timeline } from "./timeline.js";
 
@@ -64,11 +65,16 @@ export class Player {
     this.timeline.rewind(Math.max(0, this.timeline.length - 1 - back));
   }
 
-  /** Takes hold of the nearest dynamic body within `reach` of a point, if there is one. */
+  /** The nearest dynamic body within `reach` of a point. */
+  bodyNear(point: Vec2, reach: number): NearestPoint | null {
+    return this.demo.world.nearestPoint(point, reach, { bodyTypes: ["dynamic"], sensors: false });
+  }
+
+  /** Takes hold of that body, if there is one, and plays. */
   seize(point: Vec2, reach: number): boolean {
     const { world } = this.demo;
-    const nearest = world.nearestPoint(point, reach, { bodyTypes: ["dynamic"], sensors: false });
-    if (!nearest) return false;
+    const nearest = this.bodyNear(point, reach);
+    if (!nearest || !this.mayChange()) return false;
     this.release();
     this.play();
     const target = nearest.distance > 0 ? nearest.point : point;
@@ -87,20 +93,31 @@ export class Player {
   }
 
   tap(point: Vec2): void {
-    this.timeline.goOn();
-    if (this.demo.tap) this.demo.tap(point);
-    else this.drop(point, 1);
+    if (!this.demo.tap) this.drop(point, 1);
+    else if (this.mayChange()) this.demo.tap(point);
   }
 
   /** Adds bodies in rows of up to ten around a point. */
   drop(point: Vec2, count: number): void {
     const { world, dropSize } = this.demo;
     const columns = Math.min(10, count);
-    this.timeline.goOn();
+    if (!this.mayChange()) return;
+    const before = world.bodyCount;
     for (let cell = 0; cell < count; cell++) {
       const x = point.x + 1.3 * dropSize * ((cell % columns) - (columns - 1) / 2);
       const y = point.y + 1.3 * dropSize * Math.floor(cell / columns);
+      // From inside the ground it would be pushed out on either side, and might fall for ever.
+      const scenery = world.overlapPoint([x, y], { bodyTypes: ["static", "kinematic"], sensors: false, fluids: false });
+      if (scenery.length > 0) continue;
       world.addBody({ position: [x, y], angle: cell, shape: mixedShape(world.bodyCount, dropSize) });
     }
+    if (world.bodyCount === before) remark("There is no room for a body there.");
+  }
+
+  /** Only Play gives up the frames after a rewound one. */
+  private mayChange(): boolean {
+    if (this.timeline.hasFuture) remark("Press Play to go on from here. The later frames are then lost.");
+    else this.timeline.goOn();
+    return !this.timeline.hasFuture;
   }
 }

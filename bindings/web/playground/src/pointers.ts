@@ -1,7 +1,6 @@
 // The mouse and fingers on the canvas: drag a body, tap to drop one, drag the background to pan, and pinch to zoom.
 
-import type { Painter } from "skerry2d";
-import { pan, zoom } from "./camera.js";
+import type { Camera } from "./camera.js";
 import type { Player } from "./player.js";
 
 /** In pixels: how far a tap may wander, and how far from a body a mouse and a finger may land and still take it. */
@@ -11,50 +10,53 @@ const REACH = { mouse: 3, finger: 14 };
 type Spot = { clientX: number; clientY: number };
 
 /** The page's actions on whichever demo is running, with errors shown to the user. */
-export type Act = (action: (player: Player, painter: Painter) => void) => void;
+export type Act = (action: (player: Player, camera: Camera) => void) => void;
 
 const apart = (a: Spot, b: Spot): number => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
 
 export function watchPointers(canvas: HTMLCanvasElement, act: Act): void {
   const pointers = new Map<number, Spot>();
-  let gesture: "tap" | "drag" | "pan" = "tap";
+  /** A press on a body while paused takes it only once it moves alone, since it may yet become a pinch. */
+  let gesture: "tap" | "press" | "drag" | "pan" = "tap";
+  const reachOf = (event: PointerEvent, { painter }: Camera): number =>
+    REACH[event.pointerType === "mouse" ? "mouse" : "finger"] / painter.scale;
 
   canvas.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, event);
-    act((player, painter) => {
-      if (pointers.size > 1) {
-        player.release();
-        gesture = "pan";
-        return;
-      }
-      const reach = REACH[event.pointerType === "mouse" ? "mouse" : "finger"] / painter.scale;
-      gesture = player.seize(painter.toWorld(event), reach) ? "drag" : "tap";
+    act((player, camera) => {
+      const point = camera.painter.toWorld(event);
+      const reach = reachOf(event, camera);
+      player.release();
+      if (pointers.size > 1) gesture = "pan";
+      else if (player.isPlaying) gesture = player.seize(point, reach) ? "drag" : "tap";
+      else gesture = player.bodyNear(point, reach) ? "press" : "tap";
     });
   });
 
   canvas.addEventListener("pointermove", (event) => {
     const last = pointers.get(event.pointerId);
-    if (!last || (gesture === "tap" && apart(last, event) < TAP_SLOP)) return;
+    if (!last || ((gesture === "tap" || gesture === "press") && apart(last, event) < TAP_SLOP)) return;
     const other = [...pointers.values()].find((spot) => spot !== last);
     pointers.set(event.pointerId, event);
-    act((player, painter) => {
-      if (gesture === "drag") return player.drag(painter.toWorld(event));
+    act((player, camera) => {
+      const from = camera.painter.toWorld(last);
+      const to = camera.painter.toWorld(event);
+      if (gesture === "press" && player.seize(from, reachOf(event, camera))) gesture = "drag";
+      if (gesture === "drag") return player.drag(to);
       gesture = "pan";
-      const from = painter.toWorld(last);
-      const to = painter.toWorld(event);
-      pan(painter, (from.x - to.x) / pointers.size, (from.y - to.y) / pointers.size);
+      camera.pan((from.x - to.x) / pointers.size, (from.y - to.y) / pointers.size);
       if (!other || Math.min(apart(last, other), apart(event, other)) < 1) return;
       const middle = { clientX: (event.clientX + other.clientX) / 2, clientY: (event.clientY + other.clientY) / 2 };
-      zoom(painter, painter.toWorld(middle), apart(event, other) / apart(last, other));
+      camera.zoom(camera.painter.toWorld(middle), apart(event, other) / apart(last, other));
     });
   });
 
   for (const type of ["pointerup", "pointercancel"] as const) {
     canvas.addEventListener(type, (event) => {
       if (!pointers.delete(event.pointerId)) return;
-      act((player, painter) => {
+      act((player, { painter }) => {
         player.release();
         if (gesture === "tap" && type === "pointerup") player.tap(painter.toWorld(event));
       });
@@ -63,7 +65,7 @@ export function watchPointers(canvas: HTMLCanvasElement, act: Act): void {
 
   const onWheel = (event: WheelEvent): void => {
     event.preventDefault();
-    act((_, painter) => zoom(painter, painter.toWorld(event), 2 ** Math.max(-1, Math.min(1, -event.deltaY / 400))));
+    act((_, camera) => camera.zoom(camera.painter.toWorld(event), 2 ** Math.max(-1, Math.min(1, -event.deltaY / 400))));
   };
   canvas.addEventListener("wheel", onWheel, { passive: false });
 }

@@ -34,6 +34,11 @@ export class Timeline {
     return this.rewoundTo ?? this.frames.length - 1;
   }
 
+  /** Whether there are later frames, which any change to the world would lose. */
+  get hasFuture(): boolean {
+    return this.position < this.frames.length - 1;
+  }
+
   private get capacity(): number {
     return Math.max(4, Math.min(SPAN / 3, Math.floor(BUDGET / this.demo.world.bodyCount)));
   }

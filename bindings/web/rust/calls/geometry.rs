@@ -3,9 +3,9 @@
 use crate::Failure;
 use crate::reply::reply;
 use crate::request::Request;
+use skerry2d::geometry::{self, PlacedShape};
 use skerry2d::terrain::{self, Grid, Outlines};
 use skerry2d::{Shape, Vec2};
-use skerry2d::geometry::{self, PlacedShape};
 use wasm_bindgen::prelude::*;
 
 type Placed = skerry2d::Result<PlacedShape>;

@@ -95,7 +95,14 @@ export const figure: get.Decoder<Figure> = (reply) => {
     case "polygon":
       return { type, role, color, radius: get.number(reply), points: points(reply), shape: get.shape(reply) };
     case "outlines":
-      return { type, role, color, radius: get.number(reply), outlines: get.list(points)(reply), shape: get.shape(reply) };
+      return {
+        type,
+        role,
+        color,
+        radius: get.number(reply),
+        outlines: get.list(points)(reply),
+        shape: get.shape(reply),
+      };
     case "line": {
       const radius = get.number(reply);
       return { type, role, color, radius, closed: get.boolean(reply), points: points(reply), shape: get.shape(reply) };

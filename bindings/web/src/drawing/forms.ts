@@ -37,7 +37,9 @@ export class Forms {
   private shared(geometry: Geometry): Form {
     const { kind, radius, rings } = ringsOf(geometry);
     // A mirror turns the winding round.
-    const points = rings.flatMap((ring) => (this.up > 0 ? ring : ring.toReversed())).flatMap(({ x, y }) => [x, this.up * y]);
+    const points = rings
+      .flatMap((ring) => (this.up > 0 ? ring : ring.toReversed()))
+      .flatMap(({ x, y }) => [x, this.up * y]);
     const counts = rings.map((ring) => ring.length);
     const key = `${kind} ${radius} ${counts} ${points}`;
     const form = this.distinct.get(key) ?? new Form({ kind, radius, points, counts }, 1, FIELD_SIDE);

@@ -25,7 +25,16 @@ export type Geometry =
   | { chain: Vec2[]; radius: number }
   | { closedChain: Vec2[]; radius: number };
 
-const outlineKey = get.oneOf(["circle", "box", "capsule", "segment", "polygon", "chain", "closedChain", "outlines"] as const);
+const outlineKey = get.oneOf([
+  "circle",
+  "box",
+  "capsule",
+  "segment",
+  "polygon",
+  "chain",
+  "closedChain",
+  "outlines",
+] as const);
 const outlines = get.list(get.list(get.vector));
 
 /** What `Shape.carve` has done. */

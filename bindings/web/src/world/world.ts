@@ -50,12 +50,15 @@ export class World extends Saving {
     Object.defineProperty(this, "session", { value: new Session(simulation) });
   }
 
-  /** Builds the world of a scene file's text. It plays the file's actions as it steps, and has the hashes of `skerry run`. */
-  static fromScene(text: string, options: SceneOptions = {}): World {
-    if (typeof text !== "string") throw put.wrong("a scene", "the text of a file", text);
-    if (text.length > put.LARGEST_FILE) throw put.wrong("a scene", "at most 256 MiB", text);
+  /** Builds the world of a scene file's bytes or text. It plays the file's actions as it steps, and has the hashes of `skerry run`. */
+  static fromScene(file: string | Uint8Array | ArrayBuffer, options: SceneOptions = {}): World {
+    if (typeof file === "string" && file.length > put.LARGEST_FILE) throw put.wrong("a scene", "at most 256 MiB", file);
+    const bytes = put.asBytes(
+      typeof file === "string" ? new TextEncoder().encode(file) : file,
+      "a scene, unless it is text,",
+    );
     const [rollback] = new put.Request().add(sceneOptions, options, "options").numbers;
-    return worldOf(enter(() => native.world_from_scene(text, rollback === 1)));
+    return worldOf(enter(() => native.world_from_scene(bytes, rollback === 1)));
   }
 
   /** A world that goes on with the same bits. Ids mean the same in it, but handles and slots belong to one world. */

@@ -10,6 +10,8 @@ const NEWS_SECONDS = 1.5;
 // `step` counts from the first frame's, and is between frames only while playing.
 const player = {
   step: 0, isPlaying: false, lastTime: null, isDue: false, pointer: null, selected: NO_BODY, isAtFirstView: true,
+  // The box in the world that stays in sight when the canvas changes its size.
+  region: summary.view,
 };
 
 function redraw() {
@@ -49,7 +51,7 @@ function render() {
 
 function showNews() {
   const stepsBack = player.isPlaying ? (NEWS_SECONDS * element("speed").value) / summary.dt : 0;
-  const news = losses.news(recording.frameAt(Math.max(0, player.step - stepsBack)), recording.frame);
+  const news = losses.news(recording.frameAt(Math.max(0, player.step - stepsBack)), recording.frame, player.isPlaying);
   setText("news", news);
   element("news").hidden = !news;
 }
@@ -88,11 +90,14 @@ function moveView([fromX, fromY], [toX, toY], factor) {
   stage.x += (fromX - stage.width / 2) / stage.scale - (toX - stage.width / 2) / scale;
   stage.y -= (fromY - stage.height / 2) / stage.scale - (toY - stage.height / 2) / scale;
   [stage.scale, player.isAtFirstView] = [scale, false];
+  const halfWidth = stage.width / 2 / scale, halfHeight = stage.height / 2 / scale;
+  player.region = [stage.x - halfWidth, stage.y - halfHeight, stage.x + halfWidth, stage.y + halfHeight];
   redraw();
 }
 
 function fit() {
-  stage.show((player.isAtFirstView && stage.everything()) || summary.view);
+  player.region = (player.isAtFirstView && stage.everything()) || summary.view;
+  stage.show(player.region);
   player.isAtFirstView = !player.isAtFirstView;
   redraw();
 }
@@ -101,9 +106,12 @@ function start() {
   setText("title", document.title);
   setText("notice", summary.notice ?? "");
   element("notice").hidden = !summary.notice;
+  setText("failure", `The run failed at ${summary.failure}`);
+  element("failure").hidden = !summary.failure;
   element("coloring").value = summary.color_by;
   element("scrub").max = recording.last;
   element("scrub").oninput = (event) => pauseAt(event.target.valueAsNumber);
+  element("scrub").onpointerdown = () => stepBy(0);
   const clicks = { play: playOrPause, back: () => stepBy(-1), forward: () => stepBy(1), "next-mark": nextMark, fit };
   for (const [id, action] of Object.entries(clicks)) element(id).onclick = action;
   document.onchange = () => (showLegend(stage, losses), redraw());
@@ -117,7 +125,7 @@ function start() {
   // This also runs once at the start.
   new ResizeObserver(() => {
     stage.resize();
-    if (player.isAtFirstView) stage.show(summary.view);
+    stage.show(player.region);
     render();
   }).observe(canvas);
   if (!matchMedia("(prefers-reduced-motion: reduce)").matches) playOrPause();

@@ -37,12 +37,13 @@ function describe(stage, body) {
     facts.push(row[STATE] === ASLEEP ? "asleep" : "awake");
     if (stage.models[body].some((form) => form.role === "solid")) facts.push(`island ${body - row[ISLAND]}`);
   }
+  const length = summary.length_unit;
   return [
     facts.join(", "),
-    `position  ${text(X, units.length, x)}, ${text(Y, units.length, y)}`,
-    `angle     ${text(ANGLE, units.angle, angle)}`,
-    `velocity  ${text(VX, units.speed)}, ${text(VY, units.speed)}`,
-    `spin      ${text(SPIN, units.spin)}`,
+    `position  ${text(X, units.length, x)}, ${text(Y, units.length, y)} ${length}`,
+    `angle     ${text(ANGLE, units.angle, angle)} rad`,
+    `velocity  ${text(VX, units.speed)}, ${text(VY, units.speed)} ${length}/s`,
+    `spin      ${text(SPIN, units.spin)} rad/s`,
   ].join("\n");
 }
 
@@ -57,6 +58,7 @@ function showTip(stage, losses, { pointer, selected }) {
   const body = selected === NO_BODY ? hovered : selected;
   const tip = element("tip");
   tip.hidden = body === NO_BODY;
+  nameOther(stage, hovered === body ? NO_BODY : hovered, pointer);
   if (tip.hidden) return;
   // A fainter outline shows what a click would select next.
   if (hovered !== body) shapesOf(stage, hovered).forEach((shape) => stage.drawShape(shape, "#ffffff70"));
@@ -72,6 +74,17 @@ function showTip(stage, losses, { pointer, selected }) {
   const [left, top] = body === selected ? cornerFor(tip, stage, shapes) : placeBeside(tip, stage, pointer);
   tip.style.left = `${Math.max(0, left)}px`;
   tip.style.top = `${Math.max(0, top)}px`;
+}
+
+// While the tip is the selected body's, the one under the pointer gets only its name.
+function nameOther(stage, body, pointer) {
+  const label = element("other-name");
+  label.hidden = body === NO_BODY;
+  if (label.hidden) return;
+  setText("other-name", bodyName(body));
+  const [left, top] = placeBeside(label, stage, pointer);
+  label.style.left = `${Math.max(0, left)}px`;
+  label.style.top = `${Math.max(0, top)}px`;
 }
 
 function drawRing(stage, { x, y }) {

@@ -8,8 +8,10 @@ const CAUSES = [
 ];
 // The slider has room for about this many marks of one cause. Those that are nearer together become one.
 const MARK_PLACES = 300;
-// The losses that are told one by one, in a mark's title or over the world.
+// The losses that are told one by one, in a mark's title or during play.
 const MOST_LINES = 3;
+// In pixels: how far along the slider from a mark a tap may land.
+const MARK_REACH = 22;
 
 const bodyName = (body) => cast.names[body] ?? `body ${body}`;
 
@@ -61,14 +63,19 @@ class Losses {
     return this.list.at(this.countUpTo(frame - 1) - 1)?.frame;
   }
 
-  // In words, the losses that the frames from `first` to `last` are the first to show.
-  news(first, last) {
+  // In words, the losses that the frames from `first` to `last` are the first to show: all, or else only the newest.
+  news(first, last, isBrief) {
     const end = this.countUpTo(last);
     const start = this.countUpTo(first - 1);
-    return tell(this.list.slice(start, Math.min(end, start + MOST_LINES)), end - start);
+    const from = isBrief ? Math.max(start, end - MOST_LINES) : start;
+    // A frame may lose thousands, and is drawn again at each move of the mouse.
+    if (this.told?.from !== from || this.told.end !== end || this.told.start !== start) {
+      this.told = { start, from, end, text: tell(this.list.slice(from, end), end - start) };
+    }
+    return this.told.text;
   }
 
-  // A click on a mark calls `goTo` with its frame.
+  // A click or a tap near a mark calls `goTo` with its frame.
   showMarks(goTo) {
     const groups = new Map();
     for (const loss of this.list) {
@@ -82,15 +89,20 @@ class Losses {
       mark.className = cause.kind;
       mark.style.left = `${(100 * frame) / this.recording.last}%`;
       mark.title = tell(group.slice(0, MOST_LINES), group.length);
-      mark.onclick = () => goTo(frame);
+      mark.dataset.frame = frame;
       element("marks").append(mark);
     }
+    element("marks").onclick = ({ clientX, target }) => {
+      const gap = (mark) => (mark === target ? -1 : Math.abs(mark.getBoundingClientRect().x + mark.offsetWidth / 2 - clientX));
+      const nearest = [...element("marks").children].reduce((best, mark) => (gap(mark) < gap(best) ? mark : best));
+      if (gap(nearest) <= MARK_REACH) goTo(Number(nearest.dataset.frame));
+    };
   }
 }
 
-// A line for each of the first few of `count` losses.
-function tell(firstFew, count) {
-  const lines = firstFew.map(({ row, step, cause }) => {
+// A line for each of some of `count` losses.
+function tell(some, count) {
+  const lines = some.map(({ row, step, cause }) => {
     const name = row < cast.bodies.length ? bodyName(row) : jointName(row - cast.bodies.length);
     return `step ${summary.first_step + step}: ${name} ${cause.verb}`;
   });

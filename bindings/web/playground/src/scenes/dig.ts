@@ -37,7 +37,14 @@ function addBuggy(world: World, x: number, y: number): (speed: number) => void {
   const axles = [-1, 1].map((side) => {
     const at = [x + side, y - 0.4] as const;
     const wheel = world.addBody({ position: at, shape: { circle: 0.5, density: 30, friction: 1.5 } });
-    return world.addJoint({ type: "wheel", a: chassis, b: wheel, axis: [0, 1], at, spring: { hertz: 4, damping: 0.7 } });
+    return world.addJoint({
+      type: "wheel",
+      a: chassis,
+      b: wheel,
+      axis: [0, 1],
+      at,
+      spring: { hertz: 4, dampingRatio: 0.7 },
+    });
   });
   return (speed) => {
     for (const axle of axles) axle.motor = { speed: -2 * speed, maxForce: 800 };
@@ -55,7 +62,10 @@ export function dig(): Demo {
     ],
     radius: 0.35,
   } as const;
-  const hero = world.addCharacter({ type: "dynamic", position: [40, 19], shape: figure }, { mass: 70, stepHeight: 0.4 });
+  const hero = world.addCharacter(
+    { type: "dynamic", position: [40, 19], shape: figure },
+    { mass: 70, stepHeight: 0.4 },
+  );
 
   function blast(position: Vec2): void {
     const brush = { shape: { circle: CRATER }, position };
@@ -74,7 +84,8 @@ export function dig(): Demo {
 
   function play(held: ReadonlySet<Move>): void {
     drive(Math.floor(world.stepCount / 300) % 2 === 0 ? 3 : -3);
-    if (held.has("drop") && world.stepCount % 15 === 0) blast({ x: hero.body.position.x, y: hero.body.position.y - 1.4 });
+    if (held.has("drop") && world.stepCount % 15 === 0)
+      blast({ x: hero.body.position.x, y: hero.body.position.y - 1.4 });
     const run = RUN_SPEED * (Number(held.has("right")) - Number(held.has("left")));
     hero.move([run * DT, hero.ground && held.has("jump") ? JUMP_SPEED * DT : 0], DT);
   }

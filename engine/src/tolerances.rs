@@ -1,4 +1,6 @@
-//! Every tolerance of the engine. Lengths are given in metres and scaled to the world's units.
+//! The tolerances that several modules share. A rule has its own at the head of its file.
+//!
+//! Lengths are given in metres and scaled to the world's units.
 
 use crate::builders::Rules;
 use crate::error::check::LARGEST;

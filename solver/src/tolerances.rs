@@ -1,4 +1,4 @@
-//! The solver's numbers that change results. Those with a length in them come from the engine, in `Tuning`.
+//! The numbers that several of the solver's modules share. Those with a length in them come from the engine, in `Tuning`.
 
 /// The most swings that a joint's spring makes in one substep. A faster one would ring.
 pub(crate) const JOINT_SWINGS_PER_SUBSTEP: f32 = 0.25;

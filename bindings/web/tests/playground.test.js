@@ -185,6 +185,7 @@ test("a rewind shows the very picture that there was", async (context) => {
   const [paused, before, position] = [await steps(), await picture(page), await page.inputValue("#rewind")];
   await page.click("#play");
   await until(steps, (count) => count > paused + 40);
+  await page.click("#play");
   await page.locator("#rewind").fill(position);
   assert.equal(await steps(), paused);
   assert.ok((await picture(page)) === before);

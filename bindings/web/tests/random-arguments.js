@@ -105,6 +105,9 @@ export function argumentsFor({ owner, name }, { roll, pick, some }) {
 
   const calls = {
     step: () => [DT, pick([hook, undefined])],
+    stepMany: () => [DT, 2],
+    "carve fill": () => [placed(), size()],
+    isTouching: () => [pick([some(Body), undefined])],
     addBody: () => [body()],
     addCharacter: () => [{ position: point(), shape: convex() }, walking()],
     addJoint: () => [joint()],

@@ -12,7 +12,7 @@ import { CATALOG, fromScene } from "./scenes/catalog.js";
 const HINT = "Drag a body, or tap to drop one. Each island has a colour.";
 const VIEW_HINT = "Drag the background to pan, and scroll or pinch to zoom.";
 /** In pixels. Where a typical body is smaller, the marks of joints would hide it. */
-const JOINTS_FROM = 10;
+const JOINTS_FROM = 18;
 /** The package reads no larger scene. */
 const LARGEST_FILE = 256 * 2 ** 20;
 /** The milliseconds between readings while it plays. A hash takes time, and faster digits cannot be read. */

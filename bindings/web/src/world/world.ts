@@ -80,19 +80,12 @@ export class World extends Saving {
    * If the hook throws or sets a bad value, the step is finished without it, and the error then reaches you.
    */
   step(dt: number, preSolve?: Hook): void {
-    this.takeSteps(dt, 1, preSolve);
+    takeSteps(this.session, dt, 1, preSolve);
   }
 
   /** Takes several steps as one: the forces that were applied act in all of them, and `events` then has those of all. */
   stepMany(dt: number, steps: number): void {
-    this.takeSteps(dt, steps, undefined);
-  }
-
-  private takeSteps(dt: number, steps: number, preSolve: Hook | undefined): void {
-    const request = this.session.request().add(put.number, dt, "dt").add(put.count, steps, "steps");
-    request.add(hook, preSolve, "preSolve");
-    for (const registry of Object.values(this.session.registries)) registry.age();
-    this.session.call(native.step, get.nothing, request);
+    takeSteps(this.session, dt, steps, undefined);
   }
 
   /** The number of steps taken. */
@@ -253,4 +246,11 @@ function worldOf(simulation: native.Simulation): World {
 function newSimulation(settings: config.Settings): native.Simulation {
   const { numbers } = new put.Request().add(config.settings, settings, "settings");
   return enter(() => native.new_world(numbers));
+}
+
+function takeSteps(session: Session, dt: number, steps: number, preSolve: Hook | undefined): void {
+  const request = session.request().add(put.number, dt, "dt").add(put.count, steps, "steps");
+  request.add(hook, preSolve, "preSolve");
+  for (const registry of Object.values(session.registries)) registry.age();
+  session.call(native.step, get.nothing, request);
 }

@@ -9,7 +9,7 @@
 use super::grip::{Contact, axes, contacts, is_borne};
 use super::tolerances::{AIR_ACCELERATION, CRUSHED_SHARE, LEAVING_SPEED, WALL};
 use super::walker::{Footing, Slope, Walker};
-use super::{Buffers, CharacterHit, Outcome, collider};
+use super::{Buffers, CharacterHit, Movement, Outcome, collider};
 use crate::BodyType;
 use crate::state::{Controller, Ignore, State, Status};
 use crate::tolerances::PARALLEL;
@@ -27,8 +27,8 @@ pub(super) struct Drive {
 }
 
 impl Drive {
-    /// `wish` is the wanted velocity over its ground, and `hits` are what that would meet.
-    pub fn new(state: &State, own: Controller, wish: Vec2, dt: f32, hits: &[CharacterHit]) -> Self {
+    /// `wish` is the wanted velocity over its ground, and `trial` is how far that would take it.
+    pub fn new(state: &State, own: Controller, wish: Vec2, dt: f32, trial: &Movement) -> Self {
         let (up, side) = axes(&own);
         let base = own.ground.map_or(own.inherited, |ground| ground.velocity);
         let mut velocity = state.bodies.states[own.body as usize].velocity;
@@ -48,14 +48,24 @@ impl Drive {
         let max_climb = Slope::new(own.options.max_climb);
         let is_too_steep = |hit: &CharacterHit| {
             let lift = f64::from(hit.normal.dot(up));
-            lift > WALL && !max_climb.admits(lift) && hit.normal.dot(side) * controller.run < 0.0
+            lift > WALL && !max_climb.admits(lift) && hit.normal.dot(side) * run < 0.0
         };
+        let is_cliff = |hit: &CharacterHit| {
+            is_too_steep(hit) && state.bodies.index_of(hit.body).is_ok_and(|body| !is_dynamic(state, body))
+        };
+        let ahead = side * controller.run.signum();
+        let speed = ahead.dot(velocity - base);
         if up == Vec2::ZERO {
             velocity += (wish - velocity).clamp_length_max(gain);
-        } else if controller.ground.is_none() && controller.run != 0.0 && !hits.iter().any(is_too_steep) {
+        } else if controller.ground.is_some() && trial.hits.iter().any(is_cliff) {
+            // It stops at the foot of a slope that it cannot climb, or that would be a ramp to throw it up.
+            let room = (ahead.dot(trial.translation) / dt).at_least(0.0);
+            if speed > room {
+                velocity = base + (velocity - base) * (room / speed);
+            }
+        } else if controller.ground.is_none() && controller.run != 0.0 && !trial.hits.iter().any(is_too_steep) {
             // It only gains speed the way that it is asked to go. To brake as well would undo a throw or a swing.
-            let ahead = side * controller.run.signum();
-            velocity += ahead * (controller.run.abs() - ahead.dot(velocity - base)).at_least(0.0).at_most(gain);
+            velocity += ahead * (controller.run.abs() - speed).at_least(0.0).at_most(gain);
         }
         Self { controller, velocity }
     }
@@ -107,12 +117,21 @@ pub(super) fn follow(state: &State, own: &Controller, buffers: &mut Buffers) -> 
     let mut outcome = walker.outcome(&spent, footing, is_crushed);
     outcome.position = present;
     if let (Some(Footing { touch, .. }), Some(ground)) = (footing, outcome.controller.ground) {
-        let is_leaving = touch.normal.as_vec2().dot(velocity - ground.velocity) > slowest;
+        let motion = (velocity - ground.velocity).as_dvec2();
+        // If making room set it back along this footing, a slope ahead is lifting it, and it is not taking off.
+        let setback = -touch.normal.perp_dot(start) * touch.normal.perp_dot(motion).signum();
+        let is_lifted = keeps_ground && setback > walker.around.flush;
+        let is_leaving = touch.normal.dot(motion) > slowest.into() && !is_lifted;
         if has_stepped || has_snapped || (keeps_ground && is_leaving) {
             // The solver has it touch the ground, and not keep a skin from it.
             outcome.position += walker.at - touch.normal * (walker.around.skin + touch.distance);
-            let run = if has_stepped { own.pace } else { speed };
-            velocity = ground.velocity + (side - up * (ground.normal.dot(side) / ground.normal.dot(up))) * run;
+            // Off the ground it had no grip, and that is made up for.
+            let gain = own.options.grip * state.rules.gravity.length() * state.dt;
+            let run = if has_stepped { own.pace } else { speed + (own.pace - speed).at_least(-gain).at_most(gain) };
+            // The edge of a step is no ramp.
+            let is_level = has_stepped && !touch.is_on_face;
+            let climb = if is_level { 0.0 } else { -ground.normal.dot(side) / ground.normal.dot(up) };
+            velocity = ground.velocity + (side + up * climb) * run;
         } else if is_leaving {
             outcome = Outcome { position: present, ..walker.outcome(&spent, None, is_crushed) };
         }
@@ -155,6 +174,12 @@ pub(super) fn place(state: &mut State, body: u32, position: DVec2, velocity: Vec
         motion.center += shift;
         motion.velocity = velocity;
     });
+    // The impulses that held it where it was would kick it here.
+    if let Ok(part) = collider(state, body) {
+        for slot in state.pairs.sorted(contacts(state, part).map(|contact| contact.slot)) {
+            state.pairs.clear_impulses(slot);
+        }
+    }
     // It is drawn as one motion, and not as a teleport.
     travel.shift += shift.as_vec2();
     state.caches.travels[body as usize] = travel;

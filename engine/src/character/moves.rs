@@ -125,7 +125,7 @@ fn plan_drive(
     if hides.get() {
         return Err(Error::NotApplicable("a dynamic character cannot pass through what only a move's filter hides"));
     }
-    let drive = Drive::new(state, own, (wish / f64::from(dt)).as_vec2(), dt, &trial.movement.hits);
+    let drive = Drive::new(state, own, (wish / f64::from(dt)).as_vec2(), dt, &trial.movement);
     let movement = Movement {
         position: state.bodies.origin(own.body),
         translation: Vec2::ZERO,

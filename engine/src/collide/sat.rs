@@ -204,7 +204,7 @@ impl<F: Float> Core<F> {
 }
 
 impl Core<f32> {
-    /// Joins the two faces at each corner that stands less than `height` out of the line between its neighbours, and
+    /// Joins the two faces at each corner that stands less than `height` out of the chord between its neighbours, and
     /// returns by how much that may have shrunk the core. A body that lies across such a corner rests on both faces.
     pub fn join_flat_faces(&mut self, height: f32) -> f32 {
         let mut shrunk = 0.0;
@@ -212,10 +212,14 @@ impl Core<f32> {
         while corner < self.count && self.count > 3 {
             let before = (corner + self.count - 1) % self.count;
             let chord = self.vertices[(corner + 1) % self.count] - self.vertices[before];
-            let (_, normal) = (-chord.perp()).length_and_direction(self.normals[before]);
-            let bulge = normal.dot(self.vertices[corner] - self.vertices[before]);
-            if bulge < height {
-                shrunk += bulge.abs();
+            let (length, normal) = (-chord.perp()).length_and_direction(self.normals[before]);
+            let arm = self.vertices[corner] - self.vertices[before];
+            let along = normal.perp().dot(arm);
+            // A sharp corner can be near the chord's line, and yet lie past its end.
+            let beyond = (-along).at_least(along - length).at_least(0.0);
+            let bulge = normal.dot(arm);
+            if bulge + beyond < height {
+                shrunk += bulge.abs() + beyond;
                 self.normals[before] = normal;
                 self.vertices.copy_within(corner + 1.., corner);
                 self.normals.copy_within(corner + 1.., corner);

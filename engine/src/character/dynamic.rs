@@ -6,7 +6,7 @@
 //! - After the step, a `Walker` adds what no force does: it takes a step that has stopped the run, and stays on ground that has
 //!   fallen away.
 
-use super::grip::{Contact, axes, contacts, is_borne};
+use super::grip::{Contact, axes, contacts, is_borne, prop};
 use super::tolerances::{AIR_ACCELERATION, CRUSHED_SHARE, LEAVING_SPEED, WALL};
 use super::walker::{Footing, Slope, Walker};
 use super::{Buffers, CharacterHit, Movement, Outcome, collider};
@@ -136,6 +136,7 @@ pub(super) fn follow(state: &State, own: &Controller, buffers: &mut Buffers) -> 
             outcome = Outcome { position: present, ..walker.outcome(&spent, None, is_crushed) };
         }
     }
+    outcome.controller.ground = outcome.controller.ground.or_else(|| prop(state, own, part));
     Outcome { velocity, ..outcome }
 }
 

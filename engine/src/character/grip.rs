@@ -5,10 +5,10 @@
 
 use super::collider;
 use super::dynamic::is_dynamic;
-use super::tolerances::{LEAVING_SPEED, WALL};
+use super::tolerances::{LEAVING_SPEED, STILL_SPEED, WALL};
 use super::walker::Slope;
 use crate::InteractionKind;
-use crate::state::{Controller, Life, State, Status};
+use crate::state::{Controller, Ground, Life, State, Status};
 use glam::{DVec2, Vec2};
 use skerry2d_solver::lanes::Float;
 
@@ -63,6 +63,19 @@ pub(super) fn is_borne(state: &State, own: &Controller, part: u32) -> bool {
     let velocity = state.bodies.states[own.body as usize].velocity;
     own.ground.is_some_and(|ground| up.dot(velocity - ground.velocity) < slowest)
         || contacts(state, part).any(|contact| f64::from(contact.normal.dot(up)) > WALL && contact.leaving < slowest)
+}
+
+/// What the solver has held a dynamic character still on, however steep that is. Wedged so, it must be able to jump out.
+pub(super) fn prop(state: &State, own: &Controller, part: u32) -> Option<Ground> {
+    let (up, _) = axes(own);
+    let still = STILL_SPEED * state.rules.units_per_meter;
+    // At the top of a slide it has no speed either, but it has come some way.
+    let is_still = state.bodies.states[own.body as usize].velocity.dot(up).abs() < still
+        && state.caches.travels[own.body as usize].shift.dot(up).abs() < still * state.dt;
+    let bearing = contacts(state, part).filter(|contact| is_still && f64::from(contact.normal.dot(up)) > WALL);
+    let Contact { other, point, .. } = bearing.min_by_key(|contact| contact.other)?;
+    let body = state.bodies.id(state.shapes.body(other));
+    Some(Ground { shape: state.shapes.id(other), body, point, normal: up, velocity: Vec2::ZERO, is_firm: false })
 }
 
 /// Sets the friction and the belt speed of each character's contacts, for the solve that is about to begin.

@@ -64,5 +64,7 @@ pub const PEBBLE_RADII: f32 = 2.0;
 pub const AIR_ACCELERATION: f32 = 20.0;
 /// A dynamic character that parts from its ground more slowly than this, in metres a second, is still on it.
 pub const LEAVING_SPEED: f32 = 0.05;
+/// One that rises or sinks more slowly than this, in metres a second, is held by what it touches.
+pub const STILL_SPEED: f32 = 0.01;
 /// It is crushed if it has no room, and a solid is this share of its inner radius into it.
 pub const CRUSHED_SHARE: f64 = 0.25;

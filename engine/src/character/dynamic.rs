@@ -6,7 +6,7 @@
 //! - After the step, a `Walker` adds what no force does: it takes a step that has stopped the run, and stays on ground that has
 //!   fallen away.
 
-use super::grip::{Contact, axes, contacts, is_borne, prop};
+use super::grip::{Contact, axes, contacts, gripped, is_borne, prop};
 use super::tolerances::{AIR_ACCELERATION, CRUSHED_SHARE, LEAVING_SPEED, WALL};
 use super::walker::{Footing, Slope, Walker};
 use super::{Buffers, CharacterHit, Movement, Outcome, collider};
@@ -126,8 +126,7 @@ pub(super) fn follow(state: &State, own: &Controller, buffers: &mut Buffers) -> 
             // The solver has it touch the ground, and not keep a skin from it.
             outcome.position += walker.at - touch.normal * (walker.around.skin + touch.distance);
             // Off the ground it had no grip, and that is made up for.
-            let gain = own.options.grip * state.rules.gravity.length() * state.dt;
-            let run = if has_stepped { own.pace } else { speed + (own.pace - speed).at_least(-gain).at_most(gain) };
+            let run = if has_stepped { own.pace } else { gripped(state, own, speed, own.pace) };
             // The edge of a step is no ramp.
             let is_level = has_stepped && !touch.is_on_face;
             let climb = if is_level { 0.0 } else { -ground.normal.dot(side) / ground.normal.dot(up) };

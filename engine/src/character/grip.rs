@@ -104,8 +104,13 @@ fn set_pace(state: &State, own: &mut Controller, part: u32) {
     own.ground = own.ground.filter(|_| is_borne(state, own, part));
     let velocity = state.bodies.states[own.body as usize].velocity;
     let speed = side.dot(velocity - own.ground.map_or(Vec2::ZERO, |ground| ground.velocity));
+    own.pace = gripped(state, own, speed, own.run);
+}
+
+/// What a step's grip makes of a speed, on its way to a `wanted` one.
+pub(super) fn gripped(state: &State, own: &Controller, speed: f32, wanted: f32) -> f32 {
     let gain = own.options.grip * state.rules.gravity.length() * state.dt;
-    own.pace = speed + (own.run - speed).at_least(-gain).at_most(gain);
+    speed + (wanted - speed).at_least(-gain).at_most(gain)
 }
 
 fn grip(state: &mut State, own: &Controller, part: u32, contact: &Contact) {

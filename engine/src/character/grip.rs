@@ -118,6 +118,7 @@ fn grip(state: &mut State, own: &Controller, part: u32, contact: &Contact) {
     let is_on_head = Slope::new(own.options.max_climb).admits(-lift);
     let [material, theirs] = [part, contact.other].map(|part| state.shapes.props(part).material);
     let mut constraint = state.pairs.constraint(contact.slot);
+    constraint.traction.max_friction = 0.0;
     let stride = match is_dynamic(state, own.body) {
         // A dynamic character that stands there sets the contact.
         _ if is_on_head && is_dynamic_character(state, state.shapes.body(contact.other)) => return,
@@ -125,6 +126,7 @@ fn grip(state: &mut State, own: &Controller, part: u32, contact: &Contact) {
         true => {
             let (friction, stride) = footing(state, own, contact);
             constraint.manifold.friction = friction;
+            constraint.traction.max_friction = friction * load_limit(state, own, part).unwrap_or(0.0);
             stride
         }
         false if is_on_head => own.run,
@@ -138,6 +140,19 @@ fn grip(state: &mut State, own: &Controller, part: u32, contact: &Contact) {
     };
     constraint.traction.surface_speed = material.surface_speed + theirs.surface_speed + stride + 0.0;
     state.pairs.set_constraint(contact.slot, &constraint);
+}
+
+/// The most load that counts toward the grip of a character that something can hold down: its own weight.
+///
+/// A rope that is tied low, or a roof that slopes, presses it onto the ground in proportion to its push, which would then have no
+/// end. A free character has no limit, as the load of a landing or of the foot of a slope is what keeps its pace there.
+fn load_limit(state: &State, own: &Controller, part: u32) -> Option<f32> {
+    let (up, _) = axes(own);
+    let is_tied = state.joints.of_body.edges(own.body).next().is_some();
+    let is_covered = || contacts(state, part).any(|contact| f64::from(contact.normal.dot(up)) < -WALL);
+    let props = &state.bodies.props[own.body as usize];
+    let mass = state.bodies.states[own.body as usize].inverse_mass.reciprocal_or_zero();
+    (is_tied || is_covered()).then(|| (state.rules.gravity * (props.gravity_scale * mass) + props.force).length())
 }
 
 fn is_dynamic_character(state: &State, body: u32) -> bool {

@@ -220,6 +220,7 @@ fn hash_arbiter(state: &State, slot: u32, buffer: &mut Vec<u8>) -> Hasher {
                 *pairs.manifold(slot);
             let impulses = pairs.impulses(slot);
             let [first, second, tangent] = impulses.forces;
+            // Its cap on friction follows from the friction and the weight, which are hashed.
             let traction = pairs.traction(slot);
             // Two chains, which the processor runs side by side.
             let manifold = Hasher(u32::from_le_bytes([count, flipped.into(), features[0], features[1]]).into())

@@ -146,9 +146,9 @@ sparse! {
     Travel: |it| [it.shift.x, it.shift.y, it.turn, it.swing],
         |[x, y, turn, swing]| Self { shift: Vec2::new(x, y), turn, swing };
     // Adding zero turns -0 into +0, which is all that an arbiter without traction can hold.
-    Traction: |it| [it.resistance, it.surface_speed, it.torque, it.total], |numbers @ [_, _, _, _]| {
-        let [resistance, surface_speed, torque, total] = numbers.map(|number: f32| number + 0.0);
-        Self { resistance, surface_speed, torque, total }
+    Traction: |it| [it.resistance, it.surface_speed, it.torque, it.total, it.max_friction], |numbers @ [_, _, _, _, _]| {
+        let [resistance, surface_speed, torque, total, max_friction] = numbers.map(|number: f32| number + 0.0);
+        Self { resistance, surface_speed, torque, max_friction, total }
     };
 }
 

@@ -41,7 +41,8 @@ impl Contact {
         };
         let [first, second, tangent, rolling] = rows.impulses;
         (0..rows.count).for_each(|point| add(Role::Lower, rows.normal, rows.levers[point], None, rows.impulses[point]));
-        add(Role::Motor, -rows.normal.perp(), rows.levers[2], Some(rows.friction * (first + second)), tangent);
+        let limit = (rows.friction * (first + second)).at_most(rows.max_friction);
+        add(Role::Motor, -rows.normal.perp(), rows.levers[2], Some(limit), tangent);
         if rows.rolling > 0.0 {
             add(Role::Motor, Vec2::ZERO, [1.0; 2], Some(rows.rolling * (first + second)), rolling);
         }
@@ -67,7 +68,8 @@ impl Contact {
     pub fn follow_load(&self, system: &mut System) {
         let (points, rest) = system.terms[self.first_term..].split_at_mut(self.rows.count);
         let load: f64 = points.iter().map(|point| point.bounded_impulse()).sum();
-        rest[0].bounds = Role::Motor.bounds(f64::from(self.rows.friction) * load);
+        let (coulomb, cap) = (f64::from(self.rows.friction) * load, f64::from(self.rows.max_friction));
+        rest[0].bounds = Role::Motor.bounds(if cap < coulomb { cap } else { coulomb });
         if self.rows.rolling > 0.0 {
             rest[1].bounds = Role::Motor.bounds(f64::from(self.rows.rolling) * load);
         }

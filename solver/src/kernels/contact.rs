@@ -21,6 +21,7 @@
 //! Friction is the same row along `t`. It aims at `C' = surface_speed`, with an impulse of at most `friction` times the
 //! sum of the normal ones. The two points are taken to lie on one line along `t`, at their mean depth. So one row serves
 //! them, where Box2D has one each. A manifold with one point gives it twice, so the mean holds for that too.
+//! A character's feet also have a cap on that impulse.
 //!
 //! Rolling resistance has `C' = w_b - w_a` and `K = 1/I_a + 1/I_b`. It aims at zero, with an impulse of at most
 //! `resistance` times the same sum.
@@ -96,6 +97,8 @@ pub(crate) struct ContactBlock<F: Float> {
     totals: [F; 3],
     /// Whether any lane has rolling resistance.
     has_rolling: bool,
+    /// Whether any lane has a cap on friction.
+    has_cap: bool,
     /// Whether any lane has a push speed of its own.
     has_support: bool,
 
@@ -103,6 +106,8 @@ pub(crate) struct ContactBlock<F: Float> {
     rolling: F,
     rolling_impulse: F,
     rolling_total: F,
+    /// The highest impulse of friction in a substep, or zero.
+    max_friction: F,
     /// The points' speeds before the step.
     start_speed: [F; 2],
     /// As in [`Manifold`].
@@ -163,6 +168,17 @@ impl<F: Float> ContactBlock<F> {
         let rolls = self.rolling.positive();
         a.angular = F::select(rolls, a.angular - self.pair.inverse_inertia[0] * impulse, a.angular);
         b.angular = F::select(rolls, b.angular + self.pair.inverse_inertia[1] * impulse, b.angular);
+    }
+
+    /// The highest impulse of friction. `load` is the sum of the normal impulses.
+    #[inline(always)]
+    fn friction_limit(&self, load: F) -> F {
+        let coulomb = self.friction * load;
+        if self.has_cap {
+            F::select(self.max_friction.positive(), coulomb.at_most(self.max_friction), coulomb)
+        } else {
+            coulomb
+        }
     }
 
     /// Solves the rolling row. `load` is the sum of the normal impulses.
@@ -293,6 +309,8 @@ pub(crate) struct ContactRows {
     pub start_speeds: [f32; 2],
     pub bias_rate: f32,
     pub friction: f32,
+    /// The highest impulse of friction in a substep, whatever the load.
+    pub max_friction: f32,
     pub surface_speed: f32,
     pub rolling: f32,
 }
@@ -309,6 +327,7 @@ impl ContactBlock<f32> {
             start_speeds: self.start_speed,
             bias_rate: self.softness.bias_rate,
             friction: self.friction,
+            max_friction: if self.has_cap { self.max_friction } else { f32::INFINITY },
             surface_speed: self.surface_speed,
             rolling: self.rolling,
         }
@@ -355,7 +374,7 @@ impl<F: Float> Block<F> for ContactBlock<F> {
         let [first, second] = Vec2Wide::pair(F::gather(token, |lane| manifold(lane).points_record()));
         let [friction, _, reach, tags] = F::gather(token, |lane| manifold(lane).material_record());
         let [forces @ .., drift_budget] = F::gather(token, |lane| inputs.impulses[lanes.item(lane)].start_record());
-        let [rolling, surface_speed, torque, _] = match inputs.tractions {
+        let [rolling, surface_speed, torque, max_friction] = match inputs.tractions {
             [] => [zero; 4],
             tractions => F::gather(token, |lane| tractions[lanes.item(lane)].record()),
         };
@@ -382,6 +401,8 @@ impl<F: Float> Block<F> for ContactBlock<F> {
             has_support: false,
             totals: [zero; 3],
             has_rolling: rolling.positive().any(),
+            has_cap: max_friction.positive().any(),
+            max_friction: max_friction * substep.h,
             rolling,
             rolling_impulse: (torque * substep.h).only(rolling.positive()),
             rolling_total: zero,
@@ -441,11 +462,12 @@ impl<F: Float> Block<F> for ContactBlock<F> {
 
         // Coulomb friction, at the sliding speed that the normal impulses have just left.
         let [p, q] = &self.points;
+        let load = p.impulse + q.impulse;
+        let limit = self.friction_limit(load);
         let tangent = &mut self.tangent;
         let sliding = sliding + self.tangent_coupling[0] * first + self.tangent_coupling[1] * second;
-        let load = p.impulse + q.impulse;
         let sticking = tangent.impulse - tangent.mass * sliding;
-        let friction_change = tangent.set(sticking.within(self.friction * load));
+        let friction_change = tangent.set(sticking.within(limit));
         self.totals = [self.totals[0] + p.impulse, self.totals[1] + q.impulse, self.totals[2] + tangent.impulse];
 
         let mut velocities = self.pushed_and_rubbed(velocities, [first, second], friction_change);
@@ -541,6 +563,14 @@ mod tests {
         // Sticking keeps the angular momentum about the point of contact.
         let spin = -0.5 * MASS / (INERTIA + 0.5 * 0.5 * MASS);
         assert_near(slid(1.0), [-0.5 * spin, 0.0, spin]);
+    }
+
+    #[test]
+    fn friction_stays_under_its_cap_whatever_the_load() {
+        let mut rig = Rig::box_on_floor(0.0, &[0.0], [10.0, -3.0, 0.0]);
+        rig.manifold.friction = 0.5;
+        rig.traction.max_friction = MASS / H;
+        assert_near(rig.relaxed::<Contact>().0[1], [9.0, 0.0, -0.5 * MASS / INERTIA]);
     }
 
     #[test]

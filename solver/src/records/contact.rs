@@ -94,9 +94,9 @@ impl ContactImpulses {
     }
 }
 
-/// A contact's rolling resistance and surface speed. Most worlds have neither, so they are kept apart.
+/// A contact's rolling resistance, surface speed and cap on friction. Most worlds have none, so they are kept apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(C, align(16))]
+#[repr(C)]
 pub struct Traction {
     /// The highest rolling torque for each unit of normal force: a length.
     pub resistance: f32,
@@ -104,6 +104,8 @@ pub struct Traction {
     pub surface_speed: f32,
     /// The rolling torque of the last substep.
     pub torque: f32,
+    /// The highest force of friction, whatever the load. Zero stands for no cap.
+    pub max_friction: f32,
     /// The rolling impulse summed over the step.
     pub total: f32,
 }
@@ -111,7 +113,7 @@ pub struct Traction {
 impl Traction {
     #[inline(always)]
     pub(crate) fn record(&self) -> Record {
-        [self.resistance, self.surface_speed, self.torque, self.total]
+        [self.resistance, self.surface_speed, self.torque, self.max_friction]
     }
 }
 

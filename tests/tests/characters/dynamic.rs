@@ -164,6 +164,43 @@ fn a_rope_holds_it_back_and_lifts_it() {
 }
 
 #[test]
+fn it_pulls_on_a_rope_that_is_tied_low_with_no_more_than_its_grip() {
+    for depth in [0.5, 1.5, 2.5] {
+        every_case(1, |level, _| {
+            let mut level = on_a_floor(level);
+            let stake = level.world.add(Body::fixed().at(level.point([0.0, -depth])));
+            let rope = Joint::distance(stake, level.hero).limits(0.0, level.length(3.0));
+            let rope = level.world.add_joint(rope).unwrap();
+            level.ticks(120, 5.0);
+            let limit = f64::from(level.world.get(level.hero).mass()) * ACCELERATION;
+            for _ in 0..30 {
+                level.tick(5.0);
+                below!(level.feet().distance(DVec2::new((9.0 - depth * depth).sqrt(), 0.0)), 0.03);
+                let pull = level.in_metres(level.world.joint(rope).unwrap().force()).x.abs();
+                below!((pull / limit - 1.0).abs(), 0.1);
+            }
+        });
+    }
+}
+
+#[test]
+fn it_does_not_wedge_itself_under_a_roof_that_slopes_down() {
+    every_case(2, |level, dice| {
+        let mut level = on_a_floor(level);
+        let drop = between(dice, 1.5, 6.0);
+        let roof = level.solid(&[[0.0, drop + 1.0], [6.0, 0.2], [6.0, 9.0], [0.0, 9.0]]);
+        level.ticks(180, 4.0);
+        let limit = f64::from(level.world.get(level.hero).mass()) * ACCELERATION * TICK;
+        for _ in 0..30 {
+            level.tick(4.0);
+            let arbiters = level.world.arbiters_between(level.hero, roof).unwrap();
+            let push: Vec2 = arbiters.map(|arbiter| arbiter.total_impulse(roof).linear).sum();
+            below!((level.in_metres(push).x / limit - 1.0).abs(), 0.1);
+        }
+    });
+}
+
+#[test]
 fn it_floats_at_the_depth_that_bears_its_weight_and_can_swim() {
     each([Frame::Metres, Frame::Screen, Frame::Tilted], |frame| {
         let mut level = Level::new((Figure::Box, frame));

@@ -61,6 +61,8 @@ class Field:
     builder: str = ""
     get: str | Literal[False] = ""
     set: str | Literal[False] = ""
+    bevy: str | Literal[False] = ""
+    """Its component in Bevy. False stands for a field that the plugin has code of its own for."""
 
     @property
     def type(self) -> Kind:
@@ -199,6 +201,7 @@ def wrapped(text: str, prefix: str, indent: int = 0) -> str:
 def read_field(name: str, keys: dict[str, Any]) -> Field:
     """A field with its other names filled in."""
     names: dict[str, Any] = {"rust": name, "label": name, "builder": name, "get": name, "set": f"set_{name}"}
+    names["bevy"] = pascal(name)
     found = Field(name, **names | keys)
     if (found.tag is None) == (found.holder is None):
         raise ValueError(f"{name} needs a tag")

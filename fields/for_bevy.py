@@ -181,6 +181,7 @@ def everything() -> Iterator[str]:
     yield """//! The engine's options, as components.
 
     #![allow(clippy::approx_constant, reason = "a table has plain numbers")]
+    #![allow(clippy::unit_arg, reason = "a setter that cannot fail has an outcome too")]
 
     use super::values::{CollisionLayers, Combine, MassProperties, Outcome, to_engine};
     use super::{CharacterState, Joint, Visitor, WalkVelocity};

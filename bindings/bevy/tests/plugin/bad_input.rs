@@ -96,7 +96,8 @@ fn a_joint_to_an_entity_with_no_body_waits_for_one() {
 
 #[test]
 fn bad_settings_and_queries_are_logged_once() {
-    let cases: [(fn(&mut Game), &str); 5] = [
+    type Case = fn(&mut Game);
+    let cases: [(Case, &str); 5] = [
         (|game| _ = game.insert_resource(Gravity(Vec2::NAN)), "Gravity"),
         (|game| _ = game.insert_resource(PhysicsSettings::default().substeps(0)), "substeps"),
         (|game| game.world_mut().resource_mut::<PhysicsTime>().speed = -1.0, "PhysicsTime"),

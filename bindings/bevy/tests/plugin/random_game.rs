@@ -82,17 +82,16 @@ fn spawn(world: &mut World, rng: &mut Rng, [one, other]: [Entity; 2], tag: Tag) 
     let high = at(between(rng, -5.0, 5.0), between(rng, 1.0, 8.0));
     let near = Transform::from_translation(vector(rng, 1.0).extend(0.0));
     match rng.u8(..7) {
-        0 => world.spawn((tag, collider(rng), near, ChildOf(one))),
-        1 => world.spawn((tag, RigidBody::Dynamic, collider(rng), near, ChildOf(one))),
-        2 => world.spawn((tag, joint(rng, one, other))),
+        0 => _ = world.spawn((tag, collider(rng), near, ChildOf(one))),
+        1 => _ = world.spawn((tag, RigidBody::Dynamic, collider(rng), near, ChildOf(one))),
+        2 => _ = world.spawn((tag, joint(rng, one, other))),
         3 => {
             let parent = world.spawn((tag, near)).id();
             world.entity_mut(one).insert(ChildOf(parent));
-            return;
         }
-        4 => world.spawn((tag, RigidBody::Kinematic, Collider::capsule(0.3, 0.6), Character::default(), high)),
-        _ => world.spawn((tag, RigidBody::Dynamic, collider(rng), high, LinearVelocity(vector(rng, 5.0)))),
-    };
+        4 => _ = world.spawn((tag, RigidBody::Kinematic, Collider::capsule(0.3, 0.6), Character::default(), high)),
+        _ => _ = world.spawn((tag, RigidBody::Dynamic, collider(rng), high, LinearVelocity(vector(rng, 5.0)))),
+    }
 }
 
 fn change(world: &mut World, rng: &mut Rng, [one, other]: [Entity; 2], hide: Hide) {

@@ -90,7 +90,7 @@ impl Game {
     /// The corners of the box around a collider's shape.
     pub fn bounds(&self, entity: Entity) -> [Vec2; 2] {
         let aabb = self.physics().shape(entity).unwrap().aabb();
-        [aabb.min, aabb.max].map(|corner| Vec2::new(corner.x as f32, corner.y as f32))
+        [aabb.min, aabb.max].map(|corner| corner.to_array().into())
     }
 
     pub fn ask<T: 'static>(&mut self, query: impl Fn(SpatialQuery) -> T + Send + Sync + 'static) -> T {

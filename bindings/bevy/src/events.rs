@@ -130,25 +130,24 @@ fn trigger_observers(world: &mut World, events: Vec<Named>) {
     }
     let [starts, ends, hits] =
         [is_observed::<CollisionStart>(world), is_observed::<CollisionEnd>(world), is_observed::<CollisionHit>(world)];
+    // Each observer's commands are applied before the next event, so a coin that despawns itself is taken once.
+    fn trigger<E: for<'a> Event<Trigger<'a>: Default>>(world: &mut World, sides: impl IntoIterator<Item = E>) {
+        for side in sides {
+            world.trigger(side);
+            world.flush();
+        }
+    }
     for event in events {
         match event {
-            Named::Start(start) if starts => {
-                world.trigger(start);
-                world.trigger(start.with_sides_swapped());
-            }
-            Named::End(end) if ends => {
-                world.trigger(end);
-                world.trigger(end.with_sides_swapped());
-            }
+            Named::Start(start) if starts => trigger(world, [start, start.with_sides_swapped()]),
+            Named::End(end) if ends => trigger(world, [end, end.with_sides_swapped()]),
             Named::Hit(hit) if hits => {
-                world.trigger(hit);
-                world.trigger(CollisionHit { normal: -hit.normal, ..hit.with_sides_swapped() });
+                trigger(world, [hit, CollisionHit { normal: -hit.normal, ..hit.with_sides_swapped() }]);
             }
-            Named::Break(broken) => world.trigger(broken),
+            Named::Break(broken) => trigger(world, [broken]),
             _ => {}
         }
     }
-    world.flush();
 }
 
 /// The engine's events in their order, with entities for ids.
@@ -159,14 +158,14 @@ fn named_events(physics: &Physics) -> Vec<Named> {
     let sides = |shapes: [_; 2], bodies: [_; 2]| {
         (shapes.map(|id| physics.collider_entity(id)), bodies.map(|id| physics.body_entity(id)))
     };
-    let key = |a: Entity, b: Entity, kind| (a.min(b), a.max(b), kind);
+    let key = |a: [Entity; 2], b: [Entity; 2], kind| (a.min(b), a.max(b), kind);
     let mut ends_of_removed = BTreeMap::new();
     let mut events = Vec::with_capacity(physics.engine.events().len());
     for event in physics.engine.events() {
         let named = match *event {
             EngineEvent::Begin(Interaction { kind, shapes, bodies, .. }) => {
                 let ([entity, other], [body, other_body]) = sides(shapes, bodies);
-                if let Some(end) = ends_of_removed.remove(&key(entity, other, kind)) {
+                if let Some(end) = ends_of_removed.remove(&key([entity, body], [other, other_body], kind)) {
                     events[end] = None;
                     continue;
                 }
@@ -175,7 +174,7 @@ fn named_events(physics: &Physics) -> Vec<Named> {
             EngineEvent::End(Interaction { kind, shapes, bodies, .. }) => {
                 let ([entity, other], [body, other_body]) = sides(shapes, bodies);
                 if shapes.iter().any(|&id| physics.engine.shape(id).is_err()) {
-                    ends_of_removed.insert(key(entity, other, kind), events.len());
+                    ends_of_removed.insert(key([entity, body], [other, other_body], kind), events.len());
                 }
                 Named::End(CollisionEnd { entity, other, body, other_body, kind })
             }

@@ -33,6 +33,13 @@ impl Pose {
         Self { position: body.precise_position(), rotation: body.rotation() }
     }
 
+    /// Where the last step took the body from.
+    pub fn before_step(body: skerry2d::BodyRef) -> Self {
+        // A new clock stands at the start of a step.
+        let before = skerry2d::FixedStep::new(1.0).map(|clock| clock.pose(body));
+        before.map_or(Self::of(body), |pose| Self { position: pose.precise_position(), rotation: pose.rotation() })
+    }
+
     /// A turn by `a` about z is `(0, 0, sin(a/2), cos(a/2))`. The larger of the two is `sqrt((1 + |cos a|) / 2)`, which
     /// never cancels, and the other follows from `sin a = 2 sin(a/2) cos(a/2)`.
     pub fn quaternion(&self) -> Quat {

@@ -6,7 +6,7 @@ use crate::physics::entity_of;
 use crate::refusals::Refusals;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::SystemId;
+use bevy_ecs::system::BoxedSystem;
 use bevy_math::Vec2;
 
 /// A collision that is about to be solved. The hook may change the last four fields, for one step.
@@ -49,6 +49,7 @@ pub enum ContactResponse {
 pub trait ContactHookApp {
     /// Has each step run `hook` for every awake contact of a collider that has [`PreSolve`](crate::PreSolve), in a fixed
     /// order. The engine is busy then, so the hook cannot take [`Physics`] or a [`SpatialQuery`](crate::SpatialQuery).
+    /// Its commands are applied after the step.
     ///
     /// ```
     /// # use bevy::prelude::*;
@@ -73,24 +74,30 @@ impl ContactHookApp for App {
         &mut self,
         hook: impl IntoSystem<InMut<'static, PendingContact>, (), M> + 'static,
     ) -> &mut Self {
-        let id = self.register_system(hook);
-        self.insert_resource(ContactHook(id))
+        let mut system = Box::new(IntoSystem::into_system(hook));
+        system.initialize(self.world_mut());
+        self.insert_resource(ContactHook(system))
     }
 }
 
-#[derive(Resource, Clone, Copy)]
-pub(crate) struct ContactHook(SystemId<InMut<'static, PendingContact>>);
+#[derive(Resource)]
+pub(crate) struct ContactHook(BoxedSystem<InMut<'static, PendingContact>>);
 
 impl ContactHook {
     /// Steps the engine, with the app's hook if it has one.
     pub fn step(world: &mut World, physics: &mut Physics, dt: f32) -> skerry2d::Result<()> {
-        match world.get_resource::<Self>().copied() {
-            Some(hook) => physics.engine.step_with(dt, |contact| hook.ask(world, &physics.refusals, contact)),
-            None => physics.engine.step(dt),
-        }
+        let with_hook = |world: &mut World, mut hook: Mut<Self>| {
+            physics.engine.step_with(dt, |contact| hook.ask(world, &physics.refusals, contact))
+        };
+        world.try_resource_scope(with_hook).unwrap_or_else(|| physics.engine.step(dt))
     }
 
-    fn ask(self, world: &mut World, refusals: &Refusals, contact: &mut skerry2d::PreSolve) {
+    /// The commands may trigger observers, so they wait until [`Physics`] is back in the world.
+    pub fn apply_commands(world: &mut World) {
+        world.try_resource_scope(|world, mut hook: Mut<Self>| hook.0.apply_deferred(world));
+    }
+
+    fn ask(&mut self, world: &mut World, refusals: &Refusals, contact: &mut skerry2d::PreSolve) {
         let colliders = contact.shapes().map(|shape| entity_of(shape.user_data()));
         let mut pending = PendingContact {
             colliders,
@@ -103,7 +110,7 @@ impl ContactHook {
             surface_speed: contact.surface_speed(),
             response: ContactResponse::Collide,
         };
-        if let Err(error) = world.run_system_with(self.0, &mut pending) {
+        if let Err(error) = self.0.run_without_applying_deferred(&mut pending, world) {
             return refusals.of_world("the contact hook", error);
         }
         match pending.response {

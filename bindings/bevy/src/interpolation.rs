@@ -1,7 +1,8 @@
 //! Shows smooth transforms between steps, and puts the true ones back for the fixed schedules.
 
-use crate::links::{TransformBits, bits_of};
+use crate::links::TransformBits;
 use crate::sync::Noted;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec2};
 use bevy_time::{Fixed, Time, Virtual};
@@ -37,9 +38,12 @@ impl Move {
     fn show(&mut self, transform: &mut Transform, translation: Vec2, rotation: Quat) -> bool {
         let found = TransformBits::of(transform);
         let is_written_by_user = found != self.shown;
-        if found.translation == self.shown.translation {
-            transform.translation = translation.extend(transform.translation.z);
-            self.shown.translation = bits_of(translation);
+        // A game that holds a body to a lane writes one axis in each frame, and the other must not lag for that.
+        for axis in 0..2 {
+            if found.translation[axis] == self.shown.translation[axis] {
+                transform.translation[axis] = translation[axis];
+                self.shown.translation[axis] = translation[axis].to_bits();
+            }
         }
         if found.rotation == self.shown.rotation {
             transform.rotation = rotation;
@@ -74,15 +78,18 @@ pub(crate) fn is_step_due(fixed: Option<Res<Time<Fixed>>>, frame: Option<Res<Tim
 
 /// Systems in the fixed schedules must see the true poses, or the game would depend on the frame rate.
 pub(crate) fn undo_interpolation(world: &mut World) {
-    if world.get_resource_mut::<Interpolation>().is_some_and(|mut it| it.fraction.take().is_some()) {
+    let Some(mut interpolation) = world.get_resource_mut::<Interpolation>() else { return };
+    if interpolation.fraction.take().is_some() {
         Noted::write_quietly(world, show_true_poses);
     }
+    // If the next step is skipped, nothing moves.
+    world.resource_mut::<Interpolation>().moves.clear();
 }
 
 fn show_true_poses(
     mut interpolation: ResMut<Interpolation>,
     mut noted: ResMut<Noted>,
-    mut transforms: Query<&mut Transform>,
+    mut transforms: Query<&mut Transform, Allow<Disabled>>,
 ) {
     for moved in &mut interpolation.moves {
         let Ok(mut transform) = transforms.get_mut(moved.entity) else { continue };

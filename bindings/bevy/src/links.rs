@@ -94,6 +94,11 @@ pub(crate) fn bits_of(vector: Vec2) -> [u32; 2] {
 }
 
 impl TransformBits {
+    pub fn with_pose(self, pose: Pose) -> Self {
+        let translation = pose.position.as_vec2().to_array().map(f32::to_bits);
+        Self { translation, rotation: pose.quaternion().to_array().map(f32::to_bits), ..self }
+    }
+
     pub fn of(transform: &Transform) -> Self {
         Self {
             translation: bits_of(transform.translation.truncate()),

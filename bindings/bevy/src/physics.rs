@@ -20,7 +20,7 @@ pub struct Physics {
     pub(crate) cramped: Vec<BodyId>,
     /// Whether the links were replaced, so that change detection does not tell where they differ.
     pub(crate) must_compare_all: bool,
-    /// Whether the last run of the schedule took a step.
+    /// Whether a step has been taken whose results are still to be written.
     pub(crate) has_stepped: bool,
     empty: Box<Snapshot>,
 }
@@ -47,6 +47,7 @@ impl Physics {
     /// The engine's world, for what has no component: explosions, carving, and interaction groups.
     ///
     /// Make the changes that have a component through that. Leave the user data alone, since it holds the entities.
+    /// What you carve lasts until the shape is made anew from its `Collider`, as when that is scaled or comes back from `Disabled`.
     pub fn world_mut(&mut self) -> &mut skerry2d::World {
         &mut self.engine
     }

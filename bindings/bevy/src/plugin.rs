@@ -86,7 +86,7 @@ impl SkerryPlugin {
         Self { parallel_collision: true, ..self }
     }
 
-    /// Steps in bevy_ggrs's `GgrsSchedule`, and has it roll back and checksum all of the physics, with `Transform`.
+    /// Steps in bevy_ggrs's `GgrsSchedule`, and has it roll back all of the physics and `Transform`, and checksum the physics.
     /// Add its `GgrsPlugin` too.
     #[cfg(feature = "ggrs")]
     pub fn with_rollback(self) -> Self {
@@ -117,6 +117,7 @@ impl SkerryPlugin {
 fn write_back(world: &mut World) {
     write_results(world);
     send_events(world);
+    world.resource_mut::<Physics>().has_stepped = false;
 }
 
 struct Register<'a>(&'a mut App);

@@ -7,7 +7,7 @@ use crate::components::{SpawnOrder, Visitor, visit_all};
 use crate::links::Links;
 use crate::{CharacterState, Collider, Gravity, Joint, Physics, PhysicsSettings, PhysicsTime, RigidBody};
 use bevy_app::App;
-use bevy_ecs::component::Mutable;
+use bevy_ecs::component::{Mutable, RequiredComponentsError};
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_ggrs::{
@@ -42,6 +42,13 @@ fn roll_back<T: Component<Mutability = Mutable> + Clone>(app: &mut App) {
     app.add_plugins(ComponentSnapshotPlugin::<Cloned<T>>::default());
 }
 
+fn require_rollback<T: Component>(app: &mut App) {
+    // The other errors mean that the game has asked for the same.
+    if let Err(RequiredComponentsError::ArchetypeExists(_)) = app.try_register_required_components::<T, Rollback>() {
+        log::error!("SkerryPlugin::with_rollback must be added before any body, collider or joint is spawned");
+    }
+}
+
 struct RollBack<'a>(&'a mut App);
 
 impl Visitor for RollBack<'_> {
@@ -54,10 +61,9 @@ pub(crate) fn build(app: &mut App) {
     visit_all(&mut RollBack(app));
     roll_back::<Transform>(app);
     roll_back::<SpawnOrder>(app);
-    // Each fails only if the game has already asked for the same.
-    _ = app.try_register_required_components::<RigidBody, Rollback>();
-    _ = app.try_register_required_components::<Collider, Rollback>();
-    _ = app.try_register_required_components::<Joint, Rollback>();
+    require_rollback::<RigidBody>(app);
+    require_rollback::<Collider>(app);
+    require_rollback::<Joint>(app);
     app.add_plugins((
         ResourceSnapshotPlugin::<Cloned<Gravity>>::default(),
         ResourceSnapshotPlugin::<Cloned<PhysicsSettings>>::default(),

@@ -34,7 +34,7 @@ pub(crate) fn step(world: &mut World, forces: &mut QueryState<(Entity, &External
     let time = world.get_resource::<PhysicsTime>().copied().unwrap_or_default();
     let delta = time.timestep.or(world.get_resource::<Time>().map(Time::delta_secs)).unwrap_or_default();
     let dt = delta * time.speed;
-    world.resource_mut::<Physics>().has_stepped = false;
+
     if time.paused || dt == 0.0 {
         return;
     }
@@ -53,6 +53,7 @@ pub(crate) fn step(world: &mut World, forces: &mut QueryState<(Entity, &External
         }
         moves.iter().map(|moved| (moved.entity, moved.velocity, state_of(physics, moved))).collect()
     });
+    ContactHook::apply_commands(world);
     for (entity, velocity, state) in walked {
         let Ok(mut entity) = world.get_entity_mut(entity) else { continue };
         if let Some(mut own) = entity.get_mut::<WalkVelocity>() {

@@ -49,25 +49,28 @@ fn write_motions(
 ) {
     let Physics { engine, links, has_stepped, edited, .. } = physics.into_inner();
     let mut moves = interpolation.map(|interpolation| &mut interpolation.into_inner().moves);
-    moves.iter_mut().for_each(|moves| moves.clear());
+
     let carried: Vec<_> = links.mirrors.carried.iter().copied().collect();
     let mut write = |body: BodyRef| {
         let Some(mirror) = links.mirrors.get_mut(body.id()) else { return };
         let Ok((transform, velocity, angular_velocity)) = motions.get_mut(mirror.entity) else { return };
         let pose = Pose::of(body);
+        let last = mirror.transform;
+        let is_written_by_user = TransformBits::of(&transform) != last;
+        let mut start = last;
         let local = match &mirror.mount {
             None => Some(pose),
             Some(mount) => {
                 let carrier = mount.carrier.and_then(|entity| engine.body(links.bodies.get(&entity)?.id).ok());
-                if carrier.is_some() {
-                    // The transform changes even if the pose does not.
+                if let Some(carrier) = carrier {
+                    // The transform changes even if the pose does not. It is stale if the carrier was teleported.
                     mirror.pose = Pose::UNKNOWN;
+                    let before = mount.localize(Pose::before_step(body), Some(Pose::before_step(carrier)));
+                    start = before.map_or(start, |before| start.with_pose(before));
                 }
                 mount.localize(pose, carrier.map(Pose::of))
             }
         };
-        let start = mirror.transform;
-        let is_written_by_user = TransformBits::of(&transform) != start;
         if let Some(local) = local {
             mirror.write_pose(transform, pose, local);
         }
@@ -75,7 +78,9 @@ fn write_motions(
             // A write to another part of the transform has replaced the user's tick.
             noted.entities.push(mirror.entity);
         }
-        if let Some(moves) = moves.as_mut().filter(|_| *has_stepped && mirror.transform != start) {
+        // A body that is listed twice is found unchanged the second time.
+        let has_moved = mirror.transform != last;
+        if let Some(moves) = moves.as_mut().filter(|_| *has_stepped && has_moved) {
             moves.push(Move::new(mirror.entity, &start, &mirror.transform));
         }
         mirror.write_velocities(velocity, angular_velocity, body);

@@ -49,6 +49,8 @@ pub struct AngularVelocity(pub f32);
 #[reflect(Component, Default)]
 // A pile wakes at once, and that should not move each of its entities to another table.
 #[component(storage = "SparseSet")]
+// A clone is put somewhere else, where it may have nothing to rest on.
+#[component(clone_behavior = Ignore)]
 pub struct Sleeping;
 
 /// Acts on a dynamic body in every step until you change it. Unless it is zero, it keeps the body awake.

@@ -25,9 +25,13 @@ impl Syncer<'_> {
         let kept: EntityHashSet = wanted.iter().map(|body| body.entity.id()).collect();
         let links = &mut self.physics.links.bodies;
         let unwanted = entities.iter().filter(|&entity| !kept.contains(entity));
-        let mut ids: Vec<_> = unwanted.filter_map(|entity| links.remove(entity)).map(|link| link.id).collect();
-        ids.sort_unstable();
-        ids.into_iter().for_each(|id| self.remove_body(id));
+        let mut removed: Vec<_> = unwanted.filter_map(|entity| Some((links.remove(entity)?.id, *entity))).collect();
+        removed.sort_unstable_by_key(|&(id, _)| id);
+        for (id, entity) in removed {
+            self.remove_body(id);
+            // If it comes back, what it rested on may be gone.
+            self.change_entity(entity, |mut entity| _ = entity.remove::<Sleeping>());
+        }
     }
 
     /// Its shapes and joints go with it.
@@ -151,7 +155,12 @@ impl Syncer<'_> {
         let Physics { engine, links, refusals, edited, .. } = &mut *self.physics;
         let (Some(mut mirror), Ok(mut body)) = (links.mirrors.remove(id), engine.body_mut(id)) else { return };
         let transform = TransformBits::of(transform_of(wanted.entity));
-        let is_remounted = mirror.mount.as_deref() != wanted.mount.as_ref();
+        let is_remounted = match (mirror.mount.as_deref(), &wanted.mount) {
+            // Nothing about a carrier moves the body, not even its scale.
+            (Some(old), Some(new)) if new.carrier.is_some() => old.carrier != new.carrier,
+            (old, new) => old != new.as_ref(),
+        };
+        mirror.mount = wanted.mount.map(Box::new);
         let is_moved = is_remounted || transform.translation != mirror.transform.translation;
         let is_turned = is_remounted || transform.rotation != mirror.transform.rotation;
         mirror.transform = transform;
@@ -161,7 +170,6 @@ impl Syncer<'_> {
             let old_angle = body.get().precise_angle();
             let turns = ((old_angle - wanted.frame.angle) / TAU).round();
             let angle = if is_turned { wanted.frame.angle + turns * TAU } else { old_angle };
-            mirror.mount = wanted.mount.map(Box::new);
             mirror.pose = match body.set_pose(position, angle) {
                 Ok(()) => Pose::of(body.get()),
                 Err(error) => {

@@ -3,6 +3,7 @@
 //! Bevy keeps no list of changes, only a tick beside each value, and a `Changed` filter tests those one entity at a time.
 //! Here a table's ticks are read as a slice, many at once. Removals leave no tick, so observers list them.
 
+use crate::Physics;
 use crate::components::{Visitor, Watched, visit_descriptions, visit_motions};
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::component::ComponentId;
@@ -77,18 +78,20 @@ fn search_for<T: Component>(world: &mut World) -> Search {
     })
 }
 
-/// Sets up a search for each type of component, or an observer where that is cheaper.
+/// Sets up a search for each type of component. A marker has no value to change, so it needs only observers.
 struct Watchers<'a> {
     world: &'a mut World,
     searches: Vec<Search>,
+    markers: Vec<ComponentId>,
+    all: Vec<ComponentId>,
 }
 
 impl Watchers<'_> {
     fn watch<T: Component>(&mut self) {
         let id = self.world.register_component::<T>();
-        observe::<Remove>(self.world, id);
+        self.all.push(id);
         if size_of::<T>() == 0 {
-            observe::<Add>(self.world, id);
+            self.markers.push(id);
         } else {
             self.searches.push(search_for::<T>(self.world));
         }
@@ -101,14 +104,14 @@ impl Visitor for Watchers<'_> {
     }
 }
 
-fn observe<E: EntityEvent>(world: &mut World, component: ComponentId) {
+fn observe<E: EntityEvent>(world: &mut World, components: Vec<ComponentId>) -> Entity {
     let note = |event: On<E>, mut world: DeferredWorld| {
         let entity = event.event_target();
         if world.get::<Watched>(entity).is_some() {
             world.resource_mut::<Noted>().entities.push(entity);
         }
     };
-    world.spawn(Observer::new(note).with_component(component));
+    world.spawn(components.into_iter().fold(Observer::new(note), Observer::with_component)).id()
 }
 
 /// It is made at the first sync, when the app has registered its disabling components and no link exists yet.
@@ -116,6 +119,7 @@ pub(crate) struct Changes {
     descriptions: Vec<Search>,
     motions: Vec<Search>,
     last_search: u32,
+    observers: [Entity; 2],
     /// The components that take an entity out of the game, such as `Disabled`.
     pub disabling: Vec<ComponentId>,
 }
@@ -124,17 +128,15 @@ impl FromWorld for Changes {
     fn from_world(world: &mut World) -> Self {
         let filters = world.get_resource::<DefaultQueryFilters>();
         let disabling: Vec<_> = filters.into_iter().flat_map(DefaultQueryFilters::disabling_ids).collect();
-        for &id in &disabling {
-            observe::<Add>(world, id);
-            observe::<Remove>(world, id);
-        }
-        let mut watchers = Watchers { world, searches: Vec::new() };
+        let mut watchers = Watchers { world, searches: Vec::new(), markers: disabling.clone(), all: disabling.clone() };
         watchers.watch::<Transform>();
         watchers.watch::<ChildOf>();
         visit_descriptions(&mut watchers);
         let descriptions = std::mem::take(&mut watchers.searches);
         visit_motions(&mut watchers);
-        Self { descriptions, motions: watchers.searches, last_search: 0, disabling }
+        let Watchers { searches: motions, markers, all, .. } = watchers;
+        let observers = [observe::<Add>(world, markers), observe::<Remove>(world, all)];
+        Self { descriptions, motions, last_search: 0, observers, disabling }
     }
 }
 
@@ -149,6 +151,12 @@ pub(crate) struct Found {
 impl Changes {
     /// What may have changed since the last call.
     pub fn take(&mut self, world: &mut World) -> Found {
+        // A game that leaves a level by despawning everything takes the observers along.
+        if self.observers.iter().any(|&observer| world.get_entity(observer).is_err()) {
+            self.observers.into_iter().for_each(|observer| _ = world.try_despawn(observer));
+            *self = Self::from_world(world);
+            world.resource_mut::<Physics>().must_compare_all = true;
+        }
         // Whatever is written from here on has a later tick.
         let now = world.increment_change_tick().get();
         let mut noted = world.resource_mut::<Noted>();

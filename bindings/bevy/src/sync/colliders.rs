@@ -5,7 +5,7 @@ use super::wanted::WantedCollider;
 use crate::Physics;
 use crate::links::ColliderLink;
 use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
-use skerry2d::{BodyId, ShapeId};
+use skerry2d::{BodyId, ShapeId, ShapeRef};
 use std::sync::Arc;
 
 impl WantedCollider<'_> {
@@ -81,22 +81,32 @@ impl Syncer<'_> {
         let outline = wanted.collider.to_engine(&wanted.frame);
         // To mirror a sprite often leaves its collider as it was.
         if outline != link.collider.to_engine(&link.frame) {
-            let walks_on =
-                engine.character(link.body).ok().and_then(|it| it.body().shapes().find(|it| !it.is_sensor()));
-            let is_characters = walks_on.is_some_and(|shape| shape.id() == link.id);
-            let is_enabled = engine.body(link.body)?.is_enabled();
-            if !(is_characters && is_enabled) {
-                let group = engine.shape(link.id)?.group();
-                let shape = link.options.describe(outline, square_meter).user_data(entity.to_bits());
-                link.id = engine.replace_shape(link.id, group.into_iter().fold(shape, skerry2d::Shape::group))?;
-            } else if !engine.resize_character(link.body, &outline)? {
-                cramped.push(link.body);
-                self.retries.push(entity);
-                return Ok(());
+            let shape = link.options.describe(outline, square_meter).user_data(entity.to_bits());
+            match engine.shape(link.id) {
+                // The user has carved all of it away.
+                Err(_) => link.id = engine.add_shape(link.body, shape)?,
+                Ok(old) if !is_walked_on(engine, old) => {
+                    let shape = old.group().into_iter().fold(shape, skerry2d::Shape::group);
+                    link.id = engine.replace_shape(link.id, shape)?;
+                }
+                Ok(_) => {
+                    if !engine.resize_character(link.body, &shape)? {
+                        cramped.push(link.body);
+                        self.retries.push(entity);
+                        return Ok(());
+                    }
+                }
             }
             edited.push(link.body);
         }
         *link = ColliderLink { options: link.options, ..wanted.link(link.id, link.body) };
         Ok(())
     }
+}
+
+/// Whether it is the shape that an enabled character collides with.
+fn is_walked_on(engine: &skerry2d::World, shape: ShapeRef) -> bool {
+    let body = shape.body();
+    let is_first = || body.shapes().find(|it| !it.is_sensor()).is_some_and(|first| first.id() == shape.id());
+    engine.character(body.id()).is_ok() && body.is_enabled() && is_first()
 }

@@ -51,12 +51,12 @@ impl Syncer<'_> {
         if let [Some(a), Some(b)] = ids {
             return Some((joint, [a, b]));
         }
-        if let Some(gone) = joint.bodies.into_iter().find(|&body| world.get_entity(body).is_err()) {
-            if links.joints.get(&entity).is_some_and(|link| link.joint.bodies.contains(&gone)) {
-                self.change_entity(entity, |mut entity| _ = entity.remove::<Joint>());
-            } else {
-                self.refuse(entity, "Joint", format_args!("its body {gone} does not exist"));
-            }
+        if joint.bodies.contains(&Entity::PLACEHOLDER) {
+            self.refuse(entity, "Joint", "one of its bodies is Entity::PLACEHOLDER, which does not exist");
+            return None;
+        }
+        if joint.bodies.into_iter().any(|body| is_despawned(world, body)) {
+            self.change_entity(entity, |mut entity| _ = entity.remove::<Joint>());
             return None;
         }
         let is_no_body = |body: &Entity| !links.bodies.contains_key(body) && world.get::<RigidBody>(*body).is_none();
@@ -106,4 +106,13 @@ impl Syncer<'_> {
         // An axis lock's rest follows each teleport.
         Ok(if matches!(joint.kind, JointKind::AxisLock { .. }) { joint } else { joint.rest(own.rest()) })
     }
+}
+
+fn is_despawned(world: &World, entity: Entity) -> bool {
+    // bevy_ggrs hides an entity until the frame is confirmed, which each peer learns at another time.
+    #[cfg(feature = "ggrs")]
+    if world.get::<bevy_ggrs::RollbackDespawned>(entity).is_some() {
+        return true;
+    }
+    world.get_entity(entity).is_err()
 }

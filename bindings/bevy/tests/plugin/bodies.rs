@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::resource::IsResource;
 use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
 use bevy_skerry2d::prelude::*;
@@ -242,4 +243,47 @@ fn a_body_that_becomes_static_stops() {
     game.entity(body).remove::<RigidBody>();
     game.steps(10);
     assert_eq!((game.position(body), game.get::<LinearVelocity>(body).0), (position, Vec2::ZERO));
+}
+
+#[test]
+fn a_sleeper_that_is_cloned_or_comes_back_in_the_air_falls() {
+    let (mut game, _) = Game::with_floor();
+    let sleeper = game.spawn(cube(0.0, 0.5));
+    game.steps(64);
+    let clone = game.entity(sleeper).clone_and_spawn();
+    game.entity(clone).insert(at(5.0, 3.0));
+    game.entity(sleeper).insert((Disabled, at(0.0, 3.0)));
+    game.steps(1);
+    game.entity(sleeper).remove::<Disabled>();
+    game.steps(64);
+    assert_near(game.position(clone), [5.0, 0.5], 0.01);
+    assert_near(game.position(sleeper), [0.0, 0.5], 0.01);
+}
+
+#[test]
+fn a_shape_that_the_engine_has_lost_is_made_from_the_next_collider() {
+    let (mut game, floor) = Game::with_floor();
+    game.steps(1);
+    let id = game.physics().shape(floor).unwrap().id();
+    game.world_mut().resource_mut::<Physics>().world_mut().remove_shape(id).unwrap();
+    game.entity(floor).insert(Collider::circle(1.0));
+    game.steps(1);
+    assert_eq!(game.bounds(floor)[1], Vec2::X);
+}
+
+#[test]
+fn it_goes_on_after_every_entity_is_despawned() {
+    let (mut game, _) = Game::with_floor();
+    for _ in 0..2 {
+        game.steps(1);
+        let world = game.world_mut();
+        let all: Vec<_> = world.query_filtered::<Entity, Without<IsResource>>().iter(world).collect();
+        all.into_iter().for_each(|entity| _ = world.try_despawn(entity));
+        let body = game.spawn(ball(0.0, 0.0));
+        game.steps(2);
+        assert!(game.position(body).y < 0.0);
+        game.entity(body).despawn();
+        game.steps(1);
+        assert_eq!(game.physics().world().body_count(), 0);
+    }
 }

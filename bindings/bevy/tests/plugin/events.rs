@@ -55,10 +55,12 @@ fn an_observer_may_despawn_the_coin_that_was_touched() {
     game.entity(coin).observe(|start: On<CollisionStart>, mut commands: Commands| {
         assert_eq!(start.kind, InteractionKind::Sensor);
         commands.entity(start.entity).despawn();
+        commands.spawn(Name::new("a point"));
     });
     game.add_observer(|_: On<CollisionEnd>| {});
     let ends = game.messages::<CollisionEnd>(64);
     assert!(game.world().get_entity(coin).is_err());
+    assert_eq!(game.world_mut().query::<&Name>().iter(game.world()).count(), 1, "both balls took the coin");
     let pairs: Vec<_> = ends.iter().map(|end| sorted([end.entity, end.other])).collect();
     assert!(pairs.len() == 2 && balls.iter().all(|&ball| pairs.contains(&sorted([ball, coin]))));
 }
@@ -99,4 +101,26 @@ fn the_hook_is_a_system_that_changes_contacts() {
     game.steps(64);
     assert!(game.position(ghost).y < -4.0);
     assert_near(game.position(slider), [6.0, 0.5], 0.01);
+}
+
+#[test]
+fn the_hook_may_despawn_and_observers_may_then_query() {
+    let (mut game, _) = Game::with_floor();
+    let shot = game.spawn((ball(0.0, 0.5), PreSolve));
+    game.add_observer(|_: On<Remove, RigidBody>, _: SpatialQuery| {});
+    game.set_contact_hook(move |_: InMut<PendingContact>, mut commands: Commands| commands.entity(shot).try_despawn());
+    game.steps(3);
+    assert_eq!(game.physics().world().body_count(), 1);
+}
+
+#[test]
+fn a_collider_that_changes_its_body_ends_and_starts_again() {
+    let mut game = Game::weightless();
+    game.spawn((Collider::circle(5.0), Sensor));
+    let [old, new] = [(); 2].map(|()| game.spawn(RigidBody::Dynamic));
+    let child = game.spawn((Collider::circle(0.5), ChildOf(old)));
+    game.steps(2);
+    game.entity(child).insert(ChildOf(new));
+    let [start] = game.messages::<CollisionStart>(2)[..] else { panic!() };
+    assert!([start.body, start.other_body].contains(&new));
 }

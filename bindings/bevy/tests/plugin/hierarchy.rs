@@ -77,6 +77,14 @@ fn a_body_under_a_moving_body_goes_its_own_way() {
     (0..150).for_each(|_| game.frame(0.8 * DT));
     assert!(game.has::<Sleeping>(child));
     assert_near(game.get::<GlobalTransform>(child).translation().truncate(), [2.0, 0.5], 0.01);
+
+    game.entity(parent).insert(at(100.0, 5.0).with_scale(Vec3::new(-1.0, 1.0, 1.0)));
+    game.entity(parent).insert(AngularVelocity(0.0));
+    game.steps(1);
+    for _ in 0..3 {
+        assert_near(game.get::<GlobalTransform>(child).translation().truncate(), [2.0, 0.5], 0.01);
+        game.frame(0.4 * DT);
+    }
 }
 
 #[test]

@@ -87,6 +87,8 @@ fn a_joint_waits_for_a_disabled_body_and_goes_with_a_despawned_one() {
         game.entity(bob).remove::<Disabled>();
         game.steps(30);
         assert!((game.position(bob).length() - 2.0).abs() < 0.01);
+        game.entity(post).insert(Disabled);
+        game.steps(1);
         game.entity(post).despawn();
         game.steps(3);
     });

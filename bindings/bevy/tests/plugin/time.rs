@@ -1,6 +1,7 @@
 //! Interpolation, pausing, and other schedules.
 
 use crate::support::*;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy_skerry2d::prelude::*;
 
@@ -84,4 +85,42 @@ fn in_another_schedule_it_steps_by_that_ones_time() {
     game.world_mut().resource_mut::<PhysicsTime>().timestep = Some(DT);
     game.frame(0.1);
     assert_eq!(game.position(body).x, 1.5);
+}
+
+#[test]
+fn a_run_condition_pauses_it_too() {
+    use PhysicsSystems::*;
+    for sets in [&[Sync, Step, Writeback][..], &[Step]] {
+        let (mut game, body) = mover(SkerryPlugin::default());
+        for &set in sets {
+            game.configure_sets(FixedPostUpdate, set.run_if(run_once));
+        }
+        game.entity(body).insert(Collider::circle(1.0));
+        game.spawn((Collider::circle(5.0), Sensor));
+        assert_eq!(game.messages::<CollisionStart>(5).len(), 1);
+        for _ in 0..5 {
+            game.frame(0.4 * DT);
+            assert_eq!(game.position(body).x, 1.0);
+        }
+    }
+}
+
+#[test]
+fn writing_one_axis_in_every_frame_leaves_the_other_alone() {
+    let (mut game, body) = mover(SkerryPlugin::default());
+    game.entity(body).insert(LinearVelocity(Vec2::ONE / DT));
+    game.add_systems(Update, |mut transform: Single<&mut Transform>| transform.translation.y = 0.0);
+    (0..51).for_each(|_| game.frame(0.4 * DT));
+    assert_eq!(game.true_position(body).x, 20.0);
+}
+
+#[test]
+fn a_body_that_is_disabled_between_steps_comes_back_at_its_true_pose() {
+    let (mut game, body) = mover(SkerryPlugin::default());
+    game.frame(3.25 * DT);
+    game.entity(body).insert(Disabled);
+    game.steps(2);
+    game.entity(body).remove::<Disabled>();
+    game.steps(1);
+    assert_eq!(game.true_position(body).x, 4.0);
 }

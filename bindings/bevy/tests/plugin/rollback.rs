@@ -64,8 +64,13 @@ fn game(seed: u64) -> Game {
     game
 }
 
+/// With the input delay that the manual asks for. Without, bevy_ggrs may have dropped frame 0 when it is needed.
+fn session() -> SessionBuilder<Config> {
+    SessionBuilder::new().with_input_delay(1)
+}
+
 fn sync_test(game: &mut Game, distance: usize) -> Vec<(u64, u32)> {
-    let builder = SessionBuilder::<Config>::new().with_max_prediction_window(9).with_check_distance(distance);
+    let builder = session().with_max_prediction_window(9).with_check_distance(distance);
     game.insert_resource(Session::SyncTest(builder.start_synctest_session().unwrap()));
     (0..FRAMES).for_each(|_| game.frame(FRAME_TIME));
     history(game)
@@ -118,7 +123,7 @@ fn two_peers_that_mispredict_agree_with_a_game_with_no_rollback() {
         let (wires, delay) = (Wires::default(), Arc::new(Mutex::new(0)));
         let mut peers = [0, 1].map(|own| {
             let socket = SlowSocket { wires: wires.clone(), own, delay: delay.clone() };
-            let builder = SessionBuilder::<Config>::new().with_disconnect_timeout(std::time::Duration::from_secs(3600));
+            let builder = session().with_disconnect_timeout(std::time::Duration::from_secs(3600));
             let builder = builder.add_player(PlayerType::Local, own).unwrap();
             let builder = builder.add_player(PlayerType::Remote(1 - own), 1 - own).unwrap();
             let mut game = game(seed);

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from for_engine import doc
+from for_engine import assignment, doc
 from table import TABLES, Field, Table, pascal
 
 PER_AREA = "kilograms to a square unit"
@@ -170,8 +170,7 @@ def builder(table: Table, holder: str = "self") -> Iterator[str]:
         names = field.type.parts or (field.name,)
         taken = ", ".join(f"{name}: {own[1:].split(';')[0] if field.type.parts else own}" for name in names)
         value = f"[{', '.join(names)}]" if field.type.parts else field.name
-        body = f"{holder}.{field.name} = {f'Some({value})' if field.is_optional else value};"
-        body += f"{holder}.{field.excludes} = None;" * bool(field.excludes)
+        body = assignment(field, holder, value)
         yield doc(meaning(field))
         yield f"#[must_use] pub fn {field.builder}(mut self, {taken}) -> Self {{ {body} self }}\n"
 

@@ -2,13 +2,13 @@
 
 use crate::Physics;
 use crate::components::point_from_engine;
+use crate::frame::clock_at;
 use crate::interpolation::Interpolation;
 use bevy_app::prelude::*;
 use bevy_color::Color;
 use bevy_ecs::prelude::*;
 use bevy_gizmos::prelude::*;
 use bevy_reflect::prelude::*;
-use skerry2d::FixedStep;
 use skerry2d::draw::{DrawOptions, Figure};
 
 /// The detail of curves and the size of joints' marks follow from a view that shows a metre as this many pixels.
@@ -61,11 +61,4 @@ fn draw(physics: Res<Physics>, interpolation: Option<Res<Interpolation>>, mut gi
     if let Err(error) = drawn {
         physics.refusals.of_world("drawing", error);
     }
-}
-
-/// A clock that is this far between two steps. A fraction that has rounded to one would count as a whole step.
-fn clock_at(fraction: f32) -> skerry2d::Result<FixedStep> {
-    let mut clock = FixedStep::new(1.0)?;
-    clock.advance(fraction.clamp(0.0, 0.9999))?;
-    Ok(clock)
 }

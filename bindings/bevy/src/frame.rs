@@ -6,7 +6,7 @@
 use bevy_math::Quat;
 use bevy_transform::components::Transform;
 use skerry2d::glam::DMat2;
-use skerry2d::{DVec2, Vec2};
+use skerry2d::{DVec2, FixedStep, Vec2};
 
 /// Takes a point `p` to `origin + rotation * (stretch * p)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,8 +35,7 @@ impl Pose {
 
     /// Where the last step took the body from.
     pub fn before_step(body: skerry2d::BodyRef) -> Self {
-        // A new clock stands at the start of a step.
-        let before = skerry2d::FixedStep::new(1.0).map(|clock| clock.pose(body));
+        let before = clock_at(0.0).map(|clock| clock.pose(body));
         before.map_or(Self::of(body), |pose| Self { position: pose.precise_position(), rotation: pose.rotation() })
     }
 
@@ -49,6 +48,13 @@ impl Pose {
         let [z, w] = if cos >= 0.0 { [other, larger] } else { [larger.copysign(sin), other.abs()] };
         Quat::from_xyzw(0.0, 0.0, z, w)
     }
+}
+
+/// A clock that is this far between two steps. A fraction that has rounded to one would count as a whole step.
+pub(crate) fn clock_at(fraction: f32) -> skerry2d::Result<FixedStep> {
+    let mut clock = FixedStep::new(1.0)?;
+    clock.advance(fraction.clamp(0.0, 0.9999))?;
+    Ok(clock)
 }
 
 pub(crate) fn rotation_of(angle: f64) -> DVec2 {

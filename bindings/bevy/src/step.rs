@@ -34,7 +34,6 @@ pub(crate) fn step(world: &mut World, forces: &mut QueryState<(Entity, &External
     let time = world.get_resource::<PhysicsTime>().copied().unwrap_or_default();
     let delta = time.timestep.or(world.get_resource::<Time>().map(Time::delta_secs)).unwrap_or_default();
     let dt = delta * time.speed;
-
     if time.paused || dt == 0.0 {
         return;
     }

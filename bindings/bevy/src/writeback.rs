@@ -49,7 +49,6 @@ fn write_motions(
 ) {
     let Physics { engine, links, has_stepped, edited, .. } = physics.into_inner();
     let mut moves = interpolation.map(|interpolation| &mut interpolation.into_inner().moves);
-
     let carried: Vec<_> = links.mirrors.carried.iter().copied().collect();
     let mut write = |body: BodyRef| {
         let Some(mirror) = links.mirrors.get_mut(body.id()) else { return };
@@ -57,20 +56,17 @@ fn write_motions(
         let pose = Pose::of(body);
         let last = mirror.transform;
         let is_written_by_user = TransformBits::of(&transform) != last;
+        let mount = mirror.mount.as_deref();
+        let carrier = mount.and_then(|mount| engine.body(links.bodies.get(&mount.carrier?)?.id).ok());
+        let local = mount.map_or(Some(pose), |mount| mount.localize(pose, carrier.map(Pose::of)));
         let mut start = last;
-        let local = match &mirror.mount {
-            None => Some(pose),
-            Some(mount) => {
-                let carrier = mount.carrier.and_then(|entity| engine.body(links.bodies.get(&entity)?.id).ok());
-                if let Some(carrier) = carrier {
-                    // The transform changes even if the pose does not. It is stale if the carrier was teleported.
-                    mirror.pose = Pose::UNKNOWN;
-                    let before = mount.localize(Pose::before_step(body), Some(Pose::before_step(carrier)));
-                    start = before.map_or(start, |before| start.with_pose(before));
-                }
-                mount.localize(pose, carrier.map(Pose::of))
-            }
-        };
+        if let Some((mount, carrier)) = mount.zip(carrier) {
+            // The last transform is stale if the carrier was teleported.
+            let before = mount.localize(Pose::before_step(body), Some(Pose::before_step(carrier)));
+            start = before.map_or(last, |before| last.with_pose(before));
+            // The transform changes even if the pose does not.
+            mirror.pose = Pose::UNKNOWN;
+        }
         if let Some(local) = local {
             mirror.write_pose(transform, pose, local);
         }

@@ -13,7 +13,6 @@ use std::mem::discriminant;
 impl Syncer<'_> {
     pub(super) fn sync_joints(&mut self, changed: &EntityHashSet) {
         let mut entities = std::mem::take(&mut self.loose_joints);
-        entities.retain(|entity| !changed.contains(entity));
         let is_joint = |&entity: &Entity| {
             self.world.get::<Joint>(entity).is_some() || self.physics.links.joints.contains_key(&entity)
         };

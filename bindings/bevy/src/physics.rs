@@ -4,6 +4,7 @@ use crate::links::Links;
 use crate::refusals::Refusals;
 use bevy_ecs::prelude::*;
 use skerry2d::{BodyId, BodyRef, JointRef, ShapeId, ShapeRef, Snapshot};
+use std::collections::BTreeSet;
 
 /// The engine's world, and the way between its ids and entities.
 ///
@@ -80,7 +81,8 @@ impl Physics {
     /// The colliders that this collider touches, senses, is sensed by or shares a fluid with: those for which a
     /// [`CollisionStart`](crate::CollisionStart) has come, and no end.
     pub fn touching(&self, collider: Entity) -> impl Iterator<Item = Entity> {
-        let others = |shape: ShapeRef<'_>| -> Vec<ShapeId> {
+        // A set, since a shape of many parts has an arbiter for each.
+        let others = |shape: ShapeRef<'_>| -> BTreeSet<ShapeId> {
             shape.body().arbiters().filter_map(|arbiter| arbiter.other_shape(shape.id())).collect()
         };
         self.shape(collider).into_iter().flat_map(others).map(|other| self.collider_entity(other))

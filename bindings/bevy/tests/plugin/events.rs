@@ -25,6 +25,16 @@ fn a_collision_names_the_colliders_and_their_bodies() {
     assert_eq!([[end.entity, end.body], [end.other, end.other_body]], sides);
 }
 
+#[test]
+fn a_collider_of_many_parts_is_touched_once() {
+    let mut game = Game::new();
+    let ground = game.spawn(Collider::chain([[-5.0, 0.0], [0.0, 0.0], [5.0, 0.0]]));
+    let body = game.spawn(cube(0.0, 0.5));
+    game.steps(5);
+    assert_eq!(game.physics().body(body).unwrap().arbiters().count(), 2);
+    assert_eq!(game.physics().touching(body).collect::<Vec<_>>(), [ground]);
+}
+
 #[derive(Resource, Default)]
 struct Seen(Vec<CollisionHit>);
 
